@@ -1,0 +1,1 @@
+"""Prove or refute formulas, in every dimension."""

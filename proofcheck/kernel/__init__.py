@@ -1,0 +1,1 @@
+"""The trusted core: it reads a statement and replays evidence. Standard library only."""

@@ -1,0 +1,137 @@
+"""Bound variables and substitution.
+
+A lambda's variables are renamed by how deeply binders nest in its body. Terms that differ only in
+such names are therefore one object, and no inner binder can capture an outer variable.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+
+from .errors import Rejected
+from .shapes import SCALAR, Axis, Shape, extent, resized
+from .terms import (
+    ONE,
+    ZERO,
+    Term,
+    conjuncts,
+    identity,
+    is_integer,
+    make,
+    number,
+    variable,
+    zeros,
+)
+
+_serial = count()
+
+
+def fresh(sort: str, shape: Shape = SCALAR) -> Term:
+    """A variable that no text can name and no existing term contains."""
+    return variable(f"?{next(_serial)}", sort, shape)
+
+
+def bind(variables: Sequence[Term], body: Term) -> Term:
+    done = {
+        old: variable(f"#{body.binders + index}", old.data[1], old.shape)
+        for index, old in enumerate(variables)
+    }
+
+    def rename(term: Term) -> Term:
+        if term not in done:
+            if term.free.isdisjoint(variables):
+                return term
+            done[term] = make(term.op, *map(rename, term.args), data=term.data)
+        return done[term]
+
+    return make("lambda", *map(rename, variables), rename(body))
+
+
+def apply(function: Term, *values: Term) -> Term:
+    """The body of a lambda at the given values."""
+    return substitute(function.args[-1], dict(zip(function.args[:-1], values, strict=True)))
+
+
+def forall(bound: Term, guard: Term, body: Term) -> Term:
+    """`body` is defined and holds for each value of `bound` where `guard` is defined and holds."""
+    return make("forall", bind([bound], make("implies", guard, body)))
+
+
+def between(low: Term, middle: Term, high: Term, comparison: str = "<=") -> Term:
+    return make("and", make(comparison, low, middle), make(comparison, middle, high))
+
+
+def integer_range(formula: Term) -> tuple[Term, Term | None]:
+    """The limits of a formula `... for k >= low` or `... for low <= k <= high`."""
+    if formula.op == "forall" and formula.args[0].args[0].data[1] == "integer":
+        bound, implication = formula.args[0].args
+        limits: dict[bool, list[Term]] = {True: [], False: []}
+        for guard in conjuncts(implication.args[0]):
+            if guard.op not in ("<=", ">="):
+                break
+            small, large = guard.args if guard.op == "<=" else guard.args[::-1]
+            limit = small if large is bound else large
+            if bound not in guard.args or bound in limit.free:
+                break
+            limits[large is bound].append(limit)
+        else:
+            if len(limits[True]) == 1 and len(limits[False]) <= 1:
+                return limits[True][0], next(iter(limits[False]), None)
+    raise Rejected("the formula does not range over `k >= low` or `low <= k <= high`")
+
+
+def shifted(index: Term, offset: int) -> Term:
+    """`index + offset`, folded into a literal last summand so that k + 1 - 1 is k."""
+    *rest, last = index.args if index.op == "add" else (index,)
+    if last.op != "num":
+        return index + number(offset)
+    total = number(last.data + offset)
+    return make("add", *rest) if rest and total is ZERO else make("add", *rest, total)
+
+
+def size_of(axis: Axis) -> Term:
+    sizes = (number(s) if isinstance(s, int) else variable(s, "dim") for s in extent(axis))
+    return make("add", *sizes)
+
+
+def substitute(
+    term: Term, values: Mapping[Term, Term], sizes: Mapping[str, Axis] | None = None
+) -> Term:
+    """Replace free variables by terms, sequences by lambdas, and `dim` names by axes."""
+    axes = sizes or {}
+    done = dict(values)
+
+    def reshaped(node: Term) -> Shape:
+        return resized(node.shape[0], axes), resized(node.shape[1], axes)
+
+    def replaced(node: Term) -> Term:
+        if node.op == "lambda":
+            renamed = {old: fresh(old.data[1], reshaped(old)) for old in node.args[:-1]}
+            body = substitute(node.args[-1], {**values, **renamed}, axes)
+            return bind(list(renamed.values()), body)
+        if node.op == "apply" and node.args[0] in values:
+            index = visit(node.args[1])
+            value = apply(values[node.args[0]], index)
+            if is_integer(index) and all(arg.op in ("var", "num") for arg in _summands(index)):
+                return value
+            # The index may be undefined or fractional, and then so must the result be.
+            return make("if", make("=", make("floor", index), index), value, ONE / ZERO)
+        if node.op == "var" and node.data[1] == "dim" and node.data[0] in axes:
+            return size_of(axes[node.data[0]])
+        if node.op in ("I", "zeros"):
+            return identity(reshaped(node)[0]) if node.op == "I" else zeros(reshaped(node))
+        return make(node.op, *map(visit, node.args), data=node.data) if node.args else node
+
+    def visit(node: Term) -> Term:
+        if node not in done:
+            done[node] = node if not axes and node.free.isdisjoint(values) else replaced(node)
+        return done[node]
+
+    return visit(term)
+
+
+def _summands(term: Term) -> list[Term]:
+    if term.op in ("add", "neg") and term.depth < 5:
+        return [part for arg in term.args for part in _summands(arg)]
+    return [term]

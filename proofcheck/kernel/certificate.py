@@ -1,0 +1,137 @@
+"""Accepts a certificate exactly when its evidence establishes its verdict on its statement."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from . import limits
+from .errors import KernelError, Rejected, Undecided
+from .evaluate import Evaluator, Undefined
+from .instances import instance
+from .names import Names
+from .rules import RULES
+from .rules.enclosure import evaluator_for
+from .scope import Scope
+from .statement import Statement
+from .steps import Checker, field, typed
+from .terms import FALSE, Term, conjuncts
+
+FORMAT = 1
+
+
+class Accepted(NamedTuple):
+    name: str
+    verdict: str
+    statement: list[str]
+    may_be_vacuous: bool  # a proof that gives no point at which its hypotheses hold
+
+
+def read_certificate(path: str) -> Any:
+    try:
+        with open(path, "rb") as file:
+            content = file.read(limits.CERTIFICATE_BYTES + 1)
+        if len(content) > limits.CERTIFICATE_BYTES:
+            raise Rejected(f"it is larger than {limits.CERTIFICATE_BYTES} bytes")
+        return json.loads(content, object_pairs_hook=_without_repeats)
+    except OSError as error:
+        raise Rejected(f"it cannot be read: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise Rejected(f"it is not valid JSON: {error}") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    # Otherwise a reader could see one statement while another is checked.
+    if len(dict(pairs)) != len(pairs):
+        raise Rejected("a JSON object repeats a key")
+    return dict(pairs)
+
+
+def check_certificate(certificate: object) -> Accepted:
+    """Raises `Rejected`, naming the part that fails."""
+    record = typed(certificate, dict, "a certificate")
+    if field(record, "format", int) != FORMAT:
+        raise Rejected(f"its format is {record['format']}, and this version reads {FORMAT}")
+    name, verdict = field(record, "name", str), field(record, "verdict", str)
+    if not name.isidentifier() or verdict not in ("proved", "refuted"):
+        raise Rejected("its name must be a plain name, and its verdict `proved` or `refuted`")
+    statement, evidence = _statement(record), field(record, "evidence", dict)
+    checker = Checker(RULES)
+    for lemma in field(evidence, "lemmas", list, []):
+        lemma_name = field(typed(lemma, dict, "a lemma"), "name", str)
+        with _part(f"lemma {lemma_name!r}"):
+            proved = _statement(lemma)
+            _check_proof(checker, proved, lemma)
+            checker.lemmas[lemma_name] = proved
+    if verdict == "refuted":
+        with _part("the counterexample"):
+            _check_refutation(checker, statement, evidence)
+        return Accepted(name, verdict, record["statement"], False)
+    with _part("the proof"):
+        _check_proof(checker, statement, evidence)
+    if "example" in evidence:
+        with _part("the example"):
+            check_point(checker, statement, field(evidence, "example", dict))
+    may_be_vacuous = bool(statement.hypotheses) and "example" not in evidence
+    return Accepted(name, verdict, record["statement"], may_be_vacuous)
+
+
+@contextmanager
+def _part(name: str) -> Iterator[None]:
+    try:
+        yield
+    except KernelError as error:
+        raise Rejected(f"{name}: {error}") from None
+    except (RecursionError, MemoryError, ArithmeticError):
+        raise Rejected(f"{name}: it is too large to check") from None
+
+
+def _statement(record: Mapping[str, Any]) -> Statement:
+    statement = Statement()
+    for index, line in enumerate(field(record, "statement", list), 1):
+        with _part(f"statement line {index}"):
+            statement.read(typed(line, str, "it"))
+    if not statement.conclusions:
+        raise Rejected("the statement shows nothing")
+    return statement
+
+
+def _check_proof(checker: Checker, statement: Statement, evidence: Mapping[str, Any]) -> None:
+    scope = Scope(statement.names).assuming(statement.hypotheses)
+    checker.replay(scope, evidence.get("steps"))
+    last = f"after step {max(scope.steps)}, " if scope.steps else "with no step, "
+    for index, conclusion in enumerate(statement.conclusions, 1):
+        scope.require(conclusion, f"{last}conclusion {index} of the statement")
+
+
+def check_point(
+    checker: Checker, statement: Statement, evidence: Mapping[str, Any]
+) -> tuple[Scope, Term]:
+    """Check that the hypotheses hold at `point`. Returns the facts and the conclusion there."""
+    scope = Scope(Names())
+    checker.replay(scope, evidence.get("steps", []))
+    hypotheses, conclusion = instance(statement, field(evidence, "point", dict), scope)
+    evaluator = evaluator_for(evidence)
+    for index, hypothesis in enumerate(conjuncts(hypotheses), 1):
+        if not _evaluates_to_true(evaluator, hypothesis):
+            scope.require(hypothesis, f"at the point, hypothesis {index}")
+    return scope, conclusion
+
+
+def _evaluates_to_true(evaluator: Evaluator, formula: Term) -> bool:
+    try:
+        return evaluator.holds(formula)
+    except (Undecided, Undefined):
+        return False
+
+
+def _check_refutation(checker: Checker, statement: Statement, evidence: Mapping[str, Any]) -> None:
+    scope, conclusion = check_point(checker, statement, evidence)
+    if "contradiction" in evidence:
+        inner = scope.assuming([conclusion])
+        checker.replay(inner, evidence["contradiction"])
+        inner.require(FALSE, "the contradiction 0 < 0")
+    elif not evaluator_for(evidence).fails(conclusion):
+        raise Rejected("at the point, the conclusion does not evaluate to false or undefined")

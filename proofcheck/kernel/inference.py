@@ -1,0 +1,164 @@
+"""Finds the shapes of `I` and `0` by unification.
+
+It only proposes: `terms.make` checks every shape again when the term is built.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+from .errors import InputError
+from .shapes import SCALAR, Shape, join
+from .terms import COMPARISONS, ZERO, Term, identity, make, rows_of, zeros
+
+_SAME_SHAPE = ("add", *COMPARISONS)
+_SQUARE = ("<", "<=", ">", ">=", "invertible", "inv", "trace", "det", "sqrt", "pow")
+
+
+class Unknown:
+    """An axis that nothing has decided yet."""
+
+    def __init__(self) -> None:
+        self.value: Any = None
+        self.among_scalars = False  # then it is 1 unless something else decides it
+
+
+class Unshaped(InputError):
+    """A shape is still unknown."""
+
+
+class Pending:
+    """A term that cannot be built until its unknown axes are decided."""
+
+    def __init__(self, shape: tuple[Any, Any], build: Callable[[bool], Term]) -> None:
+        self.shape = shape
+        self.build = build
+        self.term: Term | None = None
+
+
+Draft: TypeAlias = "Term | Pending"
+
+
+def resolved(axis: Any) -> Any:
+    while isinstance(axis, Unknown) and axis.value is not None:
+        axis = axis.value
+    return tuple(map(resolved, axis)) if isinstance(axis, tuple) else axis
+
+
+def _flat(axis: Any) -> list[Any]:
+    return [leaf for part in axis for leaf in _flat(part)] if isinstance(axis, tuple) else [axis]
+
+
+def _unknowns(axis: Any) -> list[Unknown]:
+    return [leaf for leaf in _flat(resolved(axis)) if isinstance(leaf, Unknown)]
+
+
+def unify(first: Any, second: Any) -> None:
+    """Make two axes, or two shapes, equal where an unknown allows it."""
+    first, second = resolved(first), resolved(second)
+    if isinstance(second, Unknown):
+        first, second = second, first
+    if isinstance(first, Unknown):
+        if first not in _unknowns(second):
+            first.value = second
+            if isinstance(second, Unknown):
+                second.among_scalars |= first.among_scalars
+    elif isinstance(first, tuple) and isinstance(second, tuple):
+        for left, right in ((first, second), (_flat(first), _flat(second))):
+            if len(left) == len(right):
+                for pair in zip(left, right, strict=True):
+                    unify(*pair)
+                return
+
+
+def built(draft: Draft, final: bool = True) -> Term:
+    if isinstance(draft, Term):
+        return draft
+    if draft.term is None:
+        draft.term = draft.build(final)
+    return draft.term
+
+
+def placeholder(shape: tuple[Any, Any], build: Callable[[Shape], Term], position: int) -> Pending:
+    def build_when_known(final: bool) -> Term:
+        for unknown in _unknowns(shape):
+            if not (final and unknown.among_scalars):
+                message = "nothing decides the shape here; write I(n) or zeros(n, k)"
+                raise Unshaped(message, position)
+            unknown.value = 1
+        return build(resolved(shape))
+
+    return Pending(shape, build_when_known)
+
+
+def any_identity(position: int) -> Pending:
+    axis = Unknown()
+    return placeholder((axis, axis), lambda shape: identity(shape[0]), position)
+
+
+def any_zeros(position: int) -> Pending:
+    return placeholder((Unknown(), Unknown()), zeros, position)
+
+
+def lifted(
+    shape: tuple[Any, Any], args: Sequence[Draft], build: Callable[..., Term], position: int
+) -> Draft:
+    """`build(*args)`, now if the shapes are known and otherwise later."""
+
+    def located(final: bool) -> Term:
+        try:
+            return build(*(built(arg, final) for arg in args))
+        except InputError as error:
+            error.position = position if error.position is None else error.position
+            raise
+
+    if not any(_unknowns(arg.shape) for arg in args if isinstance(arg, Pending)):
+        try:
+            return located(False)
+        except Unshaped:
+            pass
+    return Pending(shape, located)
+
+
+def combined(op: str, args: Sequence[Draft], position: int, data: Any = None) -> Draft:
+    """The draft of `op(args)`. A `0` that is added, compared or a block takes any shape."""
+    args = list(args)
+    start = 1 if op == "if" else 0
+    if op in (*_SAME_SHAPE, "if", "blocks") and any(arg is not ZERO for arg in args[start:]):
+        args = [any_zeros(position) if arg is ZERO else arg for arg in args]
+    shape = SCALAR
+    if any(isinstance(arg, Pending) for arg in args):
+        shape = _inferred(op, [resolved(arg.shape) for arg in args[start:]], data)
+    return lifted(shape, args, lambda *terms: make(op, *terms, data=data), position)
+
+
+def _inferred(op: str, shapes: list[Any], data: Any) -> Any:
+    if op == "blocks":
+        return _inferred_blocks(shapes, data)
+    if op in (*_SAME_SHAPE, "if"):
+        for shape in shapes[1:]:
+            unify(shapes[0], shape)
+    if op in _SQUARE:
+        unify(*shapes[0])
+    if op == "mul":
+        if SCALAR in shapes:
+            return shapes[1] if shapes[0] == SCALAR else shapes[0]
+        unify(shapes[0][1], shapes[1][0])
+        return shapes[0][0], shapes[1][1]
+    if op in ("transpose", "inv"):
+        return shapes[0][::-1]
+    keeps_shape = ("add", "if", "neg", "div", "pow", "sqrt", "sum", "limit")
+    return shapes[0] if op in keeps_shape else SCALAR
+
+
+def _inferred_blocks(shapes: list[Any], width: int) -> Any:
+    grid = rows_of(shapes, width)
+    only_scalars = all(s == SCALAR or len(set(_unknowns(s))) == 2 for s in shapes)
+    for row in grid:
+        for cell, top in zip(row, grid[0], strict=True):
+            unify(cell, (row[0][0], top[1]))
+    shape = join([row[0][0] for row in grid]), join([cell[1] for cell in grid[0]])
+    for unknown in _unknowns(shape):
+        unknown.among_scalars |= only_scalars and SCALAR in shapes
+    return shape

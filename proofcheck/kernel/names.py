@@ -1,0 +1,400 @@
+"""What the names of a statement stand for, and the translation of trees into terms."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from . import limits
+from .binding import bind, fresh
+from .errors import InputError
+from .inference import (
+    Draft,
+    Pending,
+    any_identity,
+    any_zeros,
+    built,
+    combined,
+    lifted,
+    resolved,
+    unify,
+)
+from .shapes import SCALAR, Axis, join, parts
+from .syntax import Node, Parser
+from .terms import (
+    INFINITY,
+    PI,
+    RANGE_BINDERS,
+    ZERO,
+    Term,
+    block,
+    identity,
+    make,
+    number,
+    variable,
+    zeros,
+)
+
+_UNARY = ("inv", "trace", "det", "norm", "sqrt", "exp", "log", "abs", "floor", "factorial")
+_PREDICATES = ("invertible", "defined")
+CONSTANTS = ("I", "pi", "oo")
+FUNCTIONS = (
+    *_UNARY, *_PREDICATES, *RANGE_BINDERS,
+    "min", "max", "re", "im", "if", "limit", "block", "zeros", "eig", "recurrence",
+)  # fmt: skip
+
+
+class Let(NamedTuple):
+    """An abbreviation. For a recurrence, `body` is its value at `start`, the last parameter is
+    the index, and `step` is the value at the next index."""
+
+    parameters: tuple[str, ...]
+    body: Node
+    start: Term | None = None
+    step: Node | None = None
+
+
+class _Previous(NamedTuple):
+    """Inside the step of a recurrence: the only call of itself that it may make."""
+
+    arguments: tuple[Draft, ...]
+    value: Draft
+
+
+_Locals: TypeAlias = "dict[str, Draft | _Previous]"
+
+
+class Names:
+    def __init__(self, parent: Names | None = None) -> None:
+        self.meanings: ChainMap[str, Term | Let] = (
+            parent.meanings.new_child() if parent else ChainMap()
+        )
+        # Each use of a `let` with what it came to, and the names that bound variables had.
+        self.expansions: ChainMap[tuple[str, tuple[Any, ...]], Term] = (
+            parent.expansions.new_child() if parent else ChainMap()
+        )
+        self.bound_names: dict[Term, Sequence[str]] = parent.bound_names if parent else {}
+        self._visited = 0
+        self._expanding: list[str] = []
+
+    def declare(self, name: str, meaning: Term | Let, position: int | None = None) -> None:
+        if name in self.meanings:
+            raise InputError(f"`{name}` is declared twice", position)
+        is_called = bool(meaning.parameters) if isinstance(meaning, Let) else _is_sequence(meaning)
+        if name in CONSTANTS or (is_called and name in FUNCTIONS):
+            raise InputError(f"`{name}` is predefined; choose another name", position)
+        self.meanings[name] = meaning
+
+    def term(self, source: str | Node) -> Term:
+        return built(self.draft(source))
+
+    def draft(self, source: str | Node) -> Draft:
+        self._visited = 0
+        return self._expression(_tree(source), {})
+
+    def formula(self, source: str | Node) -> Term:
+        self._visited = 0
+        return built(self._formula(_tree(source), {}))
+
+    def function(self, text: str, sort: str) -> Term:
+        """The lambda written `x -> body`."""
+        parser = Parser(text)
+        name = parser.name().text
+        parser.expect("->")
+        body, self._visited = parser.expression(), 0
+        parser.finish()
+        return built(self._lambda([name], [fresh(sort)], body, {}, self._expression))
+
+    def axis(self, source: str | Node) -> Axis:
+        node = _tree(source)
+        if node.op == "blocks":
+            return join([self.axis(cell) for cell in node.args])
+        size = self.term(node)
+        if size.op == "var" and size.data[1] == "dim":
+            return str(size.data[0])
+        if size.op == "num" and size.data.denominator == 1 and size.data >= 1:
+            return int(size.data)
+        raise InputError("a size is a `dim` name or a positive integer", node.position)
+
+    def _formula(self, node: Node, local: _Locals) -> Draft:
+        if node.op == "and":
+            return combined("and", [self._formula(arg, local) for arg in node.args], node.position)
+        if node.op == "chain":
+            sides = [self._expression(arg, local) for arg in node.args]
+            links = [
+                combined(s.text, sides[i : i + 2], s.position) for i, s in enumerate(node.data)
+            ]
+            return combined("and", links, node.position)
+        if node.op == "call" and node.data in _PREDICATES:
+            return combined(node.data, self._arguments(node, local, 1), node.position)
+        if node.op == "eigall":
+            return self._over_spectrum("eigall", node.args[0], node.data, node.args[1], local)
+        if node.op in ("for", "forall"):
+            return self._quantified(node, local)
+        raise InputError("expected a relation, such as `x <= y`", node.position)
+
+    def _quantified(self, node: Node, local: _Locals) -> Draft:
+        body, guard = node.args[:2]
+        if node.op == "forall":
+            name, sort = node.data
+            bound = fresh(sort.replace("vector", "real"), (self.axis(node.args[2]), 1))
+        else:
+            name, bound = self._ranging_name(guard, local), fresh("integer")
+
+        def implication(_: Node, inner: _Locals) -> Draft:
+            sides = [self._formula(guard, inner), self._formula(body, inner)]
+            return combined("implies", sides, node.position)
+
+        function = self._lambda([name], [bound], body, local, implication)
+        return combined("forall", [function], node.position)
+
+    def _ranging_name(self, guard: Node, local: _Locals) -> str:
+        """The k of `for k >= 1` or `for 1 <= k <= N`."""
+        chain = guard.args[0] if guard.op == "and" else guard
+        sides = chain.args if chain.op == "chain" else ()
+        names = [side.data for side in sides[len(sides) // 3 :][:2] if side.op == "name"]
+        names = names[:1] if len(sides) > 2 else names
+        new = [name for name in names if name not in local and name not in self.meanings]
+        if len(new or names) != 1:
+            message = "which variable ranges here? Write `for k >= 1` with a new name k"
+            raise InputError(message, guard.position)
+        return str((new or names)[0])
+
+    def _expression(self, node: Node, local: _Locals) -> Draft:
+        self._visited += 1
+        if self._visited > limits.TERMS_PER_LINE:
+            raise InputError(f"this line expands to more than {limits.TERMS_PER_LINE} terms")
+        if node.op == "number":
+            return number(node.data)
+        if node.op == "name":
+            return self._name(node, local)
+        if node.op == "call":
+            return self._call(node, local)
+        if node.op == "pow":
+            return self._power(node, local)
+        if node.op not in ("add", "neg", "mul", "div", "transpose", "blocks"):
+            raise InputError("expected an expression, found a relation", node.position)
+        args = [self._expression(arg, local) for arg in node.args]
+        return combined(node.op, args, node.position, node.data)
+
+    def _power(self, node: Node, local: _Locals) -> Draft:
+        base = self._expression(node.args[0], local)
+        is_matrix = resolved(base.shape) != SCALAR
+        if is_matrix and node.data:
+            message = "`^T` is ambiguous; write A' for a transpose or A^(T) for a power"
+            raise InputError(message, node.position)
+        exponent = self._expression(node.args[1], local)
+        if is_matrix and isinstance(exponent, Term) and exponent.op == "num":
+            if exponent.data.denominator == 2:
+                base, exponent = combined("sqrt", [base], node.position), number(2 * exponent.data)
+        return combined("pow", [base, exponent], node.position)
+
+    def _name(self, node: Node, local: _Locals) -> Draft:
+        name = node.data
+        meaning = local.get(name) or self.meanings.get(name)
+        if isinstance(meaning, Let) and not meaning.parameters:
+            return self._expansion(node, meaning, ())
+        if isinstance(meaning, Pending) or (
+            isinstance(meaning, Term) and not _is_sequence(meaning)
+        ):
+            return meaning
+        if meaning is not None or name in FUNCTIONS:
+            raise InputError(f"`{name}` needs arguments in brackets", node.position)
+        if name == "oo":
+            raise InputError("`oo` may only be the upper limit of a range", node.position)
+        if name not in CONSTANTS:
+            raise InputError(f"`{name}` is not declared", node.position)
+        return PI if name == "pi" else any_identity(node.position)
+
+    def _arguments(self, node: Node, local: _Locals, count: int) -> list[Draft]:
+        return [self._expression(arg, local) for arg in _counted(node, count)]
+
+    def _call(self, node: Node, local: _Locals) -> Draft:
+        name = node.data
+        if name in FUNCTIONS or name == "I":
+            return self._predefined(node, local)
+        meaning = local.get(name) or self.meanings.get(name)
+        if isinstance(meaning, _Previous):
+            if tuple(self._arguments(node, local, len(meaning.arguments))) != meaning.arguments:
+                message = f"the step of `{name}` may use only its previous value; for more, stack"
+                raise InputError(f"{message} the values in a vector", node.position)
+            return meaning.value
+        if isinstance(meaning, Let) and meaning.parameters:
+            arguments = self._arguments(node, local, len(meaning.parameters))
+            return self._expansion(node, meaning, tuple(arguments))
+        if isinstance(meaning, Term) and _is_sequence(meaning):
+            return combined("apply", [meaning, *self._arguments(node, local, 1)], node.position)
+        if meaning is None and name not in CONSTANTS:
+            raise InputError(f"`{name}` is not declared", node.position)
+        raise InputError(f"`{name}` is no function; write `{name}*(` for a product", node.position)
+
+    def _expansion(self, use: Node, let: Let, arguments: tuple[Draft, ...]) -> Draft:
+        key = (use.data, arguments)
+        if key in self.expansions:
+            return self.expansions[key]
+        # The body sees its parameters and no other local name, so nothing is captured.
+        local: _Locals = dict(zip(let.parameters, arguments, strict=True))
+        if use.data in self._expanding:
+            message = "recurrences cannot use each other; stack their values in one vector"
+            raise InputError(message, use.position)
+        if len(self._expanding) >= limits.TERM_DEPTH // 2:
+            raise InputError(f"`let`s nest more than {limits.TERM_DEPTH // 2} deep", use.position)
+        self._expanding.append(use.data)
+        try:
+            if let.start is None:
+                draft = self._expression(let.body, local)
+            else:
+                draft = self._recurrence(use, let, arguments)
+        except InputError as error:
+            within = "" if str(error).startswith("in `") else f"in `{use.data}`: "
+            raise InputError(f"{within}{error}", use.position) from None
+        finally:
+            self._expanding.pop()
+        if isinstance(draft, Term):
+            self.expansions[key] = draft
+        return draft
+
+    def _recurrence(self, use: Node, let: Let, arguments: tuple[Draft, ...]) -> Draft:
+        step, start = let.step, let.start
+        if step is None or start is None:
+            raise InputError("a recurrence needs both its first value and its step")
+        *fixed, index = arguments
+        local: _Locals = dict(zip(let.parameters, fixed, strict=False))
+
+        def starting_from(first: Draft) -> Draft:
+            time, seed = fresh("integer"), fresh("real")
+            previous = lifted(first.shape, [first], lambda t: _reshaped(seed, t), use.position)
+            inner = {
+                **local,
+                let.parameters[-1]: time,
+                use.data: _Previous((*fixed, time), previous),
+            }
+            following = self._expression(step, inner)
+            unify(first.shape, following.shape)
+
+            def build(before: Term, after: Term, initial: Term, at: Term) -> Term:
+                function = bind([time, before], after)
+                self.bound_names.setdefault(function, (let.parameters[-1], use.data))
+                return make("recurrence", function, start, initial, at)
+
+            return lifted(first.shape, [previous, following, first, index], build, use.position)
+
+        first = self._expression(let.body, local)
+        try:
+            return starting_from(first)
+        except InputError:
+            if first is not ZERO:
+                raise
+            return starting_from(any_zeros(use.position))
+
+    def _lambda(
+        self,
+        names: Sequence[str],
+        variables: Sequence[Term],
+        body: Node,
+        local: _Locals,
+        translate: Callable[[Node, _Locals], Draft],
+    ) -> Draft:
+        def build(inner: Term) -> Term:
+            function = bind(variables, inner)
+            self.bound_names.setdefault(function, names)
+            return function
+
+        draft = translate(body, {**local, **dict(zip(names, variables, strict=True))})
+        return lifted(draft.shape, [draft], build, body.position)
+
+    def _over_spectrum(self, op: str, body: Node, name: str, eig: Node, local: _Locals) -> Draft:
+        if (eig.op, eig.data) != ("call", "eig"):
+            raise InputError("expected `eig(M)`, or a lower and an upper limit", eig.position)
+        translate = self._formula if op == "eigall" else self._expression
+        function = self._lambda([name], [fresh("complex")], body, local, translate)
+        return combined(op, [function, *self._arguments(eig, local, 1)], eig.position)
+
+    def _predefined(self, node: Node, local: _Locals) -> Draft:
+        name, args, position = node.data, node.args, node.position
+        if name in _UNARY:
+            return combined(name, self._arguments(node, local, 1), position)
+        if name in ("min", "max"):
+            draft, *others = self._arguments(node, local, max(2, len(args)))
+            for other in others:
+                draft = combined(name, [draft, other], position)
+            return draft
+        if name in ("re", "im"):
+            value = built(self._arguments(node, local, 1)[0])
+            if not any(free.data[1] == "complex" for free in value.free):
+                raise InputError(f"`{name}` applies only to eigenvalues", position)
+            return combined(name, [value], position)
+        if name == "I":
+            return identity(self.axis(*_counted(node, 1)))
+        if name == "zeros":
+            shape = self.axis(_counted(node, 2)[0]), self.axis(args[1])
+            # Unlike a plain 0, zeros(1, 1) must not take another shape.
+            return Pending(shape, lambda _: ZERO) if shape == SCALAR else zeros(shape)
+        if name == "if":
+            branches = [self._expression(arg, local) for arg in _counted(node, 3)[1:]]
+            return combined("if", [self._formula(args[0], local), *branches], position)
+        if name == "block":
+            return _block(position, *self._arguments(node, local, 3))
+        if name == "recurrence":
+            start, first, index = (built(self._expression(a, local)) for a in _counted(node, 6)[3:])
+            names = [_bound_name(arg) for arg in args[1:3]]
+            variables = [fresh("integer"), fresh("real", first.shape)]
+            function = built(self._lambda(names, variables, args[0], local, self._expression))
+            return combined(name, [function, start, first, index], position)
+        if name in ("sum", "prod") and len(args) == 3:
+            return self._over_spectrum(f"eig{name}", args[0], _bound_name(args[1]), args[2], local)
+        if name not in (*RANGE_BINDERS, "limit"):
+            raise InputError(f"`{name}(...)` cannot stand in an expression", position)
+        _counted(node, 2 if name == "limit" else 4)
+        bound = fresh("real" if name in ("integral", "root") else "integer")
+        drafts = [self._lambda([_bound_name(args[1])], [bound], args[0], local, self._expression)]
+        for place, limit in enumerate(args[2:]):
+            is_infinite = place == 1 and (limit.op, limit.data) == ("name", "oo")
+            drafts.append(INFINITY if is_infinite else self._expression(limit, local))
+        return combined(name, drafts, position)
+
+
+def _tree(source: str | Node) -> Node:
+    if isinstance(source, Node):
+        return source
+    parser = Parser(source)
+    node = parser.formula()
+    parser.finish()
+    return node
+
+
+def _is_sequence(term: Term) -> bool:
+    return term.op == "var" and term.data[1] == "sequence"
+
+
+def _reshaped(seed: Term, like: Term) -> Term:
+    return variable(seed.data[0], "real", like.shape)
+
+
+def _counted(call: Node, count: int) -> tuple[Node, ...]:
+    if len(call.args) != count:
+        wanted = f"{count} argument{'s' * (count != 1)}"
+        raise InputError(f"`{call.data}` takes {wanted}, not {len(call.args)}", call.position)
+    return call.args
+
+
+def _bound_name(node: Node) -> str:
+    if node.op != "name" or node.data in CONSTANTS:
+        raise InputError("expected the name of the variable that ranges", node.position)
+    return str(node.data)
+
+
+def _block(position: int, matrix: Draft, row: Draft, column: Draft) -> Draft:
+    rows, columns = (parts(axis) for axis in resolved(matrix.shape))
+    i, j = built(row), built(column)
+    for index, count in ((i, len(rows)), (j, len(columns))):
+        if index.op != "num" or index.data not in range(1, count + 1):
+            message = f"the matrix has {len(rows)} x {len(columns)} blocks, counted from 1"
+            raise InputError(message, position)
+    top, left = int(i.data) - 1, int(j.data) - 1
+
+    def build(term: Term) -> Term:
+        return block(term, resolved(rows), top, resolved(columns), left)
+
+    return lifted((rows[top], columns[left]), [matrix], build, position)

@@ -1,0 +1,76 @@
+"""Hypotheses, definedness, case splits and quantifiers."""
+
+from __future__ import annotations
+
+from ..binding import apply
+from ..domains import necessary
+from ..errors import Rejected
+from ..instances import require_value_for
+from ..spectra import as_real_formula
+from ..steps import Step, defined_term, field, typed
+from ..terms import TRUE, Term, make, negation, variable
+
+
+def known(step: Step) -> Term:
+    """A hypothesis or an earlier fact, or what is plain from them."""
+    step.scope.require(step.shows, "what it shows")
+    return step.shows
+
+
+def domain(step: Step) -> Term:
+    """A term that is defined has its arguments in its domain."""
+    return make("and", *necessary(step.term("term")))
+
+
+def cases(step: Step) -> Term:
+    """What holds under a defined comparison and under its negation, holds."""
+    comparison = step.formula("on")
+    opposite = negation(comparison)
+    if opposite is None:
+        raise Rejected("cases split on an equation, or on an order between scalars")
+    step.scope.require_defined(comparison)
+    for case, name in ((comparison, "then"), (opposite, "otherwise")):
+        step.subproof(step.scope.assuming([case]), step.record.get(name), step.shows)
+    return step.shows
+
+
+def generalise(step: Step) -> Term:
+    """What holds for a new variable under the guard, holds for all values under it."""
+    inner, goal = step.scope.assuming([]), step.shows
+    for name in field(step.record, "fix", list):
+        if goal.op != "forall" or not typed(name, str, "a variable").isidentifier():
+            raise Rejected("`fix` names one new variable for each quantifier that it opens")
+        bound = goal.args[0].args[0]
+        fixed = variable(name, bound.data[1], bound.shape)
+        inner.names.declare(name, fixed)
+        guard, goal = apply(goal.args[0], fixed).args
+        inner.add(guard)
+    step.subproof(inner, step.record.get("steps"), goal)
+    return step.shows
+
+
+def specialise(step: Step) -> Term:
+    """What holds for all values under a guard, holds for one that meets it."""
+    formula = step.formula("of")
+    step.scope.require(formula, "the general formula")
+    for text in field(step.record, "at", list):
+        if formula.op != "forall":
+            raise Rejected("`at` has more values than there are quantifiers")
+        bound, value = formula.args[0].args[0], defined_term(step.scope, text)
+        require_value_for("a quantified variable", bound.data[1], bound.shape, value)
+        guard, formula = apply(formula.args[0], value).args
+        if guard is not TRUE:
+            step.scope.require(guard, "the guard")
+    return formula
+
+
+def eigenvalues(step: Step) -> Term:
+    """A formula over eigenvalues says the same as its real form over eigenvectors."""
+    formula = step.formula("of")
+    if formula.op != "eigall":
+        raise Rejected("`of` must range over `eig(M)`")
+    step.scope.require_defined(formula.args[1])
+    both = (formula, as_real_formula(formula))
+    if not any(map(step.scope.holds, both)):
+        raise Rejected("neither the formula nor its real form has been shown")
+    return make("and", *both)

@@ -1,0 +1,139 @@
+"""The facts known at one place in a proof. Every fact asserts that its terms are defined."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
+from typing import TypeAlias
+
+from .binding import apply, fresh
+from .domains import sufficient
+from .errors import Rejected, Undecided
+from .names import Names
+from .normal import Normaliser
+from .signs import Signs
+from .terms import COMPARISONS, FALSE, Term, conjuncts, gap, negation, subterms
+
+Origin: TypeAlias = "int | Term"  # the id of a step, or a formula that was assumed
+_TOTAL = ("num", "var", "add", "neg", "mul", "transpose", "blocks", "and", *COMPARISONS)
+
+
+class Scope:
+    """A child scope sees its parent's facts, and its own never reach the parent."""
+
+    def __init__(self, names: Names, parent: Scope | None = None) -> None:
+        self.names = names
+        self.normal: Normaliser = parent.normal if parent else Normaliser()
+        self.facts: ChainMap[Term, Origin] = parent.facts.new_child() if parent else ChainMap()
+        self.steps: ChainMap[int, Term] = parent.steps.new_child() if parent else ChainMap()
+        # Where the facts came from that were looked up. It plays no part in checking.
+        self.used: set[Origin] = parent.used if parent else set()
+        self._records: ChainMap[Hashable, Origin] = (
+            parent._records.new_child() if parent else ChainMap()
+        )
+        self.forget_answers()
+
+    def forget_answers(self) -> None:
+        self.signs = Signs(
+            self.normal, lambda quality, key: self._is_recorded((quality, "of", key))
+        )
+        self._defined: dict[Term, bool] = {}
+
+    def assuming(self, formulas: Iterable[Term]) -> Scope:
+        child = Scope(Names(self.names), self)
+        for formula in formulas:
+            child.add(formula)
+        return child
+
+    def add(self, formula: Term, origin: int | None = None) -> None:
+        for fact in conjuncts(formula):
+            source = fact if origin is None else origin
+            self.facts.setdefault(fact, source)
+            with suppress(Undecided):  # a fact too large to normalise is known only as it stands
+                for term in subterms(fact):
+                    if term.op not in _TOTAL:
+                        self._records.setdefault(term, source)
+                        self._records.setdefault(self.normal.call_key(term), source)
+                for quality, term in _qualities(fact):
+                    self._records.setdefault((quality, "of", self.normal.key(term)), source)
+        self.forget_answers()
+
+    def require(self, formula: Term, what: str) -> None:
+        if not self.holds(formula):
+            raise Rejected(f"{what} has not been shown")
+
+    def require_defined(self, term: Term) -> None:
+        if not self.is_defined(term):
+            culprit = next((t for t in subterms(term) if not self.is_defined(t)), term)
+            name = {"div": "a quotient", "pow": "a power"}.get(culprit.op, f"`{culprit.op}`")
+            raise Rejected(f"{name} has not been shown to be defined")
+
+    def holds(self, formula: Term) -> bool:
+        """Whether the formula is a fact, or is plain from the facts and its form."""
+        for fact in (formula, FALSE):
+            if fact in self.facts:
+                self.used.add(self.facts[fact])
+                return True
+        op, args = formula.op, formula.args
+        if op == "and":
+            return all(map(self.holds, args))
+        if op == "forall":
+            bound = args[0].args[0]
+            guard, body = apply(args[0], fresh(bound.data[1], bound.shape)).args
+            return self.assuming([guard]).holds(body)
+        if op == "eigall" or not all(map(self.is_defined, args)):
+            return False
+        if op == "invertible":
+            return self.signs.invertible(args[0])
+        return op == "defined" or self.signs.compares(op, gap(formula))
+
+    def branch_taken(self, choice: Term) -> Term | None:
+        """The branch of an `if` that the facts select, once its condition is defined."""
+        condition, then, otherwise = choice.args
+        if self.holds(condition):
+            return then
+        denials = map(negation, conjuncts(condition))
+        return otherwise if any(denial and self.holds(denial) for denial in denials) else None
+
+    def is_defined(self, term: Term) -> bool:
+        if term not in self._defined:
+            try:
+                self._defined[term] = self._meets_conditions(term)
+            except Undecided:
+                self._defined[term] = False
+        return self._defined[term] or self._is_recorded(term)
+
+    def _meets_conditions(self, term: Term) -> bool:
+        if term.op == "if":
+            if not self.is_defined(term.args[0]):
+                return False
+            branch = self.branch_taken(term)
+            return all(map(self.is_defined, [branch] if branch else term.args[1:]))
+        if term.op in ("forall", "eigall"):
+            return False
+        if not all(self.is_defined(arg) for arg in term.args if arg.op != "lambda"):
+            return False
+        if term.op in _TOTAL or any(all(map(self.holds, way)) for way in sufficient(term)):
+            return True
+        return self._is_recorded(self.normal.call_key(term))
+
+    def _is_recorded(self, record: Hashable) -> bool:
+        origin = self._records.get(record)
+        if origin is not None:
+            self.used.add(origin)
+        return origin is not None
+
+
+def _qualities(fact: Term) -> list[tuple[str, Term]]:
+    if fact.op == "invertible":
+        qualities, term = ["invertible"], fact.args[0]
+    elif fact.op in COMPARISONS:
+        term = gap(fact)
+        different = "invertible" if term.is_scalar else "nonzero"
+        qualities = {"=": ["zero"], "!=": [different]}.get(fact.op, ["nonnegative"])
+        qualities += ["invertible"] if fact.op in ("<", ">") else []
+    else:
+        return []
+    mirrored = [(quality, -term) for quality in qualities if quality != "nonnegative"]
+    return [(quality, term) for quality in qualities] + mirrored

@@ -1,0 +1,72 @@
+"""Shapes. An axis is a `dim` name, a fixed size, or a partition into further axes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import TypeAlias
+
+from . import limits
+from .errors import TooLarge
+
+Axis: TypeAlias = "str | int | tuple[Axis, ...]"
+Shape: TypeAlias = "tuple[Axis, Axis]"
+SCALAR: Shape = (1, 1)
+
+
+def join(axes: Sequence[Axis]) -> Axis:
+    return axes[0] if len(axes) == 1 else tuple(axes)
+
+
+def parts(axis: Axis) -> tuple[Axis, ...]:
+    return axis if isinstance(axis, tuple) else (axis,)
+
+
+@lru_cache(maxsize=4096)
+def extent(axis: Axis) -> tuple[str | int, ...]:
+    """The axis without its nesting, adjacent fixed sizes added: axes fit when these are equal."""
+    if not isinstance(axis, tuple):
+        return (axis,)
+    sizes: list[str | int] = []
+    for size in (size for part in axis for size in extent(part)):
+        if sizes and isinstance(size, int) and isinstance(sizes[-1], int):
+            sizes[-1] += size
+        else:
+            sizes.append(size)
+    return tuple(sizes)
+
+
+@lru_cache(maxsize=4096)
+def leaves(axis: Axis) -> tuple[str | int, ...]:
+    """The finest partition of an axis: `dim` names and ones."""
+    if sum(size if isinstance(size, int) else 1 for size in extent(axis)) > limits.EXPLICIT_SIZE:
+        raise TooLarge(f"a matrix has more than {limits.EXPLICIT_SIZE} explicit rows or columns")
+    runs = ((1,) * size if isinstance(size, int) else (size,) for size in extent(axis))
+    return tuple(leaf for run in runs for leaf in run)
+
+
+def fits(first: Shape, second: Shape) -> bool:
+    return extent(first[0]) == extent(second[0]) and extent(first[1]) == extent(second[1])
+
+
+def is_square(shape: Shape) -> bool:
+    return extent(shape[0]) == extent(shape[1])
+
+
+def partitioned(axes: Sequence[Axis]) -> Axis:
+    """Of axes that fit each other, the first that has a partition."""
+    return next((axis for axis in axes if isinstance(axis, tuple)), axes[0])
+
+
+def resized(axis: Axis, sizes: Mapping[str, Axis]) -> Axis:
+    if isinstance(axis, tuple):
+        return tuple(resized(part, sizes) for part in axis)
+    return sizes.get(axis, axis) if isinstance(axis, str) else axis
+
+
+def axis_text(axis: object) -> str:
+    return f"[{', '.join(map(axis_text, axis))}]" if isinstance(axis, tuple) else str(axis)
+
+
+def shape_text(shape: tuple[object, object]) -> str:
+    return "a scalar" if shape == SCALAR else f"{axis_text(shape[0])} x {axis_text(shape[1])}"

@@ -1,0 +1,145 @@
+"""A statement: declarations, hypotheses, abbreviations and what is shown, one line each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .errors import InputError
+from .names import CONSTANTS, FUNCTIONS, Let, Names
+from .shapes import SCALAR, Shape, is_square, shape_text
+from .syntax import Node, Parser
+from .terms import RANGE_BINDERS, Term, conjuncts, make, variable, zeros
+
+DECLARATIONS = ("dim", "real", "integer", "sequence", "matrix", "vector")
+
+
+class Statement:
+    """True when, wherever the hypotheses are defined and hold, so do the conclusions."""
+
+    def __init__(self, lines: Iterable[str] = (), parent: Statement | None = None) -> None:
+        self.names: Names = Names(parent.names if parent else None)
+        self.variables: list[Term] = list(parent.variables) if parent else []
+        self.hypotheses: list[Term] = list(parent.hypotheses) if parent else []
+        self.conclusions: list[Term] = []
+        for line in lines:
+            self.read(line)
+
+    def read(self, line: str) -> None:
+        parser = Parser(line)
+        keyword = parser.expect(*DECLARATIONS, "let", "assume", "show").text
+        if keyword in DECLARATIONS:
+            self._declaration(keyword, parser)
+        elif keyword == "let":
+            self._let(parser)
+        else:
+            tree = parser.formula()
+            parser.finish()
+            formulas = self.hypotheses if keyword == "assume" else self.conclusions
+            formulas += conjuncts(self.names.formula(tree))
+        parser.finish()
+
+    def _declaration(self, keyword: str, parser: Parser) -> None:
+        tokens = parser.separated(parser.name)
+        sort, shape, properties = keyword, SCALAR, []
+        if keyword in ("matrix", "vector"):
+            shape = self._shape(keyword, parser)
+            while parser.accept(","):
+                word = parser.expect("symmetric", "invertible", "positive")
+                if not is_square(shape):
+                    message = f"only a square matrix can be {word.text}, not {shape_text(shape)}"
+                    raise InputError(message, word.position)
+                if word.text == "positive":
+                    word = parser.expect("definite", "semidefinite")
+                properties.append(word.text)
+            sort = "symmetric" if set(properties) - {"invertible"} else "real"
+        for token in tokens:
+            declared = variable(token.text, sort, shape)
+            self.names.declare(_plain(token.text, token.position), declared, token.position)
+            self.variables.append(declared)
+            self.hypotheses += [_property(name, declared) for name in properties]
+
+    def _shape(self, keyword: str, parser: Parser) -> Shape:
+        parser.expect(":")
+        rows = self.names.axis(parser.atom())
+        if keyword == "vector":
+            return rows, 1
+        if not parser.accept("*"):
+            parser.expect("x")
+        return rows, self.names.axis(parser.atom())
+
+    def _let(self, parser: Parser) -> None:
+        head = parser.atom()
+        if head.op not in ("name", "call"):
+            raise InputError("expected the name that `let` defines", head.position)
+        name = _plain(head.data, head.position)
+        parser.expect("=")
+        body = parser.expression()
+        parser.finish()
+        *fixed, last = head.args or (None,)
+        if last is not None and last.op == "add":
+            self._recurrence_step(head, body)
+            return
+        starts_recurrence = last is not None and last.op != "name"
+        parameters = _parameters(fixed if starts_recurrence else head.args)
+        self._require_declared(body, set(parameters))
+        let = Let(parameters, body)
+        if last is not None and starts_recurrence:
+            start = self.names.term(last)
+            if start.op != "num" or start.data.denominator != 1:
+                raise InputError("a recurrence starts at an integer", last.position)
+            let = Let((*parameters, ""), body, start)
+        elif not parameters:
+            self.names.draft(body)  # so that a shape error is reported where it stands
+        self.names.declare(name, let, head.position)
+
+    def _recurrence_step(self, head: Node, body: Node) -> None:
+        *fixed, last = head.args
+        if len(last.args) != 2 or (last.args[1].op, last.args[1].data) != ("number", 1):
+            raise InputError("the step of a recurrence is written `x(t + 1)`", last.position)
+        parameters = _parameters([*fixed, last.args[0]])
+        let = self.names.meanings.get(head.data)
+        if not isinstance(let, Let) or let.start is None or let.step is not None:
+            message = f"a step of `{head.data}` follows its first value, such as `{head.data}(1)`"
+            raise InputError(f"{message}, and only once", head.position)
+        if let.parameters[:-1] != parameters[:-1]:
+            raise InputError("both lines of a recurrence name the same parameters", head.position)
+        self._require_declared(body, set(parameters))
+        self.names.meanings[head.data] = Let(parameters, let.body, let.start, body)
+
+    def _require_declared(self, node: Node, local: set[str]) -> None:
+        """A `let` may use only earlier names, so none can come to mean something else later."""
+        if node.op in ("name", "call") and node.data not in local:
+            if node.data not in self.names.meanings and node.data not in (*CONSTANTS, *FUNCTIONS):
+                raise InputError(f"`{node.data}` is not declared", node.position)
+        if node.op in ("for", "forall", "eigall"):
+            raise InputError("`for` cannot stand in a `let`", node.position)
+        args = node.args
+        if node.op == "call" and node.data in (*RANGE_BINDERS, "limit") and len(args) > 1:
+            bound = {args[1].data} if args[1].op == "name" else set()
+            self._require_declared(args[0], local | bound)
+            args = args[2:]
+        for arg in args:
+            self._require_declared(arg, local)
+
+
+def _plain(name: str, position: int) -> str:
+    if name.startswith("@"):
+        raise InputError("a name cannot start with `@`", position)
+    return name
+
+
+def _parameters(nodes: Iterable[Node]) -> tuple[str, ...]:
+    names: list[str] = []
+    for node in nodes:
+        if node.op != "name" or node.data in (*names, *CONSTANTS):
+            raise InputError("expected a new name as the parameter", node.position)
+        names.append(node.data)
+    return tuple(names)
+
+
+def _property(name: str, matrix: Term) -> Term:
+    if name == "symmetric":
+        return make("=", make("transpose", matrix), matrix)
+    if name == "invertible":
+        return make("invertible", matrix)
+    return make(">" if name == "definite" else ">=", matrix, zeros(matrix.shape))

@@ -1,0 +1,201 @@
+"""The grammar of one line of the claim language: text to an untyped tree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeVar
+
+from . import limits
+from .errors import InputError
+from .terms import COMPARISONS
+
+_TOKEN = re.compile(
+    r" *(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"|(?P<name>[^\W\d]\w*|@[0-9]+)|(?P<sign><=|>=|!=|->|[-+*/^'()\[\],;:=<>])|(?P<other>[^ ]))"
+)
+_Item = TypeVar("_Item")
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    position: int
+
+
+class Node(NamedTuple):
+    op: str
+    position: int
+    args: tuple[Node, ...] = ()
+    data: Any = None
+
+
+def _tokens(text: str) -> list[Token]:
+    tokens = []
+    for match in _TOKEN.finditer(text.rstrip(" ")):
+        kind = str(match.lastgroup)
+        token = Token(kind, match[kind], match.start(kind))
+        if kind == "other" or (kind == "name" and not token.text.replace("@", "_").isidentifier()):
+            raise InputError(f"{token.text!r} is not part of the language", token.position)
+        tokens.append(token)
+    return [*tokens, Token("end", "", len(text))]
+
+
+def _literal(token: Token) -> Fraction:
+    exponent = token.text.lower().partition("e")[2]
+    if len(token.text) > limits.LITERAL_DIGITS:
+        raise InputError(f"a number has more than {limits.LITERAL_DIGITS} digits", token.position)
+    if exponent and abs(int(exponent)) > limits.LITERAL_EXPONENT:
+        message = f"an exponent after `e` is at most {limits.LITERAL_EXPONENT}; write a power of 10"
+        raise InputError(message, token.position)
+    return Fraction(token.text)
+
+
+class Parser:
+    """Recursive descent, loosest operator first. Words such as `and` are special only between
+    operands, so they remain free as names."""
+
+    def __init__(self, text: str) -> None:
+        self._tokens = _tokens(text)
+        self._index = 0
+        self._depth = 0
+
+    def peek(self, ahead: int = 0) -> Token:
+        return self._tokens[min(self._index + ahead, len(self._tokens) - 1)]
+
+    def accept(self, *texts: str) -> Token | None:
+        token = self._tokens[self._index]
+        if token.text not in texts:
+            return None
+        self._index += 1
+        return token
+
+    def expect(self, *texts: str) -> Token:
+        token = self.accept(*texts)
+        if token is None:
+            raise self._unexpected(" or ".join(f"`{text}`" for text in texts))
+        return token
+
+    def name(self) -> Token:
+        token = self.peek()
+        if token.kind != "name":
+            raise self._unexpected("a name")
+        self._index += 1
+        return token
+
+    def finish(self) -> None:
+        if self.peek().kind != "end":
+            raise self._unexpected("the end of the line")
+
+    def separated(self, item: Callable[[], _Item], separator: str = ",") -> list[_Item]:
+        items = [item()]
+        while self.accept(separator):
+            items.append(item())
+        return items
+
+    def _unexpected(self, wanted: str) -> InputError:
+        token = self.peek()
+        found = f"`{token.text}`" if token.text else "the end of the line"
+        return InputError(f"expected {wanted}, found {found}", token.position)
+
+    def _nested(self, rule: Callable[[], Node]) -> Node:
+        self._depth += 1
+        if self._depth > limits.BRACKET_DEPTH:
+            message = f"brackets, signs and powers nest more than {limits.BRACKET_DEPTH} deep"
+            raise InputError(message, self.peek().position)
+        node = rule()
+        self._depth -= 1
+        return node
+
+    def formula(self) -> Node:
+        """A formula or an expression: which one is wanted is checked later."""
+        node = self._conjunction()
+        while token := self.accept("for"):
+            node = self._quantified(node, token.position)
+        return node
+
+    def _quantified(self, body: Node, position: int) -> Node:
+        if self.peek(1).text == "in":
+            name = self.name().text
+            self.expect("in")
+            return Node("eigall", position, (body, self.atom()), name)
+        if self.peek().text in ("integer", "real", "vector") and self.peek(1).kind == "name":
+            sort, name = self.name().text, self.name().text
+            rows = Node("number", position, data=Fraction(1))
+            if sort == "vector":
+                self.expect(":")
+                rows = self.atom()
+            guard = self._conjunction() if self.accept("where") else Node("and", position)
+            return Node("forall", position, (body, guard, rows), (name, sort))
+        return Node("for", position, (body, self._conjunction()))
+
+    def _conjunction(self) -> Node:
+        parts = self.separated(self._chain, "and")
+        return parts[0] if len(parts) == 1 else Node("and", parts[0].position, tuple(parts))
+
+    def _chain(self) -> Node:
+        sides, signs = [self.expression()], []
+        while sign := self.accept(*COMPARISONS):
+            signs.append(sign)
+            sides.append(self.expression())
+        return Node("chain", signs[0].position, tuple(sides), signs) if signs else sides[0]
+
+    def expression(self) -> Node:
+        summands, position = [self._product()], self.peek().position
+        while sign := self.accept("+", "-"):
+            summand = self._product()
+            summands.append(summand if sign.text == "+" else Node("neg", sign.position, (summand,)))
+        return summands[0] if len(summands) == 1 else Node("add", position, tuple(summands))
+
+    def _product(self) -> Node:
+        node = self._signed()
+        while sign := self.accept("*", "/"):
+            node = Node("mul" if sign.text == "*" else "div", sign.position, (node, self._signed()))
+        token = self.peek()
+        starts_operand = token.kind in ("name", "number") or token.text in ("(", "[")
+        if starts_operand and token.text not in ("and", "for"):
+            raise InputError(f"write `*` before `{token.text}` for a product", token.position)
+        return node
+
+    def _signed(self) -> Node:
+        if sign := self.accept("-", "+"):
+            operand = self._nested(self._signed)
+            return Node("neg", sign.position, (operand,)) if sign.text == "-" else operand
+        node = self.atom()
+        while prime := self.accept("'"):
+            node = Node("transpose", prime.position, (node,))
+        if caret := self.accept("^"):
+            bare_t = self.peek().text == "T"
+            node = Node("pow", caret.position, (node, self._nested(self._signed)), bare_t)
+            last = self._tokens[self._index - 1]
+            if last.text == "'":
+                raise InputError("a `'` after a power is ambiguous; write (A^-1)'", last.position)
+        return node
+
+    def atom(self) -> Node:
+        token = self.peek()
+        if token.kind == "number":
+            self._index += 1
+            return Node("number", token.position, data=_literal(token))
+        if token.kind == "name":
+            self._index += 1
+            if not self.accept("("):
+                return Node("name", token.position, data=token.text)
+            node = Node("call", token.position, tuple(self._items()), token.text)
+            self.expect(")")
+            return node
+        if self.accept("("):
+            node = self._nested(self.formula)
+            self.expect(")")
+            return node
+        if not self.accept("["):
+            raise self._unexpected("an expression")
+        rows = self.separated(self._items, ";")
+        self.expect("]")
+        if any(len(row) != len(rows[0]) for row in rows):
+            raise InputError("the rows have different numbers of blocks", token.position)
+        return Node("blocks", token.position, tuple(c for row in rows for c in row), len(rows[0]))
+
+    def _items(self) -> list[Node]:
+        return self.separated(lambda: self._nested(self.formula))

@@ -1,0 +1,287 @@
+"""Terms and formulas. They are interned, so equal terms are one object, and always well shaped.
+
+| op                                   | args                         | data          |
+| ------------------------------------ | ---------------------------- | ------------- |
+| num                                  |                              | a Fraction    |
+| var                                  |                              | (name, sort)  |
+| pi, oo, I, zeros                     |                              |               |
+| add; neg, transpose; mul, div, pow   | many; one; two               |               |
+| blocks                               | the cells, row by row        | cells per row |
+| a function's name; apply; if         | its arguments                |               |
+| lambda                               | variables, then a body       |               |
+| sum, prod, sup, inf, integral, root  | lambda, low, high            |               |
+| limit; eigsum, eigprod, eigall       | lambda; lambda, matrix       |               |
+| recurrence                           | lambda, start, first, index  |               |
+| a comparison, invertible, defined    | its arguments                |               |
+| and; forall                          | formulas; lambda of implies  |               |
+
+A sort is dim, integer, real (of any shape), symmetric, sequence, or complex (an eigenvalue).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+from weakref import WeakValueDictionary
+
+from . import limits
+from .errors import InputError
+from .shapes import (
+    SCALAR,
+    Axis,
+    Shape,
+    extent,
+    fits,
+    is_square,
+    join,
+    partitioned,
+    shape_text,
+)
+
+COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+FORMULAS = (*COMPARISONS, "invertible", "defined", "and", "implies", "forall", "eigall")
+SCALAR_FUNCTIONS = ("exp", "log", "abs", "min", "max", "floor", "factorial", "re", "im")
+RANGE_BINDERS = ("sum", "prod", "sup", "inf", "integral", "root")
+_NEGATIONS = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+
+class Term:
+    """Build these with the functions below. A formula's shape is that of a scalar."""
+
+    __slots__ = ("__weakref__", "args", "binders", "data", "depth", "free", "op", "shape")
+    op: str
+    args: tuple[Term, ...]
+    data: Any
+    shape: Shape
+    free: frozenset[Term]  # its free variables
+    depth: int
+    binders: int  # how deeply bound variables nest in it
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.shape == SCALAR
+
+    def __repr__(self) -> str:
+        if self.op in ("num", "var"):
+            return str(self.data[0] if self.op == "var" else self.data)
+        return f"{self.op}({', '.join(map(repr, self.args))})"
+
+    def __add__(self, other: Term) -> Term:
+        return make("add", self, other)
+
+    def __sub__(self, other: Term) -> Term:
+        return make("add", self, -other)
+
+    def __neg__(self) -> Term:
+        return make("neg", self)
+
+    def __mul__(self, other: Term) -> Term:
+        return make("mul", self, other)
+
+    def __truediv__(self, other: Term) -> Term:
+        return make("div", self, other)
+
+    def __pow__(self, other: Term) -> Term:
+        return make("pow", self, other)
+
+
+_interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+
+
+def _intern(op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
+    key = (op, args, data, shape)
+    term = _interned.get(key)
+    if term is None:
+        term = Term()
+        term.op, term.args, term.data, term.shape = key
+        term.depth = 1 + max((arg.depth for arg in args), default=0)
+        if term.depth > limits.TERM_DEPTH:
+            raise InputError(f"an expression nests more than {limits.TERM_DEPTH} deep")
+        term.binders = max((arg.binders for arg in args), default=0)
+        term.free = frozenset([term] if op == "var" else ()).union(*(arg.free for arg in args))
+        if op == "lambda":
+            term.binders += len(args) - 1
+            term.free -= set(args[:-1])
+        term = _interned.setdefault(key, term)
+    return term
+
+
+def number(value: Fraction | int) -> Term:
+    return _intern("num", (), Fraction(value), SCALAR)
+
+
+def variable(name: str, sort: str = "real", shape: Shape = SCALAR) -> Term:
+    return _intern("var", (), (name, sort), shape)
+
+
+def identity(axis: Axis) -> Term:
+    return ONE if axis == 1 else _intern("I", (), None, (axis, axis))
+
+
+def zeros(shape: Shape) -> Term:
+    return ZERO if shape == SCALAR else _intern("zeros", (), None, shape)
+
+
+def make(op: str, *args: Term, data: Any = None) -> Term:
+    """The term `op(args)`. Only signs and quotients of literals are folded."""
+    if op == "neg" and args[0].op == "num":
+        return number(-args[0].data)
+    if op == "div" and args[0].op == args[1].op == "num" and args[1].data:
+        return number(args[0].data / args[1].data)
+    if op == "and":
+        args = tuple(part for arg in args for part in conjuncts(arg))
+    if op in ("add", "and", "blocks") and len(args) == 1:
+        return args[0]
+    return _intern(op, args, data, _shape(op, args, data))
+
+
+def blocks(rows: Sequence[Sequence[Term]]) -> Term:
+    return make("blocks", *(cell for row in rows for cell in row), data=len(rows[0]))
+
+
+def rows_of(cells: Sequence[Any], width: int) -> list[list[Any]]:
+    return [list(cells[start : start + width]) for start in range(0, len(cells), width)]
+
+
+def block(matrix: Term, rows: Sequence[Axis], i: int, columns: Sequence[Axis], j: int) -> Term:
+    """Block (i, j), counted from 0, under the given partitions: a product with selectors."""
+    if len(rows) > 1:
+        cells = [identity(a) if k == i else zeros((rows[i], a)) for k, a in enumerate(rows)]
+        matrix = blocks([cells]) * matrix
+    if len(columns) > 1:
+        cells = [identity(a) if k == j else zeros((a, columns[j])) for k, a in enumerate(columns)]
+        matrix = matrix * blocks([[cell] for cell in cells])
+    return matrix
+
+
+def _require_fit(what: str, first: Shape, second: Shape) -> None:
+    if not fits(first, second):
+        mend = "; multiply the scalar by I" if SCALAR in (first, second) else ""
+        raise InputError(f"cannot {what} {shape_text(first)} and {shape_text(second)}{mend}")
+
+
+def _common_shape(what: str, args: Sequence[Term]) -> Shape:
+    for arg in args[1:]:
+        _require_fit(what, args[0].shape, arg.shape)
+    return partitioned([a.shape[0] for a in args]), partitioned([a.shape[1] for a in args])
+
+
+def _require_square(what: str, arg: Term) -> None:
+    if not is_square(arg.shape):
+        raise InputError(f"{what} needs a square matrix, not {shape_text(arg.shape)}")
+
+
+def _require_scalars(what: str, args: Sequence[Term]) -> None:
+    for arg in args:
+        if not arg.is_scalar:
+            raise InputError(f"{what} needs a scalar, not {shape_text(arg.shape)}")
+
+
+def _product_shape(left: Shape, right: Shape) -> Shape:
+    if SCALAR in (left, right):
+        return right if left == SCALAR else left
+    if extent(left[1]) != extent(right[0]):
+        raise InputError(f"cannot multiply {shape_text(left)} by {shape_text(right)}")
+    return left[0], right[1]
+
+
+def _blocks_shape(grid: list[list[Term]]) -> Shape:
+    heights = [partitioned([cell.shape[0] for cell in row]) for row in grid]
+    widths = [partitioned([cell.shape[1] for cell in line]) for line in zip(*grid, strict=True)]
+    for i, row in enumerate(grid):
+        for j, cell in enumerate(row):
+            if not fits(cell.shape, (heights[i], widths[j])):
+                raise InputError(
+                    f"block ({i + 1}, {j + 1}) is {shape_text(cell.shape)}, but its row and "
+                    f"column make it {shape_text((heights[i], widths[j]))}"
+                )
+    return join(heights), join(widths)
+
+
+def _shape(op: str, args: tuple[Term, ...], data: Any) -> Shape:
+    if op == "add":
+        return _common_shape("add", args)
+    if op == "mul":
+        return _product_shape(args[0].shape, args[1].shape)
+    if op == "blocks":
+        return _blocks_shape(rows_of(args, data))
+    if op == "if":
+        return _common_shape("choose between", args[1:])
+    if op == "lambda":
+        return args[-1].shape
+    if op == "div" and not args[1].is_scalar:
+        raise InputError(f"cannot divide by {shape_text(args[1].shape)}; multiply by inv(...)")
+    if op in COMPARISONS:
+        _common_shape("compare", args)
+    if op in ("<", "<=", ">", ">=", "invertible", "inv", "trace", "det", "sqrt", "pow"):
+        _require_square("a power" if op == "pow" else f"`{op}`", args[0])
+    if op == "pow":
+        _require_scalars("an exponent", args[1:])
+        if not args[0].is_scalar and not is_integer(args[1]):
+            raise InputError("the exponent of a matrix must be an integer, or a number m/2")
+    if op in ("eigsum", "eigprod", "eigall"):
+        _require_square("`eig`", args[1])
+        _require_scalars("a sum or product over eigenvalues", args[:1])
+    if op in (*SCALAR_FUNCTIONS, *RANGE_BINDERS, "apply"):
+        _require_scalars(f"`{op}`", args[1:] if op == "sum" else args)
+    if op == "recurrence":
+        _require_scalars("the index of a recurrence", (args[1], args[3]))
+        return _common_shape("make one recurrence of", (args[2], args[0], args[0].args[1]))
+    if op in ("transpose", "inv"):
+        return args[0].shape[1], args[0].shape[0]
+    return args[0].shape if op in ("neg", "div", "pow", "sqrt", "sum", "limit") else SCALAR
+
+
+def conjuncts(formula: Term) -> tuple[Term, ...]:
+    return formula.args if formula.op == "and" else (formula,)
+
+
+def negation(formula: Term) -> Term | None:
+    """The comparison that holds exactly where this one is defined and fails, if there is one."""
+    if formula.op in ("=", "!=") or (formula.op in COMPARISONS and formula.args[0].is_scalar):
+        return make(_NEGATIONS[formula.op], *formula.args)
+    return None
+
+
+def gap(comparison: Term) -> Term:
+    """The greater side less the smaller; for `=` and `!=`, the left less the right."""
+    left, right = comparison.args[::-1] if comparison.op in ("<", "<=") else comparison.args
+    return left if right is zeros(right.shape) else left - right
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """Each distinct subterm outside lambdas and the branches of `if`, innermost first."""
+    seen: set[Term] = set()
+
+    def visit(node: Term) -> Iterator[Term]:
+        if node not in seen and node.op != "lambda":
+            seen.add(node)
+            for arg in node.args[:1] if node.op == "if" else node.args:
+                yield from visit(arg)
+            yield node
+
+    return visit(term)
+
+
+def is_integer(term: Term) -> bool:
+    """Whether the form of a term alone makes it an integer wherever it is defined."""
+    seen, waiting = {term}, [term]
+    while waiting:
+        node = waiting.pop()
+        is_natural_power = node.op == "pow" and node.args[1].op == "num" and node.args[1].data >= 0
+        if is_natural_power or node.op in ("add", "neg", "mul", "abs", "min", "max"):
+            waiting += set(node.args) - seen
+            seen.update(node.args)
+        elif not (
+            node.op in ("floor", "factorial")
+            or (node.op == "num" and node.data.denominator == 1)
+            or (node.op == "var" and node.data[1] in ("dim", "integer"))
+        ):
+            return False
+    return True
+
+
+ZERO, ONE = number(0), number(1)
+PI, INFINITY = make("pi"), make("oo")
+TRUE, FALSE = make("and"), make("<", ZERO, ZERO)
