@@ -1,0 +1,85 @@
+"""Splits a file into logical lines in plain spelling, remembering where each character was."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from .model import BadInput
+
+_SPELLINGS = {
+    "**": "^", "==": "=", "≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "≠": "!=",
+    "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∞": "oo",
+    "ᵀ": "'", "’": "'", "‘": "'", "′": "'", "ln": "log", "tr": "trace",
+}  # fmt: skip
+_SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_PIECE = re.compile(
+    r"(?P<comment>#.*)|(?P<space>[\s\u200b\ufeff]+)|(?P<superscript>⁻?[⁰¹²³⁴-⁹]+)"
+    r"|(?<!\w)(?:ln|tr)(?=\s*\()|\*\*|==|."
+)
+_SOURCE = re.compile(r'(\s*source\s*)["“”„](.*?)["“”]\s*(?:#.*)?$')
+
+
+@dataclass
+class Line:
+    path: str
+    is_indented: bool
+    text: str = ""
+    places: list[tuple[int, int]] = field(default_factory=list)  # line and column, from 1
+
+    @property
+    def number(self) -> int:
+        return self.places[0][0]
+
+    def append(self, text: str, number: int, column: int) -> None:
+        if text != " " or self.text[-1:] not in ("", " "):
+            self.text += text
+            self.places += [(number, column)] * len(text)
+
+    def tail(self, start: int, prefix: str = "") -> Line:
+        """The line from `start` on, behind a prefix that the author did not have to write."""
+        places = self.places[start:] or self.places[-1:]
+        text = prefix + self.text[start:]
+        return Line(self.path, self.is_indented, text, places[:1] * len(prefix) + places)
+
+    def error(self, message: object, position: int | None = 0) -> BadInput:
+        index = position or 0
+        number, column = self.places[min(index, len(self.places) - 1)]
+        return BadInput(f"{self.path}:{number}:{column + (index >= len(self.places))}: {message}")
+
+
+def logical_lines(text: str, path: str) -> Iterator[Line]:
+    line: Line | None = None
+    open_brackets: list[int] = []
+    physical = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+    own_names = set(re.findall(r"^\s*(?:let|sequence)\s+(ln|tr)\b", text, re.MULTILINE))
+    for number, raw in enumerate(physical, 1):
+        line = line or Line(path, raw[:1].isspace())
+        if not line.text and (source := _SOURCE.match(raw)):
+            line.append(f'source "{source[2]}"', number, len(raw) - len(raw.lstrip()) + 1)
+            raw = ""
+        for piece in _PIECE.finditer(raw):
+            if piece[0] in "([":
+                open_brackets.append(len(line.text))
+            elif piece[0] in ")]" and open_brackets:
+                open_brackets.pop()
+            line.append(
+                piece[0] if piece[0] in own_names else _plain(piece), number, piece.start() + 1
+            )
+        if open_brackets:
+            line.append(" ", number, len(raw) + 1)
+            continue
+        line.text = line.text.rstrip(" ")
+        del line.places[len(line.text) :]
+        if line.text:
+            yield line
+        line = None
+    if line is not None:
+        raise line.error("this bracket is never closed", open_brackets[0])
+
+
+def _plain(piece: re.Match[str]) -> str:
+    if piece.lastgroup == "superscript":
+        return "^" + piece[0].translate(_SUPERSCRIPTS)
+    return " " if piece.lastgroup else _SPELLINGS.get(piece[0], piece[0])

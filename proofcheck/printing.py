@@ -1,0 +1,202 @@
+"""Terms as claim-language text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import chain, count
+
+from .kernel.names import CONSTANTS, FUNCTIONS, Names
+from .kernel.shapes import axis_text, parts
+from .kernel.terms import COMPARISONS, RANGE_BINDERS, TRUE, ZERO, Term, block, rows_of
+
+# How tightly each form binds; an operand that binds less tightly than its place needs brackets.
+QUANTIFIER, CONJUNCTION, SUM, PRODUCT, SIGN, POWER, TRANSPOSE, ATOM = range(8)
+_TRIVIAL = ("num", "var", "I", "zeros", "pi")
+_USUAL_NAMES = {"integer": "k", "real": "x", "complex": "mu"}
+
+
+def as_block(term: Term) -> tuple[Term, int, int] | None:
+    """X, i and j, counted from 1, if the term is what `block(X, i, j)` stands for."""
+    if term.op != "mul" or "blocks" not in (term.args[0].op, term.args[1].op):
+        return None
+    left, right = term.args
+    for matrix in (*left.args[1:2] * (left.op == "mul"), left, right):
+        rows, columns = parts(matrix.shape[0]), parts(matrix.shape[1])
+        if matrix.is_scalar or len(rows) * len(columns) == 1:
+            continue
+        row_selector = left if matrix is right else left.args[0] if left.args else left
+        i = _selected(row_selector) if len(rows) > 1 else 0
+        j = _selected(right) if len(columns) > 1 else 0
+        if i < len(rows) and j < len(columns) and block(matrix, rows, i, columns, j) is term:
+            return matrix, i + 1, j + 1
+    return None
+
+
+def _selected(selector: Term) -> int:
+    is_chosen = (cell.op != "zeros" and cell is not ZERO for cell in selector.args)
+    return next((index for index, chosen in enumerate(is_chosen) if chosen), 0)
+
+
+def number_text(value: Fraction) -> str:
+    """A fraction, or the decimal where that is shorter."""
+    places = value.denominator.bit_length()
+    scaled = abs(value) * 10**places
+    if value.denominator < 100 or scaled.denominator != 1 or places > 1000:
+        return str(value)
+    digits = str(scaled).rjust(places + 1, "0")
+    decimal = f"{'-' * (value < 0)}{digits[:-places]}.{digits[-places:]}".rstrip("0")
+    return min(decimal, str(value), key=len)
+
+
+class Printer:
+    """Prints in the abbreviations that `names` has expanded so far.
+
+    The text reads back as the very same term, unless `plain`: that leaves the shapes of I and 0
+    out, for people.
+    """
+
+    def __init__(self, names: Names | None = None, plain: bool = False) -> None:
+        self._names = names or Names()
+        self._plain = plain
+        self._bound: dict[Term, str] = {}
+        self._abbreviations: dict[Term, tuple[str, tuple[Term, ...]]] = {}
+        self._recurrences: dict[tuple[Term, ...], tuple[str, tuple[Term, ...]]] = {}
+        for (name, arguments), term in self._names.expansions.items():
+            if term.op in _TRIVIAL or not all(isinstance(a, Term) for a in arguments):
+                continue
+            if term.op == "recurrence" and getattr(self._names.meanings[name], "step", None):
+                self._recurrences.setdefault(term.args[:3], (name, arguments[:-1]))
+            elif all(argument.depth < term.depth for argument in arguments):
+                self._abbreviations.setdefault(term, (name, arguments))
+
+    def abbreviate(self, term: Term, name: str) -> None:
+        if term.op not in _TRIVIAL:
+            self._abbreviations.setdefault(term, (name, ()))
+
+    def abbreviation(self, term: Term) -> tuple[str, tuple[Term, ...]] | None:
+        """The `let` and its arguments that the term can be written as."""
+        if term.op == "recurrence" and term.args[:3] in self._recurrences:
+            name, fixed = self._recurrences[term.args[:3]]
+            return name, (*fixed, term.args[3])
+        return self._abbreviations.get(term)
+
+    def text(self, term: Term, place: int = QUANTIFIER) -> str:
+        text, binding = self._form(term)
+        return text if binding >= place else f"({text})"
+
+    def function_text(self, function: Term) -> str:
+        """A lambda of one variable, as `x -> body`."""
+        (name,), (body,) = self._opened(function, function.args[-1:])
+        return f"{name} -> {body}"
+
+    def _call(self, name: str, *arguments: Term | str) -> tuple[str, int]:
+        texts = (a if isinstance(a, str) else self.text(a) for a in arguments)
+        return f"{name}({', '.join(texts)})" if arguments else name, ATOM
+
+    def _opened(self, function: Term, bodies: Sequence[Term]) -> tuple[list[str], list[str]]:
+        """Names for a lambda's variables, and the text of terms under it."""
+        outer = self._bound
+        self._bound, names = dict(outer), []
+        wished = self._names.bound_names.get(function)
+        for index, bound in enumerate(function.args[:-1]):
+            stem = wished[index] if wished else _USUAL_NAMES[bound.data[1]]
+            taken = {*self._bound.values(), *CONSTANTS, *FUNCTIONS}
+            options = chain([stem], (f"{stem}{n}" for n in count(1)))
+            name = next(o for o in options if o not in taken and o not in self._names.meanings)
+            self._bound[bound] = name
+            names.append(name)
+        texts = [self.text(body) for body in bodies]
+        self._bound = outer
+        return names, texts
+
+    def _form(self, term: Term) -> tuple[str, int]:
+        op, args = term.op, term.args
+        if short := self.abbreviation(term):
+            return self._call(short[0], *short[1])
+        if op == "num":
+            text = number_text(term.data)
+            return text, PRODUCT if "/" in text else SIGN if term.data < 0 else ATOM
+        if op == "var":
+            return self._bound.get(term, term.data[0]), ATOM
+        if op == "I":
+            return ("I", ATOM) if self._plain else self._call("I", axis_text(term.shape[0]))
+        if op == "zeros":
+            return ("0", ATOM) if self._plain else self._call(op, *map(axis_text, term.shape))
+        if op == "add":
+            return self.text(args[0], PRODUCT) + "".join(map(self._summand, args[1:])), SUM
+        if op == "neg":
+            return f"-{self.text(args[0], POWER)}", SIGN
+        if selection := as_block(term):
+            return self._call("block", selection[0], str(selection[1]), str(selection[2]))
+        if op in ("mul", "div"):
+            sign = "*" if op == "mul" else "/"
+            return f"{self.text(args[0], PRODUCT)}{sign}{self.text(args[1], POWER)}", PRODUCT
+        if op == "pow":
+            exponent = self.text(args[1], ATOM)
+            is_ambiguous = exponent.partition("(")[0] == "T" and not args[0].is_scalar
+            base = self.text(args[0], ATOM)
+            return f"{base}^({exponent})" if is_ambiguous else f"{base}^{exponent}", POWER
+        if op == "transpose":
+            return f"{self.text(args[0], TRANSPOSE)}'", TRANSPOSE
+        if op == "blocks":
+            return self._blocks(term), ATOM
+        if op == "apply":
+            return self._call(args[0].data[0], args[1])
+        if op in COMPARISONS:
+            is_plain_zero = (a.op == "zeros" and args[0].shape == args[1].shape for a in args)
+            left, right = (
+                "0" if z else self.text(a) for a, z in zip(args, is_plain_zero, strict=True)
+            )
+            return f"{self.text(args[0]) if args[0] is args[1] else left} {op} {right}", CONJUNCTION
+        if op == "and":
+            return self._conjunction(args), CONJUNCTION
+        if args and args[0].op == "lambda":
+            return self._binder(term)
+        return self._call(op, *args)
+
+    def _summand(self, term: Term) -> str:
+        if (term.op == "neg" and not self.abbreviation(term)) or (
+            term.op == "num" and term.data < 0
+        ):
+            return f" - {self.text(term.args[0] if term.args else -term, PRODUCT)}"
+        return f" + {self.text(term, PRODUCT)}"
+
+    def _blocks(self, term: Term) -> str:
+        zero = "0" if self._plain or all(a.is_scalar for a in term.args) else "zeros(1, 1)"
+        cells = [zero if cell is ZERO else self.text(cell) for cell in term.args]
+        return f"[{'; '.join(', '.join(row) for row in rows_of(cells, term.data))}]"
+
+    def _conjunction(self, formulas: Sequence[Term]) -> str:
+        text, previous = "", None
+        for formula in formulas:
+            is_link = previous is not None and {previous.op, formula.op} <= {"<", "<="}
+            if is_link and previous and previous.args[1] is formula.args[0]:
+                text += f" {formula.op} {self.text(formula.args[1])}"
+            else:
+                text += f"{' and ' * bool(text)}{self.text(formula, CONJUNCTION)}"
+            previous = formula if formula.args and formula.args[-1].is_scalar else None
+        return text
+
+    def _binder(self, term: Term) -> tuple[str, int]:
+        op, (function, *rest) = term.op, term.args
+        if op == "forall":
+            bound, implication = function.args
+            (name,), (guard, body) = self._opened(function, implication.args)
+            declaration = f"{bound.data[1]} {name}"
+            if not bound.is_scalar:
+                declaration = f"vector {name} : {axis_text(bound.shape[0])}"
+            if implication.args[0].op in ("forall", "eigall"):
+                guard = f"({guard})"
+            where = "" if implication.args[0] is TRUE else f" where {guard}"
+            return f"{body} for {declaration}{where}", QUANTIFIER
+        names, (body,) = self._opened(function, function.args[-1:])
+        if op == "eigall":
+            return f"{body} for {names[0]} in eig({self.text(rest[0])})", QUANTIFIER
+        if op in (*RANGE_BINDERS, "limit", "recurrence"):
+            return self._call(op, body, *names, *rest)
+        return self._call(op.removeprefix("eig"), body, *names, f"eig({self.text(rest[0])})")
+
+
+def plain_text(term: Term, names: Names | None = None) -> str:
+    return Printer(names, plain=True).text(term)

@@ -1,0 +1,1 @@
+"""The search. Nothing here is trusted: the kernel checks all that it finds."""

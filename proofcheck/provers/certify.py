@@ -1,0 +1,42 @@
+"""Assembles certificates. Nothing leaves here that the kernel has not accepted."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from ..kernel.certificate import FORMAT, check_certificate
+from .proof import Search
+
+
+def certified(
+    name: str, verdict: str, statement: list[str], evidence: dict[str, Any], search: Search
+) -> dict[str, Any]:
+    """Raises `Rejected` if the evidence does not establish the verdict."""
+    lemmas = _needed_lemmas(evidence, search.lemmas)
+    certificate = {
+        "format": FORMAT,
+        "name": name,
+        "verdict": verdict,
+        "statement": statement,
+        "evidence": {"lemmas": lemmas, **evidence} if lemmas else evidence,
+    }
+    # Check what a reader of the file would get.
+    check_certificate(json.loads(json.dumps(certificate)))
+    return certificate
+
+
+def _needed_lemmas(evidence: dict[str, Any], lemmas: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    needed, kept = _lemma_names(evidence), []
+    for lemma in reversed(lemmas):
+        if lemma["name"] in needed:
+            needed |= _lemma_names(lemma["steps"])
+            kept.append(lemma)
+    return kept[::-1]
+
+
+def _lemma_names(value: Any) -> set[str]:
+    if isinstance(value, dict):
+        own = {value["name"]} if value.get("rule") == "lemma" and "id" in value else set()
+        return own | _lemma_names(list(value.values()))
+    return set().union(*map(_lemma_names, value)) if isinstance(value, list) else set()

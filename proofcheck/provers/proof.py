@@ -1,0 +1,356 @@
+"""A proof under construction. The kernel checks each step as it is added.
+
+A method has the signature `prove(proof, goal) -> bool`. It is given one defined formula, adds
+steps, and says whether the goal now holds. Steps that lead nowhere do no harm: only those that the
+goal rests on are kept.
+"""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from enum import IntEnum
+from itertools import chain, count
+from typing import Any, NamedTuple, TypeVar
+
+from ..kernel.binding import apply, substitute
+from ..kernel.domains import sufficient
+from ..kernel.errors import KernelError
+from ..kernel.names import CONSTANTS, FUNCTIONS, Names
+from ..kernel.rules import RULES
+from ..kernel.rules.lemmas import textbook_fact
+from ..kernel.scope import Origin, Scope
+from ..kernel.shapes import Axis, axis_text
+from ..kernel.statement import Statement
+from ..kernel.steps import Checker
+from ..kernel.terms import COMPARISONS, TRUE, Term, conjuncts, gap, make, negation, variable
+from ..printing import Printer
+
+log = logging.getLogger("proofcheck.search")
+_REFERENCE = re.compile(r"@(\d+)")
+_Kept = TypeVar("_Kept")
+_GOAL_DEPTH = 24
+
+
+class Effort(IntEnum):
+    QUICK = 0  # to probe a side condition that may well be false
+    NORMAL = 1
+    FULL = 2
+
+
+class Method(NamedTuple):
+    prove: Callable[[Proof, Term], bool]
+    effort: Effort  # the least at which it is tried
+
+
+class Search:
+    """What a proof and all its subproofs share. The first method is for formulas without
+    variables, and is tried before they are known to be defined."""
+
+    def __init__(self, methods: Sequence[Method]) -> None:
+        self.methods = methods
+        self.checker = Checker(RULES)
+        self.lemmas: list[dict[str, Any]] = []  # as they stand in a certificate
+        self.effort = Effort.FULL
+        self.open_goals: list[tuple[Proof, Term]] = []
+        self.ids = count(1)
+
+
+class Proof:
+    def __init__(self, search: Search, scope: Scope) -> None:
+        self.search = search
+        self.scope = scope
+        self._records: dict[int, dict[str, Any]] = {}
+        self._origins: dict[int, set[Origin]] = {}
+        self._failures: dict[Term, Effort] = {}
+        self._kept: dict[Callable[[Proof], Any], Any] = {}
+
+    @staticmethod
+    def of(statement: Statement, search: Search) -> Proof:
+        return Proof(search, Scope(statement.names).assuming(statement.hypotheses))
+
+    @staticmethod
+    def from_nothing(search: Search) -> Proof:
+        """For facts without variables, such as those at a point."""
+        return Proof(search, Scope(Names()))
+
+    @property
+    def effort(self) -> Effort:
+        return self.search.effort
+
+    def facts(self) -> list[Term]:
+        """Hypotheses and steps, oldest first."""
+        return list(self.scope.facts)
+
+    def assumptions(self) -> list[Term]:
+        """The hypotheses, and what the enclosing cases and quantifiers assume."""
+        return [fact for fact, origin in self.scope.facts.items() if isinstance(origin, Term)]
+
+    def kept(self, create: Callable[[Proof], _Kept]) -> _Kept:
+        """State that a method keeps from one goal to the next, made once for each (sub)proof."""
+        if create not in self._kept:
+            self._kept[create] = create(self)
+        state: _Kept = self._kept[create]
+        return state
+
+    # Goals
+
+    def holds(self, goal: Term) -> bool:
+        """Whether the kernel takes the goal as it stands, with no search."""
+        return self.scope.holds(goal)
+
+    def establish(self, goal: Term, effort: Effort = Effort.FULL) -> bool:
+        """Search for a proof, with at most the effort that is being spent on the enclosing goal."""
+        if self.holds(goal):
+            return True
+        if goal.op == "and":
+            return all(self.establish(part, effort) for part in goal.args)
+        search, outer_effort = self.search, self.search.effort
+        effort = min(effort, outer_effort)
+        if self._failures.get(goal, -1) >= effort or len(search.open_goals) >= _GOAL_DEPTH:
+            return False
+        if (self, goal) in search.open_goals:
+            return False
+        search.open_goals.append((self, goal))
+        search.effort = effort
+        try:
+            if self._searched(goal):
+                return True
+        finally:
+            search.open_goals.pop()
+            search.effort = outer_effort
+        self._failures[goal] = effort
+        return False
+
+    def forget_failures(self) -> None:
+        self._failures.clear()
+
+    def _searched(self, goal: Term) -> bool:
+        # Evaluation shows definedness too, and far faster for a long sum without variables.
+        if not goal.free and self.search.methods[0].prove(self, goal):
+            return True
+        needs_terms = goal.op in (*COMPARISONS, "invertible")
+        if needs_terms and not all(map(self.define, goal.args)):
+            return False
+        for method in self.search.methods[1:]:
+            try:
+                if self.holds(goal) or (
+                    method.effort <= self.effort and method.prove(self, goal) and self.holds(goal)
+                ):
+                    return True
+            except KernelError as error:
+                log.debug("%s gave up: %s", method.prove.__module__, error)
+        return self.holds(goal)
+
+    def define(self, term: Term) -> bool:
+        """Show that a term is defined."""
+        return self.scope.is_defined(term) or self.establish(make("defined", term))
+
+    def meet_conditions(self, term: Term) -> bool:
+        """Show that a term is defined, from its arguments outward. It does not split an `if`."""
+        if self.scope.is_defined(term):
+            return True
+        if term.op == "if" or not all(self.define(a) for a in term.args if a.op != "lambda"):
+            return False
+        ways = [make("and", *way) for way in sufficient(term)]
+        efforts = (Effort.QUICK, Effort.FULL) if len(ways) > 1 else (Effort.FULL,)
+        return any(self.establish(way, effort) for effort in efforts for way in ways)
+
+    # Steps
+
+    def step(self, rule: str, shows: Term, cites: Iterable[Term] = (), **fields: Any) -> bool:
+        """Add a step if the kernel accepts it. Terms in `fields` are printed; a trailing
+        underscore in a field's name is dropped. `cites` are steps that the rule reads."""
+        scope, identifier = self.scope, next(self.search.ids)
+        cited = [i for formula in cites for i, shown in scope.steps.items() if shown is formula]
+        try:
+            printer = Printer(scope.names)
+            record = {"id": identifier, "rule": rule, "from": cited, "shows": printer.text(shows)}
+            for number, shown in scope.steps.items():
+                if shown.op in COMPARISONS and gap(shown) not in shown.args:
+                    printer.abbreviate(gap(shown), f"@{number}")
+            record |= {name.rstrip("_"): _printed(printer, value) for name, value in fields.items()}
+            scope.forget_answers()
+            scope.used.clear()
+            self.search.checker.check(scope, record)
+        except (KernelError, ValueError) as error:  # ValueError: an integer too long to print
+            log.debug("rejected %s: %s", rule, error)
+            return False
+        origins = {*scope.used, *cited, *map(int, _REFERENCE.findall(str(record)))}
+        origins = {o for o in origins if o != identifier and (o in scope.steps or o in scope.facts)}
+        record["from"] = sorted(origin for origin in origins if isinstance(origin, int))
+        self._records[identifier], self._origins[identifier] = record, origins
+        return True
+
+    def algebra(self, shows: Term, form: Term | None = None) -> bool:
+        """`shows`, because its gap expands to `form`, whose shape shows the sign."""
+        if form is None:
+            return self.define(shows) and self.step("algebra", shows)
+        return self.define(shows) and self.define(form) and self.step("algebra", shows, as_=form)
+
+    def textbook(self, name: str, shows: Term | None = None, /, **values: Term | Axis) -> bool:
+        """Use a textbook fact, searching for its hypotheses. Dimensions are read off the values.
+        Without `shows`, each conclusion gets a step."""
+        return self.use("textbook", name, textbook_fact(name), values, shows)
+
+    def use(
+        self,
+        rule: str,
+        name: str,
+        statement: Statement,
+        values: Mapping[str, Term | Axis],
+        shows: Term | None = None,
+    ) -> bool:
+        given, hypotheses, conclusion = instantiated(statement, values)
+        wanted = conjuncts(conclusion) if shows is None else (shows,)
+        if all(formula in self.scope.facts for formula in wanted):
+            return True
+        terms = [v for v in given.values() if isinstance(v, Term) and v.op != "lambda"]
+        if not (all(map(self.define, terms)) and self.establish(hypotheses)):
+            return False
+        return all(
+            formula in self.scope.facts or self.step(rule, formula, name=name, with_=given)
+            for formula in wanted
+        )
+
+    # Subproofs
+
+    def assuming(self, *formulas: Term) -> Proof:
+        """A subproof. Its steps count only once `cases` or `generalise` takes them."""
+        return Proof(self.search, self.scope.assuming(formulas))
+
+    def cases(self, on: Term, goal: Term, solve: Callable[[Proof], bool] | None = None) -> bool:
+        opposite = negation(on)
+        if opposite is None or not self.define(on):
+            return False
+        branches = {}
+        for name, case in (("then", on), ("otherwise", opposite)):
+            inner = self.assuming(case)
+            if not (solve(inner) if solve else inner.establish(goal)):
+                return False
+            branches[name] = inner.steps_for(goal)
+        return self.step("cases", goal, (), on=on, **branches)
+
+    def generalise(
+        self,
+        goal: Term,
+        solve: Callable[[Proof, Term], bool] | None = None,
+        stems: Sequence[str] = (),
+    ) -> bool:
+        """Open all leading quantifiers of the goal at new variables, and prove what is left."""
+        inner, body = self.assuming(), goal
+        names: list[str] = []
+        while body.op == "forall":
+            function = body.args[0]
+            bound = function.args[0]
+            usual = "k" if bound.data[1] == "integer" else "x" if bound.is_scalar else "v"
+            wished = stems[len(names) :] or self.scope.names.bound_names.get(function, [usual])
+            fixed = variable(inner.unused_name(wished[0]), bound.data[1], bound.shape)
+            inner.scope.names.declare(fixed.data[0], fixed)
+            names.append(fixed.data[0])
+            guard, body = apply(function, fixed).args
+            inner.scope.add(guard)
+        if not (solve(inner, body) if solve else inner.establish(body)):
+            return False
+        return self.step("generalise", goal, fix=names, steps=inner.steps_for(body))
+
+    def specialise(self, general: Term, *values: Term) -> Term | None:
+        """A quantified fact at the given values, searching for its guards."""
+        body = general
+        for value in values:
+            guard, body = apply(body.args[0], value).args
+            if not (self.define(value) and (guard is TRUE or self.establish(guard))):
+                return None
+        is_shown = body in self.scope.facts or self.step("specialise", body, of=general, at=values)
+        return body if is_shown else None
+
+    def unused_name(self, stem: str) -> str:
+        options = chain([stem], (f"{stem}{n}" for n in count(1)))
+        reserved = (*CONSTANTS, *FUNCTIONS)
+        return next(o for o in options if o not in self.scope.names.meanings and o not in reserved)
+
+    # The finished proof
+
+    def origins_of(self, goal: Term) -> set[Origin]:
+        """The steps and assumptions that a goal, which holds, rests on."""
+        self.scope.forget_answers()
+        self.scope.used.clear()
+        self.scope.require(goal, "the goal")
+        found, waiting = set(self.scope.used), list(self.scope.used)
+        while waiting:
+            origin = waiting.pop()
+            new = self._origins.get(origin, set()) - found if isinstance(origin, int) else set()
+            found |= new
+            waiting += new
+        return found
+
+    def steps_for(self, goal: Term) -> list[dict[str, Any]]:
+        origins = self.origins_of(goal)
+        return [record for number, record in self._records.items() if number in origins]
+
+
+def instantiated(
+    statement: Statement, values: Mapping[str, Term | Axis]
+) -> tuple[dict[str, Term | str], Term, Term]:
+    """The `with` of a step, and the statement's hypotheses and conclusion at those values."""
+    sizes = {name: value for name, value in values.items() if not isinstance(value, Term)}
+    terms: dict[Term, Term] = {}
+    for declared in statement.variables:
+        value = values.get(declared.data[0])
+        if isinstance(value, Term):
+            terms[declared] = value
+            for axis, actual in zip(declared.shape, value.shape, strict=True):
+                if isinstance(axis, str):
+                    sizes.setdefault(axis, actual)
+    given: dict[str, Term | str] = {
+        declared.data[0]: terms.get(declared) or axis_text(sizes[declared.data[0]])
+        for declared in statement.variables
+    }
+    hypotheses, conclusion = (
+        substitute(make("and", *formulas), terms, sizes)
+        for formulas in (statement.hypotheses, statement.conclusions)
+    )
+    return given, hypotheses, conclusion
+
+
+def _printed(printer: Printer, value: Any) -> Any:
+    if isinstance(value, Term):
+        return printer.function_text(value) if value.op == "lambda" else printer.text(value)
+    if isinstance(value, dict):
+        return {key: _printed(printer, item) for key, item in value.items()}
+    return [_printed(printer, item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def renumbered(steps: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The same steps with the ids 1, 2, 3 ..., which show no trace of the search."""
+    numbers = {old: new for new, old in enumerate(_ids(steps), 1)}
+
+    def rewritten(value: Any) -> Any:
+        if isinstance(value, str):
+            return _REFERENCE.sub(lambda match: f"@{numbers[int(match[1])]}", value)
+        if isinstance(value, list):
+            return [rewritten(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        record = {key: rewritten(item) for key, item in value.items()}
+        if _is_step(value):
+            record |= {
+                "id": numbers[value["id"]],
+                "from": sorted(numbers[i] for i in value["from"]),
+            }
+        return record
+
+    return [rewritten(step) for step in steps]
+
+
+def _is_step(value: object) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("id"), int)
+
+
+def _ids(steps: list[Any]) -> Iterator[int]:
+    for step in filter(_is_step, steps):
+        for value in step.values():
+            if isinstance(value, list):
+                yield from _ids(value)
+        yield step["id"]

@@ -1,0 +1,50 @@
+"""Goals that come apart by their form: definedness, quantifiers, and formulas without variables."""
+
+from __future__ import annotations
+
+from ..kernel.errors import Undecided
+from ..kernel.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
+from ..kernel.spectra import as_real_formula
+from ..kernel.terms import Term, conjuncts, negation
+from .proof import Effort, Proof
+
+_PRECISIONS = (DEFAULT_DIGITS, 150, 500, 2000)
+
+
+def prove_defined(proof: Proof, goal: Term) -> bool:
+    if goal.op != "defined":
+        return False
+    term = goal.args[0]
+    if proof.meet_conditions(term):
+        return True
+    if term.op != "if" or not proof.define(term.args[0]):
+        return False
+    branch = proof.scope.branch_taken(term)
+    if branch is not None:
+        return proof.define(branch)
+    undecided = (part for part in conjuncts(term.args[0]) if not proof.holds(part))
+    return any(negation(part) and proof.cases(part, goal) for part in undecided)
+
+
+def prove_quantified(proof: Proof, goal: Term) -> bool:
+    if goal.op == "eigall" and proof.define(goal.args[1]):
+        real_form = as_real_formula(goal)
+        return proof.generalise(real_form, stems="abuv") and proof.step(
+            "eigenvalues", goal, of=goal
+        )
+    return goal.op == "forall" and proof.generalise(goal)
+
+
+def prove_by_evaluation(proof: Proof, goal: Term) -> bool:
+    if goal.free:
+        return False
+    for digits in _PRECISIONS[: 1 if proof.effort == Effort.QUICK else None]:
+        try:
+            is_true = Evaluator(digits).holds(goal)
+        except Undefined:
+            return False
+        except Undecided:
+            continue
+        precision = {} if digits == DEFAULT_DIGITS else {"digits": digits}
+        return is_true and proof.step("evaluate", goal, (), **precision)
+    return False

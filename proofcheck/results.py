@@ -1,0 +1,37 @@
+"""What became of a claim."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from .claims.model import Claim
+
+
+@dataclass
+class Result:
+    """`verdict` is proved, refuted, tested or open. Only the first two have a certificate."""
+
+    claim: Claim
+    verdict: str
+    certificate: dict[str, Any] | None = None
+    path: str | None = None  # where the certificate is stored
+    seconds: float = 0.0
+    notes: list[str] = field(default_factory=list)  # a counterexample, a reason, advice
+    warnings: list[str] = field(default_factory=list)
+    # A value has `lower` and `upper` when proved, and `estimate` when tested.
+    lower: str | None = None
+    upper: str | None = None
+    estimate: str | None = None
+    digits: int | None = None  # significant digits achieved
+
+    @property
+    def name(self) -> str:
+        return self.claim.name
+
+    @property
+    def is_expected(self) -> bool:
+        expected = self.claim.expected
+        return self.verdict == expected or (
+            self.verdict == "proved" and expected in ("tested", "open")
+        )
