@@ -1,0 +1,1 @@
+"""The bundled papers: each is a folder of claim files."""

@@ -1,0 +1,1 @@
+"""Constants of "Why Adam Can Beat SGD"."""

@@ -1,0 +1,1 @@
+"""Claims of "A Polyak-Ruppert CLT for SA-Adam"."""
