@@ -8,15 +8,17 @@ from dataclasses import dataclass, field
 
 from .model import BadInput
 
+LINE_CHARACTERS = 50_000
 _SPELLINGS = {
     "**": "^", "==": "=", "≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "≠": "!=",
     "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∞": "oo",
+    "‐": "-", "‑": "-", "∗": "*", "÷": "/", "⁻ᵀ": "'^-1", "ʼ": "'",
     "ᵀ": "'", "’": "'", "‘": "'", "′": "'", "ln": "log", "tr": "trace",
 }  # fmt: skip
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _PIECE = re.compile(
     r"(?P<comment>#.*)|(?P<space>[\s\u200b\ufeff]+)|(?P<superscript>⁻?[⁰¹²³⁴-⁹]+)"
-    r"|(?<!\w)(?:ln|tr)(?=\s*\()|\*\*|==|."
+    r"|(?<!\w)(?:ln|tr)(?=\s*\()|\*\*|==|⁻ᵀ|."
 )
 _SOURCE = re.compile(r'(\s*source\s*)["“”„](.*?)["“”]\s*(?:#.*)?$')
 
@@ -36,6 +38,9 @@ class Line:
         if text != " " or self.text[-1:] not in ("", " "):
             self.text += text
             self.places += [(number, column)] * len(text)
+        if len(self.text) > LINE_CHARACTERS:
+            limit = f"a line has at most {LINE_CHARACTERS} characters"
+            raise self.error(f"{limit}, and it goes on while a bracket is open")
 
     def tail(self, start: int, prefix: str = "") -> Line:
         """The line from `start` on, behind a prefix that the author did not have to write."""
@@ -53,7 +58,7 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
     line: Line | None = None
     open_brackets: list[int] = []
     physical = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
-    own_names = set(re.findall(r"^\s*(?:let|sequence)\s+(ln|tr)\b", text, re.MULTILINE))
+    own_names = set(re.findall(r"^[^\S\n]*(?:let|sequence)[^\S\n]+(ln|tr)\b", text, re.MULTILINE))
     for number, raw in enumerate(physical, 1):
         line = line or Line(path, raw[:1].isspace())
         if not line.text and (source := _SOURCE.match(raw)):

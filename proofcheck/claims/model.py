@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
+
+from ..errors import BadInput
+
+__all__ = ["BadInput", "Claim"]
 
 _NAME = re.compile(r"[^\W\d]\w*")
-
-
-class BadInput(Exception):
-    """Something that the user must mend. The message names the cause and the place."""
+_LET = re.compile(r"let\W+(\w+)")
 
 
 @dataclass(frozen=True)
@@ -24,19 +26,28 @@ class Claim:
     path: str = "<text>"
     line: int = 1
 
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}"
+
     def statement(self, shows: tuple[str, ...] | None = None) -> list[str]:
         """The lines of a certificate's statement, without the `let`s that nothing uses.
 
         A value's certificate shows a relation about its expression, given as `shows`.
         """
         lines = [*self.context, *(f"show {text}" for text in shows or self.shows)]
-        needed: set[str] = set()
-        kept: list[str] = []
-        defines = [_NAME.findall(line)[1] if line.startswith("let ") else None for line in lines]
-        for _ in range(2):  # the step of a recurrence may stand after the first use of it
-            kept = []
-            for line, name in zip(reversed(lines), reversed(defines), strict=True):
-                if name is None or name in needed:
-                    needed.update(_NAME.findall(line))
-                    kept.append(line)
-        return kept[::-1]
+        defined = [_defined_name(line) for line in lines]
+        definitions: dict[str | None, list[str]] = {}
+        for line, name in zip(lines, defined, strict=True):
+            definitions.setdefault(name, []).append(line)
+        unread = definitions.pop(None)
+        while unread:
+            for used in _NAME.findall(unread.pop()):
+                unread += definitions.pop(used, [])
+        return [line for line, name in zip(lines, defined, strict=True) if name not in definitions]
+
+
+@lru_cache(maxsize=100_000)  # every claim of a file asks about the same lines
+def _defined_name(line: str) -> str | None:
+    let = _LET.match(line)
+    return let[1] if let else None

@@ -14,7 +14,7 @@ from ..kernel.statement import DECLARATIONS, Statement
 from .lines import Line, logical_lines
 from .model import BadInput, Claim
 
-FILE_BYTES = 5_000_000
+FILE_BYTES = 2_000_000
 _CONTEXT = (*DECLARATIONS, "let", "assume")
 _KINDS = ("claim", "value")
 _LOCAL = ("show", "source", "expect")
@@ -29,15 +29,18 @@ class Settings:
 
     values: Mapping[str, str] = field(default_factory=dict)
     matched: set[str] = field(default_factory=set)
+    offered: set[str] = field(default_factory=set)  # every unindented `let`, for suggestions
 
 
 def read_file(
     path: Path, group: str | None = None, settings: Settings | None = None
 ) -> list[Claim]:
     try:
-        if path.stat().st_size > FILE_BYTES:
+        with path.open("rb") as file:
+            content = file.read(FILE_BYTES + 1)
+        if len(content) > FILE_BYTES:
             raise BadInput(f"{path}: a claim file is at most {FILE_BYTES} bytes")
-        text = path.read_text(encoding="utf-8-sig")
+        text = content.decode("utf-8-sig")
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError as error:
@@ -49,6 +52,8 @@ def read_file(
 def read_text(
     text: str, path: str = "<text>", group: str = "claims", settings: Settings | None = None
 ) -> list[Claim]:
+    if len(text) > FILE_BYTES:
+        raise BadInput(f"{path}: claim text is at most {FILE_BYTES} characters")
     shared = Statement()
     context: list[str] = []
     claims: dict[str, Claim] = {}
@@ -80,6 +85,8 @@ def located(line: Line) -> Iterator[None]:
         raise line.error(error, error.position if isinstance(error, InputError) else 0) from None
     except RecursionError:
         raise line.error("this line nests too deeply") from None
+    except (MemoryError, OverflowError):
+        raise line.error("this line is too large to read") from None
 
 
 def _paragraphs(lines: Iterator[Line]) -> list[tuple[Line, list[Line]]]:
@@ -110,7 +117,10 @@ def _misplaced(line: Line) -> BadInput:
 
 def _with_setting(line: Line, shared: Statement, settings: Settings) -> Line:
     let = _PLAIN_LET.match(line.text)
-    if not let or let[1] not in settings.values:
+    if not let:
+        return line
+    settings.offered.add(let[1])
+    if let[1] not in settings.values:
         return line
     with located(line.tail(let.end())):
         original = shared.names.term(line.text[let.end() :])

@@ -1,0 +1,1 @@
+"""Finds the claims of a run, shares them among worker processes, and stores certificates."""

@@ -1,0 +1,74 @@
+"""Worker processes that can be ended at a time limit, and whose death harms no other task."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Generator, Mapping
+from concurrent import futures
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, NamedTuple, TypeVar
+
+from pebble import ProcessExpired, ProcessPool
+
+_Answer = TypeVar("_Answer")
+
+
+class Lost(NamedTuple):
+    """Stands for the answer of a task that gave none."""
+
+    reason: str
+    seconds: float = 0.0
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def in_workers(
+    work: Callable[..., _Answer],
+    tasks: Mapping[int, tuple[Any, ...]],
+    jobs: int | None = None,
+    seconds: float | None = None,
+) -> Generator[tuple[int, _Answer | Lost], None, None]:
+    """Each task's key and `work(*task)`, as they finish. Closing this ends the workers."""
+    if not tasks:
+        return
+    # A forked worker starts with the modules loaded, and does not run the user's script again.
+    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    workers = min(jobs or available_cores(), len(tasks))
+    pool = ProcessPool(workers, initializer=_prepare_worker, context=context)
+    try:
+        keys = {pool.schedule(work, task, timeout=seconds): key for key, task in tasks.items()}
+        for future in futures.as_completed(keys):
+            yield keys[future], _answer(future, seconds)  # type: ignore[index]
+    finally:
+        pool.stop()
+        pool.join()
+
+
+def _answer(future: futures.Future[_Answer], seconds: float | None) -> _Answer | Lost:
+    try:
+        return future.result()
+    except futures.TimeoutError:
+        return Lost("the time limit was reached", seconds or 0.0)
+    except ProcessExpired as error:
+        return Lost(f"the worker process died (status {error.exitcode}), perhaps out of memory")
+    except BrokenProcessPool:
+        return Lost("the worker processes could not be kept running")
+
+
+def _prepare_worker() -> None:
+    # Pebble's own handler is Python code, which would wait for a long multiplication to end.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers fill the cores already
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,93 @@
+"""The folder of certificates: where each one lives, and how it is written."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..claims.model import BadInput, Claim
+
+_IGNORES_CASE = sys.platform in ("darwin", "win32")
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+    is_writable: bool
+
+    def path(self, claim: Claim) -> Path:
+        return self.folder / claim.group / f"{claim.name}.json"
+
+    def has(self, claim: Claim) -> bool:
+        return os.path.lexists(self.path(claim))
+
+    def write(self, claim: Claim, certificate: dict[str, Any]) -> None:
+        """Readers, and other runs, see the old file or the new one and never a part."""
+        path = self.path(claim)
+        draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(certificate_text(certificate).encode())
+            draft.replace(path)
+        except OSError as error:
+            raise BadInput(f"{path}: cannot be written: {error.strerror}") from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+    def remove(self, claim: Claim) -> None:
+        try:
+            self.path(claim).unlink(missing_ok=True)
+        except OSError as error:
+            raise BadInput(f"{self.path(claim)}: cannot be removed: {error.strerror}") from None
+
+    def case_clashes(self, claims: Sequence[Claim]) -> dict[int, str]:
+        """A warning, by index, for each claim whose file some systems take for another's."""
+        owners: dict[str, Claim] = {}
+        warnings = {}
+        for index, claim in enumerate(claims):
+            key = unicodedata.normalize("NFC", str(self.path(claim))).casefold()
+            first = owners.setdefault(key, claim)
+            if first is not claim:
+                warnings[index] = (
+                    f"{self.path(claim)} and {self.path(first)} differ only by case, "
+                    "so they are one file on macOS and Windows; rename one"
+                )
+                if _IGNORES_CASE:
+                    raise BadInput(f"{claim.place}: {warnings[index]}")
+        return warnings
+
+
+def certificate_text(certificate: dict[str, Any]) -> str:
+    """JSON with a line for each line of the statement and for each step, so that diffs read."""
+    return _laid_out(certificate, "") + "\n"
+
+
+def _laid_out(value: Any, indent: str) -> str:
+    inner = indent + " "
+    if isinstance(value, dict) and value:
+        if "rule" not in value or any(map(_holds_steps, value.values())):
+            lines = [f"{_compact(str(k))}: {_laid_out(v, inner)}" for k, v in value.items()]
+            return "{\n" + ",\n".join(inner + line for line in lines) + f"\n{indent}}}"
+    elif isinstance(value, list) and value:
+        if not all(isinstance(item, int) for item in value):
+            lines = [_laid_out(item, inner) for item in value]
+            return "[\n" + ",\n".join(inner + line for line in lines) + f"\n{indent}]"
+    return _compact(value)
+
+
+def _holds_steps(value: Any) -> bool:
+    if isinstance(value, dict):
+        return "rule" in value or any(map(_holds_steps, value.values()))
+    return isinstance(value, list) and any(map(_holds_steps, value))
+
+
+def _compact(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,95 @@
+"""From the targets that a user names to the claims of one run."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from ..claims.model import BadInput, Claim
+from ..claims.reader import Settings, read_file
+
+_PAPERS = Path(__file__).parent.parent / "papers"
+
+
+def bundled_papers() -> dict[str, Path]:
+    folders = sorted({file.parent for file in _PAPERS.glob("*/*.claims")})
+    return {folder.name.replace("_", "-"): folder for folder in folders}
+
+
+def read_targets(targets: Sequence[str], settings: Settings) -> list[Claim]:
+    """No target means every bundled paper. A file that is named twice is read once."""
+    files: dict[tuple[str, str], Path] = {}
+    for target in targets or list(bundled_papers()):
+        for path, group in _files(target):
+            files.setdefault((os.path.realpath(path), group), path)
+    return [
+        claim for (_, group), path in files.items() for claim in read_file(path, group, settings)
+    ]
+
+
+def selected(claims: list[Claim], only: Sequence[str], settings: Settings) -> list[Claim]:
+    """The claims to run, once every name given to `--only` and `--set` has been found."""
+    for name in settings.values:
+        if name not in settings.matched:
+            raise BadInput(
+                f"--set {name}: no unindented `let` of that name has a number as its value"
+                + _suggestion(name, settings.offered)
+            )
+    names = {claim.name for claim in claims}
+    for name in only:
+        if name not in names:
+            raise BadInput(f"--only {name}: no claim has that name{_suggestion(name, names)}")
+    if not claims:
+        raise BadInput("there is nothing to check: the input has no `claim` and no `value`")
+    chosen = [claim for claim in claims if not only or claim.name in only]
+    _require_own_certificates(chosen)
+    return chosen
+
+
+def _files(target: str) -> Iterator[tuple[Path, str]]:
+    """Each file of a target, with the name of the folder for its certificates."""
+    papers = bundled_papers()
+    if target in papers:
+        yield from ((path, target) for path in _claim_files(papers[target]))
+        return
+    if not os.path.exists(target):
+        hint = "" if Path(target).suffix else f"; the bundled papers are {', '.join(papers)}"
+        raise BadInput(f"{target}: no such file or folder{hint}")
+    paths = _claim_files(Path(target)) if os.path.isdir(target) else [Path(target)]
+    if not paths:
+        raise BadInput(f"{target}: there is no .claims file in this folder")
+    for path in paths:
+        if path.stem in (".", ".."):
+            raise BadInput(f"{path}: `{path.stem}` cannot name a folder of certificates")
+        yield path, path.stem
+
+
+def _claim_files(folder: Path) -> list[Path]:
+    found = []
+    for top, folders, names in os.walk(folder, onerror=_refuse_unreadable):
+        # Hidden entries are virtual environments, editors' lock files and the like.
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(top, n) for n in names if n.endswith(".claims") and not n.startswith(".")]
+    return sorted(found)
+
+
+def _refuse_unreadable(error: OSError) -> None:
+    raise BadInput(f"{error.filename}: {error.strerror}")
+
+
+def _require_own_certificates(claims: list[Claim]) -> None:
+    owners: dict[tuple[str, str], Claim] = {}
+    for claim in claims:
+        first = owners.setdefault((claim.group, claim.name), claim)
+        if first is not claim:
+            raise BadInput(
+                f"{claim.place}: `{claim.name}` would share {claim.group}/{claim.name}.json "
+                f"with the claim at {first.place}; rename one claim, or one file"
+            )
+
+
+def _suggestion(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, sorted(known), n=1)
+    return f"; did you mean `{close[0]}`?" if close and close[0] != name else ""
