@@ -1,0 +1,100 @@
+"""`proofcheck.prove` and `proofcheck.verify`."""
+
+from __future__ import annotations
+
+import os
+import textwrap
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from .claims.model import Claim
+from .claims.reader import Settings, read_text
+from .errors import BadInput
+from .kernel.__main__ import VACUOUS_WARNING
+from .kernel.certificate import check_certificate, read_certificate
+from .kernel.errors import Rejected
+from .results import Result
+from .running.defaults import CERTIFICATES, DIGITS, TIMEOUT
+from .running.runner import Options, needs_certificate, run
+from .running.store import Store
+from .running.stored import explained
+from .running.targets import bundled_papers, read_targets, selected
+
+
+def prove(
+    claims: str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] | None = None,
+    only: Sequence[str] = (),
+    set: Mapping[str, str | int | Fraction] | None = None,
+    digits: int = DIGITS,
+    timeout: float = TIMEOUT,
+    jobs: int | None = None,
+) -> list[Result]:
+    """Prove or refute each claim, and enclose each value. The results are in the claims' order.
+
+    `claims` is claim text, a path, or the name of a bundled paper. The keywords are the flags of
+    `proofcheck prove`, but no certificate is read or written unless `out` is given.
+    Raises `BadInput`, with the place, for anything that must be mended.
+    """
+    store = None if out is None else Store(Path(out), is_writable=True)
+    options = Options(store, "keep", digits, timeout, jobs)
+    return run(_read(claims, only, set), options)
+
+
+def verify(
+    claims: str | os.PathLike[str] | dict[str, Any],
+    *,
+    out: str | os.PathLike[str] = CERTIFICATES,
+    only: Sequence[str] = (),
+    set: Mapping[str, str | int | Fraction] | None = None,
+    digits: int = DIGITS,
+) -> list[Result]:
+    """Recheck without searching. What no certificate establishes is `open`, with the reason.
+
+    Given claims, as for `prove`, this checks their certificates under `out`, as `prove --check`
+    does. Given one certificate, as a dict or a .json file, it checks that on its own statement.
+    """
+    if isinstance(claims, dict):
+        return [_verified_alone(claims, None)]
+    if _is_file_name(claims, ".json"):
+        if not os.path.exists(claims):
+            raise BadInput(f"{os.fspath(claims)}: no such file")
+        return [_verified_alone(None, os.fspath(claims))]
+    options = Options(Store(Path(out), is_writable=False), "check", digits)
+    return run(list(filter(needs_certificate, _read(claims, only, set))), options)
+
+
+def _read(claims: object, only: Sequence[str], values: Mapping[str, object] | None) -> list[Claim]:
+    settings = Settings({name: str(value) for name, value in (values or {}).items()})
+    if not isinstance(claims, str | os.PathLike):
+        raise BadInput(f"expected claim text or a path, not {type(claims).__name__}")
+    if isinstance(claims, os.PathLike):
+        found = read_targets([os.path.join(".", claims)], settings)  # never a paper's name
+    elif claims in bundled_papers() or _is_file_name(claims, ".claims") or os.path.isdir(claims):
+        found = read_targets([claims], settings)
+    else:
+        found = read_text(textwrap.dedent(claims), settings=settings)
+    return selected(found, [only] if isinstance(only, str) else only, settings)
+
+
+def _is_file_name(given: object, suffix: str) -> bool:
+    name = os.fspath(given) if isinstance(given, str | os.PathLike) else ""
+    return name.endswith(suffix) and "\n" not in name
+
+
+def _verified_alone(certificate: dict[str, Any] | None, path: str | None) -> Result:
+    try:
+        certificate = read_certificate(path) if path else certificate
+        accepted = check_certificate(certificate)
+    except Rejected as rejection:
+        unread = Claim(Path(path or "certificate").stem, "claim", (), ())
+        return Result(unread, "open", path=path, notes=[f"it is rejected: {rejection}"])
+    lines = [line.strip() for line in accepted.statement]
+    context = tuple(line for line in lines if not line.startswith("show"))
+    shows = tuple(line.removeprefix("show").strip() for line in lines if line.startswith("show"))
+    claim = Claim(accepted.name, "claim", context, shows, accepted.verdict)
+    warnings = [VACUOUS_WARNING] if accepted.may_be_vacuous else []
+    return explained(Result(claim, accepted.verdict, certificate, path, warnings=warnings))
