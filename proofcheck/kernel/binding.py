@@ -18,6 +18,7 @@ from .terms import (
     conjuncts,
     identity,
     is_integer,
+    is_polynomial,
     make,
     number,
     variable,
@@ -113,7 +114,7 @@ def substitute(
         if node.op == "apply" and node.args[0] in values:
             index = visit(node.args[1])
             value = apply(values[node.args[0]], index)
-            if is_integer(index) and all(arg.op in ("var", "num") for arg in _summands(index)):
+            if is_integer(index) and is_polynomial(index):
                 return value
             # The index may be undefined or fractional, and then so must the result be.
             return make("if", make("=", make("floor", index), index), value, ONE / ZERO)
@@ -129,9 +130,3 @@ def substitute(
         return done[node]
 
     return visit(term)
-
-
-def _summands(term: Term) -> list[Term]:
-    if term.op in ("add", "neg") and term.depth < 5:
-        return [part for arg in term.args for part in _summands(arg)]
-    return [term]

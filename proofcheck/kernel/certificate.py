@@ -49,6 +49,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
+@limits.metered()
 def check_certificate(certificate: object) -> Accepted:
     """Raises `Rejected`, naming the part that fails."""
     record = typed(certificate, dict, "a certificate")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
 
 from . import limits
 from .binding import integer_range
@@ -86,6 +87,7 @@ class Evaluator:
 
     def holds(self, formula: Term) -> bool:
         op, args = formula.op, formula.args
+        self._spend(1)
         if op == "and":
             # Every part is evaluated, since one that is undefined makes the whole undefined.
             return all([self.holds(arg) for arg in args])  # noqa: C419
@@ -118,6 +120,7 @@ class Evaluator:
         return all([self.at({bound: k}).holds(implication.args[1]) for k in indices])  # noqa: C419
 
     def _spend(self, steps: int) -> None:
+        limits.spend(3 * steps)
         self._steps[0] += steps
         if self._steps[0] > limits.EVALUATION_STEPS:
             raise TooLarge(f"evaluation takes more than {limits.EVALUATION_STEPS} steps")
@@ -154,12 +157,14 @@ class Evaluator:
         if op == "if":
             return self.matrix(args[1] if self.holds(args[0]) else args[2])
         if op in ("eigsum", "eigprod"):
+            self.matrix(args[1])  # it must be defined even if the body ignores the eigenvalue
             return self.matrix(as_matrix_function(term))
         if op in ("sum", "prod", "sup", "inf", "recurrence"):
             return self._iterated(term)
         if op in ("var", "apply", "limit", "integral", "root", "re", "im"):
             raise Undecided(f"`{term.data[0] if op == 'var' else op}` cannot be evaluated")
         values = [self.matrix(arg) for arg in args]
+        limits.spend(sum(len(value) * len(value[0]) for value in values))
         if op == "add":
             return reduce(numbers.plus, values)
         if op == "neg":
@@ -223,11 +228,10 @@ class Evaluator:
     def _iterated(self, term: Term) -> Matrix:
         op, function, numbers = term.op, term.args[0], self.numbers
         if op == "recurrence":
-            indices = list(self._indices(term, term.args[1], term.args[3]))
-            if not indices:
+            if self._integer(term, term.args[3]) < self._integer(term, term.args[1]):
                 raise Undefined(term)
             value = self.matrix(term.args[2])
-            for index in indices[:-1]:
+            for index, _ in pairwise(self._indices(term, term.args[1], term.args[3])):
                 value = self.call(function, index, value)
             return value
         values = (self.call(function, index) for index in self._indices(term, *term.args[1:]))
@@ -244,6 +248,7 @@ class Evaluator:
 def _size(axis: Axis) -> int:
     if any(leaf != 1 for leaf in leaves(axis)):
         raise Undecided("a matrix of any dimension cannot be evaluated")
+    limits.spend(len(leaves(axis)) ** 2)
     return len(leaves(axis))
 
 

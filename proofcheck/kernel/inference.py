@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
+from . import limits
 from .errors import InputError
 from .shapes import SCALAR, Shape, join
 from .terms import COMPARISONS, ZERO, Term, identity, make, rows_of, zeros
@@ -41,7 +42,9 @@ Draft: TypeAlias = "Term | Pending"
 
 
 def resolved(axis: Any) -> Any:
+    limits.spend(1)
     while isinstance(axis, Unknown) and axis.value is not None:
+        limits.spend(1)
         axis = axis.value
     return tuple(map(resolved, axis)) if isinstance(axis, tuple) else axis
 

@@ -47,15 +47,12 @@ def negative(x: Number) -> Number:
     return -x if isinstance(x, Fraction) else Interval(x.high.copy_negate(), x.low.copy_negate())
 
 
-def _bits(x: Fraction) -> int:
-    return max(x.numerator.bit_length(), x.denominator.bit_length())
-
-
 def _integer_root(value: int, degree: int) -> int | None:
     root = 1 << -(-value.bit_length() // degree)
     while (
         root and (better := ((degree - 1) * root + value // root ** (degree - 1)) // degree) < root
     ):
+        limits.spend_on(Fraction(value))
         root = better
     return root if root**degree == value else None
 
@@ -81,8 +78,10 @@ class Arithmetic:
         )
 
     def interval(self, x: Number) -> Interval:
+        limits.spend(2 + (self.digits // 200) ** 2)
         if isinstance(x, Interval):
             return x
+        limits.spend_on(x)
         top, bottom = Decimal(x.numerator), Decimal(x.denominator)
         return Interval(self._down.divide(top, bottom), self._up.divide(top, bottom))
 
@@ -91,7 +90,7 @@ class Arithmetic:
         return Interval(min(a.low, b.low), max(a.high, b.high))
 
     def _exact(self, x: Fraction) -> Number:
-        return x if _bits(x) <= limits.EXACT_BITS else self.interval(x)
+        return x if limits.spend_on(x) <= limits.EXACT_BITS else self.interval(x)
 
     def add(self, x: Number, y: Number) -> Number:
         if isinstance(x, Fraction) and isinstance(y, Fraction):
@@ -121,6 +120,8 @@ class Arithmetic:
         return self.multiply(x, Interval(self._down.divide(1, y.high), self._up.divide(1, y.low)))
 
     def maximum(self, x: Number, y: Number) -> Number:
+        for exact in (z for z in (x, y) if isinstance(z, Fraction)):
+            limits.spend_on(exact)
         if bounds(x)[0] >= bounds(y)[1] or bounds(y)[0] >= bounds(x)[1]:
             return x if bounds(x)[0] >= bounds(y)[1] else y
         a, b = self.interval(x), self.interval(y)
@@ -134,6 +135,7 @@ class Arithmetic:
 
     def floor(self, x: Number) -> Number:
         if isinstance(x, Fraction):
+            limits.spend_on(x)
             return Fraction(math.floor(x))
         low, high = map(self._down.to_integral_value, x)
         is_short = low.adjusted() < limits.LITERAL_DIGITS
@@ -141,6 +143,7 @@ class Arithmetic:
 
     def _increasing(self, function: Callable[[Decimal], Decimal], x: Number) -> Interval:
         """`decimal` rounds exp, ln and sqrt to nearest in every mode, so widen by one place."""
+        limits.spend(50 + self.digits**2 // 20 + self.digits**3 // 100_000)
         low, high = self.interval(x)
         at_low = function(low)
         at_high = at_low if low == high else function(high)
@@ -189,6 +192,7 @@ class Arithmetic:
 
     def pi(self) -> Number:
         """Machin's formula. Each term is rounded by under one unit, and each tail is under one."""
+        limits.spend(50 + self.digits**2 // 30)
         unit, value, error = 10 ** (self.digits + 10), 0, 0
         for weight, base in ((16, 5), (-4, 239)):
             index = 0

@@ -1,6 +1,14 @@
 """Limits on input and on work, set well above real use."""
 
+from __future__ import annotations
+
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from fractions import Fraction
+
+from .errors import InputError
 
 CERTIFICATE_BYTES = 20_000_000
 BRACKET_DEPTH = 100
@@ -16,6 +24,43 @@ EXACT_BITS = 40_000  # a longer rational becomes an interval
 DIGITS = 5_000
 EVALUATION_STEPS = 5_000_000
 SUBPROOF_DEPTH = 60
+AXIS_PARTS = 1_000  # blocks along one side of a matrix
+FIXED_SIZE = 10**9
+COEFFICIENT_BITS = 200_000  # in a normal form
+WORK = 20_000_000  # for one certificate, in units of roughly a microsecond or 30 bytes
 
 # Walks over terms recurse, a few frames for each level.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * TERM_DEPTH))
+
+_work_left: ContextVar[list[int] | None] = ContextVar("work_left", default=None)
+
+
+@contextmanager
+def metered() -> Iterator[None]:
+    """Everything inside shares one allowance of work. It is counted, so no clock decides."""
+    token = _work_left.set(_work_left.get() or [WORK])
+    try:
+        yield
+    except RecursionError:
+        raise InputError("an expression nests too deep") from None
+    finally:
+        _work_left.reset(token)
+
+
+def spend(units: int) -> None:
+    left = _work_left.get()
+    if left is not None:
+        left[0] -= units
+        if left[0] < 0:
+            raise InputError(f"it takes more than {WORK} units of work")
+
+
+def bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def spend_on(value: Fraction) -> int:
+    """Pay for one operation on a rational, which is quadratic in its length. Returns its bits."""
+    length = bits(value)
+    spend(3 + length // 64 + (length // 700) ** 2)
+    return length

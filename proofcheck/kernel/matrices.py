@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import TypeAlias
 
+from . import limits
 from .errors import Undecided
 from .intervals import Arithmetic, Number, bounds, is_zero, negative, sign
 
@@ -14,6 +15,7 @@ Matrix: TypeAlias = "list[list[Number]]"
 
 
 def unit_matrix(size: int) -> Matrix:
+    limits.spend(2 * size**2)
     return [[Fraction(i == j) for j in range(size)] for i in range(size)]
 
 

@@ -29,7 +29,10 @@ from .terms import (
     ZERO,
     Term,
     block,
+    conjuncts,
     identity,
+    is_integer,
+    is_polynomial,
     make,
     number,
     variable,
@@ -107,13 +110,18 @@ class Names:
         return built(self._lambda([name], [fresh(sort)], body, {}, self._expression))
 
     def axis(self, source: str | Node) -> Axis:
-        node = _tree(source)
+        self._visited = 0
+        return self._axis(_tree(source), {})
+
+    def _axis(self, node: Node, local: _Locals) -> Axis:
         if node.op == "blocks":
-            return join([self.axis(cell) for cell in node.args])
-        size = self.term(node)
+            return join([self._axis(cell, local) for cell in node.args])
+        size = built(self._expression(node, local))
         if size.op == "var" and size.data[1] == "dim":
             return str(size.data[0])
         if size.op == "num" and size.data.denominator == 1 and size.data >= 1:
+            if size.data > limits.FIXED_SIZE:
+                raise InputError(f"a size is at most {limits.FIXED_SIZE}", node.position)
             return int(size.data)
         raise InputError("a size is a `dim` name or a positive integer", node.position)
 
@@ -138,7 +146,7 @@ class Names:
         body, guard = node.args[:2]
         if node.op == "forall":
             name, sort = node.data
-            bound = fresh(sort.replace("vector", "real"), (self.axis(node.args[2]), 1))
+            bound = fresh(sort.replace("vector", "real"), (self._axis(node.args[2], local), 1))
         else:
             name, bound = self._ranging_name(guard, local), fresh("integer")
 
@@ -147,22 +155,33 @@ class Names:
             return combined("implies", sides, node.position)
 
         function = self._lambda([name], [bound], body, local, implication)
-        return combined("forall", [function], node.position)
+        formula = combined("forall", [function], node.position)
+        if node.op == "forall":
+            return formula
+        return lifted(SCALAR, [formula], _with_defined_limits, node.position)
 
     def _ranging_name(self, guard: Node, local: _Locals) -> str:
         """The k of `for k >= 1` or `for 1 <= k <= N`."""
         chain = guard.args[0] if guard.op == "and" else guard
         sides = chain.args if chain.op == "chain" else ()
-        names = [side.data for side in sides[len(sides) // 3 :][:2] if side.op == "name"]
-        names = names[:1] if len(sides) > 2 else names
+        candidates = sides[1:2] if len(sides) > 2 else sides
+        names = [side.data for side in candidates if side.op == "name"]
+        names = [name for name in names if name not in CONSTANTS]
         new = [name for name in names if name not in local and name not in self.meanings]
         if len(new or names) != 1:
             message = "which variable ranges here? Write `for k >= 1` with a new name k"
             raise InputError(message, guard.position)
-        return str((new or names)[0])
+        name = str((new or names)[0])
+        hidden = local.get(name) or self.meanings.get(name)
+        is_whole = isinstance(hidden, Term) and hidden.op == "var" and is_integer(hidden)
+        if hidden is not None and not is_whole:
+            message = f"`for` ranges over integers, but `{name}` is no integer variable; use a new"
+            raise InputError(f"{message} name, or `assume` the range", guard.position)
+        return name
 
     def _expression(self, node: Node, local: _Locals) -> Draft:
         self._visited += 1
+        limits.spend(5 + len(local) // 16)
         if self._visited > limits.TERMS_PER_LINE:
             raise InputError(f"this line expands to more than {limits.TERMS_PER_LINE} terms")
         if node.op == "number":
@@ -326,9 +345,9 @@ class Names:
                 raise InputError(f"`{name}` applies only to eigenvalues", position)
             return combined(name, [value], position)
         if name == "I":
-            return identity(self.axis(*_counted(node, 1)))
+            return identity(self._axis(_counted(node, 1)[0], local))
         if name == "zeros":
-            shape = self.axis(_counted(node, 2)[0]), self.axis(args[1])
+            shape = self._axis(_counted(node, 2)[0], local), self._axis(args[1], local)
             # Unlike a plain 0, zeros(1, 1) must not take another shape.
             return Pending(shape, lambda _: ZERO) if shape == SCALAR else zeros(shape)
         if name == "if":
@@ -362,6 +381,16 @@ def _tree(source: str | Node) -> Node:
     node = parser.formula()
     parser.finish()
     return node
+
+
+def _with_defined_limits(formula: Term) -> Term:
+    """A range with an undefined limit is undefined, not empty."""
+    bound, implication = formula.args[0].args
+    sides = [side for guard in conjuncts(implication.args[0]) for side in guard.args]
+    partial = [
+        s for s in sides if bound not in s.free and s.op != "lambda" and not is_polynomial(s)
+    ]
+    return make("and", *(make("defined", side) for side in partial), formula)
 
 
 def _is_sequence(term: Term) -> bool:

@@ -60,7 +60,8 @@ class Normaliser:
 
     def grid(self, term: Term) -> Grid:
         if term not in self._grids:
-            self._grids[term] = self._expanded(term)
+            grid = self._grids[term] = self._expanded(term)
+            limits.spend(sum(3 + _length(cell) for row in grid for cell in row))
         return self._grids[term]
 
     def key(self, term: Term) -> int:
@@ -88,6 +89,7 @@ class Normaliser:
     def cleared(self, polynomial: Polynomial) -> Polynomial:
         """A non-zero multiple of the polynomial that has no group in it."""
         while groups := {a for m in polynomial for a, _ in m[0] if self.atoms[a].kind == "group"}:
+            limits.spend(_length(polynomial))
             group = max(groups)  # a group contains only earlier atoms
             by_exponent: dict[int, Polynomial] = {}
             for (powers, word), coefficient in polynomial.items():
@@ -129,6 +131,7 @@ class Normaliser:
         for cut, letter in enumerate(word):
             if self.atoms[letter].rows == 1:
                 return self._monomial((), word[cut:] + word[:cut])[0]
+        limits.spend(len(word) ** 2 // 50)
         turns = (
             w[cut:] + w[:cut] for w in (word, self.transposed_word(word)) for cut in range(len(w))
         )
@@ -172,6 +175,7 @@ class Normaliser:
 
         def cell(i: int, rows: str | int, j: int, columns: str | int) -> Polynomial:
             if (key, i, j) not in self._atom_ids:
+                limits.spend(30)
                 atom = len(self.atoms)
                 is_own = (mirror, j, i) == (key, i, j) or rows == columns == 1
                 partner = atom if is_own else atom + 1
@@ -192,6 +196,7 @@ class Normaliser:
         # Take out a common monomial, so that multiples of one denominator share their group.
         exponents = [dict(powers) for powers, _ in polynomial]
         atoms = sorted({atom for powers in exponents for atom in powers})
+        limits.spend(len(atoms) * len(exponents))
         lowest = ((atom, min(powers.get(atom, 0) for powers in exponents)) for atom in atoms)
         common = powers_raised(tuple(pair for pair in lowest if pair[1]), -1)
         rest = {(powers_product(p, common), ()): c for (p, _), c in polynomial.items()}
@@ -203,6 +208,7 @@ class Normaliser:
 
     def _times(self, left: Grid, right: Grid) -> Grid:
         columns = list(zip(*right, strict=True))
+        limits.spend(len(left) * len(columns) * (3 + len(right) // 8))
         return [[total(self._products(row, column)) for column in columns] for row in left]
 
     def _products(self, row: list[Polynomial], column: Any) -> Iterator[Polynomial]:
@@ -217,8 +223,8 @@ class Normaliser:
             return self._opaque(term)
         count = abs(int(exponent))
         grid = self.grid(base if exponent >= 0 else make("inv", base))
-        longest = max((_bits(c) for row in grid for cell in row for c in cell.values()), default=0)
-        if count * longest > limits.EXACT_BITS:
+        lengths = (limits.bits(c) - 1 for row in grid for cell in row for c in cell.values())
+        if count.bit_length() > 64 or count * max(lengths, default=0) > limits.EXACT_BITS:
             return self._opaque(term)
         if base.is_scalar and len(grid[0][0]) == 1:
             return [[{(powers_raised(p, count), ()): c**count for (p, _), c in grid[0][0].items()}]]
@@ -246,6 +252,7 @@ class Normaliser:
         if op == "zeros":
             return [[{} for _ in leaves(term.shape[1])] for _ in leaves(term.shape[0])]
         if op == "add":
+            limits.spend(len(args) * len(self.grid(args[0])) * len(self.grid(args[0])[0]) // 4)
             rows = zip(*map(self.grid, args), strict=True)
             return [[total(cells) for cells in zip(*row, strict=True)] for row in rows]
         if op == "neg":
@@ -267,6 +274,8 @@ class Normaliser:
                 for column in zip(*self.grid(args[0]), strict=True)
             ]
         if op == "blocks":
+            for axis in term.shape:
+                leaves(axis)  # refuses a grid that is too large
             bands = rows_of([self.grid(arg) for arg in args], term.data)
             lines = (line for band in bands for line in zip(*band, strict=True))
             return [[cell for piece in line for cell in piece] for line in lines]
@@ -283,5 +292,8 @@ def _identity(size: int) -> Grid:
     return [[constant(int(i == j)) for j in range(size)] for i in range(size)]
 
 
-def _bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length()) - 1
+def _length(polynomial: Polynomial) -> int:
+    return sum(
+        1 + len(powers) + len(word) // 3 + limits.bits(coefficient) // 200
+        for (powers, word), coefficient in polynomial.items()
+    )

@@ -10,6 +10,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import TypeAlias
 
+from . import limits
+from .errors import TooLarge
+
 Powers: TypeAlias = "tuple[tuple[int, int], ...]"
 Word: TypeAlias = "tuple[int, ...]"
 Monomial: TypeAlias = "tuple[Powers, Word]"
@@ -28,7 +31,11 @@ def constant_value(polynomial: Polynomial) -> Fraction | None:
 def collected(pairs: Iterable[tuple[Monomial, Fraction]]) -> Polynomial:
     result: Polynomial = {}
     for monomial, coefficient in pairs:
-        result[monomial] = result[monomial] + coefficient if monomial in result else coefficient
+        value = result[monomial] + coefficient if monomial in result else coefficient
+        limits.spend(3 + 2 * len(monomial[0]) + len(monomial[1]) // 3)
+        if limits.spend_on(value) > limits.COEFFICIENT_BITS:
+            raise TooLarge(f"a coefficient has more than {limits.COEFFICIENT_BITS} bits")
+        result[monomial] = value
     return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
 
 
@@ -43,6 +50,7 @@ def negated(polynomial: Polynomial) -> Polynomial:
 def powers_product(first: Powers, second: Powers) -> Powers:
     if not first or not second:
         return first or second
+    limits.spend((len(first) + len(second)) // 2)
     exponents = dict(first)
     for atom, exponent in second:
         exponents[atom] = exponents.get(atom, 0) + exponent

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from typing import TypeAlias
 
+from . import limits
 from .binding import apply, fresh
 from .domains import sufficient
 from .errors import Rejected, Undecided
@@ -23,6 +24,7 @@ class Scope:
     """A child scope sees its parent's facts, and its own never reach the parent."""
 
     def __init__(self, names: Names, parent: Scope | None = None) -> None:
+        limits.spend(30)
         self.names = names
         self.normal: Normaliser = parent.normal if parent else Normaliser()
         self.facts: ChainMap[Term, Origin] = parent.facts.new_child() if parent else ChainMap()
@@ -71,6 +73,7 @@ class Scope:
 
     def holds(self, formula: Term) -> bool:
         """Whether the formula is a fact, or is plain from the facts and its form."""
+        limits.spend(5 + len(self.facts.maps))
         for fact in (formula, FALSE):
             if fact in self.facts:
                 self.used.add(self.facts[fact])
@@ -119,6 +122,7 @@ class Scope:
         return self._is_recorded(self.normal.call_key(term))
 
     def _is_recorded(self, record: Hashable) -> bool:
+        limits.spend(1 + len(self._records.maps) // 2)
         origin = self._records.get(record)
         if origin is not None:
             self.used.add(origin)

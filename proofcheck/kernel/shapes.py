@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from . import limits
-from .errors import TooLarge
+from .errors import InputError, TooLarge
 
 Axis: TypeAlias = "str | int | tuple[Axis, ...]"
 Shape: TypeAlias = "tuple[Axis, Axis]"
@@ -15,7 +15,14 @@ SCALAR: Shape = (1, 1)
 
 
 def join(axes: Sequence[Axis]) -> Axis:
+    if sum(map(_part_count, axes)) > limits.AXIS_PARTS:
+        raise InputError(f"a matrix has more than {limits.AXIS_PARTS} blocks along one side")
     return axes[0] if len(axes) == 1 else tuple(axes)
+
+
+def _part_count(axis: Axis) -> int:
+    limits.spend(1)
+    return sum(map(_part_count, axis)) if isinstance(axis, tuple) else 1
 
 
 def parts(axis: Axis) -> tuple[Axis, ...]:
@@ -60,7 +67,7 @@ def partitioned(axes: Sequence[Axis]) -> Axis:
 
 def resized(axis: Axis, sizes: Mapping[str, Axis]) -> Axis:
     if isinstance(axis, tuple):
-        return tuple(resized(part, sizes) for part in axis)
+        return join([resized(part, sizes) for part in axis])
     return sizes.get(axis, axis) if isinstance(axis, str) else axis
 
 

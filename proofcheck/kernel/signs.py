@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from . import limits
 from .binding import apply, fresh
 from .errors import Undecided
 from .normal import Normaliser
@@ -42,6 +43,7 @@ class Signs:
         return self.positive(gap) if comparison in ("<", ">") else self.nonnegative(gap)
 
     def _has(self, quality: str, term: Term, by_form: Callable[[Term], bool]) -> bool:
+        limits.spend(3)
         if (quality, term) not in self._answers:
             try:
                 answer = self._by_normal_form(quality, term) or by_form(term)

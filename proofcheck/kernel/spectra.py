@@ -93,8 +93,10 @@ class _Parts:
             raise Undecided("an eigenvalue cannot stand under a further binder or in `if`")
         parts = [self.term(arg) for arg in term.args]
         a, b = parts[0]
-        if op in ("re", "im"):
-            return (a if op == "re" else ZERO * a if b is ZERO else b), ZERO
+        if op == "re":
+            return a, ZERO
+        if op == "im":  # only the real part is sure to be undefined wherever the term is
+            return (b if term.args[0] is self._eigenvalue else ZERO * a + b), ZERO
         if all(imaginary is ZERO for _, imaginary in parts):
             return make(op, *(real for real, _ in parts), data=term.data), ZERO
         if all(arg.is_scalar for arg in term.args):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from . import limits
 from .errors import InputError
 from .names import CONSTANTS, FUNCTIONS, Let, Names
 from .shapes import SCALAR, Shape, is_square, shape_text
@@ -24,6 +25,7 @@ class Statement:
         for line in lines:
             self.read(line)
 
+    @limits.metered()
     def read(self, line: str) -> None:
         parser = Parser(line)
         keyword = parser.expect(*DECLARATIONS, "let", "assume", "show").text
@@ -108,6 +110,7 @@ class Statement:
 
     def _require_declared(self, node: Node, local: set[str]) -> None:
         """A `let` may use only earlier names, so none can come to mean something else later."""
+        limits.spend(1 + len(local) // 16)
         if node.op in ("name", "call") and node.data not in local:
             if node.data not in self.names.meanings and node.data not in (*CONSTANTS, *FUNCTIONS):
                 raise InputError(f"`{node.data}` is not declared", node.position)
@@ -131,6 +134,7 @@ def _plain(name: str, position: int) -> str:
 def _parameters(nodes: Iterable[Node]) -> tuple[str, ...]:
     names: list[str] = []
     for node in nodes:
+        limits.spend(len(names))
         if node.op != "name" or node.data in (*names, *CONSTANTS):
             raise InputError("expected a new name as the parameter", node.position)
         names.append(node.data)

@@ -61,11 +61,11 @@ class Checker:
             established = self.rules[name](step)
             if established is not step.shows:
                 scope.assuming([established]).require(step.shows, "what it shows")
+            record_step(scope, identifier, step.shows)
         except StepRejected:
             raise
         except KernelError as error:
             raise StepRejected(f"step {identifier} ({name}): {error}") from None
-        record_step(scope, identifier, step.shows)
 
 
 def record_step(scope: Scope, identifier: int, shows: Term) -> None:

@@ -32,6 +32,7 @@ class Node(NamedTuple):
 
 
 def _tokens(text: str) -> list[Token]:
+    limits.spend(8 * len(text))
     tokens = []
     for match in _TOKEN.finditer(text.rstrip(" ")):
         kind = str(match.lastgroup)
@@ -49,7 +50,9 @@ def _literal(token: Token) -> Fraction:
     if exponent and abs(int(exponent)) > limits.LITERAL_EXPONENT:
         message = f"an exponent after `e` is at most {limits.LITERAL_EXPONENT}; write a power of 10"
         raise InputError(message, token.position)
-    return Fraction(token.text)
+    value = Fraction(token.text)
+    limits.spend_on(value)
+    return value
 
 
 class Parser:

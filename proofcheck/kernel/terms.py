@@ -90,6 +90,7 @@ _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 
 
 def _intern(op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
+    limits.spend(15 + sum(1 + len(arg.free) for arg in args))
     key = (op, args, data, shape)
     term = _interned.get(key)
     if term is None:
@@ -108,7 +109,9 @@ def _intern(op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
 
 
 def number(value: Fraction | int) -> Term:
-    return _intern("num", (), Fraction(value), SCALAR)
+    exact = Fraction(value)
+    limits.spend_on(exact)
+    return _intern("num", (), exact, SCALAR)
 
 
 def variable(name: str, sort: str = "real", shape: Shape = SCALAR) -> Term:
@@ -128,8 +131,10 @@ def make(op: str, *args: Term, data: Any = None) -> Term:
     if op == "neg" and args[0].op == "num":
         return number(-args[0].data)
     if op == "div" and args[0].op == args[1].op == "num" and args[1].data:
-        return number(args[0].data / args[1].data)
+        if limits.bits(args[0].data) + limits.bits(args[1].data) <= limits.COEFFICIENT_BITS:
+            return number(args[0].data / args[1].data)
     if op == "and":
+        limits.spend(sum(len(arg.args) for arg in args))
         args = tuple(part for arg in args for part in conjuncts(arg))
     if op in ("add", "and", "blocks") and len(args) == 1:
         return args[0]
@@ -257,6 +262,7 @@ def subterms(term: Term) -> Iterator[Term]:
     def visit(node: Term) -> Iterator[Term]:
         if node not in seen and node.op != "lambda":
             seen.add(node)
+            limits.spend(2 + len(node.args) + node.depth // 8)
             for arg in node.args[:1] if node.op == "if" else node.args:
                 yield from visit(arg)
             yield node
@@ -264,11 +270,17 @@ def subterms(term: Term) -> Iterator[Term]:
     return visit(term)
 
 
+def is_polynomial(term: Term) -> bool:
+    """Whether a term only adds and multiplies, so that it is defined everywhere."""
+    return all(node.op in ("num", "var", "add", "neg", "mul") for node in subterms(term))
+
+
 def is_integer(term: Term) -> bool:
     """Whether the form of a term alone makes it an integer wherever it is defined."""
     seen, waiting = {term}, [term]
     while waiting:
         node = waiting.pop()
+        limits.spend(1 + len(node.args))
         is_natural_power = node.op == "pow" and node.args[1].op == "num" and node.args[1].data >= 0
         if is_natural_power or node.op in ("add", "neg", "mul", "abs", "min", "max"):
             waiting += set(node.args) - seen
