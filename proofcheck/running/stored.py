@@ -58,5 +58,8 @@ def explained(result: Result) -> Result:
     if result.verdict == "refuted" and result.certificate:
         from ..report.counterexample import explanation
 
-        result.notes[:0] = explanation(result.certificate)
+        try:
+            result.notes[:0] = explanation(result.certificate)
+        except Exception as error:  # the kernel's verdict stands, with or without the words
+            result.notes.append(f"the counterexample cannot be displayed ({error!r})")
     return result
