@@ -87,12 +87,12 @@ def _table(group: str, results: list[Result]) -> str:
         "value": [value_text(result) for result in results],
     }
     columns = {title: cells for title, cells in columns.items() if any(cells)}
-    table = Table(box=None, pad_edge=False)
+    table = Table(box=None, pad_edge=False, header_style=None)
     for title in (printable(group), *columns):
-        table.add_column(Text(title), no_wrap=True)
+        table.add_column(Text.assemble((title, "bold")), no_wrap=True)
     for result, verdict, *others in zip(results, *columns.values(), strict=True):
         style = _STYLES[result.verdict] if result.is_expected else "bold red"
-        table.add_row(Text(result.name), Text(verdict, style), *map(Text, others))
+        table.add_row(Text(result.name), Text.assemble((verdict, style)), *map(Text, others))
     # Wide enough that no name or number is ever cut short; the terminal wraps what does not fit.
     page = io.StringIO()
     Console(file=page, width=100_000, height=25, color_system="standard").print(table)

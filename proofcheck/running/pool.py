@@ -46,7 +46,7 @@ def in_workers(
         for future in futures.as_completed(keys):
             yield keys[future], _answer(future, seconds)  # type: ignore[index]
     finally:
-        pool.stop()
+        pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
 
 
