@@ -15,7 +15,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple, TypeVar
 
 from ..kernel.binding import apply, substitute
-from ..kernel.domains import sufficient
+from ..kernel.domains import necessary, sufficient
 from ..kernel.errors import KernelError
 from ..kernel.names import CONSTANTS, FUNCTIONS, Names
 from ..kernel.rules import RULES
@@ -24,7 +24,17 @@ from ..kernel.scope import Origin, Scope
 from ..kernel.shapes import Axis, axis_text
 from ..kernel.statement import Statement
 from ..kernel.steps import Checker
-from ..kernel.terms import COMPARISONS, TRUE, Term, conjuncts, gap, make, negation, variable
+from ..kernel.terms import (
+    COMPARISONS,
+    TRUE,
+    Term,
+    conjuncts,
+    gap,
+    make,
+    negation,
+    subterms,
+    variable,
+)
 from ..printing import Printer
 
 log = logging.getLogger("proofcheck.search")
@@ -42,11 +52,11 @@ class Effort(IntEnum):
 class Method(NamedTuple):
     prove: Callable[[Proof, Term], bool]
     effort: Effort  # the least at which it is tried
+    is_early: bool = False  # tried before the goal is known to be defined
 
 
 class Search:
-    """What a proof and all its subproofs share. The first method is for formulas without
-    variables, and is tried before they are known to be defined."""
+    """What a proof and all its subproofs share."""
 
     def __init__(self, methods: Sequence[Method]) -> None:
         self.methods = methods
@@ -64,11 +74,13 @@ class Proof:
         self._records: dict[int, dict[str, Any]] = {}
         self._origins: dict[int, set[Origin]] = {}
         self._failures: dict[Term, Effort] = {}
+        self._premises: dict[Term, None] = {}
+        self._unread: list[Term] = []  # assumptions whose domains have not been noted yet
         self._kept: dict[Callable[[Proof], Any], Any] = {}
 
     @staticmethod
     def of(statement: Statement, search: Search) -> Proof:
-        return Proof(search, Scope(statement.names).assuming(statement.hypotheses))
+        return Proof(search, Scope(statement.names)).assuming(*statement.hypotheses)
 
     @staticmethod
     def from_nothing(search: Search) -> Proof:
@@ -79,13 +91,26 @@ class Proof:
     def effort(self) -> Effort:
         return self.search.effort
 
-    def facts(self) -> list[Term]:
-        """Hypotheses and steps, oldest first."""
-        return list(self.scope.facts)
+    def premises(self) -> list[Term]:
+        """What methods build on: the hypotheses, what enclosing subproofs assume, what their being
+        defined implies, and the noted facts. Other steps only served some goal."""
+        while self._unread:
+            for term in subterms(self._unread.pop(0)):
+                if term.free and (conditions := necessary(term)):
+                    for condition in conditions:
+                        if not self.holds(condition) and self.step("domain", condition, term=term):
+                            self.note(condition)
+        return list(self._premises)
 
-    def assumptions(self) -> list[Term]:
-        """The hypotheses, and what the enclosing cases and quantifiers assume."""
-        return [fact for fact, origin in self.scope.facts.items() if isinstance(origin, Term)]
+    def note(self, formula: Term) -> None:
+        """Make a formula that holds one of the premises."""
+        self._premises |= dict.fromkeys(conjuncts(formula))
+        self._failures.clear()
+
+    def _assume(self, formula: Term) -> None:
+        self.scope.add(formula)
+        self._unread += conjuncts(formula)
+        self.note(formula)
 
     def kept(self, create: Callable[[Proof], _Kept]) -> _Kept:
         """State that a method keeps from one goal to the next, made once for each (sub)proof."""
@@ -123,24 +148,23 @@ class Proof:
         self._failures[goal] = effort
         return False
 
-    def forget_failures(self) -> None:
-        self._failures.clear()
-
     def _searched(self, goal: Term) -> bool:
-        # Evaluation shows definedness too, and far faster for a long sum without variables.
-        if not goal.free and self.search.methods[0].prove(self, goal):
+        self.premises()
+        if self._tried(goal, is_early=True):
             return True
         needs_terms = goal.op in (*COMPARISONS, "invertible")
         if needs_terms and not all(map(self.define, goal.args)):
             return False
-        for method in self.search.methods[1:]:
-            try:
-                if self.holds(goal) or (
-                    method.effort <= self.effort and method.prove(self, goal) and self.holds(goal)
-                ):
-                    return True
-            except KernelError as error:
-                log.debug("%s gave up: %s", method.prove.__module__, error)
+        return self._tried(goal, is_early=False)
+
+    def _tried(self, goal: Term, is_early: bool) -> bool:
+        for method in self.search.methods:
+            if method.is_early == is_early and method.effort <= self.effort:
+                try:
+                    if self.holds(goal) or (method.prove(self, goal) and self.holds(goal)):
+                        return True
+                except KernelError as error:
+                    log.debug("%s gave up: %s", method.prove.__name__, error)
         return self.holds(goal)
 
     def define(self, term: Term) -> bool:
@@ -218,7 +242,11 @@ class Proof:
 
     def assuming(self, *formulas: Term) -> Proof:
         """A subproof. Its steps count only once `cases` or `generalise` takes them."""
-        return Proof(self.search, self.scope.assuming(formulas))
+        inner = Proof(self.search, self.scope.assuming([]))
+        inner._premises = dict.fromkeys(self.premises())
+        for formula in formulas:
+            inner._assume(formula)
+        return inner
 
     def cases(self, on: Term, goal: Term, solve: Callable[[Proof], bool] | None = None) -> bool:
         opposite = negation(on)
@@ -250,7 +278,7 @@ class Proof:
             inner.scope.names.declare(fixed.data[0], fixed)
             names.append(fixed.data[0])
             guard, body = apply(function, fixed).args
-            inner.scope.add(guard)
+            inner._assume(guard)
         if not (solve(inner, body) if solve else inner.establish(body)):
             return False
         return self.step("generalise", goal, fix=names, steps=inner.steps_for(body))

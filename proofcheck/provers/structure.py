@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ..kernel.errors import Undecided
 from ..kernel.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
-from ..kernel.spectra import as_real_formula
 from ..kernel.terms import Term, conjuncts, negation
 from .proof import Effort, Proof
 
@@ -27,11 +26,6 @@ def prove_defined(proof: Proof, goal: Term) -> bool:
 
 
 def prove_quantified(proof: Proof, goal: Term) -> bool:
-    if goal.op == "eigall" and proof.define(goal.args[1]):
-        real_form = as_real_formula(goal)
-        return proof.generalise(real_form, stems="abuv") and proof.step(
-            "eigenvalues", goal, of=goal
-        )
     return goal.op == "forall" and proof.generalise(goal)
 
 

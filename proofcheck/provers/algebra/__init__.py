@@ -1,0 +1,1 @@
+"""Identities: rewriting in non-commuting words, with cofactors for the kernel."""

@@ -1,0 +1,206 @@
+"""The methods that prove equations, invertibility and non-vanishing by algebra."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from ...kernel.shapes import fits, is_square
+from ...kernel.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
+from ..proof import Effort, Proof
+from .determinants import Determinants
+from .engine import Algebra
+from .functions import describe, prove_inverse
+from .inverses import Inverter, inverse_by_elimination
+from .units import nonzero
+
+_DETERMINANT_ROUNDS = {Effort.QUICK: 1, Effort.NORMAL: 5, Effort.FULL: 8}
+
+
+def _create(proof: Proof) -> Algebra:
+    return Algebra(proof, describe)
+
+
+def algebra_of(proof: Proof) -> Algebra:
+    return proof.kept(_create)
+
+
+def _determinants(proof: Proof) -> Determinants:
+    return Determinants(algebra_of(proof))
+
+
+def prepare_inverses(proof: Proof, goal: Term) -> bool:
+    """Before the goal is known to be defined: inv(X) = Y follows from X*Y = I.
+
+    It also takes in the inverses that plainly exist, since the others may be built from them.
+    """
+    if goal.op in ("defined", "forall", "eigall"):
+        return False
+    inverses = [term for term in subterms(goal) if term.op == "inv" and not term.is_scalar]
+    if not inverses:
+        return False
+    algebra = algebra_of(proof)
+    for left, right in (goal.args, goal.args[::-1]) if goal.op == "=" else ():
+        if left in inverses and left not in subterms(right):
+            if all(
+                proof.establish(make("defined", t), Effort.QUICK) for t in (left.args[0], right)
+            ):
+                if prove_inverse(algebra, left.args[0], right, min(proof.effort, Effort.NORMAL)):
+                    return proof.holds(goal) or algebra.conclude(goal)
+    for inverse in inverses:
+        if proof.establish(make("defined", inverse), Effort.QUICK):
+            algebra.absorb(inverse)
+    return False
+
+
+def prove_equation(proof: Proof, goal: Term) -> bool:
+    """An equation, or an order whose sides are equal."""
+    if goal.op != "=":
+        return False
+    algebra = algebra_of(proof)
+    if algebra.conclude(goal, None, Effort.QUICK):
+        return True
+    has_determinants = any(call.op == "det" for call in algebra.calls)
+    for _ in range(_DETERMINANT_ROUNDS[proof.effort] * has_determinants):
+        if not proof.kept(_determinants).widen():
+            break
+        if algebra.conclude(goal, None, Effort.QUICK):
+            return True
+    if proof.effort == Effort.QUICK:
+        return False
+    _relate_calls(algebra)
+    if algebra.conclude(goal):
+        return True
+    # The goal may follow only by cancelling a matrix whose inverse it does not mention.
+    missing = [m for m in algebra.invertible_premises() if make("inv", m) not in algebra.calls]
+    for matrix in missing:
+        algebra.absorb(make("inv", matrix))
+    return bool(missing) and algebra.conclude(goal)
+
+
+def _relate_calls(algebra: Algebra) -> None:
+    """Equate the values of one function at arguments that are equal by algebra."""
+    opaque = ("inv", "det", "div", "trace")  # these have equations of their own
+    calls = [
+        call
+        for call in algebra.calls
+        if call.op not in opaque and call.args[0].op != "lambda" and call.op != "if"
+        if call.op != "pow" or call.args[1].op != "num" or call.args[1].data.denominator != 1
+    ]
+    for left, right in combinations(calls[:30], 2):
+        pairs = list(zip(left.args, right.args, strict=False))
+        if left.op != right.op or not all(fits(a.shape, b.shape) for a, b in pairs):
+            continue
+        if left.op == "apply" and left.args[0] is not right.args[0]:
+            continue
+        if all(a is b or algebra.equate(a, b, Effort.QUICK) for a, b in pairs):
+            equation = make("=", left, right)
+            if algebra.is_new(equation) and algebra.proof.step("congruence", equation):
+                algebra.add_equation(equation)
+
+
+def prove_invertible(proof: Proof, goal: Term) -> bool:
+    """By factors, or by an explicit inverse."""
+    if goal.op != "invertible":
+        return False
+    matrix, algebra = goal.args[0], algebra_of(proof)
+    if matrix.is_scalar:
+        return proof.establish(nonzero(matrix))
+    if matrix.op in ("mul", "neg", "transpose", "div", "pow", "sqrt"):
+        factors = matrix.args[: 2 if matrix.op == "mul" else 1]
+        if all(is_square(factor.shape) for factor in factors):
+            effort = min(proof.effort, Effort.NORMAL)
+            if all(proof.establish(make("invertible", factor), effort) for factor in factors):
+                return True
+    determinant = make("det", matrix)
+    if any(determinant in subterms(premise) for premise in proof.premises()):
+        if proof.establish(nonzero(determinant), Effort.QUICK):
+            return proof.textbook("det_nonzero", X=matrix)
+    if matrix.op == "var" and proof.effort == Effort.QUICK:
+        return False
+    guess = Inverter(algebra, matrix, may_add=proof.effort > Effort.QUICK).of_term(matrix)
+    return guess is not None and prove_inverse(
+        algebra, matrix, algebra.ring.grid_term(guess, matrix.shape)
+    )
+
+
+def prove_invertible_by_elimination(proof: Proof, goal: Term) -> bool:
+    if goal.op != "invertible" or goal.args[0].is_scalar:
+        return False
+    matrix, algebra = goal.args[0], algebra_of(proof)
+    for known in algebra.invertible_premises():
+        algebra.absorb(make("inv", known))
+    guess = inverse_by_elimination(algebra, matrix)
+    return guess is not None and prove_inverse(
+        algebra, matrix, algebra.ring.grid_term(guess, matrix.shape)
+    )
+
+
+def prove_nonzero(proof: Proof, goal: Term) -> bool:
+    """A scalar is non-zero if its factors are, or if it divides something that is."""
+    if goal.op != "!=" or not goal.args[0].is_scalar:
+        return False
+    algebra, subject = algebra_of(proof), gap(goal)
+    algebra.absorb(subject)
+    units, value = algebra.units, algebra.ring.ratio(subject)
+    if not value or units.prove_as_divisor(subject):
+        return bool(value)
+    for form in (value, algebra.reduced({(): value}).get(())):
+        if form and units.factor_terms(form.top) != [subject] and units.is_unit(form, proof.effort):
+            if algebra.conclude(goal, units.factored_term(form), Effort.QUICK):
+                return True
+    return _is_multiple_of_premise(algebra, goal)
+
+
+def _is_multiple_of_premise(algebra: Algebra, goal: Term) -> bool:
+    """Compare with each non-zero premise after both are reduced."""
+    value = algebra.reduced_grid(gap(goal))[0][0].get(())
+    for premise in algebra.proof.premises() if value and algebra.words.rules else ():
+        if premise.op in ("<", ">", "!=") and premise.args[0].is_scalar:
+            known = algebra.reduced_grid(gap(premise))[0][0].get(())
+            if value and known and known != algebra.ring.ratio(gap(premise)):
+                scale = value / known
+                if len(scale.top) == 1 and not scale.bottom and algebra.units.is_unit(scale):
+                    form = algebra.ring.multiple(scale, [gap(premise)])
+                    return algebra.conclude(goal, form, Effort.QUICK)
+    return False
+
+
+def prove_absurd(proof: Proof, goal: Term) -> bool:
+    """0 < 0, because the equations make something vanish that a premise says does not."""
+    if goal is not FALSE:
+        return False
+    algebra = algebra_of(proof)
+    candidates = [ONE]
+    for premise in proof.premises():
+        if premise.op in ("<", ">", "!=", "invertible"):
+            candidates.append(premise.args[0] if premise.op == "invertible" else gap(premise))
+    algebra.absorb(ONE)
+    for subject in candidates:
+        rest, _ = algebra.remainder(subject)
+        if algebra.scalars.absurdity:
+            return proof.algebra(FALSE, ONE - algebra.scalars.absurdity.term())
+        if not any(cell for row in rest for cell in row):
+            square = make("trace", make("transpose", subject) * subject)
+            if proof.holds(make(">", square, ZERO)) or proof.textbook("nonzero_square", X=subject):
+                return algebra.equate(square, ZERO) and proof.algebra(FALSE, ONE - square / square)
+    return False
+
+
+def prove_different(proof: Proof, goal: Term) -> bool:
+    """X != Y, because X = Y is absurd."""
+    if goal.op != "!=" or (goal.args[0].is_scalar and proof.effort == Effort.QUICK):
+        return False
+    equation = make("=", *goal.args)
+    return proof.cases(equation, goal, lambda case: case.holds(goal) or case.establish(FALSE))
+
+
+def prove_by_doubtful_cases(proof: Proof, goal: Term) -> bool:
+    """Split on a leading coefficient that may be zero, which has kept an equation from use."""
+    if goal.op not in ("=", "invertible"):
+        return False
+    algebra = algebra_of(proof)
+    for lead, zero in list(algebra.words.doubtful.items())[:1]:
+        for factor in algebra.units.factor_terms(zero.element[lead].top):
+            if not proof.holds(nonzero(factor)) and not proof.holds(make("=", factor, ZERO)):
+                return proof.cases(make("=", factor, ZERO), goal)
+    return False

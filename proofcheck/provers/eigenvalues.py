@@ -1,0 +1,124 @@
+"""Bounds on eigenvalues, from the numerical range in a weighted inner product.
+
+If a + ib has the eigenvector u + iv of M, then for any symmetric W, with q(X) = u'*X*u + v'*X*v:
+a*q(W) = q(W*M), (a^2 + b^2)*q(W) = q(M'*W*M), and b*q(W) = 0 when W*M is symmetric.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..kernel.shapes import fits
+from ..kernel.spectra import as_real_formula
+from ..kernel.terms import ZERO, Term, blocks, conjuncts, gap, identity, make, number, zeros
+from .algebra.identities import algebra_of
+from .algebra.ratios import NOUGHT, Ratio
+from .algebra.ring import sum_of
+from .proof import Effort, Proof
+
+_TWO = number(2)
+
+
+def prove_over_eigenvalues(proof: Proof, goal: Term) -> bool:
+    if goal.op != "eigall" or not proof.define(goal.args[1]):
+        return False
+    weights = list(_weights(proof, goal.args[1]))
+
+    def solve(inner: Proof, body: Term) -> bool:
+        eigenpair = _Eigenpair(inner, goal.args[1], weights)
+        return all(eigenpair.prove(part) for part in conjuncts(body))
+
+    real_form = as_real_formula(goal)
+    return proof.generalise(real_form, solve, "abuv") and proof.step("eigenvalues", goal, of=goal)
+
+
+def _weights(proof: Proof, matrix: Term) -> Iterator[Term]:
+    yield identity(matrix.shape[0])
+    definite = [gap(fact) for fact in proof.premises() if fact.op in ("<", ">")]
+    definite = [term for term in definite if fits(term.shape, matrix.shape)]
+    yield from definite
+    yield from (make("inv", term) for term in definite)
+
+
+class _Eigenpair:
+    def __init__(self, proof: Proof, matrix: Term, weights: list[Term]) -> None:
+        self._proof, self._algebra = proof, algebra_of(proof)
+        self._matrix, self._weights = matrix, weights
+        # The variables that `generalise` has just declared.
+        declared = proof.scope.names.meanings.maps[0].values()
+        fixed = [term for term in declared if isinstance(term, Term) and term.op == "var"]
+        self._a, self._b, self._u, self._v = fixed[:4]
+        self._find_if_real()
+
+    def _form(self, matrix: Term) -> Term:
+        u, v = self._u, self._v
+        return make("transpose", u) * matrix * u + make("transpose", v) * matrix * v
+
+    def _make_positive(self, matrix: Term) -> bool:
+        positive = make(">", self._form(matrix), ZERO)
+        pair = blocks([[self._u, self._v]])
+        return self._proof.textbook("definite_form", positive, P=matrix, X=pair)
+
+    def _find_if_real(self) -> None:
+        for weight in self._weights:
+            product = weight * self._matrix
+            if self._algebra.equate(make("transpose", product), product, Effort.QUICK):
+                u, v, size = self._u, self._v, self._form(weight)
+                vanishing = make("=", self._b * size, ZERO)
+                first = self._matrix * u - (self._a * u - self._b * v)
+                second = self._matrix * v - (self._b * u + self._a * v)
+                form = (
+                    make("transpose", v) * weight * first - make("transpose", u) * weight * second
+                )
+                is_real = make("=", self._b, ZERO)
+                if self._make_positive(weight) and self._algebra.conclude(vanishing, form):
+                    if self._proof.algebra(is_real, self._b * size / size):
+                        self._proof.note(is_real)
+                        self._weights = [weight, *self._weights]
+                        return
+
+    def prove(self, goal: Term) -> bool:
+        if self._proof.establish(goal, Effort.QUICK):
+            return True
+        if goal.op in ("<", "<=", ">", ">=") and goal.args[0].is_scalar:
+            small, large = goal.args if goal.op in ("<", "<=") else goal.args[::-1]
+            op = goal.op.replace(">", "<")
+            if small.op == "sqrt":
+                squared = make(op, small.args[0], large**_TWO)
+                name = "root_below" if op == "<" else "root_at_most"
+                if self._by_numerical_range(squared):
+                    return self._proof.textbook(name, x=small.args[0], c=large)
+            elif self._by_numerical_range(goal):
+                return True
+        return self._proof.establish(goal)
+
+    def _coefficients(self, subject: Term) -> list[Ratio] | None:
+        """c0, c1 and c2, where the subject is c0 + c1*a + c2*(a^2 + b^2)."""
+        ring = self._algebra.ring
+        a, b = ring.ratio(self._a), ring.ratio(self._b)
+        value, found = ring.ratio(subject), [NOUGHT] * 3
+        for powers, coefficient in value.top.items():
+            degree = dict(powers).get(a.atoms()[0], 0)
+            if degree in (0, 1, 2) and b.atoms()[0] not in dict(powers):
+                found[degree] += Ratio({powers: coefficient}, value.bottom) / a**degree
+        rest = value - found[0] - found[1] * a - found[2] * (a * a + b * b)
+        return None if self._algebra.reduced({(): rest} if rest else {}) else found
+
+    def _by_numerical_range(self, goal: Term) -> bool:
+        coefficients = self._proof.define(goal) and self._coefficients(gap(goal))
+        if not coefficients:
+            return False
+        matrix, mirror, ring = self._matrix, make("transpose", self._matrix), self._algebra.ring
+        is_strict = goal.op in ("<", ">")
+        for weight in dict.fromkeys(self._weights):
+            parts = weight, (weight * matrix + mirror * weight) / _TWO, mirror * weight * matrix
+            summands = [
+                ring.multiple(c, [part]) for c, part in zip(coefficients, parts, strict=True) if c
+            ]
+            total = sum_of(summands, matrix.shape)
+            total = ring.grid_term(self._algebra.reduced_grid(total), total.shape)
+            order = make(">" if is_strict else ">=", total, zeros(total.shape))
+            if self._proof.establish(order, Effort.NORMAL) and self._make_positive(weight):
+                if not is_strict or self._make_positive(total):
+                    return self._algebra.conclude(goal, self._form(total) / self._form(weight))
+        return False
