@@ -199,7 +199,7 @@ class Proof:
             scope.used.clear()
             self.search.checker.check(scope, record)
         except (KernelError, ValueError) as error:  # ValueError: an integer too long to print
-            log.debug("rejected %s: %s", rule, error)
+            log.debug("rejected: %s, for %s with %s", error, shows, fields)
             return False
         origins = {*scope.used, *cited, *map(int, _REFERENCE.findall(str(record)))}
         origins = {o for o in origins if o != identifier and (o in scope.steps or o in scope.facts)}

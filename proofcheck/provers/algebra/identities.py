@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import combinations
 
-from ...kernel.shapes import fits, is_square
+from ...kernel.shapes import SCALAR, fits, is_square
 from ...kernel.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
 from ..proof import Effort, Proof
 from .determinants import Determinants
@@ -12,6 +12,7 @@ from .engine import Algebra
 from .functions import describe, prove_inverse
 from .inverses import Inverter, inverse_by_elimination
 from .units import nonzero
+from .zeros import combination_summands
 
 _DETERMINANT_ROUNDS = {Effort.QUICK: 1, Effort.NORMAL: 5, Effort.FULL: 8}
 
@@ -178,7 +179,8 @@ def prove_absurd(proof: Proof, goal: Term) -> bool:
     for subject in candidates:
         rest, _ = algebra.remainder(subject)
         if algebra.scalars.absurdity:
-            return proof.algebra(FALSE, ONE - algebra.scalars.absurdity.term())
+            one = combination_summands(algebra.ring, algebra.scalars.absurdity, SCALAR)
+            return proof.algebra(FALSE, ONE - make("add", *one))
         if not any(cell for row in rest for cell in row):
             square = make("trace", make("transpose", subject) * subject)
             if proof.holds(make(">", square, ZERO)) or proof.textbook("nonzero_square", X=subject):

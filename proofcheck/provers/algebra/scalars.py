@@ -31,7 +31,7 @@ class ScalarBasis:
         is_unit: Callable[[Ratio], bool],
     ) -> None:
         self.rules: dict[Powers, Zero] = {}
-        self.absurdity: Zero | None = None  # 1 = 0
+        self.absurdity: list[Multiple] = []  # zeros that sum to 1
         self._proof, self._ring, self._rank, self._is_unit = proof, ring, rank, is_unit
         self._pairs: deque[list[Multiple]] = deque()
 
@@ -98,7 +98,7 @@ class ScalarBasis:
         why = rescaled([*why, *rescaled(used, -UNIT)], scale)
         rule = derived(self._proof, self._ring, sides, SCALAR, why)
         if not lead:
-            self.absurdity = self.absurdity or rule
+            self.absurdity = self.absurdity or why
             return
         for other, known in self.rules.items():
             if not dict(other).keys().isdisjoint(dict(lead)):

@@ -1,0 +1,23 @@
+"""Helpers for tests that decide claim text."""
+
+from pathlib import Path
+
+from proofcheck.claims.reader import read_file, read_text
+from proofcheck.kernel.certificate import check_certificate
+from proofcheck.provers.decide import decide
+
+
+def decided(text, timeout=60):
+    """The result of the last claim in the text."""
+    return decide(read_text(text)[-1], timeout)
+
+
+def claims_beside(test_file, name):
+    return read_file(Path(test_file).with_name(name))
+
+
+def assert_expected(claim):
+    result = decide(claim, timeout=120)
+    assert result.verdict == claim.expected, result.notes
+    assert not check_certificate(result.certificate).may_be_vacuous
+    return result
