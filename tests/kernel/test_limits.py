@@ -43,7 +43,9 @@ HUGE = {
 @pytest.mark.parametrize("name", HUGE)
 def test_blow_up_is_rejected(name, rule, monkeypatch):
     monkeypatch.setattr(limits, "WORK", 300_000)  # the same refusals, sooner
-    reasons = "more than|too large|too deep|at most|same polynomial|evaluate to true|too wide|defined"
+    reasons = (
+        "more than|too large|too deep|at most|same polynomial|evaluate to true|too wide|defined"
+    )
     reject(by(rule, HUGE[name]), reasons)
 
 

@@ -1,0 +1,30 @@
+"""The rule `congruence`."""
+
+import pytest
+from kernel.writing import SQUARE, accept, by, reject
+
+EQUAL = "real x, y | sequence a, b | assume x = y | show "
+
+
+@pytest.mark.parametrize(
+    "text", [EQUAL + "exp(abs(x)) = exp(abs(y))", SQUARE + "assume A = B | show det(A) = det(B)"]
+)
+def test_accepts(text):
+    accept(by("congruence", text))
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (EQUAL + "log(x) = log(y)", "to be defined"),
+        (EQUAL + "exp(x) = abs(y)", "not one function"),
+        (EQUAL + "exp(x) < exp(y)", "not one function"),
+        (EQUAL + "a(1) = b(1)", "not one function"),
+        (EQUAL + "if(x > 0, 1, 2) = if(x < 0, 1, 2)", "not one function"),
+        (EQUAL + "sum(k, k, 1, 3) = sum(k^2, k, 1, 3)", "not one function"),
+        ("dim n, k | show det(2*I(n)) = det(2*I(k))", "not one function"),
+        ("show norm([1, 2; 3, 4]) = norm([1, 2, 3, 4])", "not one function"),
+    ],
+)
+def test_rejects(text, reason):
+    reject(by("congruence", text), reason)

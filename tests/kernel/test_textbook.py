@@ -1,0 +1,105 @@
+"""The rule `textbook`, and the truth of its facts."""
+
+import random
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from kernel.writing import SQUARE, accept, by, reject, statement
+
+from proofcheck import kernel
+from proofcheck.kernel.binding import substitute
+from proofcheck.kernel.errors import Undecided
+from proofcheck.kernel.evaluate import Evaluator, Undefined
+from proofcheck.kernel.names import Names
+from proofcheck.kernel.rules.lemmas import textbook_fact, textbook_lines
+from proofcheck.kernel.shapes import leaves, resized
+from proofcheck.kernel.terms import blocks, make, number
+
+INVERTIBLE = SQUARE + "assume invertible(A) | show A*inv(A) = I"
+ONE_SIDED = "dim n, k | matrix X : n x k | matrix Y : k x n | assume X*Y = I | show Y*X = I"
+
+
+def test_accepts_an_instance():
+    accept(by("textbook", INVERTIBLE, name="inverse", with_={"n": "n", "X": "A"}))
+
+
+@pytest.mark.parametrize(("size", "value"), [("1", "x"), ("[n, 1]", "[A, 0; 0, x]")])
+def test_a_dimension_may_be_one_or_a_partition(size, value):
+    given = {"n": size, "c": "2", "X": value}
+    text = f"{SQUARE}real x | show det(2*{value}) = 2^(%s)*det({value})"
+    count = "1" if size == "1" else "n + 1"
+    accept(by("textbook", text % count, name="det_scaled", with_=given))
+    reject(by("textbook", text % "n", name="det_scaled", with_=given), "what it shows")
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "given", "reason"),
+    [
+        (SQUARE + "show A*inv(A) = I", "inverse", {"n": "n", "X": "A"}, "hypothesis 1"),
+        (INVERTIBLE, "inverse", {"n": "1", "X": "A"}, "wrong shape"),
+        (INVERTIBLE, "inverse", {"n": "0", "X": "A"}, "positive integer"),
+        (INVERTIBLE, "inverse", {"n": "n"}, "`X` must be text"),
+        (INVERTIBLE, "../inverse", {}, "no textbook fact"),
+        (INVERTIBLE, "det_transpose", {"n": "n", "X": "inv(B)"}, "to be defined"),
+        (ONE_SIDED, "right_inverse", {"n": "n", "X": "X", "Y": "Y"}, "wrong shape"),
+    ],
+)
+def test_rejects(text, name, given, reason):
+    reject(by("textbook", text, name=name, with_=given), reason)
+
+
+def test_no_two_facts_share_a_name():
+    files = (Path(kernel.__file__).parent / "textbook").glob("*.claims")
+    lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
+    assert sum(line.startswith("claim ") for line in lines) == len(textbook_lines())
+
+
+def random_value(rng, declared, sizes, roots):
+    """Few distinct entries, so that equations and singular matrices come up often."""
+    sort = declared.data[1]
+    if sort == "sequence":
+        return Names().function(rng.choice(["k -> k", "k -> 1/2^k", "k -> (-1)^k"]), "integer")
+    if sort == "integer":
+        return number(rng.randint(-2, 4))
+    rows, columns = (len(leaves(resized(axis, sizes))) for axis in declared.shape)
+    entries = [-2, -1, 0, 0, 1, 1, 1, Fraction(1, 2), 2]
+    value = blocks([[number(rng.choice(entries)) for _ in range(columns)] for _ in range(rows)])
+    if sort == "symmetric" and rng.random() < 0.3:
+        return value + make("transpose", value)
+    if sort == "symmetric":
+        root = value * make("transpose", value)
+        roots.append(Evaluator().matrix(root))
+        return root * root
+    return value
+
+
+def outcomes(fact):
+    """Whether the conclusion fails, at each sampled point that meets the hypotheses."""
+    rng = random.Random(0)
+    for _ in range(80):
+        dims = [v for v in fact.variables if v.data[1] == "dim"]
+        sizes, roots = {v.data[0]: rng.choice([1, 2, 2, 3]) for v in dims}, []
+        values = {v: random_value(rng, v, sizes, roots) for v in fact.variables if v not in dims}
+        hypotheses, conclusion = (
+            substitute(make("and", *formulas), values, sizes)
+            for formulas in (fact.hypotheses, fact.conclusions)
+        )
+        evaluator = Evaluator(20, roots=roots)
+        with suppress(Undecided, Undefined):
+            if evaluator.holds(hypotheses):
+                yield evaluator.fails(conclusion)
+
+
+@pytest.mark.parametrize("name", textbook_lines())
+def test_no_random_point_refutes_a_fact(name):
+    failures = list(outcomes(textbook_fact(name)))
+    if not failures:
+        pytest.skip("the evaluator confirms the hypotheses at no sampled point")
+    assert not any(failures)
+
+
+@pytest.mark.parametrize("wrong", ["det(A + B) = det(A) + det(B)", "A*B = B*A", "A*inv(A) = I"])
+def test_random_points_refute_a_wrong_fact(wrong):
+    assert any(outcomes(statement(f"{SQUARE}show {wrong}")))
