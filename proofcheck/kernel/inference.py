@@ -33,6 +33,7 @@ class Pending:
     """A term that cannot be built until its unknown axes are decided."""
 
     def __init__(self, shape: tuple[Any, Any], build: Callable[[bool], Term]) -> None:
+        limits.spend(60)
         self.shape = shape
         self.build = build
         self.term: Term | None = None

@@ -90,7 +90,7 @@ _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 
 
 def _intern(op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
-    limits.spend(15 + sum(1 + len(arg.free) for arg in args))
+    limits.spend(20 + sum(1 + 2 * len(arg.free) for arg in args))
     key = (op, args, data, shape)
     term = _interned.get(key)
     if term is None:
