@@ -30,6 +30,7 @@ from .shapes import extent, leaves
 from .terms import Term, is_integer, make, rows_of, variable
 
 Grid: TypeAlias = "list[list[Polynomial]]"
+_EXPANDED_DETERMINANTS = [(size,) for size in range(1, 7)]
 
 
 class Atom(NamedTuple):
@@ -243,6 +244,16 @@ class Normaliser:
             for (powers, word), coefficient in grid[i][i].items()
         )
 
+    def _determinant(self, grid: Grid) -> Polynomial:
+        """Laplace's expansion along the first row, for a grid of scalars."""
+        if not grid:
+            return constant(1)
+        minors = ((j, [row[:j] + row[j + 1 :] for row in grid[1:]]) for j in range(len(grid)))
+        terms = (
+            (j, self.product(grid[0][j], self._determinant(m))) for j, m in minors if grid[0][j]
+        )
+        return total(negated(term) if j % 2 else term for j, term in terms)
+
     def _expanded(self, term: Term) -> Grid:
         op, args = term.op, term.args
         if op == "num":
@@ -279,8 +290,10 @@ class Normaliser:
             bands = rows_of([self.grid(arg) for arg in args], term.data)
             lines = (line for band in bands for line in zip(*band, strict=True))
             return [[cell for piece in line for cell in piece] for line in lines]
-        if op == "trace" or (op == "det" and args[0].is_scalar):
+        if op == "trace":
             return [[self._trace(args[0])]]
+        if op == "det" and extent(args[0].shape[0]) in _EXPANDED_DETERMINANTS:
+            return [[self._determinant(self.grid(args[0]))]]
         if op == "floor" and is_integer(args[0]):
             return self.grid(args[0])
         if op == "floor" and (value := self.value(args[0])) is not None:

@@ -16,6 +16,7 @@ from .budget import within
 from .certify import certified
 from .methods import METHODS
 from .proof import Effort, Proof, Search, renumbered
+from .sizes import prove_for_all_sizes
 
 log = logging.getLogger("proofcheck.search")
 _Found = TypeVar("_Found")
@@ -91,10 +92,15 @@ class _Attempt:
             self._samples, self._seed = found.samples, found.seed
         return self._certified("refuted", found.evidence) if found.evidence else None
 
+    def _search_proof(self, effort: Effort) -> bool:
+        if effort == Effort.NORMAL:
+            prove_for_all_sizes(self._proof, self._lines, self._statement)
+        return self._proof.establish(self._goal, effort)
+
     def _proved(self, effort: Effort, seconds: float) -> Result | None:
         from .points import find_example
 
-        if not self._guarded(seconds, lambda: self._proof.establish(self._goal, effort)):
+        if not self._guarded(seconds, lambda: self._search_proof(effort)):
             return None
         evidence: dict[str, Any] = {"steps": renumbered(self._proof.steps_for(self._goal))}
         if self._statement.hypotheses:

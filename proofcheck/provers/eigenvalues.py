@@ -48,6 +48,9 @@ class _Eigenpair:
         declared = proof.scope.names.meanings.maps[0].values()
         fixed = [term for term in declared if isinstance(term, Term) and term.op == "var"]
         self._a, self._b, self._u, self._v = fixed[:4]
+        a, b, u, v = fixed[:4]
+        self._images = a * u - b * v, b * u + a * v
+        self._zeros = matrix * u - self._images[0], matrix * v - self._images[1]
         self._find_if_real()
 
     def _form(self, matrix: Term) -> Term:
@@ -65,8 +68,7 @@ class _Eigenpair:
             if self._algebra.equate(make("transpose", product), product, Effort.QUICK):
                 u, v, size = self._u, self._v, self._form(weight)
                 vanishing = make("=", self._b * size, ZERO)
-                first = self._matrix * u - (self._a * u - self._b * v)
-                second = self._matrix * v - (self._b * u + self._a * v)
+                first, second = self._zeros
                 form = (
                     make("transpose", v) * weight * first - make("transpose", u) * weight * second
                 )
@@ -80,6 +82,8 @@ class _Eigenpair:
     def prove(self, goal: Term) -> bool:
         if self._proof.establish(goal, Effort.QUICK):
             return True
+        if goal.op == "=" and goal.args[0].is_scalar and self._equation(goal):
+            return True
         if goal.op in ("<", "<=", ">", ">=") and goal.args[0].is_scalar:
             small, large = goal.args if goal.op in ("<", "<=") else goal.args[::-1]
             op = goal.op.replace(">", "<")
@@ -91,6 +95,26 @@ class _Eigenpair:
             elif self._by_numerical_range(goal):
                 return True
         return self._proof.establish(goal)
+
+    def _equation(self, goal: Term) -> bool:
+        left, right = goal.args
+        if left.op == "sqrt":
+            squared = make("=", right * right, left.args[0])
+            return self._equation(squared) and self._proof.textbook(
+                "square_root_unique", X=left.args[0], R=right
+            )
+        if self._by_numerical_range(goal):
+            return True
+        # A polynomial that annihilates the matrix vanishes at each eigenvalue.
+        algebra, size = self._algebra, self._form(identity(self._matrix.shape[0]))
+        algebra.remainder(self._u)
+        for _, zero in list(algebra.words.doubtful):
+            for vector in (self._u, self._v) if zero.shape == self._u.shape else ():
+                product = make("transpose", vector) * zero.term()
+                algebra.add_equation(make("=", product, ZERO))
+        return algebra.equate(gap(goal) * size, ZERO) and self._proof.algebra(
+            goal, gap(goal) * size / size
+        )
 
     def _coefficients(self, subject: Term) -> list[Ratio] | None:
         """c0, c1 and c2, where the subject is c0 + c1*a + c2*(a^2 + b^2)."""
@@ -110,15 +134,26 @@ class _Eigenpair:
             return False
         matrix, mirror, ring = self._matrix, make("transpose", self._matrix), self._algebra.ring
         is_strict = goal.op in ("<", ">")
+        relation = "=" if goal.op == "=" else ">" if is_strict else ">="
+
+        def combination(parts: tuple[Term, Term, Term]) -> Term:
+            pairs = zip(coefficients, parts, strict=True)
+            return sum_of([ring.multiple(c, [part]) for c, part in pairs if c], parts[0].shape)
+
         for weight in dict.fromkeys(self._weights):
-            parts = weight, (weight * matrix + mirror * weight) / _TWO, mirror * weight * matrix
-            summands = [
-                ring.multiple(c, [part]) for c, part in zip(coefficients, parts, strict=True) if c
-            ]
-            total = sum_of(summands, matrix.shape)
-            total = ring.grid_term(self._algebra.reduced_grid(total), total.shape)
-            order = make(">" if is_strict else ">=", total, zeros(total.shape))
+            halves = (weight * matrix + mirror * weight) / _TWO
+            total = combination((weight, halves, mirror * weight * matrix))
+            order = make(relation, total, zeros(total.shape))
             if self._proof.establish(order, Effort.NORMAL) and self._make_positive(weight):
                 if not is_strict or self._make_positive(total):
-                    return self._algebra.conclude(goal, self._form(total) / self._form(weight))
+                    top = self._form(total) - combination((ZERO, *self._defects(weight)))
+                    return self._algebra.conclude(goal, top / self._form(weight))
         return False
+
+    def _defects(self, weight: Term) -> tuple[Term, Term]:
+        """q(W*M) - a*q(W) and q(M'*W*M) - (a^2 + b^2)*q(W), in forms that are plainly zero."""
+        linear, quadratic = [], []
+        for vector, image, zero in zip((self._u, self._v), self._images, self._zeros, strict=True):
+            linear.append(make("transpose", vector) * weight * zero)
+            quadratic.append(make("transpose", self._matrix * vector + image) * weight * zero)
+        return make("add", *linear), make("add", *quadratic)

@@ -50,3 +50,11 @@ def test_blocks_are_compared_one_by_one():
 
 def test_a_step_cannot_use_its_own_gap():
     reject(proof("real x | show x = 0", step("algebra", "x = 0", as_="@1")), "not declared")
+
+
+def test_an_explicit_determinant_is_multiplied_out():
+    text = "real a, b | show det([a, 1, 0; 1, b, 2; 0, 3, 1]) = %s"
+    accept(by("algebra", text % "a*b - 6*a - 1"))
+    reject(by("algebra", text % "a*b + 6*a - 1"), "same polynomial")
+    blockwise = SQUARE + "show det([A, B; B, A]) = det(A)^2 - det(B)^2"
+    reject(by("algebra", blockwise), "same polynomial")

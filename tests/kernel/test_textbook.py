@@ -16,6 +16,9 @@ from proofcheck.kernel.names import Names
 from proofcheck.kernel.rules.lemmas import textbook_fact, textbook_lines
 from proofcheck.kernel.shapes import leaves, resized
 from proofcheck.kernel.terms import blocks, make, number
+from proofcheck.provers.methods import METHODS
+from proofcheck.provers.points import find_counterexample
+from proofcheck.provers.proof import Effort, Search
 
 INVERTIBLE = SQUARE + "assume invertible(A) | show A*inv(A) = I"
 ONE_SIDED = "dim n, k | matrix X : n x k | matrix Y : k x n | assume X*Y = I | show Y*X = I"
@@ -92,12 +95,31 @@ def outcomes(fact):
                 yield evaluator.fails(conclusion)
 
 
-@pytest.mark.parametrize("name", textbook_lines())
+def is_quantified(name):
+    return any(part.op in ("forall", "eigall") for part in textbook_fact(name).hypotheses)
+
+
+@pytest.mark.parametrize("name", [name for name in textbook_lines() if not is_quantified(name)])
 def test_no_random_point_refutes_a_fact(name):
-    failures = list(outcomes(textbook_fact(name)))
-    if not failures:
-        pytest.skip("the evaluator confirms the hypotheses at no sampled point")
+    fact = textbook_fact(name)
+    failures = list(outcomes(fact))
+    if not failures:  # its hypotheses are equations that plain sampling does not hit
+        sampling = find_counterexample(fact, Search(METHODS), Effort.NORMAL, 60)
+        failures = [sampling.evidence is not None] * sampling.samples
+    assert failures
     assert not any(failures)
+
+
+def test_every_fact_with_a_quantified_hypothesis_has_a_test_of_its_own():
+    names = filter(is_quantified, textbook_lines())
+    assert all(f"test_{name}" in globals() for name in names)
+
+
+def test_trivial_kernel():
+    text = "dim n | matrix X : n x n | assume %s | show invertible(X)"
+    given = {"name": "trivial_kernel", "with_": {"n": "n", "X": "X"}}
+    accept(by("textbook", text % "v = 0 for vector v : n where X*v = 0", **given))
+    reject(by("textbook", text % "X*v = 0 for vector v : n where v = 0", **given), "hypothesis 1")
 
 
 @pytest.mark.parametrize("wrong", ["det(A + B) = det(A) + det(B)", "A*B = B*A", "A*inv(A) = I"])

@@ -17,13 +17,18 @@ from .engine import Algebra
 from .functions import add_textbook
 from .inverses import Inverter, splittings
 from .ratios import NOUGHT, UNIT
-from .ring import Element, Elements, proportion
+from .ring import Element, Elements, product_of, proportion
 
 _NODES = 80
 
 
 def det(matrix: Term) -> Term:
     return make("det", matrix)
+
+
+def _is_expanded(matrix: Term) -> bool:
+    """The kernel's normal form multiplies out the determinant of a small explicit matrix."""
+    return set(leaves(matrix.shape[0])) == {1} and len(leaves(matrix.shape[0])) <= 6
 
 
 class Determinants:
@@ -37,6 +42,7 @@ class Determinants:
         for call in list(self._algebra.calls):
             if call.op == "det":
                 self._node(call.args[0])
+        self._relate_rules()
         nodes = list(self._nodes.values())[:_NODES]
         new, self._expanded = nodes[self._expanded :], len(nodes)
         for matrix in new:
@@ -51,13 +57,24 @@ class Determinants:
                     self._add_product(left, right)
         return bool(new)
 
+    def _relate_rules(self) -> None:
+        """An equation such as Q'*Q = I says something of the determinants of its letters."""
+        atoms = self._ring.atoms
+        for lead, rule in list(self._algebra.words.rules.items()):
+            if len(lead) > 1 and all(atoms[x].rows == atoms[x].columns for x in lead):
+                first, *rest = factors = self._ring.word_factors(lead)
+                has_inverse = any(part.op == "inv" for f in factors for part in (f, *f.args))
+                if len(rule.element) <= 2 and not has_inverse:
+                    if self._algebra.is_new(("det", lead)):
+                        self._add_product(first, product_of(rest))
+
     def _key(self, matrix: Term) -> Hashable:
         cells = (cell for row in self._algebra.reduced_grid(matrix) for cell in row)
         return extent(matrix.shape[0]), tuple(frozenset(cell.items()) for cell in cells)
 
     def _node(self, matrix: Term) -> None:
         """Tie the matrix's determinant to that of the first equal or transposed matrix."""
-        if matrix.is_scalar or not self._algebra.is_new(("det", self._ring.normal.key(matrix))):
+        if _is_expanded(matrix) or not self._algebra.is_new(("det", self._ring.normal.key(matrix))):
             return
         key, mirror = self._key(matrix), make("transpose", matrix)
         if key in self._nodes:
@@ -74,8 +91,6 @@ class Determinants:
     def _prove_equal(self, matrix: Term, other: Term) -> bool:
         if not self._algebra.equate(matrix, other, Effort.NORMAL):
             return False
-        if matrix.is_scalar:
-            return True
         return self._proof.step("congruence", make("=", det(matrix), det(other)))
 
     def _add_fact(self, name: str, matrices: Sequence[Term], /, **values: Term) -> None:
@@ -153,9 +168,8 @@ class Determinants:
                 for rows in halves
             ]
             (a, b), (c, d) = quarters
-            is_zero = self._proof.scope.signs.zero
-            if is_zero(b) or is_zero(c):
-                self._add_triangular(a, b, c, d, is_upper=is_zero(c))
+            if self._vanishes(b) or self._vanishes(c):
+                self._add_triangular(a, b, c, d, is_upper=self._vanishes(c))
                 return
             if not self._add_commuting(a, b, c, d) and cut in (1, len(sizes) - 1):
                 self._eliminate(quarters, (0, 1))
@@ -170,17 +184,33 @@ class Determinants:
     def _add_commuting(self, a: Term, b: Term, c: Term, d: Term) -> bool:
         if extent(a.shape[0]) != extent(d.shape[0]):
             return False
-        whole = blocks([[a, b], [c, d]])
+        whole, commutes = blocks([[a, b], [c, d]]), False
         for name, (x, y), result in (
             ("det_commuting_lower", (c, d), a * d - b * c),
             ("det_commuting_upper", (a, b), d * a - c * b),
             ("det_commuting_left", (a, c), a * d - c * b),
             ("det_commuting_right", (b, d), d * a - b * c),
         ):
-            if not any(cell for row in self._algebra.reduced_grid(x * y - y * x) for cell in row):
+            if self._vanishes(x * y - y * x):
                 self._add_fact(name, [whole, result], A=a, B=b, C=c, D=d)
-                return True
-        return False
+                commutes = True
+        if not commutes:
+            self._shear(whole, identity(a.shape[0]))
+        return commutes
+
+    def _vanishes(self, term: Term) -> bool:
+        return not any(cell for row in self._algebra.reduced_grid(term) for cell in row)
+
+    def _shear(self, whole: Term, unit: Term) -> None:
+        """Add one row of blocks to the other and one column, if that clears a corner."""
+        for before, after in product((unit, -unit), repeat=2):
+            a, b, c, d = whole.args
+            if self._vanishes(before * a + c + (before * b + d) * after):
+                left = self._add_triangular(unit, b, before, unit, is_upper=False)
+                right = self._add_triangular(unit, b, after, unit, is_upper=False)
+                self._add_product(left, whole)
+                self._add_product(left * whole, right)
+                return
 
     def _eliminate(self, quarters: list[list[Term]], corners: Sequence[int]) -> None:
         """Factor a 2 x 2 block matrix into two triangular ones, at each invertible corner."""
@@ -203,7 +233,7 @@ class Determinants:
                     self._tidy(a - b * inverse * c), b, c, d, is_upper=False
                 )
             self._add_product(left, right)
-            self._node(blocks(quarters))
+        self._node(blocks(quarters))
 
     def _tidy(self, term: Term) -> Term:
         return self._ring.grid_term(self._algebra.reduced_grid(term), term.shape)

@@ -62,8 +62,12 @@ def prove_inverse(
 ) -> bool:
     """Show `invertible(matrix)` and `inv(matrix) = inverse` by multiplying the two."""
     proof = algebra.proof
-    if not algebra.equate(matrix * inverse, identity(matrix.shape[0]), effort):
-        return False
+    unit = identity(matrix.shape[0])
+    if not algebra.equate(matrix * inverse, unit, effort):
+        reversed_product = make("=", matrix * inverse, unit)
+        if not algebra.equate(inverse * matrix, unit, Effort.QUICK):
+            return False
+        proof.textbook("right_inverse", reversed_product, X=inverse, Y=matrix)
     conclusions = make("invertible", matrix), make("=", make("inv", matrix), inverse)
     return all(proof.textbook("right_inverse", c, X=matrix, Y=inverse) for c in conclusions)
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import combinations
-
 from ...kernel.shapes import SCALAR, fits, is_square
 from ...kernel.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
 from ..proof import Effort, Proof
+from .consequences import add_consequences, prove_by_roots, prove_zero_by_square
 from .determinants import Determinants
 from .engine import Algebra
 from .functions import describe, prove_inverse
@@ -68,35 +67,19 @@ def prove_equation(proof: Proof, goal: Term) -> bool:
             return True
     if proof.effort == Effort.QUICK:
         return False
-    _relate_calls(algebra)
+    add_consequences(algebra)
+    if algebra.conclude(goal, None, Effort.QUICK) or prove_by_roots(algebra, goal):
+        return True
     if algebra.conclude(goal):
         return True
     # The goal may follow only by cancelling a matrix whose inverse it does not mention.
     missing = [m for m in algebra.invertible_premises() if make("inv", m) not in algebra.calls]
     for matrix in missing:
         algebra.absorb(make("inv", matrix))
-    return bool(missing) and algebra.conclude(goal)
-
-
-def _relate_calls(algebra: Algebra) -> None:
-    """Equate the values of one function at arguments that are equal by algebra."""
-    opaque = ("inv", "det", "div", "trace")  # these have equations of their own
-    calls = [
-        call
-        for call in algebra.calls
-        if call.op not in opaque and call.args[0].op != "lambda" and call.op != "if"
-        if call.op != "pow" or call.args[1].op != "num" or call.args[1].data.denominator != 1
-    ]
-    for left, right in combinations(calls[:30], 2):
-        pairs = list(zip(left.args, right.args, strict=False))
-        if left.op != right.op or not all(fits(a.shape, b.shape) for a, b in pairs):
-            continue
-        if left.op == "apply" and left.args[0] is not right.args[0]:
-            continue
-        if all(a is b or algebra.equate(a, b, Effort.QUICK) for a, b in pairs):
-            equation = make("=", left, right)
-            if algebra.is_new(equation) and algebra.proof.step("congruence", equation):
-                algebra.add_equation(equation)
+    if missing and algebra.conclude(goal):
+        return True
+    has_equations = any(premise.op == "=" for premise in proof.premises())
+    return has_equations and not gap(goal).is_scalar and prove_zero_by_square(algebra, gap(goal))
 
 
 def prove_invertible(proof: Proof, goal: Term) -> bool:
@@ -116,12 +99,28 @@ def prove_invertible(proof: Proof, goal: Term) -> bool:
     if any(determinant in subterms(premise) for premise in proof.premises()):
         if proof.establish(nonzero(determinant), Effort.QUICK):
             return proof.textbook("det_nonzero", X=matrix)
+    if _prove_as_factor(algebra, matrix):
+        return True
     if matrix.op == "var" and proof.effort == Effort.QUICK:
         return False
     guess = Inverter(algebra, matrix, may_add=proof.effort > Effort.QUICK).of_term(matrix)
     return guess is not None and prove_inverse(
         algebra, matrix, algebra.ring.grid_term(guess, matrix.shape)
     )
+
+
+def _prove_as_factor(algebra: Algebra, matrix: Term) -> bool:
+    """The square factors of an invertible product are invertible."""
+
+    def descend(product: Term) -> bool:
+        if product.op != "mul" or matrix not in subterms(product):
+            return product is matrix
+        x, y = product.args
+        if not (fits(x.shape, y.shape) and is_square(x.shape)):
+            return False
+        return algebra.proof.textbook("invertible_factors", X=x, Y=y) and (descend(x) or descend(y))
+
+    return any(map(descend, algebra.invertible_premises()))
 
 
 def prove_invertible_by_elimination(proof: Proof, goal: Term) -> bool:
@@ -201,7 +200,7 @@ def prove_by_doubtful_cases(proof: Proof, goal: Term) -> bool:
     if goal.op not in ("=", "invertible"):
         return False
     algebra = algebra_of(proof)
-    for lead, zero in list(algebra.words.doubtful.items())[:1]:
+    for lead, zero in algebra.words.doubtful[:1]:
         for factor in algebra.units.factor_terms(zero.element[lead].top):
             if not proof.holds(nonzero(factor)) and not proof.holds(make("=", factor, ZERO)):
                 return proof.cases(make("=", factor, ZERO), goal)

@@ -28,7 +28,7 @@ class WordBasis:
     ) -> None:
         self.rules: dict[Word, Zero] = {}
         self.weights: dict[int, int] = {}  # 1 where not given; a heavy letter is eliminated
-        self.doubtful: dict[Word, Zero] = {}  # equations whose leading coefficient may be zero
+        self.doubtful: list[tuple[Word, Zero]] = []  # its leading coefficient may be zero
         self._proof, self._ring, self._scalars, self._is_unit = proof, ring, scalars, is_unit
         self._lengths: list[int] = []
         self._tasks: list[_Task] = []
@@ -38,7 +38,7 @@ class WordBasis:
         """A copy for guessing: it takes every coefficient to be non-zero, and proves nothing."""
         other = copy(self)
         other.rules, other.weights = dict(self.rules), dict(self.weights)
-        other.doubtful = {}
+        other.doubtful = []
         other._tasks, other._is_unit = list(self._tasks), lambda _: True
         other._scalars = self._scalars.scratch_copy()
         return other
@@ -90,7 +90,7 @@ class WordBasis:
 
     def _exact(self, word: Word, coefficient: Ratio) -> Multiple | None:
         """A doubtful equation still serves where its leading coefficient divides evenly."""
-        for lead, zero in self.doubtful.items():
+        for lead, zero in self.doubtful:
             for start in range(len(word) - len(lead) + 1):
                 if word[start : start + len(lead)] == lead:
                     quotient = coefficient / zero.element[lead]
@@ -126,7 +126,7 @@ class WordBasis:
             self._add_scalar(derived(self._proof, self._ring, (element, {}), shape, why))
         elif not self._is_unit(element[lead]):
             zero = derived(self._proof, self._ring, (element, {}), shape, why)
-            self.doubtful.setdefault(lead, zero)
+            self.doubtful.append((lead, zero))
         else:
             scale = element[lead] ** -1
             monic = {word: coefficient * scale for word, coefficient in element.items()}
