@@ -1,0 +1,133 @@
+"""Linear algebra on stacks of float matrices, giving NaN where numpy would raise."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+_ROUNDING = 4e-15
+_SINGULAR = 1e-13
+
+
+def to_float(value: Fraction) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
+
+
+def transposed(x: Array) -> Array:
+    return np.swapaxes(x, -1, -2)
+
+
+def _is_scalar(x: Array) -> bool:
+    return x.shape[-2:] == (1, 1)
+
+
+def largest(x: Array) -> Array:
+    return np.asarray(np.abs(x) if _is_scalar(x) else np.abs(x).max(axis=(-2, -1), keepdims=True))
+
+
+def _finite(x: Array) -> tuple[Array, Array]:
+    """The stack with zeros for matrices that are not finite, and NaN or 0 to add to a result."""
+    is_finite = np.isfinite(x).all(axis=(-2, -1), keepdims=True)
+    return np.where(is_finite, x, 0), np.where(is_finite, 0, np.nan)
+
+
+def total(values: Sequence[Array]) -> Array:
+    """What cancels down to rounding error is zero, so that a vanishing denominator is seen."""
+    result = reduce(np.add, values)
+    return np.where(np.abs(result) < _ROUNDING * reduce(np.add, map(np.abs, values)), 0, result)
+
+
+def joined(grid: Sequence[Sequence[Array]]) -> Array:
+    lead = np.broadcast_shapes(*(cell.shape[:-2] for row in grid for cell in row))
+    rows = [[np.broadcast_to(cell, lead + cell.shape[-2:]) for cell in row] for row in grid]
+    return np.concatenate([np.concatenate(row, axis=-1) for row in rows], axis=-2)
+
+
+def regularity(x: Array) -> Array:
+    """From 0 for a singular matrix to 1 for orthogonal rows, whatever the scale of the rows."""
+    lengths = np.sqrt((np.abs(x) ** 2).sum(axis=-1, keepdims=True))
+    clean, flaw = _finite(x / np.where(lengths == 0, 1, lengths))
+    return np.asarray(np.abs(np.linalg.det(clean))[..., None, None] + flaw)
+
+
+def determinant(x: Array) -> Array:
+    return np.where(regularity(x) < _ROUNDING, 0, np.linalg.det(x)[..., None, None])
+
+
+def inverse(x: Array) -> Array:
+    if _is_scalar(x):
+        return np.asarray(1 / np.where(x == 0, np.nan, x))
+    is_regular = (regularity(x) > _SINGULAR) & (np.linalg.det(x) != 0)[..., None, None]
+    return np.where(is_regular, np.linalg.inv(np.where(is_regular, x, np.eye(x.shape[-1]))), np.nan)
+
+
+def norm(x: Array) -> Array:
+    if 1 in x.shape[-2:]:
+        return np.asarray(np.sqrt((np.abs(x) ** 2).sum(axis=(-2, -1), keepdims=True)))
+    clean, flaw = _finite(x)
+    return np.asarray(np.linalg.svd(clean, compute_uv=False)[..., :1, None] + flaw)
+
+
+def eigenvalues(x: Array) -> Array:
+    clean, flaw = _finite(x)
+    values = np.linalg.eigvals(clean)
+    # A repeated eigenvalue is found to about half the digits.
+    noise = largest(clean)[..., 0]
+    real = np.where(np.abs(values.real) < _SINGULAR * noise, 0, values.real)
+    imaginary = np.where(np.abs(values.imag) < 1e-7 * noise, 0, values.imag)
+    return np.asarray(real + 1j * imaginary + flaw[..., 0])
+
+
+def positivity(x: Array) -> Array:
+    """The least eigenvalue; for a matrix that is not real and symmetric, something negative."""
+    least, skew = x.real, np.abs(x.imag)
+    if not _is_scalar(x):
+        clean, flaw = _finite(x.real)
+        least = np.linalg.eigvalsh(clean + transposed(clean))[..., :1, None] / 2 + flaw
+        skew = largest(clean - transposed(clean))
+    return np.where(skew > 1e-9, np.minimum(least, 0) - skew, least)
+
+
+def positive_part(x: Array, power: float = 1) -> Array:
+    """A power of the nearest positive semidefinite matrix."""
+    clean, flaw = _finite(x)
+    values, vectors = np.linalg.eigh((clean + transposed(clean)) / 2)
+    values = np.where(values > _ROUNDING * values[..., -1:].clip(0), values, 0) ** power
+    return np.asarray((vectors * values[..., None, :]) @ transposed(vectors) + flaw)
+
+
+def square_root(x: Array) -> Array:
+    if _is_scalar(x):
+        return np.asarray(np.sqrt(x))
+    is_positive = positivity(x / (largest(x) + 1e-300)) > -_SINGULAR
+    return np.where(is_positive, positive_part(x, 0.5), np.nan)
+
+
+def power(base: Array, exponent: Array) -> Array:
+    if _is_scalar(base):
+        is_bad = np.isnan(base) | np.isnan(exponent) | ((base == 0) & (exponent.real < 0))
+        return np.where(is_bad, np.nan, base**exponent)
+    if (exponent < 0).any():
+        base = np.where(exponent < 0, inverse(base), base)
+    is_usable = np.abs(exponent) < 2**53
+    left = np.where(is_usable, np.abs(exponent), 0).astype(np.int64)
+    result = np.eye(base.shape[-1]) + np.where(is_usable, 0, np.nan) + _finite(base)[1]
+    while left.any():
+        result = np.where(left % 2 == 1, result @ base, result)
+        base, left = base @ base, left // 2
+    return np.asarray(result)
+
+
+def least_change(matrix: Array, residue: Array) -> Array:
+    """The shortest x that brings `matrix @ x` nearest to `residue`."""
+    return np.asarray(np.linalg.pinv(_finite(matrix)[0], 1e-11) @ residue)

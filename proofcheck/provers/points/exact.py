@@ -1,0 +1,163 @@
+"""From a float point to evidence that the kernel accepts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ...kernel.binding import bind, fresh, substitute
+from ...kernel.errors import KernelError, TooLarge, Undecided
+from ...kernel.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
+from ...kernel.intervals import bounds
+from ...kernel.rules.enclosure import evaluator_for
+from ...kernel.terms import FALSE, ZERO, Term, blocks, conjuncts, make, number
+from ...printing import Printer
+from ..proof import Proof, Search, renumbered
+from . import arguments, rationals
+from .arrays import Array
+from .floats import Batch, size
+from .plan import Placement
+from .question import Question
+from .space import Space
+
+
+class Miss(Enum):
+    HOLDS = "the goal holds there"
+    OUTSIDE = "a hypothesis fails there"
+    UNDECIDED = "the kernel cannot tell"
+
+
+def evidence_at(
+    question: Question, space: Space, point: Batch, search: Search, digits: int = DEFAULT_DIGITS
+) -> dict[str, Any] | Miss:
+    """`point` is a batch of one."""
+    if not all(np.isfinite(value).all() for value in point.values()):
+        return Miss.OUTSIDE
+    try:
+        return _evidence(question, space, point, search, digits)
+    except (KernelError, ValueError):  # ValueError: an integer too long to print
+        return Miss.UNDECIDED
+
+
+def _evidence(
+    question: Question, space: Space, point: Batch, search: Search, digits: int
+) -> dict[str, Any] | Miss:
+    statement, sizes = question.statement, space.sizes
+    values = _values(question, space, point)
+    settings: dict[str, Any] = {} if digits == DEFAULT_DIGITS else {"digits": digits}
+    if roots := _roots(question, space, point):
+        settings["roots"] = roots
+    evaluator = evaluator_for(settings)
+    unproved = []
+    for hypothesis in conjuncts(substitute(make("and", *statement.hypotheses), values, sizes)):
+        truth = _truth(evaluator, hypothesis)
+        if truth is False:
+            return Miss.OUTSIDE
+        unproved += [hypothesis] * (truth is None)
+    goal = substitute(question.goal, values, sizes)
+    truths = [_truth(evaluator, part) for part in conjuncts(goal)]
+    if all(truths):
+        return Miss.HOLDS
+    proof = Proof.from_nothing(search)
+    extra: dict[str, Any] = {}
+    if question.quantified or False not in truths:
+        whole = substitute(question.quantified or question.goal, values, sizes)
+        inner = proof.assuming(whole)
+        at = [values[x] for x in question.witnesses]
+        if not arguments.contradict(inner, whole, at, settings):
+            return Miss.UNDECIDED
+        extra["contradiction"] = inner.steps_for(FALSE)
+    sequences = [value for value in values.values() if value.op == "lambda"]
+    needed = make("and", *map(arguments.totality, sequences), *unproved)
+    if not arguments.show(proof, needed):
+        return Miss.UNDECIDED
+    steps = proof.steps_for(needed)
+    tidy = renumbered([*steps, *extra.get("contradiction", [])])
+    parts = {"steps": tidy[: len(steps)], "contradiction": tidy[len(steps) :]}
+    texts = {x.data[0]: _text(x, values, sizes) for x in statement.variables}
+    return {"point": texts, **settings, **{k: v for k, v in parts.items() if v or k in extra}}
+
+
+def _truth(evaluator: Evaluator, formula: Term) -> bool | None:
+    try:
+        return evaluator.holds(formula)
+    except Undefined:
+        return False
+    except TooLarge:
+        raise
+    except Undecided:
+        return None
+
+
+def _text(x: Term, values: Mapping[Term, Term], sizes: Mapping[str, int]) -> str:
+    if x.data[1] == "dim":
+        return str(sizes[x.data[0]])
+    printer = Printer()
+    return printer.function_text(values[x]) if x.data[1] == "sequence" else printer.text(values[x])
+
+
+def _values(question: Question, space: Space, point: Batch) -> dict[Term, Term]:
+    values: dict[Term, Term] = {}
+    for x in (*question.statement.variables, *question.witnesses):
+        if x not in point and x.data[1] != "dim":
+            values[x] = _literal(x, np.zeros([size(axis, space.sizes) for axis in x.shape]))
+    for placement in space.plan:
+        x = placement.variable
+        values[x] = _literal(x, point[x][0])
+        if placement.solution is not None or (x.is_scalar and x.data[1] == "real"):
+            values[x] = _on_the_mark(placement, values, space.sizes)
+    return values
+
+
+def _literal(x: Term, value: Array) -> Term:
+    if x.data[1] != "sequence":
+        return rationals.literal(value)
+    *entries, tail = (number(rationals.fraction(entry)) for entry in value[0])
+    k, body = fresh("integer"), tail
+    for index in reversed(range(len(entries))):
+        if entries[index] is not [*entries, tail][index + 1]:
+            body = make("if", make("<=", k, number(index)), entries[index], body)
+    return bind([k], body)
+
+
+def _on_the_mark(placement: Placement, values: dict[Term, Term], sizes: Mapping[str, int]) -> Term:
+    """The exact solution of an equation, or the exact bound that rounding has crossed."""
+    value, evaluator = values[placement.variable], Evaluator()
+    try:
+        if placement.solution is not None:
+            solution = substitute(placement.solution, values, sizes)
+            rows = evaluator.matrix(solution)
+            exact = [[number(x) for x in row if isinstance(x, Fraction)] for row in rows]
+            is_exact = sum(map(len, exact)) == sum(map(len, rows))
+            if placement.variable.data[1] == "integer":
+                return value
+            return blocks(exact) if is_exact else solution
+        for bound in placement.bounds:
+            if bound.op == ">=" and bound.value.free:
+                edge = substitute(bound.value, values, sizes)
+                slope = substitute(bound.slope, values, sizes)
+                if evaluator.fails(make(">=", slope * (value - edge), ZERO)):
+                    is_lower = evaluator.holds(make(">", slope, ZERO))
+                    end = bounds(evaluator.number(edge))[is_lower]
+                    value = number(Fraction(end))
+    except KernelError:
+        pass  # the hypotheses are checked next in any case
+    return value
+
+
+def _roots(question: Question, space: Space, point: Batch) -> list[str]:
+    texts, floats = [], space.floats(point)
+    for term in question.roots:
+        root = floats.value(term)[:1]
+        if root.shape[-1] > 1 and np.isfinite(root).all():
+            root = (root[0] + root[0].T) / 2
+            root = np.where(np.abs(root) < 1e-14 * np.abs(root).max(), 0, root)
+            guess = rationals.literal(root)
+            if Evaluator().fails(make(">=", guess, ZERO * guess)):
+                guess = rationals.literal(root + 1e-10 * np.abs(root).max() * np.eye(len(root)))
+            texts.append(Printer().text(guess))
+    return list(dict.fromkeys(texts))
