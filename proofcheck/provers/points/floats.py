@@ -1,4 +1,4 @@
-"""Terms and formulas in floating point, at many points at once. It guides search and proves nothing.
+"""Terms and formulas in floating point, at many points at once. It only guides the search.
 
 A value is an array (points, rows, columns), and NaN where the term is undefined. Each binder adds a
 leading axis for its variable. A sequence is a row of its values at 0, 1, 2 ..., and is constant
@@ -165,7 +165,7 @@ class Floats:
         if op in ("eigsum", "eigprod"):
             spectrum = self._eigenvalues(rest[0])
             each = self._call(function, spectrum) + 0 * spectrum
-            return np.real(each.sum(axis=0) if op == "eigsum" else each.prod(axis=0))
+            return np.asarray(np.real(each.sum(axis=0) if op == "eigsum" else each.prod(axis=0)))
         if op == "recurrence":
             start, state, last = (self._value(rest[i]) for i in (0, 1, 2))
             indices, inside, is_bad = self._indices(start, last)
@@ -191,7 +191,7 @@ class Floats:
         low, high = ends
 
         def place(t: Array) -> Array:
-            return low + np.where(high == math.inf, t / (1 - t), t * (high - low))
+            return np.asarray(low + np.where(high == math.inf, t / (1 - t), t * (high - low)))
 
         if op == "integral":
             nodes, weights = map(self._along_new_axis, np.polynomial.legendre.leggauss(48))

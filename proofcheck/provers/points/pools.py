@@ -24,11 +24,11 @@ def numbers(is_integer: bool, is_wide: bool) -> Array:
         wide = [*range(13, 40), *(m * 10**e for m in (1, 2, 5) for e in range(1, 8))]
     else:
         sizes = [0, 0, 1, 1, 1, 1, 2, 2, 3, 4, 5, 10, 1 / 2, 1 / 2, 1 / 3, 1 / 4, 3 / 4, 3 / 2, 0.1]  # type: ignore[list-item]
-        wide = [m * 10.0**e for m in (1, 2, 5) for e in range(-6, 7)]  # type: ignore[misc]
-        wide += [10.0**e for e in (-40, -20, -12, -9, 9, 12, 20, 40)]  # type: ignore[misc]
-        wide += [k / 10 for k in range(1, 30, 2)]  # type: ignore[misc]
+        wide = [m * 10.0**e for m in (1, 2, 5) for e in range(-6, 7)]
+        wide += [10.0**e for e in (-40, -20, -12, -9, 9, 12, 20, 40)]
+        wide += [k / 10 for k in range(1, 30, 2)]
     chosen = np.array(sizes + wide * is_wide, float)
-    return np.concatenate([chosen, chosen, -chosen]).reshape(-1, 1, 1) + 0.0
+    return np.concatenate([chosen, chosen, 0 - chosen]).reshape(-1, 1, 1)
 
 
 @cache
@@ -99,7 +99,7 @@ def semidefinite(size: int) -> Array:
 
     def gram(rank: int, top: int) -> Array:
         factor = rng.integers(-top, top + 1, (_EACH, size, rank)).astype(float)
-        return factor @ transposed(factor)
+        return np.asarray(factor @ transposed(factor))
 
     diagonal = unit * rng.choice([0, 1, 1, 2, 3, 4, 9], (_EACH, size, 1))
     root = gram(size, 1) + unit * rng.integers(0, 2, (_EACH, size, 1))

@@ -73,9 +73,9 @@ class Question:
         """The same question on the thin sets where the goal may be undefined or only just fail."""
         vanishing = [t.args[-1] for t in subterms(self.goal) if t.op in ("div", "inv", "log")]
         for term in subterms(self.goal):
-            if term.op == "pow" and not (term.args[1].op == "num" and term.args[1].data >= 0):
-                vanishing.append(term.args[0])
-            elif term.op == "invertible":
+            if (
+                term.op == "pow" and not (term.args[1].op == "num" and term.args[1].data >= 0)
+            ) or term.op == "invertible":
                 vanishing.append(term.args[0])
             elif term.op in ("<", ">", "!="):
                 vanishing.append(gap(term))

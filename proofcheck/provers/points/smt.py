@@ -72,8 +72,8 @@ class _Translation:
         left, right = map(self.matrix, args[::-1] if op in ("<", "<=") else args)
         gap = left - right
         if op in ("=", "!="):
-            join, compare = (z3.And, eq) if op == "=" else (z3.Or, ne)
-            return join([compare(entry, 0) for entry in gap.flat])
+            join, test = (z3.And, eq) if op == "=" else (z3.Or, ne)
+            return join([test(entry, 0) for entry in gap.flat])
         compare, indices = gt if op in ("<", ">") else ge, range(len(gap))
         subsets = (rows for count in indices for rows in combinations(indices, count + 1))
         minors = [compare(_determinant(gap[np.ix_(rows, rows)]), 0) for rows in subsets]

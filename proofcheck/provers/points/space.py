@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ...kernel.terms import Term, make
+from ...kernel.terms import make
 from . import arrays, pools
 from .arrays import Array, transposed
 from .floats import Batch, Floats, size

@@ -1,0 +1,112 @@
+"""What a counterexample shows, worked out from its certificate alone."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from fractions import Fraction
+from itertools import accumulate, pairwise, product
+from typing import Any, NamedTuple
+
+from ..kernel.binding import substitute
+from ..kernel.domains import necessary
+from ..kernel.errors import KernelError
+from ..kernel.evaluate import Undefined
+from ..kernel.intervals import Number, bounds, is_zero
+from ..kernel.matrices import Matrix
+from ..kernel.names import Names
+from ..kernel.rules.enclosure import evaluator_for
+from ..kernel.shapes import Axis, leaves, parts, resized
+from ..kernel.statement import Statement
+from ..kernel.terms import COMPARISONS, Term, make, subterms
+from ..printing import number_text, plain_text
+
+
+class Failure(NamedTuple):
+    statement: Statement
+    point: dict[str, str]
+    formula: Term  # the part of the conclusion that fails
+    sides: tuple[Matrix, ...] = ()
+    residue: tuple[tuple[int, int, Matrix], ...] = ()  # left less right, by block from (1, 1)
+    undefined: Term | None = None
+
+
+def failure(certificate: Mapping[str, Any]) -> Failure:
+    statement, evidence = Statement(certificate["statement"]), certificate["evidence"]
+    point = {x.data[0]: evidence["point"][x.data[0]] for x in statement.variables}
+    names, evaluator = Names(), evaluator_for(evidence)
+    sizes: dict[str, Axis] = {}
+    values: dict[Term, Term] = {}
+    for x in statement.variables:
+        name, sort = x.data
+        if sort == "dim":
+            sizes[name] = names.axis(point[name])
+        elif sort == "sequence":
+            values[x] = names.function(point[name], "integer")
+        else:
+            values[x] = names.term(point[name])
+
+    def spans(axis: Axis) -> list[tuple[int, int]]:
+        return list(pairwise([0, *accumulate(len(leaves(resized(p, sizes))) for p in parts(axis))]))
+
+    undecided = []
+    for formula in statement.conclusions:
+        there = substitute(formula, values, sizes)
+        try:
+            if evaluator.holds(there):
+                continue
+        except Undefined:
+            for term in subterms(formula):
+                with suppress(KernelError):
+                    if evaluator.fails(make("defined", substitute(term, values, sizes))):
+                        return Failure(statement, point, formula, undefined=term)
+            return Failure(statement, point, formula)
+        except KernelError:
+            undecided.append(formula)
+            continue
+        if formula.op not in COMPARISONS:
+            return Failure(statement, point, formula)
+        sides = tuple(map(evaluator.matrix, there.args))
+        difference = evaluator.numbers.minus(*sides)
+        rows, columns = (enumerate(spans(a), 1) for a in make("add", *formula.args).shape)
+        residue = tuple(
+            (i, j, [row[left:right] for row in difference[top:bottom]])
+            for (i, (top, bottom)), (j, (left, right)) in product(rows, columns)
+        )
+        return Failure(statement, point, formula, sides, residue)
+    # The certificate's steps refute these together; evaluation cannot single one out.
+    return Failure(statement, point, make("and", *undecided))
+
+
+def explanation(certificate: Mapping[str, Any]) -> list[str]:
+    found = failure(certificate)
+    names = found.statement.names
+    point = ", ".join(f"{name} = {text}" for name, text in found.point.items())
+    lines = [f"at {point}"] * bool(point) + [f"this fails: {plain_text(found.formula, names)}"]
+    if found.undefined is not None:
+        lines.append(f"{plain_text(found.undefined, names)} is undefined")
+        if needed := necessary(found.undefined):
+            lines.append(f"it needs: assume {plain_text(make('and', *needed), names)}")
+    for side, value in zip(("left", "right"), found.sides, strict=False):
+        lines.append(f"{side} side: {matrix_text(value)}")
+    for i, j, value in found.residue:
+        where = f", block ({i}, {j})" * (len(found.residue) > 1)
+        vanishes = all(is_zero(entry) for row in value for entry in row)
+        lines.append(f"left - right{where}: {'0' if vanishes else matrix_text(value)}")
+    return lines
+
+
+def matrix_text(matrix: Matrix) -> str:
+    text = "; ".join(", ".join(map(_entry_text, row)) for row in matrix)
+    return text if len(matrix) == len(matrix[0]) == 1 else f"[{text}]"
+
+
+def _entry_text(entry: Number) -> str:
+    if isinstance(entry, Fraction) and max(abs(entry.numerator), entry.denominator) < 10**15:
+        return number_text(entry)
+    low, high = (f"{end:.12g}" for end in _decimals(entry))
+    return f"about {low}" if low == high else f"{low} to {high}"
+
+
+def _decimals(entry: Number) -> tuple[Any, Any]:
+    return bounds(evaluator_for({}).numbers.interval(entry))
