@@ -96,6 +96,9 @@ def _bound(hypothesis: Term, x: Term) -> Bound | None:
     if slope is None or slope is ZERO:
         return None
     value = -substitute(difference, {x: zeros(x.shape)}) / slope
+    for side, other in (hypothesis.args, hypothesis.args[::-1]):
+        if side is x and x not in other.free:
+            value = other  # as the author wrote it, since it may stand in the evidence
     return Bound(hypothesis.op.replace("<", ">"), slope, value)
 
 

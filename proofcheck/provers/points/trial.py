@@ -61,9 +61,13 @@ class Trial(NamedTuple):
         rows = np.flatnonzero(judgement.fails)
         if not len(rows):
             return []
-        order = np.lexsort((self.cost(taken(batch, rows)), judgement.rough[rows]))
-        rows, grades = rows[order], judgement.grade[rows[order]]
-        return [int(row) for grade in range(3) for row in rows[grades == grade][:most]]
+        rows = rows[np.lexsort((self.cost(taken(batch, rows)), judgement.rough[rows]))]
+        flat = np.concatenate([v[rows].reshape(len(rows), -1) for v in batch.values()], axis=1)
+        rows = rows[np.sort(np.unique(flat, axis=0, return_index=True)[1])]
+        graded = [rows[judgement.grade[rows] == grade] for grade in range(3)]
+        # Overflow looks like an undefined term, so those are taken from the whole range.
+        spread = graded[2][most :: max(1, len(graded[2]) // most)]
+        return [int(row) for part in (*graded, spread[::-1]) for row in part[:most]]
 
     def roundings(self, point: Batch) -> Batch:
         """The point to 1, 2, 3 ... digits."""
