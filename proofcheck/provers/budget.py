@@ -9,6 +9,7 @@ from __future__ import annotations
 import signal
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from types import FrameType
 from typing import TypeVar
@@ -27,13 +28,16 @@ def seconds_left() -> float:
 
 
 def _interrupt(_signal: int, frame: FrameType | None) -> None:
-    # Python discards what is raised in a weak reference's callback; the timer will come again.
-    if (
-        seconds_left() <= 0
-        and frame
-        and not frame.f_code.co_filename.endswith(("weakref.py", __file__))
-    ):
+    if seconds_left() <= 0 and frame and _may_interrupt(frame):
         raise OutOfTime
+
+
+def _may_interrupt(frame: FrameType) -> bool:
+    """Not in a weak reference's callback, where Python discards exceptions, nor in an import,
+    which would stay half done. The timer comes again."""
+    if frame.f_code.co_filename.endswith(("weakref.py", __file__)):
+        return False
+    return not any("importlib" in f.f_code.co_filename for f, _ in traceback.walk_stack(frame))
 
 
 def _arm() -> None:

@@ -24,5 +24,6 @@ METHODS = (
     Method(signs.prove_nonzero_by_sign, QUICK),
     Method(identities.prove_different, QUICK),
     Method(identities.prove_invertible_by_elimination, NORMAL),
+    Method(identities.prove_singular, NORMAL),
     Method(identities.prove_by_doubtful_cases, FULL),
 )

@@ -15,6 +15,7 @@ from .engine import Algebra
 from .functions import add_textbook
 from .ratios import NOUGHT, UNIT
 from .ring import Element, minus, plus, product_of, proportion, scaled
+from .zeros import Multiple
 
 _PAIRED_CALLS = 30
 
@@ -24,6 +25,27 @@ def add_consequences(algebra: Algebra) -> None:
     _cancel_squares(algebra)
     _relate_calls(algebra)
     _relate_roots(algebra)
+
+
+def widen_traces(algebra: Algebra, term: Term) -> bool:
+    """Add the trace of each multiple of a rule that has a word in common with what is left of
+    the term. Rewriting alone never moves from a rule's lesser words to its leading one."""
+    ring, found = algebra.ring, False
+    rest = [cell for row in algebra.reduced_grid(term) for cell in row]
+    known = [rule.element for rule in algebra.scalars.rules.values()]
+    atoms = dict.fromkeys(a for cell in rest + known for c in cell.values() for a in c.atoms())
+    cycles = [ring.atoms[atom].source for atom in atoms if ring.atoms[atom].kind == "trace"]
+    turns = [word[i:] + word[:i] for word in cycles[:_PAIRED_CALLS] for i in range(len(word))]
+    for rule in list(algebra.words.rules.values())[:_PAIRED_CALLS]:
+        rights = [
+            turn[len(w) :] for w in rule.element for turn in turns if w and turn[: len(w)] == w
+        ]
+        for right in [()] * (rule.shape[0] == rule.shape[1]) + rights:
+            if algebra.is_new(("trace", rule, right)):
+                zero = algebra.zero_of(Multiple(UNIT, (), rule, right), rule.shape[0])
+                algebra.add_zero(algebra.scalars.trace_of(zero))
+                found = True
+    return found
 
 
 def _reverse_one_sided_inverses(algebra: Algebra) -> None:

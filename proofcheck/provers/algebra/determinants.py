@@ -17,7 +17,7 @@ from .engine import Algebra
 from .functions import add_textbook
 from .inverses import Inverter, splittings
 from .ratios import NOUGHT, UNIT
-from .ring import Element, Elements, product_of, proportion
+from .ring import Element, Elements, minus, product_of, proportion
 
 _NODES = 80
 
@@ -173,6 +173,23 @@ class Determinants:
                 return
             if not self._add_commuting(a, b, c, d) and cut in (1, len(sizes) - 1):
                 self._eliminate(quarters, (0, 1))
+        self._raise_pivot(matrix, grid)
+
+    def _raise_pivot(self, matrix: Term, grid: Elements) -> None:
+        """Where the first block is no pivot, make it I by adding a multiple of a lower row."""
+        sizes, inverter = leaves(matrix.shape[0]), Inverter(self._algebra)
+        if inverter.is_pivot(grid[0][0]):
+            return
+        for i in range(1, len(grid)):
+            if sizes[i] == sizes[0] and inverter.is_pivot(grid[i][0]):
+                row: list[Element] = [{} for _ in sizes[1:]]
+                inverse = inverter.of_monomial(grid[i][0]) or {}
+                row[i - 1] = self._ring.times(minus({(): UNIT}, grid[0][0]), inverse)
+                corner = self._ring.grid_term([row], (sizes[0], join(sizes[1:])))
+                top, bottom = identity(sizes[0]), identity(join(sizes[1:]))
+                shear = self._add_triangular(top, corner, zeros(corner.shape[::-1]), bottom, True)
+                self._add_product(shear, matrix)
+                return
 
     def _add_triangular(self, a: Term, b: Term, c: Term, d: Term, is_upper: bool) -> Term:
         b, c = (b, zeros(c.shape)) if is_upper else (zeros(b.shape), c)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
 from ...kernel.errors import Undecided
-from ...kernel.shapes import SCALAR, is_square, leaves
+from ...kernel.shapes import SCALAR, Axis, is_square, leaves
 from ...kernel.terms import COMPARISONS, Term, blocks, gap, make, subterms
 from ..proof import Effort, Proof
 from .ratios import UNIT, Ratio
@@ -112,6 +112,9 @@ class Algebra:
             if shape != SCALAR:
                 self.words.add(Zero(self.ring.transposed(cell), shape[::-1], known(i, j, True)))
 
+    def add_zero(self, zero: Zero) -> None:
+        self.words.add(zero)
+
     def add_formula(self, call: Term, formula: Term, justify: Callable[[], bool]) -> None:
         """An equation that proofs use by writing the formula in place of the call."""
         self._formulas[call] = formula, justify
@@ -181,10 +184,10 @@ class Algebra:
                 match = next(matches, None)
                 if match and self.is_new((turned, match[1])):
                     size = self.ring.atoms[turned[0]].rows
-                    zero = self._zero_of(Multiple(UNIT, *match), size)
+                    zero = self.zero_of(Multiple(UNIT, *match), size)
                     yield zero if kind == "inner" else self.scalars.trace_of(zero)
 
-    def _zero_of(self, multiple: Multiple, size: str | int) -> Zero:
+    def zero_of(self, multiple: Multiple, size: Axis) -> Zero:
         def justify() -> Term:
             return combination_summands(self.ring, [multiple], (size, size))[0]
 

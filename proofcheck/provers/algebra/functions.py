@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from ...kernel.binding import shifted
 from ...kernel.errors import KernelError
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.lemmas import textbook_fact
-from ...kernel.terms import Term, conjuncts, identity, make
+from ...kernel.terms import ZERO, Term, conjuncts, identity, is_integer, make
 from ..proof import Effort, instantiated
 from .engine import Algebra
 from .inverses import Inverter
 from .ring import Elements
+
+_POWER_STEPS = 8
 
 
 def add_textbook(algebra: Algebra, name: str, /, **values: Term) -> None:
@@ -42,9 +45,19 @@ def describe(algebra: Algebra, call: Term) -> None:
 
 
 def _describe_power(algebra: Algebra, call: Term) -> None:
-    exponent = algebra.ring.normal.value(call.args[1])
-    if exponent is not None and exponent < 0 and exponent.denominator == 1:
-        algebra.absorb(make("inv", call.args[0]))
+    base, exponent = call.args
+    value = algebra.ring.ratio(exponent)
+    if value.value is not None:
+        if value.value < 0 and value.value.denominator == 1:
+            algebra.absorb(make("inv", base))
+    elif is_integer(exponent) and abs(offset := value.top.get((), 0)) <= _POWER_STEPS:
+        # Tie X^(k + 2) to X^k, and let X^k commute with X.
+        for step in range(min(0, -int(offset)), max(1, -int(offset))):
+            k = shifted(exponent, step) if step else exponent
+            if algebra.proof.holds(make("invertible", base)):
+                add_textbook(algebra, "invertible_power_step", X=base, k=k)
+            elif algebra.proof.establish(make(">=", k, ZERO), Effort.QUICK):
+                add_textbook(algebra, "power_step", X=base, k=k)
 
 
 def _describe_by_definition(algebra: Algebra, call: Term) -> None:

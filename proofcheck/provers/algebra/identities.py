@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...kernel.shapes import SCALAR, fits, is_square
 from ...kernel.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
 from ..proof import Effort, Proof
-from .consequences import add_consequences, prove_by_roots, prove_zero_by_square
+from .consequences import add_consequences, prove_by_roots, prove_zero_by_square, widen_traces
 from .determinants import Determinants
 from .engine import Algebra
 from .functions import describe, prove_inverse
@@ -13,6 +13,7 @@ from .inverses import Inverter, inverse_by_elimination
 from .units import nonzero
 from .zeros import combination_summands
 
+_TRACE_ROUNDS = 3
 _DETERMINANT_ROUNDS = {Effort.QUICK: 1, Effort.NORMAL: 5, Effort.FULL: 8}
 
 
@@ -72,14 +73,26 @@ def prove_equation(proof: Proof, goal: Term) -> bool:
         return True
     if algebra.conclude(goal):
         return True
-    # The goal may follow only by cancelling a matrix whose inverse it does not mention.
-    missing = [m for m in algebra.invertible_premises() if make("inv", m) not in algebra.calls]
-    for matrix in missing:
-        algebra.absorb(make("inv", matrix))
-    if missing and algebra.conclude(goal):
+    if _absorb_known_inverses(algebra) and algebra.conclude(goal):
         return True
+    for _ in range(_TRACE_ROUNDS):
+        if widen_traces(algebra, gap(goal)) and algebra.conclude(goal, None, Effort.QUICK):
+            return True
     has_equations = any(premise.op == "=" for premise in proof.premises())
     return has_equations and not gap(goal).is_scalar and prove_zero_by_square(algebra, gap(goal))
+
+
+def _absorb_known_inverses(algebra: Algebra) -> bool:
+    """A goal may follow only by cancelling a matrix whose inverse it does not mention."""
+    proof = algebra.proof
+    determinants = [call for call in algebra.calls if call.op == "det"]
+    regular = [d.args[0] for d in determinants if proof.holds(nonzero(d))]
+    regular = [matrix for matrix in regular if proof.textbook("det_nonzero", X=matrix)]
+    inverses = [make("inv", matrix) for matrix in algebra.invertible_premises() + regular]
+    missing = [inverse for inverse in inverses if inverse not in algebra.calls]
+    for inverse in missing:
+        algebra.absorb(inverse)
+    return bool(missing)
 
 
 def prove_invertible(proof: Proof, goal: Term) -> bool:
@@ -127,8 +140,7 @@ def prove_invertible_by_elimination(proof: Proof, goal: Term) -> bool:
     if goal.op != "invertible" or goal.args[0].is_scalar:
         return False
     matrix, algebra = goal.args[0], algebra_of(proof)
-    for known in algebra.invertible_premises():
-        algebra.absorb(make("inv", known))
+    _absorb_known_inverses(algebra)
     guess = inverse_by_elimination(algebra, matrix)
     return guess is not None and prove_inverse(
         algebra, matrix, algebra.ring.grid_term(guess, matrix.shape)
@@ -175,15 +187,19 @@ def prove_absurd(proof: Proof, goal: Term) -> bool:
         if premise.op in ("<", ">", "!=", "invertible"):
             candidates.append(premise.args[0] if premise.op == "invertible" else gap(premise))
     algebra.absorb(ONE)
+    if proof.effort > Effort.QUICK:
+        _absorb_known_inverses(algebra)
+        widen_traces(algebra, ONE)
     for subject in candidates:
         rest, _ = algebra.remainder(subject)
-        if algebra.scalars.absurdity:
-            one = combination_summands(algebra.ring, algebra.scalars.absurdity, SCALAR)
-            return proof.algebra(FALSE, ONE - make("add", *one))
         if not any(cell for row in rest for cell in row):
             square = make("trace", make("transpose", subject) * subject)
             if proof.holds(make(">", square, ZERO)) or proof.textbook("nonzero_square", X=subject):
-                return algebra.equate(square, ZERO) and proof.algebra(FALSE, ONE - square / square)
+                if algebra.equate(square, ZERO):
+                    return proof.algebra(FALSE, ONE - square / square)
+        if algebra.scalars.absurdity:
+            one = combination_summands(algebra.ring, algebra.scalars.absurdity, SCALAR)
+            return proof.algebra(FALSE, ONE - make("add", *one))
     return False
 
 
@@ -193,6 +209,13 @@ def prove_different(proof: Proof, goal: Term) -> bool:
         return False
     equation = make("=", *goal.args)
     return proof.cases(equation, goal, lambda case: case.holds(goal) or case.establish(FALSE))
+
+
+def prove_singular(proof: Proof, goal: Term) -> bool:
+    """det(X) = 0, because an inverse of X would be absurd."""
+    if goal.op != "=" or gap(goal).op != "det":
+        return False
+    return proof.cases(goal, goal, lambda case: case.holds(goal) or case.establish(FALSE))
 
 
 def prove_by_doubtful_cases(proof: Proof, goal: Term) -> bool:

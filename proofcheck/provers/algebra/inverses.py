@@ -103,6 +103,11 @@ class Inverter:
             factors.append(inverse)
         return self._times(*factors)
 
+    def is_pivot(self, element: Element) -> bool:
+        """Whether it is a monomial that is known to be invertible."""
+        is_unit = all(map(self._algebra.units.is_unit, element.values()))
+        return len(element) == 1 and is_unit and self.of_monomial(element) is not None
+
     def _of_known(self, element: Element) -> Element | None:
         """A multiple of something whose inverse is already a letter, or that is a premise."""
         known = [call.args[0] for call in self._algebra.calls if call.op == "inv"]
