@@ -1,0 +1,294 @@
+"""Formulas as LaTeX mathematics.
+
+It sets syntax trees, so a statement appears as its author typed it, and a term as `Printer` writes
+it. Brackets have fixed sizes, which leaves TeX free to break a line inside them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ...kernel.errors import KernelError
+from ...kernel.inference import resolved
+from ...kernel.names import Names
+from ...kernel.shapes import SCALAR, Axis, Shape, extent
+from ...kernel.syntax import Node, Parser
+from ...kernel.terms import Term, rows_of, variable
+from ...printing import Printer, plain_text
+from .text import Symbols
+from .widths import LINE, UNBREAKABLE, width
+
+# How tightly each form binds. An OPERATOR, such as a sum over k, takes in all that follows it.
+RELATION, SUM, OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(7)
+_SCALAR_SIGNS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
+_MATRIX_SIGNS = {"<": r"\prec", "<=": r"\preceq", ">": r"\succ", ">=": r"\succeq"}
+_FUNCTIONS = {
+    **{name: f"\\{name}" for name in ("det", "exp", "log", "min", "max")},
+    **{name: rf"\operatorname{{{name}}}" for name in ("eig", "root", "recurrence", "limit")},
+    "trace": r"\operatorname{tr}", "re": r"\operatorname{Re}", "im": r"\operatorname{Im}",
+}  # fmt: skip
+_FENCES = {"abs": (r"\lvert", r"\rvert"), "norm": (r"\lVert", r"\rVert")}
+_FENCES["floor"] = (r"\lfloor", r"\rfloor")
+_MATRIX_COLUMNS = 10  # amsmath's limit
+Form = tuple[str, int]
+
+
+def parsed(text: str) -> Node:
+    return Parser(text).formula()
+
+
+def sign(comparison: str, of_matrices: bool) -> str:
+    return (_SCALAR_SIGNS | _MATRIX_SIGNS if of_matrices else _SCALAR_SIGNS)[comparison]
+
+
+def decimal(text: str) -> str:
+    """A decimal string, such as `-1.5e-7`, digit for digit. A long one may break."""
+    digits, _, exponent = text.lower().partition("e")
+    digits = re.sub(r"(\d{10})(?=\d)", r"\1\\allowbreak ", digits) if len(digits) > 36 else digits
+    return rf"{digits} \times 10^{{{int(exponent)}}}" if exponent and int(exponent) else digits
+
+
+def fenced(inner: str, left: str = "(", right: str = ")") -> str:
+    if r"\begin" in inner and width(inner) <= UNBREAKABLE:
+        return rf"\left{left} {inner} \right{right}"
+    is_tall = re.search(r"\\(frac|sum|prod|int|begin)", inner)
+    size = "Big" if is_tall else "big" if "(" in inner else ""
+    return rf"\{size}l{left} {inner} \{size}r{right}" if size else f"{left} {inner} {right}"
+
+
+def matrix(rows: Sequence[Sequence[str]]) -> str:
+    between = r" \\[3pt] " if any(r"\frac" in cell for row in rows for cell in row) else r" \\ "
+    lines = (" & ".join(f"{{}}{c}" if c[0] == "[" else c for c in row) for row in rows)
+    return rf"\begin{{pmatrix}} {between.join(lines)} \end{{pmatrix}}"
+
+
+def fits_in_a_line(rows: Sequence[Sequence[str]]) -> bool:
+    return max(len(rows), len(rows[0])) <= _MATRIX_COLUMNS and width(matrix(rows)) <= LINE - 4
+
+
+def position(row: int, column: int) -> str:
+    return f"{row}{',' * (max(row, column) > 9)}{column}"
+
+
+class Typesetter:
+    """Sets formulas over the given names. A matrix too large for a line gets a letter, and waits
+    in `large_matrices` for the page to list its entries."""
+
+    def __init__(self, names: Names, outer: Typesetter | None = None) -> None:
+        self.names = names
+        self.symbols: Symbols = outer.symbols if outer else Symbols()
+        self.large_matrices: dict[str, list[list[str]]] = outer.large_matrices if outer else {}
+
+    def term(self, term: Term, place: int = RELATION) -> str:
+        return self.node(parsed(plain_text(term, self.names)), place)
+
+    def node(self, node: Node, place: int = RELATION) -> str:
+        text, binding = self._form(node)
+        return text if binding >= place else fenced(text)
+
+    def has_name(self, term: Term) -> bool:
+        return Printer(self.names).abbreviation(term) is not None
+
+    def links(self, node: Node) -> list[str]:
+        """A formula cut before each relation of a chain, where a line may break."""
+        if node.op != "chain":
+            return [self.node(node)]
+        is_order = any(token.text in _MATRIX_SIGNS for token in node.data)
+        of_matrices = is_order and any(map(self._is_matrix, node.args))
+        first, *sides = map(self.node, node.args)
+        signs = (sign(token.text, of_matrices) for token in node.data)
+        return [first, *(f"{mark} {side}" for mark, side in zip(signs, sides, strict=True))]
+
+    def space(self, shape: Shape) -> str:
+        sizes = shape[:1] if shape[1] == 1 else shape
+        exponent = r" \times ".join(map(self._size, sizes))
+        return r"\mathbb{R}" if shape == SCALAR else rf"\mathbb{{R}}^{{{exponent}}}"
+
+    def _size(self, axis: Axis) -> str:
+        sizes = [self.symbols[s] if isinstance(s, str) else str(s) for s in extent(axis)]
+        return sizes[0] if len(sizes) == 1 else f"({' + '.join(sizes)})"
+
+    def _is_matrix(self, node: Node) -> bool:
+        try:
+            return resolved(Names(self.names).draft(node).shape) != SCALAR
+        except KernelError:  # in the body of a `let`, a parameter has no shape yet
+            return False
+
+    def _binding(self, name: str, sort: str, shape: Shape = SCALAR) -> Typesetter:
+        names = Names(self.names)
+        names.meanings[name] = variable(name, sort, shape)
+        return Typesetter(names, self)
+
+    def _form(self, node: Node) -> Form:
+        op, args = node.op, node.args
+        if op == "number":
+            return _number(node.data)
+        if op == "name":
+            return r"\infty" if node.data == "oo" else self.symbols[node.data], ATOM
+        if op == "add":
+            return self.node(args[0], SUM) + "".join(map(self._summand, args[1:])), SUM
+        if op == "neg":
+            return f"-{self.node(args[0], OPERATOR)}", SUM
+        if op in ("mul", "div") and (positive := _without_sign(node)):
+            return f"-{self.node(positive, OPERATOR)}", SUM
+        if op == "mul":
+            return self._product(self.node(args[0], PRODUCT), args[1])
+        if op == "div":
+            return self._quotient(*args)
+        if op == "pow":
+            return self._power(args[0], self.node(_slashed(args[1])))
+        if op == "transpose":
+            if (args[0].op, args[0].data) == ("call", "inv"):
+                return self._power(args[0].args[0], r"-\top")
+            return self._power(args[0], r"\top")
+        if op == "slash":
+            return f"{self.node(args[0], OPERATOR)}/{self.node(args[1], POWER)}", OPERATOR
+        if op == "blocks":
+            return self.matrix(rows_of([self.node(cell) for cell in args], node.data)), ATOM
+        return self._call(node.data, args) if op == "call" else (self._relation(node), RELATION)
+
+    def matrix(self, rows: list[list[str]]) -> str:
+        if fits_in_a_line(rows):
+            return matrix(rows)
+        new = rf"\mathsf{{M}}_{{{len(self.large_matrices) + 1}}}"
+        letter = next((name for name, known in self.large_matrices.items() if known == rows), new)
+        self.large_matrices[letter] = rows
+        return letter
+
+    def _summand(self, node: Node) -> str:
+        positive = _without_sign(node)
+        return f" {'-' if positive else '+'} {self.node(positive or node, OPERATOR)}"
+
+    def _product(self, left: str, factor: Node) -> Form:
+        right, binding = self._form(factor)
+        right = right if binding >= OPERATOR else fenced(right)
+        is_word = re.search(r"\\(mathrm|text)\{[^{}]*\}$", left) or right.startswith(r"\mathrm")
+        space = r" \, " if is_word else " "
+        if re.match(r"\d", right) or (right.startswith(r"\frac") and left[-1].isdigit()):
+            space = r" \cdot "
+        if width(left) + width(right) > UNBREAKABLE / 2:
+            space += r"\allowbreak "
+        return left + space + right, OPERATOR if binding == OPERATOR else PRODUCT
+
+    def _quotient(self, numerator: Node, denominator: Node) -> Form:
+        below = self.node(denominator)
+        if width(below) <= UNBREAKABLE:
+            if self._is_matrix(numerator) or width(above := self.node(numerator)) > UNBREAKABLE:
+                return self._product(rf"\frac{{1}}{{{below}}}", numerator)
+            return rf"\frac{{{above}}}{{{below}}}", FRACTION
+        above, below = self.node(numerator, PRODUCT), self.node(denominator, POWER)
+        return rf"{above} \big/ \allowbreak {below}", OPERATOR
+
+    def _power(self, base: Node, exponent: str) -> Form:
+        if width(exponent) > UNBREAKABLE:
+            return rf"\operatorname{{pow}}{fenced(f'{self.node(base)}, {exponent}')}", PRODUCT
+        return f"{self.node(base, ATOM)}^{{{exponent}}}", POWER
+
+    def _call(self, name: str, args: tuple[Node, ...]) -> Form:
+        if name == "inv":
+            return self._power(args[0], "-1")
+        if name == "sqrt":
+            if self._is_matrix(args[0]) or width(inner := self.node(args[0])) > UNBREAKABLE:
+                return self._power(args[0], "1/2")
+            return rf"\sqrt{{{inner}}}", FRACTION
+        if name in _FENCES:
+            return fenced(self.node(args[0]), *_FENCES[name]), ATOM
+        if name == "factorial":
+            return f"{self.node(args[0], ATOM)}!", POWER
+        if name == "block":
+            where = position(int(args[1].data), int(args[2].data))
+            return f"{fenced(self.node(args[0]), '[', ']')}_{{{where}}}", POWER
+        if name in ("I", "zeros"):
+            size = r" \times ".join(self.node(arg) for arg in args)
+            return f"{'I' if name == 'I' else '0'}_{{{size}}}", ATOM
+        if name in ("invertible", "defined"):
+            return rf"{self.node(args[0])} \allowbreak \text{{ is {name}}}", RELATION
+        if name in ("sum", "prod", "sup", "inf", "integral", "limit"):
+            if operator := self._operator(name, args):
+                return operator, OPERATOR
+        texts = [self.node(arg) for arg in args]
+        if name == "if":
+            cases = rf"{texts[1]} & \text{{if }} {texts[0]} \\ {texts[2]} & \text{{otherwise}}"
+            if width(cases) <= UNBREAKABLE + 6:
+                return rf"\begin{{cases}} {cases} \end{{cases}}", OPERATOR
+        is_own = name in self.names.meanings or (name not in _FUNCTIONS and name != "if")
+        head = self.symbols[name] if is_own else _FUNCTIONS.get(name, r"\operatorname{if}")
+        return head + fenced(r", \allowbreak ".join(texts)), ATOM
+
+    def _operator(self, name: str, args: tuple[Node, ...]) -> str | None:
+        """A large operator, unless its limits are too wide to stand under it."""
+        limits = [self.node(_slashed(arg)) for arg in args[2:]]
+        if sum(map(width, limits)) > UNBREAKABLE:
+            return None
+        sort = "complex" if len(args) == 3 else "real" if name == "integral" else "integer"
+        bound = self.symbols[args[1].data]
+        body = self._binding(args[1].data, sort).node(args[0], OPERATOR)
+        if name == "limit":
+            return rf"\lim_{{{bound} \to \infty}} {body}"
+        if name == "integral":
+            return rf"\int_{{{limits[0]}}}^{{{limits[1]}}} {body} \, \mathrm{{d}}{{{bound}}}"
+        if len(limits) == 1:
+            return rf"\{name}_{{{bound} \in {limits[0]}}} {body}"
+        if name in ("sum", "prod"):
+            return rf"\{name}_{{{bound} = {limits[0]}}}^{{{limits[1]}}} {body}"
+        upper = "" if limits[1] == r"\infty" else rf" \le {limits[1]}"
+        return rf"\{name}_{{{limits[0]} \le {bound}{upper}}} {body}"
+
+    def _relation(self, node: Node) -> str:
+        op, args = node.op, node.args
+        if op == "chain":
+            return " ".join(self.links(node))
+        if op == "and":
+            parts = (
+                self.node(arg, RELATION if arg.op in ("chain", "call") else SUM) for arg in args
+            )
+            return _words("and").join(parts) or r"\text{true}"
+        if op == "for":
+            return self.node(args[0]) + _words("for integers") + self.node(args[1])
+        if op == "eigall":
+            body = self._binding(node.data, "complex").node(args[0])
+            return rf"{body}{_words('for all')}{self.symbols[node.data]} \in {self.node(args[1])}"
+        name, sort = node.data
+        shape = (self.names.axis(args[2]), 1)
+        inner = self._binding(name, sort.replace("vector", "real"), shape)
+        space = r"\mathbb{Z}" if sort == "integer" else self.space(shape)
+        guard = _words("with") + inner.node(args[1]) if args[1].args else ""
+        return rf"{inner.node(args[0])}{_words('for all')}{self.symbols[name]} \in {space}{guard}"
+
+
+def _words(text: str) -> str:
+    return rf" \ \allowbreak \text{{ {text} }} \ "
+
+
+def _number(value: Fraction) -> Form:
+    """A literal of the language, which is never negative and always a finite decimal."""
+    places = next(
+        n for n in range(value.denominator.bit_length()) if 10**n % value.denominator == 0
+    )
+    digits = str(value * 10**places)
+    significant = digits.rstrip("0")
+    exponent = len(digits) - len(significant) - places
+    if significant and (exponent > 5 or len(significant) + exponent < -4):
+        scaled = decimal(f"{significant}e{exponent}")
+        return (f"10^{{{exponent}}}", POWER) if significant == "1" else (scaled, OPERATOR)
+    digits = digits.rjust(places + 1, "0")
+    return decimal(f"{digits[:-places]}.{digits[-places:]}" if places else digits), ATOM
+
+
+def _without_sign(node: Node) -> Node | None:
+    """The x of -x, and the x*y of (-x)*y."""
+    if node.op == "neg":
+        return node.args[0]
+    if node.op in ("mul", "div") and (first := _without_sign(node.args[0])):
+        return node._replace(args=(first, node.args[1]))
+    return None
+
+
+def _slashed(node: Node) -> Node:
+    """A quotient in a superscript reads better on one line."""
+    if node.op != "div":
+        return node
+    positive = _without_sign(node)
+    return Node("neg", 0, (_slashed(positive),)) if positive else node._replace(op="slash")
