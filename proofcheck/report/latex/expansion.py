@@ -149,7 +149,7 @@ class Expander:
         terms = [(c < 0, self._monomial(powers, abs(c))) for (powers, _), c in scalar.items()]
         terms.sort(key=lambda pair: pair[0])
         return make(
-            "add", *(-t if is_negative else t for is_negative, t in terms or [(0, number(0))])
+            "add", *(-t if is_negative else t for is_negative, t in terms or [(False, number(0))])
         )
 
     def _factored(self, scalar: Polynomial) -> tuple[bool, Term]:
@@ -164,7 +164,7 @@ class Expander:
         size = Fraction(gcd(*(v.numerator for v in values)), lcm(*(v.denominator for v in values)))
         is_negative = max(values) < 0
         if len(scalar) > 1:
-            unit = {(powers_raised(common, -1), ()): (-1 if is_negative else 1) / size}
+            unit: Polynomial = {(powers_raised(common, -1), ()): (-1 if is_negative else 1) / size}
             sums.append(self._plain_sum(self._normal.product(scalar, unit)))
         return is_negative, self._monomial(common, size, sums)
 
@@ -174,7 +174,8 @@ class Expander:
         def degrees(monomial: Monomial) -> list[int]:
             return [dict(monomial[0]).get(atom, 0) for atom in atoms]
 
-        lead, quotient = max(divisor, key=degrees), {}
+        lead = max(divisor, key=degrees)
+        quotient: Polynomial = {}
         for _ in range(len(scalar)):
             top = max(scalar, key=degrees)
             powers = powers_product(top[0], powers_raised(lead[0], -1))

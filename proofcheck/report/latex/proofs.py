@@ -17,6 +17,7 @@ class ProofWriter:
 
     def __init__(self, page: Page, outer: Typesetter) -> None:
         self._page, self._outer = page, outer
+        self._last_use: object = None  # the fact that the last step used, and at what values
         self._labels: dict[Term, str] = {}
         self._substitutions: dict[Term, list[Term]] = {}  # shown within the step that uses them
 
@@ -37,7 +38,16 @@ class ProofWriter:
                 continue
             self._note(noted)
             self._step(step, setter)
+            self._last_use = step.record.get("name"), step.record.get("with")
         self._note(noted)
+        shown = [fact for step in proof.steps for fact in conjuncts(step.shows)]
+        for goal in (goal for goal in goals if goal not in shown and not proof.assumptions):
+            # The kernel needed no step, but a reader needs the working.
+            if goal.op == "=" and proof.scope.normal.vanishes(gap(goal)):
+                self._equation(Deduction({}, proof.scope, goal, [], None, []), [], setter)
+            elif not proof.variables:
+                self._opening("hence" if shown else "directly from the hypotheses", [], setter)
+                self._conclude(goal, setter)
 
     def _note(self, facts: list[str]) -> None:
         if facts:
@@ -52,7 +62,7 @@ class ProofWriter:
         return listed(list(dict.fromkeys(map(citation, facts))))
 
     def _opening(self, how: str, facts: Sequence[Term], setter: Typesetter) -> None:
-        using = f", and using {self._cited(facts, setter)}" if facts else ""
+        using = f", using {self._cited(facts, setter)}" if facts else ""
         self._page.say(f"{how[0].upper()}{how[1:]}{using},")
 
     def _label(self, fact: Term, setter: Typesetter) -> str | None:
@@ -72,6 +82,8 @@ class ProofWriter:
         elif step.rule == "algebra" and step.form and step.shows is not FALSE:
             self._sign(step, step.form, setter)
             return
+        elif self._last_use == (step.record.get("name"), step.record.get("with", {})):
+            self._page.say("Likewise,")
         else:
             self._opening(reason(step.record), facts or step.premises, setter)
         self._conclude(step.shows, setter)

@@ -79,9 +79,6 @@ def _theorem(page: Page, certificate: Mapping[str, Any], outer: Typesetter) -> N
         proof = recorder.proof(statement, steps)
         page.paragraph(r"\emph{Proof.}")
         ProofWriter(page, setter).write(proof, statement.conclusions)
-        shown = [step.shows for step in proof.steps]
-        if not all(conclusion in shown for conclusion in statement.conclusions):
-            page.say("The claim follows.")
         page.say(_END_OF_PROOF)
         return statement
 

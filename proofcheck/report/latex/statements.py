@@ -13,7 +13,8 @@ from .typeset import Typesetter, parsed
 def write_context(
     page: Page, lines: Sequence[str], statement: Statement, setter: Typesetter
 ) -> None:
-    declarations, assumptions, lets = [], [], []
+    declarations, lets = [], []
+    assumptions: list[str] = []
     for keyword, rest in map(_split, lines):
         if keyword in DECLARATIONS:
             declarations.append(_declaration(keyword, rest, statement, setter))

@@ -112,7 +112,7 @@ class Typesetter:
 
     def _is_matrix(self, node: Node) -> bool:
         try:
-            return resolved(Names(self.names).draft(node).shape) != SCALAR
+            return bool(resolved(Names(self.names).draft(node).shape) != SCALAR)
         except KernelError:  # in the body of a `let`, a parameter has no shape yet
             return False
 
@@ -209,6 +209,8 @@ class Typesetter:
             if operator := self._operator(name, args):
                 return operator, OPERATOR
         texts = [self.node(arg) for arg in args]
+        if name == "det" and texts[0].startswith(r"\begin") and args[0].op == "blocks":
+            return rf"\det {texts[0]}", ATOM
         if name == "if":
             cases = rf"{texts[1]} & \text{{if }} {texts[0]} \\ {texts[2]} & \text{{otherwise}}"
             if width(cases) <= UNBREAKABLE + 6:
