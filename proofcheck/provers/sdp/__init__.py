@@ -1,0 +1,6 @@
+"""Exact solutions of semidefinite and linear programs."""
+
+from .problem import Block, Solution, Vector
+from .search import solve
+
+__all__ = ["Block", "Solution", "Vector", "solve"]

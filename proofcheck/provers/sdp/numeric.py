@@ -1,0 +1,126 @@
+"""The floating-point side: Clarabel, and a polish of its answer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import clarabel
+import numpy as np
+from scipy import sparse
+
+from ..budget import seconds_left
+from .problem import Problem
+
+Array: TypeAlias = "np.ndarray[Any, Any]"
+_POLISH_SIZE = 1_500_000  # entries of a Jacobian
+
+
+class Approximation(NamedTuple):
+    values: list[float]
+    matrices: list[Array]
+    margin: float  # a lower bound on every eigenvalue
+
+
+class Numeric:
+    def __init__(self, problem: Problem, rows: Sequence[int]) -> None:
+        self._problem, place = problem, {row: index for index, row in enumerate(rows)}
+        columns = problem.columns()
+        cells = [
+            (float(c), place[r], u)
+            for u, col in enumerate(columns)
+            for r, c in col.items()
+            if r in place
+        ]
+        data, at_rows, at_columns = zip(*cells, strict=True) if cells else ((), (), ())
+        matrix = sparse.csr_matrix((data, (at_rows, at_columns)), shape=(len(rows), len(columns)))
+        lengths = np.sqrt(np.asarray(matrix.multiply(matrix).sum(axis=1)).ravel())
+        target = np.array([float(problem.target.get(row, 0)) for row in rows]) / lengths
+        self.scale = float(np.abs(target).max(initial=0)) or 1.0
+        self._matrix, self._target = sparse.diags(1 / lengths) @ matrix, target / self.scale
+        self._is_diagonal = np.array([i == j for c in problem.cones for i, j in c.entries], bool)
+
+    def solved(self, is_central: bool) -> Approximation | None:
+        """With the greatest margin if `is_central`, and otherwise with a small trace."""
+        count, entries = self._matrix.shape[1], len(self._is_diagonal)
+        # Clarabel takes upper triangles by columns, with the off-diagonal entries times sqrt(2).
+        weights = np.where(self._is_diagonal, 1.0, np.sqrt(2))
+        margin = self._is_diagonal[:, None] * float(is_central)
+        constraints = sparse.bmat(
+            [
+                [self._matrix, None],
+                [-sparse.diags(weights, shape=(entries, count)), sparse.csr_matrix(margin)],
+                [None, sparse.csr_matrix([[1.0]])],
+            ],
+            format="csc",
+        )
+        cones = [clarabel.ZeroConeT(len(self._target))]
+        for size in (len(cone.basis) for cone in self._problem.cones if cone.basis):
+            cones.append(
+                clarabel.PSDTriangleConeT(size) if size > 1 else clarabel.NonnegativeConeT(1)
+            )
+        cones.append(clarabel.NonnegativeConeT(1))
+        cost = np.zeros(count + 1)
+        cost[-1] = -1
+        if not is_central:  # later vectors cost a little more, which breaks ties
+            cost[:entries] = self._is_diagonal * (1 + np.sqrt(np.arange(entries) / (entries + 1)))
+        settings = clarabel.DefaultSettings()
+        settings.verbose, settings.max_threads, settings.max_iter = False, 1, 100
+        settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-11
+        settings.time_limit = max(0.01, seconds_left())
+        bounds = np.concatenate([self._target, np.zeros(entries), [1.0]])
+        quadratic = sparse.csc_matrix((count + 1, count + 1))
+        try:
+            answer = clarabel.DefaultSolver(
+                quadratic, cost, constraints, bounds, cones, settings
+            ).solve()
+        except BaseException as error:
+            if type(error).__name__ != "PanicException":  # how Rust's failures arrive
+                raise
+            return None
+        x = np.array(answer.x)
+        if "Infeasible" in str(answer.status) or not np.isfinite(x).all():
+            return None
+        if np.abs(self._matrix @ x[:-1] - self._target).max(initial=0) > 1e-4:
+            return None
+        return Approximation(list(x[:-1] * self.scale), self._matrices(x), x[-1] * is_central)
+
+    def _matrices(self, values: Array) -> list[Array]:
+        matrices, start = [], 0
+        for cone in self._problem.cones:
+            matrix = np.zeros((len(cone.basis),) * 2)
+            columns, rows = np.tril_indices(len(matrix))
+            matrix[rows, columns] = matrix[columns, rows] = values[start : start + len(rows)]
+            matrices.append(matrix)
+            start += len(rows)
+        return matrices
+
+    def polished(self, factors: list[Array], free: Array) -> list[Array] | None:
+        """Gauss-Newton on the factors R of matrices R*R'. An interior-point method leaves the
+        ranges good to about the square root of its tolerance; this brings back the other digits.
+        None if the equations cannot be met at these ranks."""
+        if len(self._target) * (sum(f.size for f in factors) + len(free)) > _POLISH_SIZE:
+            return factors
+        matrix, error = self._matrix.tocsc(), 0.0
+        for _ in range(25):
+            squares = [(f @ f.T)[np.tril_indices(len(f))] for f in factors]
+            residual = self._target - matrix @ np.concatenate([*squares, free])
+            error = np.abs(residual).max(initial=0)
+            if not 1e-14 < error < 1e3:
+                break
+            slopes = [*map(_slope, factors), sparse.identity(len(free))]
+            jacobian = (matrix @ sparse.block_diag(slopes)).toarray()
+            step = np.linalg.lstsq(jacobian, residual, rcond=1e-9)[0]
+            *moves, move = np.split(step, np.cumsum([f.size for f in factors]))
+            factors = [f + m.reshape(f.shape) for f, m in zip(factors, moves, strict=True)]
+            free = free + move
+        return factors if error < 1e-8 else None
+
+
+def _slope(factor: Array) -> Array:
+    """The derivative of the upper triangle of R*R' in the entries of R."""
+    columns, rows = np.tril_indices(len(factor))
+    slope = np.zeros((len(rows), *factor.shape))
+    slope[np.arange(len(rows)), rows] += factor[columns]
+    slope[np.arange(len(rows)), columns] += factor[rows]
+    return slope.reshape(len(rows), factor.size)
