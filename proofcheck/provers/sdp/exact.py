@@ -19,8 +19,8 @@ class Equations:
         uses: dict[int, int] = {}
         for unknown, column in enumerate(problem.columns()):
             uses[unknown] = len(column)
-            for row, coefficient in column.items():
-                rows.setdefault(row, {})[unknown] = coefficient
+            for number, coefficient in column.items():
+                rows.setdefault(number, {})[unknown] = coefficient
         self.is_consistent = True
         self.independent: list[int] = []
         self._pivots: dict[int, tuple[int, Sparse]] = {}

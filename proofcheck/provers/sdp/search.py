@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from .exact import Equations, rounded
@@ -83,11 +84,7 @@ def _faces(
 
     spectra = [np.linalg.eigh(matrix) for matrix in approximation.matrices]
     levels = np.sort(np.concatenate([values for values, _ in spectra] + [[1.0]]).clip(1e-10))
-    gaps = [
-        (high / low, np.sqrt(low * high))
-        for low, high in zip(levels, levels[1:], strict=False)
-        if low < 1e-3
-    ]
+    gaps = [(high / low, np.sqrt(low * high)) for low, high in pairwise(levels) if low < 1e-3]
     free = np.array(approximation.values[len(approximation.values) - len(problem.free) :])
     seen: list[list[list[Sparse]]] = []
     for ratio, cut in sorted(gaps, reverse=True)[:attempts]:
