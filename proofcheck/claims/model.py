@@ -3,28 +3,41 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ..errors import BadInput
 
-__all__ = ["BadInput", "Claim"]
+__all__ = ["BadInput", "Claim", "Hint"]
 
 _NAME = re.compile(r"[^\W\d]\w*")
 _LET = re.compile(r"let\W+(\w+)")
 
 
 @dataclass(frozen=True)
+class Hint:
+    """A `have` or a `use`. It guides the search, and is no part of what is claimed."""
+
+    text: str  # the whole line
+    line: int
+    lemma: str | None = None  # the claim that a `use` names
+    values: tuple[tuple[str, str], ...] = ()  # each `A = EXPR` or `a(k) = EXPR`, split at the `=`
+
+
+@dataclass(frozen=True)
 class Claim:
     name: str
-    kind: str  # claim or value
+    kind: str  # claim, value or simplify
     context: tuple[str, ...]  # every declaration, `assume` and `let` in scope, in order
-    shows: tuple[str, ...]  # what follows each `show`: relations, or for a value one expression
+    shows: tuple[str, ...]  # what follows each `show`: relations, or else one expression
     expected: str = "proved"
     source: str = ""
     group: str = "claims"  # the paper or the file's stem: the folder of its certificate
     path: str = "<text>"
     line: int = 1
+    hints: tuple[Hint, ...] = ()
+    # Every claim that the hints lead to, in the order of the file; their own `lemmas` are empty.
+    lemmas: tuple[Claim, ...] = field(default=(), repr=False)
 
     @property
     def place(self) -> str:
@@ -33,7 +46,7 @@ class Claim:
     def statement(self, shows: tuple[str, ...] | None = None) -> list[str]:
         """The lines of a certificate's statement, without the `let`s that nothing uses.
 
-        A value's certificate shows a relation about its expression, given as `shows`.
+        The certificate of a `value` or a `simplify` shows a relation about its expression, given as `shows`.
         """
         lines = [*self.context, *(f"show {text}" for text in shows or self.shows)]
         defined = [_defined_name(line) for line in lines]

@@ -12,12 +12,12 @@ from ..kernel.errors import InputError, KernelError
 from ..kernel.shapes import shape_text
 from ..kernel.statement import DECLARATIONS, Statement
 from .lines import Line, logical_lines
-from .model import BadInput, Claim
+from .model import BadInput, Claim, Hint
 
 FILE_BYTES = 2_000_000
 _CONTEXT = (*DECLARATIONS, "let", "assume")
 _KINDS = ("claim", "value")
-_LOCAL = ("show", "source", "expect")
+_LOCAL = ("show", "have", "source", "expect")
 _VERDICTS = ("proved", "refuted", "tested", "open")
 _HEADER = re.compile(r"\w+ ([^\W\d]\w*) ?: ?")
 _PLAIN_LET = re.compile(r"let ([^\W\d]\w*) ?= ?")
@@ -144,10 +144,13 @@ def _claim(head: Line, body: list[Line], local: Statement, shared: list[str], gr
         raise head.error(f"write `{kind} NAME:`, with letters, digits and _ in the name")
     shows = [head.tail(header.end(), "show ")] if head.text[header.end() :] else []
     context, notes = list(shared), {}
+    haves = []
     for line in body:
         keyword = _keyword(line)
         if keyword == "show":
             shows.append(line)
+        elif keyword == "have":
+            haves.append(line)
         elif keyword in ("source", "expect"):
             if keyword in notes:
                 raise line.error(f"a claim has one `{keyword}`")
@@ -161,10 +164,23 @@ def _claim(head: Line, body: list[Line], local: Statement, shared: list[str], gr
     if not shows:
         raise head.error(f"`{header[1]}` shows nothing; add an indented `show` line")
     _check_shows(kind, shows, local)
+    for line in haves:
+        with located(line.tail(4)):
+            local.names.formula(line.text[4:])
+    hints = tuple(Hint(line.text, line.number) for line in haves)
     texts = tuple(line.text.removeprefix("show").strip() for line in shows)
     expected, source = notes.get("expect", "proved"), notes.get("source", "")
     return Claim(
-        header[1], kind, tuple(context), texts, expected, source, group, head.path, head.number
+        header[1],
+        kind,
+        tuple(context),
+        texts,
+        expected,
+        source,
+        group,
+        head.path,
+        head.number,
+        hints,
     )
 
 
