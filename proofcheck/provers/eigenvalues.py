@@ -90,11 +90,20 @@ class _Eigenpair:
             if small.op == "sqrt":
                 squared = make(op, small.args[0], large**_TWO)
                 name = "root_below" if op == "<" else "root_at_most"
-                if self._by_numerical_range(squared):
+                if self._by_two_sides(squared, op, large) or self._by_numerical_range(squared):
                     return self._proof.textbook(name, x=small.args[0], c=large)
             elif self._by_numerical_range(goal):
                 return True
         return self._proof.establish(goal)
+
+    def _by_two_sides(self, squared: Term, op: str, bound: Term) -> bool:
+        """For a real eigenvalue, a^2 <= c^2 follows from the linear bounds -c <= a <= c."""
+        sides = make(op, self._a, bound), make(op, -bound, self._a)
+        return (
+            self._proof.holds(make("=", self._b, ZERO))
+            and all(map(self._by_numerical_range, sides))
+            and self._algebra.conclude(squared, gap(sides[0]) * gap(sides[1]), Effort.QUICK)
+        )
 
     def _equation(self, goal: Term) -> bool:
         left, right = goal.args

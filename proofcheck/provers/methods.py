@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from . import eigenvalues, signs, structure
 from .algebra import identities
+from .order import factors, invertible, patterns, search
+from .norms import eigenvectors
+from .norms import goals as norms
 from .proof import Effort, Method
 
 QUICK, NORMAL, FULL = Effort
@@ -14,16 +17,30 @@ METHODS = (
     Method(identities.prepare_inverses, QUICK, is_early=True),
     Method(structure.prove_defined, QUICK),
     Method(structure.prove_quantified, QUICK),
+    Method(norms.translate_norms, NORMAL),
     Method(eigenvalues.prove_over_eigenvalues, NORMAL),
     Method(identities.prove_equation, QUICK),
     Method(identities.prove_invertible, QUICK),
     Method(identities.prove_nonzero, QUICK),
     Method(identities.prove_absurd, QUICK),
     Method(signs.prove_simple_sign, QUICK),
-    Method(signs.prove_definite_form, QUICK),
+    Method(patterns.prove_by_pattern, QUICK),
+    Method(signs.prove_sign_by_factors, QUICK),
+    Method(invertible.prove_invertible_by_sign, QUICK),
     Method(signs.prove_nonzero_by_sign, QUICK),
+    Method(identities.prove_determinant_sign, QUICK),
     Method(identities.prove_different, QUICK),
+    Method(norms.prove_invertible_by_norm, NORMAL),
+    Method(norms.prove_by_norm_facts, NORMAL),
     Method(identities.prove_invertible_by_elimination, NORMAL),
     Method(identities.prove_singular, NORMAL),
+    Method(norms.prove_norm_by_order, NORMAL),
+    Method(eigenvectors.prove_by_eigenvector, NORMAL),
+    Method(invertible.prove_invertible_by_weight, NORMAL),
+    Method(factors.prove_by_division, NORMAL),
+    Method(search.prove_by_squares, NORMAL),
+    Method(factors.prove_by_pivot, NORMAL),
+    Method(search.prove_by_end_points, NORMAL),
+    Method(search.prove_absurd_order, NORMAL),
     Method(identities.prove_by_doubtful_cases, FULL),
 )

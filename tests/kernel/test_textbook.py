@@ -125,3 +125,24 @@ def test_trivial_kernel():
 @pytest.mark.parametrize("wrong", ["det(A + B) = det(A) + det(B)", "A*B = B*A", "A*inv(A) = I"])
 def test_random_points_refute_a_wrong_fact(wrong):
     assert any(outcomes(statement(f"{SQUARE}show {wrong}")))
+
+
+def check_spectral_fact(name, relation):
+    text = "dim n | matrix X : n x n%s | assume a %s for vector v : n where %s for real a"
+    text += f" | show X {relation} 2*I"
+    given = {"name": name, "with_": {"n": "n", "X": "X", "c": "2"}}
+    unit = "X*v = a*v and v'*v = 1"
+    accept(by("textbook", text % (", symmetric", f"{relation} 2", unit), **given))
+    # A rotation has no real eigenvalue, so the bound alone says nothing of it.
+    reject(by("textbook", text % ("", f"{relation} 2", unit), **given), "hypothesis 1")
+    reject(by("textbook", text % (", symmetric", f"{relation} 1", unit), **given), "hypothesis 2")
+    empty = "X*v = a*v and v'*v = -1"
+    reject(by("textbook", text % (", symmetric", f"{relation} 2", empty), **given), "hypothesis 2")
+
+
+def test_spectrum_at_least():
+    check_spectral_fact("spectrum_at_least", ">=")
+
+
+def test_spectrum_above():
+    check_spectral_fact("spectrum_above", ">")

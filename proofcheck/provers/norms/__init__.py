@@ -1,0 +1,1 @@
+"""Inequalities between norms, inner products and determinants, and eigenvector arguments."""

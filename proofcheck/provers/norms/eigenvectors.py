@@ -1,0 +1,81 @@
+"""A symmetric matrix is at least c*I if each eigenvalue is at least c.
+
+With a unit eigenvector v, each premise G >= 0 gives v'*G*v >= 0, and the goal becomes scalar.
+"""
+
+from __future__ import annotations
+
+from ...kernel.rules.lemmas import textbook_fact
+from ...kernel.shapes import fits
+from ...kernel.spectra import as_real_formula
+from ...kernel.terms import ZERO, Term, conjuncts, gap, identity, make, subterms, zeros
+from ..algebra.identities import algebra_of
+from ..proof import Effort, Proof, instantiated
+from .facts import Facts
+from .products import ORDERS, Products
+from .ranges import element_of, is_symmetric, matrix_premises, split_off_identity
+
+
+def prove_by_eigenvector(proof: Proof, goal: Term) -> bool:
+    if goal.op not in ORDERS or goal.args[0].is_scalar:
+        return False
+    subject, ring = gap(goal), algebra_of(proof).ring
+    has_spectrum = any(premise.op == "eigall" for premise in proof.premises())
+    has_roots = any(term.op == "sqrt" for term in subterms(goal))
+    if proof.effort < Effort.FULL and not (has_spectrum or has_roots):
+        return False
+    element = element_of(proof, subject)
+    if not element or any(len(word) > 2 for word in element):
+        return False
+    shift, rest = split_off_identity(element)
+    if not rest:
+        return False
+    name = "spectrum_above" if goal.op in ("<", ">") else "spectrum_at_least"
+    matrix, bound = ring.term(rest, subject.shape), ring.ratio_term(-shift)
+    if not is_symmetric(proof, matrix):
+        return False
+    hypotheses = instantiated(textbook_fact(name), {"X": matrix, "c": bound})[1]
+    return (
+        proof.generalise(conjuncts(hypotheses)[-1], lambda p, g: _bound(p, g, goal), "av")
+        and proof.textbook(name, X=matrix, c=bound)
+        and algebra_of(proof).conclude(goal, matrix - bound * identity(subject.shape[0]))
+    )
+
+
+def _bound(proof: Proof, goal: Term, order: Term) -> bool:
+    declared = proof.scope.names.meanings.maps[0].values()
+    value, vector = [term for term in declared if isinstance(term, Term) and term.op == "var"][:2]
+    algebra, row = algebra_of(proof), make("transpose", vector)
+    matrices = [gap(premise) for premise in matrix_premises(proof)]
+    matrices += [term for term in subterms(order) if term.op == "sqrt"]
+    for premise in proof.premises():
+        if premise.op == "eigall" and fits(premise.args[1].shape, order.args[0].shape):
+            _specialise(proof, premise, vector)
+    algebra.remainder(vector, Effort.QUICK)  # completes the rules
+    for matrix in (m for m in matrices if fits(m.shape, order.args[0].shape)):
+        form = row * matrix * vector
+        is_strict = proof.scope.signs.positive(matrix) and proof.textbook(
+            "definite_form", make(">", form, ZERO), P=matrix, X=vector
+        )
+        reduced = algebra.ring.grid_term(algebra.reduced_grid(form), form.shape)
+        fact = make(">" if is_strict else ">=", reduced, ZERO)
+        if algebra.conclude(fact, form, Effort.QUICK):
+            proof.note(fact)
+
+    def solve(case: Proof) -> bool:
+        return case.holds(goal) or Products(case, Facts(case, goal).all()).prove(goal)
+
+    return proof.cases(make(">=", value, ZERO), goal, solve)
+
+
+def _specialise(proof: Proof, premise: Term, vector: Term) -> None:
+    """Use a premise on all eigenvalues of a matrix, if the vector is an eigenvector of that too."""
+    image = element_of(proof, premise.args[1] * vector)
+    own = element_of(proof, vector)
+    if image is None or not own or not image.keys() <= own.keys():
+        return
+    ring, general = algebra_of(proof).ring, as_real_formula(premise)
+    value = ring.ratio_term(image[next(iter(own))]) if image else ZERO
+    if proof.step("eigenvalues", general, of=premise):
+        if fact := proof.specialise(general, value, ZERO, vector, zeros(vector.shape)):
+            proof.note(fact)

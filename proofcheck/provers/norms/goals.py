@@ -1,0 +1,170 @@
+"""The methods for goals that are about norms, or that follow from premises on norms."""
+
+from __future__ import annotations
+
+from ...kernel.rules.lemmas import textbook_fact
+from ...kernel.shapes import is_square
+from ...kernel.terms import ZERO, Term, conjuncts, gap, identity, make, number, subterms
+from ..algebra.identities import algebra_of
+from ..algebra.ratios import Ratio
+from ..proof import Effort, Proof, instantiated
+from .eigenvectors import prove_by_eigenvector
+from .facts import Facts, norm, perturbations
+from .products import ORDERS, Products, follows_from_premises
+from .ranges import is_symmetric, note_order_of_bounds
+
+_SPLITS = 2
+_TWO = number(2)
+
+
+def _matrix_norms(*formulas: Term) -> list[Term]:
+    terms = subterms(make("and", *formulas))
+    return [term for term in terms if term.op == "norm" and 1 not in term.args[0].shape]
+
+
+def _sides(order: Term) -> tuple[Term, Term]:
+    """The smaller side, then the greater."""
+    return (order.args[0], order.args[1]) if order.op[0] == "<" else (order.args[1], order.args[0])
+
+
+def _upper_bound(proof: Proof, order: Term, size: Term) -> Term | None:
+    """The c for which a scalar order says that the norm `size` is at most, or below, c."""
+    small, large = _sides(order)
+    if small is size and size not in subterms(large):
+        return large
+    ring = algebra_of(proof).ring
+    (atom,), value = ring.ratio(size).atoms(), ring.ratio(gap(order))
+    free = Ratio({m: c for m, c in value.top.items() if atom not in dict(m)}, value.bottom)
+    slope = (free - value) / ring.ratio(size)
+    if not slope or atom in slope.atoms():
+        return None
+    is_positive = follows_from_premises(proof, make(">", ring.ratio_term(slope), ZERO))
+    return ring.ratio_term(free / slope) if is_positive else None
+
+
+def _note_orders(proof: Proof, x: Term, bound: Term, is_strict: bool = False) -> None:
+    """Make premises of what `norm(x) <= bound` says in the Loewner order."""
+    if not algebra_of(proof).is_new(("norm", x, bound)):
+        return
+    names = ["norm_strictly_bounded" if is_strict else "norm_bounded"]
+    names += ["norm_bounds_order"] * (is_square(x.shape) and is_symmetric(proof, x))
+    for name in names:
+        if proof.textbook(name, X=x, c=bound):
+            for order in conjuncts(instantiated(textbook_fact(name), {"X": x, "c": bound})[2]):
+                proof.note(order)
+
+
+def translate_norms(proof: Proof, goal: Term) -> bool:
+    """Before a goal on matrices or eigenvalues, restate bounds on norms as Loewner orders."""
+    if goal.op == "eigall" or (goal.op in ORDERS and not goal.args[0].is_scalar):
+        _translate(proof, goal)
+    return False
+
+
+def _translate(proof: Proof, goal: Term) -> None:
+    for premise in proof.premises():
+        if premise.op in (*ORDERS, "=") and premise.args[0].is_scalar:
+            for size in _matrix_norms(premise):
+                order = make("<=", *premise.args) if premise.op == "=" else premise
+                bound = _upper_bound(proof, order, size)
+                relation = "<" if order.op in ("<", ">") else "<="
+                if bound and follows_from_premises(proof, make(relation, size, bound)):
+                    _note_orders(proof, size.args[0], bound, relation == "<")
+    for size in _matrix_norms(goal):
+        if proof.scope.is_defined(size):
+            _note_orders(proof, size.args[0], size)
+
+
+def _is_about_sizes(proof: Proof, goal: Term) -> bool:
+    terms = list(subterms(goal))
+    if any(t.op == "norm" or (t.op == "det" and goal.op != "=") for t in terms):
+        return True
+    if proof.effort < Effort.FULL or goal.op == "=":
+        return False
+    return any(not term.is_scalar for term in terms)
+
+
+def prove_by_norm_facts(proof: Proof, goal: Term) -> bool:
+    if goal.op not in (*ORDERS, "=") or not goal.args[0].is_scalar:
+        return False
+    if not _is_about_sizes(proof, goal):
+        return False
+    if goal.op == "=":
+        low, high = make(">=", *goal.args), make("<=", *goal.args)
+        return (
+            proof.establish(low)
+            and proof.establish(high)
+            and proof.cases(goal, goal, lambda case: case.holds(goal) or _absurd(case, gap(goal)))
+        )
+    note_order_of_bounds(proof)
+    return _by_facts(proof, goal, _SPLITS)
+
+
+def _absurd(proof: Proof, difference: Term) -> bool:
+    """A non-zero difference cannot have both signs."""
+    return proof.algebra(make("<", ZERO, ZERO), difference + -difference)
+
+
+def _by_facts(proof: Proof, goal: Term, splits: int) -> bool:
+    if proof.holds(goal):
+        return True
+    facts = Facts(proof, goal)
+    products = Products(proof, facts.all())
+    if products.prove(goal):
+        return True
+    small, large = _sides(goal)
+    if goal.op in ("<=", ">=") and any(t.op in ("norm", "sqrt", "abs") for t in subterms(goal)):
+        if products.prove(make(">=", large, ZERO), is_quick=True):
+            if products.prove(make("<=", small**_TWO, large**_TWO)):
+                return proof.textbook("ordered_by_squares", goal, x=small, y=large)
+    if splits and facts.splits:
+        return proof.cases(facts.splits[0], goal, lambda case: _by_facts(case, goal, splits - 1))
+    return False
+
+
+def prove_norm_by_order(proof: Proof, goal: Term) -> bool:
+    """A bound on a norm, from the Loewner order that says the same."""
+    if goal.op not in ORDERS or not goal.args[0].is_scalar:
+        return False
+    sizes = [term for term in subterms(goal) if term.op == "norm"]
+    is_strict = goal.op in ("<", ">")
+    for size in sizes:
+        bound, x = _upper_bound(proof, goal, size), size.args[0]
+        if bound is None or not proof.establish(make(">=", bound, ZERO), Effort.NORMAL):
+            continue
+        _translate(proof, make(">=", bound, ZERO))
+        if 1 not in x.shape and is_square(x.shape) and is_symmetric(proof, x):
+            name = "order_strictly_bounds_norm" if is_strict else "order_bounds_norm"
+            orders = conjuncts(instantiated(textbook_fact(name), {"X": x, "c": bound})[1])
+            if all(
+                proof.establish(order, Effort.QUICK)
+                or prove_by_eigenvector(proof, order)
+                or proof.establish(order)
+                for order in orders
+            ):
+                return proof.textbook(name, X=x, c=bound) and _follows_from_bound(
+                    proof, goal, size, bound
+                )
+        if proof.textbook("norm_below" if is_strict else "norm_at_most", X=x, c=bound):
+            return _follows_from_bound(proof, goal, size, bound)
+    return False
+
+
+def _follows_from_bound(proof: Proof, goal: Term, size: Term, bound: Term) -> bool:
+    ring = algebra_of(proof).ring
+    slope = ring.ratio_term(ring.ratio(gap(goal)) / ring.ratio(bound - size))
+    return proof.holds(goal) or proof.algebra(goal, slope * (bound - size))
+
+
+def prove_invertible_by_norm(proof: Proof, goal: Term) -> bool:
+    """A + E is invertible if the norm of inv(A)*E is below 1."""
+    if goal.op != "invertible" or not _matrix_norms(*proof.premises()):
+        return False
+    matrix = goal.args[0]
+    unit = identity(matrix.shape[0])
+    for base, change in perturbations(proof, matrix):
+        small = -change if base is unit else -(make("inv", base) * change)
+        if proof.establish(make("<", norm(small), number(1))):
+            if proof.textbook("neumann_series", X=small):
+                return algebra_of(proof).conclude(goal, base * (unit - small))
+    return False

@@ -1,0 +1,86 @@
+"""Numbers between which the premises put a symmetric matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...kernel.shapes import fits
+from ...kernel.terms import ZERO, Term, gap, identity, make, zeros
+from ..algebra.identities import algebra_of
+from ..algebra.ratios import NOUGHT, Ratio
+from ..algebra.ring import Element, proportion
+from ..proof import Effort, Proof
+from .products import ORDERS, follows_from_premises
+
+
+def matrix_premises(proof: Proof) -> list[Term]:
+    return [p for p in proof.premises() if p.op in ORDERS and not p.args[0].is_scalar]
+
+
+def element_of(proof: Proof, matrix: Term) -> Element | None:
+    """The reduced form of a matrix that has one block."""
+    grid = algebra_of(proof).reduced_grid(matrix)
+    return grid[0][0] if len(grid) == len(grid[0]) == 1 else None
+
+
+def split_off_identity(element: Element) -> tuple[Ratio, Element]:
+    return element.get((), NOUGHT), {word: c for word, c in element.items() if word}
+
+
+def is_symmetric(proof: Proof, matrix: Term) -> bool:
+    mirror = make("transpose", matrix)
+    return fits(mirror.shape, matrix.shape) and algebra_of(proof).equate(
+        mirror, matrix, Effort.QUICK
+    )
+
+
+def lower_bounds(proof: Proof, matrix: Term) -> list[Term]:
+    """Scalars c, with `matrix >= c*I` shown for each."""
+    unit, algebra, found = identity(matrix.shape[0]), algebra_of(proof), []
+    for bound, form in _candidates(proof, matrix):
+        order = make(">" if proof.scope.signs.positive(form) else ">=", matrix, bound * unit)
+        if bound not in found and (
+            proof.holds(order) or algebra.conclude(order, form, Effort.QUICK)
+        ):
+            found.append(bound)
+    return found
+
+
+def _candidates(proof: Proof, matrix: Term) -> Iterator[tuple[Term, Term]]:
+    """Pairs of c and a plainly semidefinite form of matrix - c*I."""
+    ring, element = algebra_of(proof).ring, element_of(proof, matrix)
+    if element is None:
+        return
+    shift, rest = split_off_identity(element)
+    plain = ring.term(rest, matrix.shape) if rest else zeros(matrix.shape)
+    if proof.scope.signs.nonnegative(plain):
+        yield ring.ratio_term(shift), plain
+    for known in map(gap, matrix_premises(proof)):
+        other = element_of(proof, known) if fits(known.shape, matrix.shape) else None
+        own_shift, own_rest = split_off_identity(other or {})
+        scale = proportion(rest, own_rest)
+        if scale and follows_from_premises(proof, make(">=", ring.ratio_term(scale), ZERO)):
+            yield ring.ratio_term(shift - scale * own_shift), ring.ratio_term(scale) * known
+    if proof.scope.signs.nonnegative(matrix):
+        yield ZERO, matrix
+    if len(rest) > 1:
+        summands = [ring.term({word: c}, matrix.shape) for word, c in rest.items()]
+        parts = [list(_candidates(proof, summand))[-1:] for summand in summands]
+        if all(parts):
+            bounds, forms = zip(*(part[0] for part in parts), strict=True)
+            yield ring.ratio_term(shift + ring.ratio(make("add", *bounds))), make("add", *forms)
+
+
+def note_order_of_bounds(proof: Proof) -> None:
+    """m <= L follows from m*I <= H <= L*I."""
+    algebra = algebra_of(proof)
+    gaps = [gap(premise) for premise in matrix_premises(proof)]
+    for index, first in enumerate(gaps):
+        for second in (g for g in gaps[:index] if fits(g.shape, first.shape)):
+            element = element_of(proof, first + second)
+            if element and list(element) == [()] and element[()].value is None:
+                form = make("trace", first + second) / make("trace", identity(first.shape[0]))
+                relation = ">" if proof.scope.signs.positive(form) else ">="
+                order = make(relation, algebra.ring.ratio_term(element[()]), ZERO)
+                if order not in proof.premises() and algebra.conclude(order, form, Effort.QUICK):
+                    proof.note(order)
