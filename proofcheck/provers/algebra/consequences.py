@@ -9,15 +9,18 @@ from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement
 
 from ...kernel.shapes import extent, fits, is_square
-from ...kernel.terms import ZERO, Term, identity, make, zeros
+from ...kernel.terms import ZERO, Term, identity, is_integer, make, number, zeros
 from ..proof import Effort
 from .engine import Algebra
 from .functions import add_textbook
 from .ratios import NOUGHT, UNIT
 from .ring import Element, minus, plus, product_of, proportion, scaled
+from .squares import prove_zero_by_square
 from .zeros import Multiple
 
 _PAIRED_CALLS = 30
+_NILPOTENCY = 6
+_LOGARITHMS = 6
 
 
 def add_consequences(algebra: Algebra) -> None:
@@ -25,6 +28,8 @@ def add_consequences(algebra: Algebra) -> None:
     _cancel_squares(algebra)
     _relate_calls(algebra)
     _relate_roots(algebra)
+    _relate_powers(algebra)
+    _describe_nilpotents(algebra)
 
 
 def widen_traces(algebra: Algebra, term: Term) -> bool:
@@ -83,11 +88,6 @@ def _cancel_squares(algebra: Algebra) -> None:
                 return
 
 
-def prove_zero_by_square(algebra: Algebra, matrix: Term) -> bool:
-    square = make("trace", make("transpose", matrix) * matrix)
-    return algebra.equate(square, ZERO) and algebra.proof.textbook("zero_square", X=matrix)
-
-
 def _relate_calls(algebra: Algebra) -> None:
     """Equate the values of one function at arguments that are equal by algebra."""
     described = ("inv", "det", "div", "trace", "if")
@@ -113,15 +113,57 @@ def _relate_roots(algebra: Algebra) -> None:
     roots = [call for call in algebra.calls if call.op == "sqrt" and not call.is_scalar]
     for root in roots[:_PAIRED_CALLS]:
         for guess in _root_guesses(algebra, root, roots):
-            if algebra.is_new(("root", root, guess)) and prove_root(algebra, root, guess):
-                algebra.add_equation(make("=", root, guess))
-                break
+            if algebra.is_new(("root", root, guess)) and not _vanishes(algebra, root - guess):
+                if prove_root(algebra, root, guess):
+                    algebra.add_equation(make("=", root, guess))
     for first, second in combinations_with_replacement(roots[:_PAIRED_CALLS], 2):
         (x,), (y,) = first.args, second.args
         for link in _letters(algebra, (x.shape[1], y.shape[0])):
             if not _vanishes(algebra, first * link - link * second):
                 if _vanishes(algebra, x * link - link * y):
                     add_textbook(algebra, "square_root_commutes", X=x, Y=y, M=link)
+
+
+def relate_logarithms(algebra: Algebra) -> None:
+    """Logarithms add up where one argument is the product of two others."""
+    arguments = [call.args[0] for call in algebra.calls if call.op == "log"][:_LOGARITHMS]
+    for x, y in combinations_with_replacement(arguments, 2):
+        for z in arguments:
+            if _vanishes(algebra, z - x * y):
+                add_textbook(algebra, "log_of_known_product", x=x, y=y, z=z)
+
+
+def _relate_powers(algebra: Algebra) -> None:
+    """Powers of matrices whose exponents are not numbers."""
+    proof = algebra.proof
+    powers = [
+        call
+        for call in algebra.calls[:_PAIRED_CALLS]
+        if call.op == "pow" and not call.is_scalar and call.args[1].op != "num"
+        if is_integer(call.args[1])
+        and proof.establish(make(">=", call.args[1], ZERO), Effort.QUICK)
+    ]
+    for first, second in combinations_with_replacement(powers, 2):
+        (x, j), (y, k) = first.args, second.args
+        if x is y and any(p.args[0] is x and _vanishes(algebra, p.args[1] - j - k) for p in powers):
+            add_textbook(algebra, "power_sum", X=x, j=j, k=k)
+        for link in _letters(algebra, (x.shape[1], y.shape[0])) if j is k else ():
+            if _vanishes(algebra, x * link - link * y):
+                add_textbook(algebra, "power_commutes", X=x, Y=y, M=link, k=k)
+        for link in _letters(algebra, (y.shape[1], x.shape[0])) if j is k and x is not y else ():
+            if _vanishes(algebra, y * link - link * x):
+                add_textbook(algebra, "power_commutes", X=y, Y=x, M=link, k=k)
+
+
+def _describe_nilpotents(algebra: Algebra) -> None:
+    """Where some word vanishes, the X of a trace(X) or a det(I + X) may be nilpotent."""
+    vanishing = [lead for lead, rule in algebra.words.rules.items() if len(rule.element) == 1]
+    for call in list(algebra.calls) if vanishing else ():
+        if call.op in ("trace", "det") and algebra.is_new(("nilpotent", call, len(vanishing))):
+            x = call.args[0] - identity(call.args[0].shape[0]) if call.op == "det" else call.args[0]
+            k = number(min(max(map(len, vanishing)), _NILPOTENCY))
+            if _vanishes(algebra, x**k):
+                add_textbook(algebra, "nilpotent_spectrum", X=x, k=k)
 
 
 def _vanishes(algebra: Algebra, term: Term) -> bool:

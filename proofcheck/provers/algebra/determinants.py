@@ -11,13 +11,13 @@ from itertools import product
 
 from ...kernel.binding import size_of
 from ...kernel.shapes import extent, join, leaves
-from ...kernel.terms import ONE, Term, blocks, identity, make, zeros
+from ...kernel.terms import ONE, ZERO, Term, blocks, identity, is_integer, make, zeros
 from ..proof import Effort
 from .engine import Algebra
 from .functions import add_textbook
 from .inverses import Inverter, splittings
 from .ratios import NOUGHT, UNIT
-from .ring import Element, Elements, minus, product_of, proportion
+from .ring import Element, Elements, minus, plus, product_of, proportion
 
 _NODES = 80
 
@@ -46,6 +46,7 @@ class Determinants:
         nodes = list(self._nodes.values())[:_NODES]
         new, self._expanded = nodes[self._expanded :], len(nodes)
         for matrix in new:
+            self._expand_power(matrix)
             grid = self._algebra.reduced_grid(matrix)
             if len(grid) > 1:
                 self._expand_blocks(matrix, grid)
@@ -56,6 +57,12 @@ class Determinants:
                 if self._key(left * right) in self._nodes:
                     self._add_product(left, right)
         return bool(new)
+
+    def _expand_power(self, matrix: Term) -> None:
+        if matrix.op == "pow" and matrix.args[1].op != "num" and is_integer(matrix.args[1]):
+            base, exponent = matrix.args
+            if self._proof.establish(make(">=", exponent, ZERO), Effort.QUICK):
+                self._add_fact("det_power", [base], X=base, k=exponent)
 
     def _relate_rules(self) -> None:
         """An equation such as Q'*Q = I says something of the determinants of its letters."""
@@ -174,6 +181,22 @@ class Determinants:
             if not self._add_commuting(a, b, c, d) and cut in (1, len(sizes) - 1):
                 self._eliminate(quarters, (0, 1))
         self._raise_pivot(matrix, grid)
+        if len(sizes) > 2:
+            self._clear_first_column(matrix, grid)
+
+    def _clear_first_column(self, matrix: Term, grid: Elements) -> None:
+        """Where all rows of blocks have one sum, a similarity splits that sum off."""
+        sizes = leaves(matrix.shape[0])
+        sums = [plus(*row) for row in grid] if len(set(sizes)) == 1 else []
+        if sums and all(total == sums[0] for total in sums):
+            top, bottom = identity(sizes[0]), identity(join(sizes[1:]))
+            ones = blocks([[top] for _ in sizes[1:]])
+            left, right = (
+                self._add_triangular(top, zeros(ones.shape[::-1]), c, bottom, is_upper=False)
+                for c in (-ones, ones)
+            )
+            self._add_product(left, matrix)
+            self._add_product(left * matrix, right)
 
     def _raise_pivot(self, matrix: Term, grid: Elements) -> None:
         """Where the first block is no pivot, make it I by adding a multiple of a lower row."""

@@ -50,9 +50,9 @@ def _describe_power(algebra: Algebra, call: Term) -> None:
     if value.value is not None:
         if value.value < 0 and value.value.denominator == 1:
             algebra.absorb(make("inv", base))
-    elif is_integer(exponent) and abs(offset := value.top.get((), 0)) <= _POWER_STEPS:
+    elif is_integer(exponent) and abs(offset := int(value.top.get((), 0))) <= _POWER_STEPS:
         # Tie X^(k + 2) to X^k, and let X^k commute with X.
-        for step in range(min(0, -int(offset)), max(1, -int(offset))):
+        for step in range(min(0, -offset), max(1, -offset)):
             k = shifted(exponent, step) if step else exponent
             if algebra.proof.holds(make("invertible", base)):
                 add_textbook(algebra, "invertible_power_step", X=base, k=k)

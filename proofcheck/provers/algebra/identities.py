@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from ...kernel.shapes import SCALAR, fits, is_square
 from ...kernel.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
+from ..budget import seconds_left, within
 from ..proof import Effort, Proof
-from .consequences import add_consequences, prove_by_roots, prove_zero_by_square, widen_traces
+from .consequences import add_consequences, prove_by_roots, relate_logarithms, widen_traces
 from .determinants import Determinants
 from .engine import Algebra
 from .functions import describe, prove_inverse
 from .inverses import Inverter, inverse_by_elimination
+from .ranks import prove_by_full_rank
+from .squares import add_vanishing_squares, prove_zero_by_square, semidefinite_variables
 from .units import nonzero
 from .zeros import combination_summands
 
 _TRACE_ROUNDS = 3
+_SQUARE_ROUNDS = 4
 _DETERMINANT_ROUNDS = {Effort.QUICK: 1, Effort.NORMAL: 5, Effort.FULL: 8}
 
 
@@ -69,8 +73,15 @@ def prove_equation(proof: Proof, goal: Term) -> bool:
     if proof.effort == Effort.QUICK:
         return False
     add_consequences(algebra)
+    if has_determinants:
+        relate_logarithms(algebra)
     if algebra.conclude(goal, None, Effort.QUICK) or prove_by_roots(algebra, goal):
         return True
+    is_implied = not gap(goal).is_scalar and any(p.op == "=" for p in proof.premises())
+    if is_implied and proof.effort == Effort.FULL:
+        # Its new letters would slow down the completion below, so it has a basis of its own.
+        if within(seconds_left() / 4, lambda: _prove_by_positivity(_create(proof), goal)):
+            return True
     if algebra.conclude(goal):
         return True
     if _absorb_known_inverses(algebra) and algebra.conclude(goal):
@@ -78,8 +89,31 @@ def prove_equation(proof: Proof, goal: Term) -> bool:
     for _ in range(_TRACE_ROUNDS):
         if widen_traces(algebra, gap(goal)) and algebra.conclude(goal, None, Effort.QUICK):
             return True
-    has_equations = any(premise.op == "=" for premise in proof.premises())
-    return has_equations and not gap(goal).is_scalar and prove_zero_by_square(algebra, gap(goal))
+    return is_implied and prove_zero_by_square(algebra, gap(goal))
+
+
+def _prove_by_positivity(algebra: Algebra, goal: Term) -> bool:
+    """A semidefinite matrix is the one root of its square, and is itself a square."""
+    proof = algebra.proof
+    algebra.absorb(goal)
+    _absorb_known_inverses(algebra)
+    semidefinite = semidefinite_variables(algebra)
+    for root in (make("sqrt", x * x) for x in semidefinite):
+        if proof.define(root):
+            algebra.absorb(root)
+    add_consequences(algebra)
+    if algebra.conclude(goal, None, Effort.QUICK):
+        return True
+    for x in semidefinite:
+        algebra.absorb(make("sqrt", x))
+    algebra.remainder(gap(goal), Effort.QUICK)
+    for _ in range(_SQUARE_ROUNDS):
+        widen_traces(algebra, gap(goal))
+        if not add_vanishing_squares(algebra, gap(goal)):
+            break
+        if algebra.conclude(goal, None, Effort.QUICK):
+            return True
+    return False
 
 
 def _absorb_known_inverses(algebra: Algebra) -> bool:
@@ -112,7 +146,7 @@ def prove_invertible(proof: Proof, goal: Term) -> bool:
     if any(determinant in subterms(premise) for premise in proof.premises()):
         if proof.establish(nonzero(determinant), Effort.QUICK):
             return proof.textbook("det_nonzero", X=matrix)
-    if _prove_as_factor(algebra, matrix):
+    if _prove_as_factor(algebra, matrix) or prove_by_full_rank(algebra, matrix):
         return True
     if matrix.op == "var" and proof.effort == Effort.QUICK:
         return False
@@ -175,6 +209,21 @@ def _is_multiple_of_premise(algebra: Algebra, goal: Term) -> bool:
                     form = algebra.ring.multiple(scale, [gap(premise)])
                     return algebra.conclude(goal, form, Effort.QUICK)
     return False
+
+
+def prove_determinant_sign(proof: Proof, goal: Term) -> bool:
+    """det(X*Y) is positive if det(X) and det(Y) are, though X*Y need not be symmetric."""
+    if goal.op not in ("<", ">") or gap(goal).op != "det" or gap(goal).args[0].op != "mul":
+        return False
+    x, y = gap(goal).args[0].args
+    if not (fits(x.shape, y.shape) and is_square(x.shape)):
+        return False
+    first, second = make("det", x), make("det", y)
+    return (
+        all(proof.establish(make(">", factor, ZERO)) for factor in (first, second))
+        and proof.textbook("det_product", X=x, Y=y)
+        and proof.algebra(goal, first * second + (gap(goal) - first * second))
+    )
 
 
 def prove_absurd(proof: Proof, goal: Term) -> bool:

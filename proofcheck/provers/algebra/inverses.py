@@ -67,13 +67,15 @@ class Inverter:
 
     def __init__(self, algebra: Algebra, of: Term | None = None, may_add: bool = False) -> None:
         self._algebra, self._ring, self._may_add = algebra, algebra.ring, may_add
-        self._key = None if of is None else self._ring.normal.key(of)
+        # The inverse of the transpose is the same letter, so neither may stand in the guess.
+        excluded = () if of is None else (of, make("transpose", of))
+        self._excluded = [self._ring.normal.key(matrix) for matrix in excluded]
 
     def _times(self, *elements: Element) -> Element:
         return self._algebra.reduced(self._ring.times(*elements))
 
     def _inverse_of(self, matrix: Term) -> Element | None:
-        if self._ring.normal.key(matrix) == self._key:
+        if self._ring.normal.key(matrix) in self._excluded:
             return None
         if not self._algebra.proof.establish(make("invertible", matrix), Effort.QUICK):
             return None
@@ -111,7 +113,7 @@ class Inverter:
     def _of_known(self, element: Element) -> Element | None:
         """A multiple of something whose inverse is already a letter, or that is a premise."""
         known = [call.args[0] for call in self._algebra.calls if call.op == "inv"]
-        if self._key is None or self._may_add:
+        if not self._excluded or self._may_add:
             known += self._algebra.invertible_premises()
         for matrix in known:
             if len(leaves(matrix.shape[0])) == 1 and not matrix.is_scalar:

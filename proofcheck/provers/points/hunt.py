@@ -83,6 +83,8 @@ class Hunt:
         yield from each(partial(self._sample, count=500, closest=3, is_wide=True), 2)
         yield from each(partial(self._sample, count=100), 2, 1, edges[:6])
         yield from each(self._sample_far, 1)
+        coupled = [question for question in self._questions if question.has_unsolved_equations]
+        yield from each(partial(self._sample, count=200, tries=20), 4, 1, coupled)
         yield from each(partial(self._sample, count=200), 4, 1)
         yield from each(partial(self._evolve, generations=60), 3, 1)
         yield from each(partial(self._evolve, generations=60, by_sides=True, is_wide=True), 2, 1)
@@ -91,6 +93,7 @@ class Hunt:
         yield from each(partial(self._sample, count=200, is_wide=True), 3, 2, edges[:20])
         yield from each(partial(self._sample, count=2000, closest=4), 5, 4)
         yield from each(partial(self._sample, count=3000, closest=20, is_wide=True), 3, 1)
+        yield from each(partial(self._sample, count=200, tries=100), 4, 1, coupled)
         yield from each(self._solve, 2, 1)
         yield from each(partial(self._sample, count=30), 12, 1)
         for is_wide in (False, True, False):
@@ -127,11 +130,17 @@ class Hunt:
         closest: int = 0,
         is_wide: bool = False,
         reach: int = 48,
+        tries: int = 0,
     ) -> bool:
         """`closest` points that pass narrowly are checked exactly: floats miss small violations."""
         for plan in question.plans:
             trial = Trial(question, Space(plan, sizes, reach))
-            batch = trial.space.draw(self._rng, count, is_wide)
+            if tries:
+                batch = trial.space.sieve(self._rng, count, tries)
+            else:
+                batch = trial.space.draw(self._rng, count, is_wide)
+            if not batch:
+                continue
             judgement = trial.judge(batch)
             passes = np.flatnonzero(judgement.is_inside & ~judgement.fails & ~judgement.rough)
             self._passed.get(question, set()).update(_keys(sizes, taken(batch, passes)))

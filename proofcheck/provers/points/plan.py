@@ -28,6 +28,7 @@ class Placement(NamedTuple):
     linear: list[Term]  # gaps that must vanish, and are affine in its entries
     own: list[Term]  # hypotheses on it alone, which are met by choice
     unmet: int  # how many hypotheses are left to chance
+    hypotheses: Sequence[Term]  # all that it answers for
 
     @property
     def solves_equation(self) -> bool:
@@ -67,7 +68,7 @@ def _placement(x: Term, hypotheses: Sequence[Term]) -> Placement:
             own.append(hypothesis)
         else:
             unmet += 1
-    return Placement(x, solution, bounds, linear, own, unmet)
+    return Placement(x, solution, bounds, linear, own, unmet, hypotheses)
 
 
 def _states_symmetry(hypothesis: Term, x: Term) -> bool:

@@ -43,6 +43,14 @@ class Question:
         return plans
 
     @cached_property
+    def has_unsolved_equations(self) -> bool:
+        """Whether the plan meets an equation only by luck, or breaks one in solving another."""
+        return any(
+            (p.unmet or (p.own and p.solves_equation)) and any(h.op == "=" for h in p.hypotheses)
+            for p in self.plans[0]
+        )
+
+    @cached_property
     def terms(self) -> list[Term]:
         return list(subterms(make("and", self.hypotheses, self.goal)))
 

@@ -32,19 +32,43 @@ class Space:
         batch: Batch = {}
         with np.errstate(all="ignore"):
             for placement in self.plan:
-                x = placement.variable
-                batch[x] = rng.choice(self._stock(placement, is_wide), count)
-                if placement.linear:
-                    # From zero comes the shortest solution, which is often the one that is meant.
-                    batch[x] = batch[x] * (rng.random((count, 1, 1)) < 0.6)
-                if placement.bounds and x.is_scalar:
-                    batch[x] = self._drawn_between(placement, batch, rng, is_wide)
-                elif placement.bounds:
-                    slack = rng.choice(pools.semidefinite(batch[x].shape[-1]), count)
-                    slack = slack * rng.choice([0, 1, 1, 1, 1, 1 / 2, 1 / 4, 0.1], (count, 1, 1))
-                    batch[x] = self._within_order(placement, batch, slack)
-                batch[x] = self._solved(placement, batch)
+                self._place(placement, batch, rng, count, is_wide)
         return batch
+
+    def sieve(self, rng: np.random.Generator, count: int, tries: int) -> Batch:
+        """For equations that no plan solves: try many values of each variable in turn, and go on
+        from those that meet its hypotheses. The batch may come out empty."""
+        batch: Batch = {}
+        with np.errstate(all="ignore"):
+            for placement in self.plan:
+                self._place(placement, batch, rng, count * tries, is_wide=False)
+                fits = self.floats(batch).holds(make("and", *placement.hypotheses))
+                rows = np.flatnonzero(np.broadcast_to(fits, count * tries))
+                if not len(rows):
+                    return {}
+                batch = taken(batch, np.resize(rows, count * tries))
+        return taken(batch, np.arange(min(count * tries, max(count, len(rows)))))
+
+    def _place(
+        self,
+        placement: Placement,
+        batch: Batch,
+        rng: np.random.Generator,
+        count: int,
+        is_wide: bool,
+    ) -> None:
+        x = placement.variable
+        batch[x] = rng.choice(self._stock(placement, is_wide), count)
+        if placement.linear:
+            # From zero comes the shortest solution, which is often the one that is meant.
+            batch[x] = batch[x] * (rng.random((count, 1, 1)) < 0.6)
+        if placement.bounds and x.is_scalar:
+            batch[x] = self._drawn_between(placement, batch, rng, is_wide)
+        elif placement.bounds:
+            slack = rng.choice(pools.semidefinite(batch[x].shape[-1]), count)
+            slack = slack * rng.choice([0, 1, 1, 1, 1, 1 / 2, 1 / 4, 0.1], (count, 1, 1))
+            batch[x] = self._within_order(placement, batch, slack)
+        batch[x] = self._solved(placement, batch)
 
     def repaired(self, batch: Batch) -> Batch:
         """Nearby points that meet the hypotheses."""
