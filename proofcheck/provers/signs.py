@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from ..kernel.terms import Term, gap, identity, make
+from ..kernel.terms import ZERO, Term, gap, make, number
 from .algebra.identities import algebra_of
+from .algebra.ratios import Ratio, factored
 from .algebra.ring import product_of, sum_of
 from .proof import Effort, Proof
 
 _ORDERS = ("<", "<=", ">", ">=")
+_FACTORED_TERMS = 12
 
 
 def prove_simple_sign(proof: Proof, goal: Term) -> bool:
@@ -31,18 +33,33 @@ def prove_nonzero_by_sign(proof: Proof, goal: Term) -> bool:
     return any(proof.establish(make(op, *goal.args)) for op in (">", "<"))
 
 
-def prove_definite_form(proof: Proof, goal: Term) -> bool:
-    """x'*P*x > 0 for a definite P and a non-zero x."""
-    if goal.op not in ("<", ">") or not goal.args[0].is_scalar:
+def prove_sign_by_factors(proof: Proof, goal: Term) -> bool:
+    """A product or quotient of scalars, from the sign of each factor."""
+    if goal.op not in _ORDERS or not goal.args[0].is_scalar:
         return False
-    ring = algebra_of(proof).ring
-    value = ring.ratio(gap(goal))
-    for atom in value.atoms() if len(value.top) == 1 and len(value.atoms()) == 1 else ():
-        kind, word = ring.atoms[atom][:2]
-        if kind == "inner" and ring.atoms[word[0]].transposed == word[-1]:
-            vector = ring.atom_term(word[-1])
-            middle = product_of(ring.word_factors(word[1:-1]))
-            middle = middle if len(word) > 2 else identity(vector.shape[0])
-            if proof.textbook("nonzero_square", X=vector):
-                return proof.textbook("definite_form", P=middle, X=vector)
-    return False
+    algebra = algebra_of(proof)
+    value, ring = algebra.reduced_grid(gap(goal))[0][0].get(()), algebra.ring
+    if value is None or len(value.top) > _FACTORED_TERMS:
+        return False
+    scale, powers, factors = factored(value.top)
+    parts = [(Ratio.of(1, ((atom, 1),)), exponent) for atom, exponent in powers]
+    parts += [(Ratio(dict(factor)), exponent) for factor, exponent in factors]
+    parts += [(Ratio(dict(factor)), -exponent) for factor, exponent in value.bottom.items()]
+    if [exponent for _, exponent in parts] == [1] and abs(scale) == 1:
+        return False
+    above: list[Term] = []
+    below: list[Term] = []
+    for part, exponent in parts:
+        term, is_strict = ring.ratio_term(part), goal.op in ("<", ">") or exponent < 0
+        if exponent % 2 == 0:
+            if is_strict and not proof.establish(make("!=", term, ZERO), Effort.QUICK):
+                return False
+        elif not proof.establish(make(">" if is_strict else ">=", term, ZERO), Effort.QUICK):
+            term, scale = ring.ratio_term(-part), -scale
+            if not proof.establish(make(">" if is_strict else ">=", term, ZERO), Effort.QUICK):
+                return False
+        power = term if abs(exponent) == 1 else term ** number(abs(exponent))
+        (above if exponent > 0 else below).append(power)
+    form = product_of([number(scale), *above])
+    form = form / product_of(below) if below else form
+    return scale > 0 and algebra.conclude(goal, form, Effort.QUICK)

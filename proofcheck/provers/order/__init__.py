@@ -1,0 +1,1 @@
+"""Loewner and trace inequalities, as sums of weighted hermitian squares."""

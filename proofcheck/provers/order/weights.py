@@ -1,0 +1,74 @@
+"""The matrices and scalars that are known to be non-negative, and may weigh a square."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from ...kernel.shapes import leaves
+from ...kernel.terms import Term, identity, make, subterms
+from ..algebra.identities import algebra_of
+from ..proof import Effort, Proof
+from .squares import known_gaps, nonnegative, positive, transposed
+
+_PRODUCTS = 12
+
+
+def vanishes(proof: Proof, term: Term) -> bool:
+    rest = algebra_of(proof).remainder(term, Effort.QUICK)[0]
+    return not any(cell for row in rest for cell in row)
+
+
+def is_symmetric(proof: Proof, term: Term) -> bool:
+    return term.is_scalar or vanishes(proof, term - transposed(term))
+
+
+def matrix_weights(proof: Proof, subject: Term) -> list[Term]:
+    """The premises' gaps, and the inverses and roots at hand that can be shown semidefinite."""
+    weights = [term for term in known_gaps(proof) if not term.is_scalar]
+    for source in [subject, *proof.premises()]:
+        for term in subterms(source) if source.op != "forall" else ():
+            is_power = term.op == "pow" and term.args[1].op == "num" and term.args[1].data < 0
+            call = make("inv", term.args[0]) if is_power else term
+            if call.op in ("inv", "sqrt") and not call.is_scalar and call not in weights:
+                inside = call.args[0]
+                if proof.holds(nonnegative(call)) or (
+                    inside is not subject and proof.establish(positive(inside), Effort.NORMAL)
+                ):
+                    weights.append(call)
+    return distinct(proof, weights)
+
+
+def distinct(proof: Proof, terms: list[Term]) -> list[Term]:
+    first: dict[int, Term] = {}
+    for term in terms:
+        first.setdefault(proof.scope.normal.key(term), term)
+    return list(first.values())
+
+
+def definite_inverses(proof: Proof, weights: list[Term]) -> list[Term]:
+    plain = [w for w in weights if w.op != "inv" and len(leaves(w.shape[0])) == 1]
+    return [make("inv", weight) for weight in plain if proof.scope.signs.positive(weight)]
+
+
+def commuting_products(proof: Proof, weights: list[Term]) -> list[Term]:
+    """Products of two or three weights that commute. `justify` shows their sign."""
+    plain = [weight for weight in weights if len(leaves(weight.shape[0])) == 1]
+    pairs = [
+        (x, y)
+        for x, y in combinations(plain, 2)
+        if x.shape == y.shape and "add" in (x.op, y.op) and vanishes(proof, x * y - y * x)
+    ]
+    triples = [
+        x * y * z for x, y, z in combinations(plain, 3) if {(x, y), (x, z), (y, z)} <= set(pairs)
+    ]
+    return [*(x * y for x, y in pairs), *triples][:_PRODUCTS]
+
+
+def justify(proof: Proof, weight: Term) -> bool:
+    if proof.holds(nonnegative(weight)):
+        return True
+    if weight.op != "mul":
+        return False
+    x, y = weight.args
+    unit = identity(x.shape[0])
+    return justify(proof, x) and proof.textbook("symmetric_product", X=x, S=unit, Y=y)
