@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from .claims.model import Claim
+
+
+class FailedHint(NamedTuple):
+    text: str  # its place, the line, and what went wrong
+    counterexample: dict[str, Any] | None = None  # a certificate that refutes a `have`
 
 
 @dataclass
@@ -24,6 +29,12 @@ class Result:
     upper: str | None = None
     estimate: str | None = None
     digits: int | None = None  # significant digits achieved
+    failed_hints: list[FailedHint] = field(default_factory=list)  # `warnings` gets their words
+
+    @property
+    def form(self) -> str | None:
+        """What a `simplify` was proved to equal."""
+        return self.claim.form
 
     @property
     def name(self) -> str:

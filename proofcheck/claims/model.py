@@ -21,7 +21,6 @@ class Hint:
     text: str  # the whole line
     line: int
     lemma: str | None = None  # the claim that a `use` names
-    values: tuple[tuple[str, str], ...] = ()  # each `A = EXPR` or `a(k) = EXPR`, split at the `=`
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,7 @@ class Claim:
     hints: tuple[Hint, ...] = ()
     # Every claim that the hints lead to, in the order of the file; their own `lemmas` are empty.
     lemmas: tuple[Claim, ...] = field(default=(), repr=False)
+    form: str | None = None  # what a `simplify` has been proved to equal
 
     @property
     def place(self) -> str:
@@ -46,8 +46,12 @@ class Claim:
     def statement(self, shows: tuple[str, ...] | None = None) -> list[str]:
         """The lines of a certificate's statement, without the `let`s that nothing uses.
 
-        The certificate of a `value` or a `simplify` shows a relation about its expression, given as `shows`.
+        A value's certificate shows a relation about its expression, given as `shows`.
+        Until a `simplify` has its form, it says that its expression is defined.
         """
+        if self.kind == "simplify" and not shows:
+            (text,) = self.shows
+            shows = (f"{text} = {self.form}" if self.form else f"defined({text})",)
         lines = [*self.context, *(f"show {text}" for text in shows or self.shows)]
         defined = [_defined_name(line) for line in lines]
         definitions: dict[str | None, list[str]] = {}

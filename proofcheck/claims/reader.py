@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..kernel.errors import InputError, KernelError
@@ -13,11 +13,13 @@ from ..kernel.shapes import shape_text
 from ..kernel.statement import DECLARATIONS, Statement
 from .lines import Line, logical_lines
 from .model import BadInput, Claim, Hint
+from .uses import lemma_name, lemma_values
 
 FILE_BYTES = 2_000_000
+MOST_LEMMAS = 200
 _CONTEXT = (*DECLARATIONS, "let", "assume")
-_KINDS = ("claim", "value")
-_LOCAL = ("show", "have", "source", "expect")
+_KINDS = ("claim", "value", "simplify")
+_LOCAL = ("show", "have", "use", "source", "expect")
 _VERDICTS = ("proved", "refuted", "tested", "open")
 _HEADER = re.compile(r"\w+ ([^\W\d]\w*) ?: ?")
 _PLAIN_LET = re.compile(r"let ([^\W\d]\w*) ?= ?")
@@ -30,6 +32,34 @@ class Settings:
     values: Mapping[str, str] = field(default_factory=dict)
     matched: set[str] = field(default_factory=set)
     offered: set[str] = field(default_factory=set)  # every unindented `let`, for suggestions
+
+
+@dataclass
+class _Lemmas:
+    """What a `use` may name."""
+
+    earlier: dict[str, Claim]
+    names: set[str]  # of the whole file
+    bare: dict[str, Claim] = field(default_factory=dict)  # shared by all the claims that use them
+
+    def named(self, line: Line) -> Claim:
+        with located(line):
+            name = lemma_name(line.text)
+        if name not in self.earlier:
+            reason = "does not stand above" if name in self.names else "is no claim of this file"
+            raise line.error(f"`{name}` {reason}; `use` takes an earlier claim", len("use "))
+        if (kind := self.earlier[name].kind) != "claim":
+            raise line.error(f"`{name}` is a `{kind}`; `use` takes a claim", len("use "))
+        return self.earlier[name]
+
+    def behind(self, head: Line, hints: tuple[Hint, ...]) -> tuple[Claim, ...]:
+        found: dict[str, Claim] = {}
+        for lemma in (self.earlier[hint.lemma] for hint in hints if hint.lemma):
+            found |= {deeper.name: deeper for deeper in lemma.lemmas}
+            found[lemma.name] = self.bare.setdefault(lemma.name, replace(lemma, lemmas=()))
+        if len(found) > MOST_LEMMAS:
+            raise head.error(f"a claim rests on at most {MOST_LEMMAS} lemmas")
+        return tuple(sorted(found.values(), key=lambda lemma: lemma.line))
 
 
 def read_file(
@@ -57,10 +87,13 @@ def read_text(
     shared = Statement()
     context: list[str] = []
     claims: dict[str, Claim] = {}
-    for head, body in _paragraphs(logical_lines(text, path)):
+    paragraphs = _paragraphs(logical_lines(text, path))
+    headers = (_HEADER.match(head.text) for head, _ in paragraphs if _keyword(head) in _KINDS)
+    lemmas = _Lemmas(claims, {header[1] for header in headers if header})
+    for head, body in paragraphs:
         keyword = _keyword(head)
         if keyword in _KINDS:
-            claim = _claim(head, body, Statement(parent=shared), context, group)
+            claim = _claim(head, body, Statement(parent=shared), context, group, lemmas)
             if claim.name in claims:
                 first = claims[claim.name].line
                 raise head.error(f"`{claim.name}` is already the name of a claim, at line {first}")
@@ -138,19 +171,23 @@ def _with_setting(line: Line, shared: Statement, settings: Settings) -> Line:
     return Line(line.path, False, f"let {name} = {text}", line.places[:1])
 
 
-def _claim(head: Line, body: list[Line], local: Statement, shared: list[str], group: str) -> Claim:
+def _claim(
+    head: Line, body: list[Line], local: Statement, shared: list[str], group: str, lemmas: _Lemmas
+) -> Claim:
     kind, header = _keyword(head), _HEADER.match(head.text)
     if not header or not header[1].isidentifier():
         raise head.error(f"write `{kind} NAME:`, with letters, digits and _ in the name")
     shows = [head.tail(header.end(), "show ")] if head.text[header.end() :] else []
     context, notes = list(shared), {}
-    haves = []
+    hint_lines = []
     for line in body:
         keyword = _keyword(line)
         if keyword == "show":
             shows.append(line)
-        elif keyword == "have":
-            haves.append(line)
+        elif keyword in ("have", "use"):
+            if kind == "value":
+                raise line.error(f"`{keyword}` belongs to a `claim` or a `simplify`")
+            hint_lines.append(line)
         elif keyword in ("source", "expect"):
             if keyword in notes:
                 raise line.error(f"a claim has one `{keyword}`")
@@ -164,10 +201,7 @@ def _claim(head: Line, body: list[Line], local: Statement, shared: list[str], gr
     if not shows:
         raise head.error(f"`{header[1]}` shows nothing; add an indented `show` line")
     _check_shows(kind, shows, local)
-    for line in haves:
-        with located(line.tail(4)):
-            local.names.formula(line.text[4:])
-    hints = tuple(Hint(line.text, line.number) for line in haves)
+    hints = tuple(_hint(line, local, lemmas) for line in hint_lines)
     texts = tuple(line.text.removeprefix("show").strip() for line in shows)
     expected, source = notes.get("expect", "proved"), notes.get("source", "")
     return Claim(
@@ -181,7 +215,20 @@ def _claim(head: Line, body: list[Line], local: Statement, shared: list[str], gr
         head.path,
         head.number,
         hints,
+        lemmas.behind(head, hints),
     )
+
+
+def _hint(line: Line, local: Statement, lemmas: _Lemmas) -> Hint:
+    if _keyword(line) == "have":
+        relation = line.tail(len("have"))
+        with located(relation):
+            local.names.formula(relation.text)
+        return Hint(line.text, line.number)
+    lemma = lemmas.named(line)
+    with located(line):
+        lemma_values(line.text, Statement(lemma.statement()), local.names)
+    return Hint(line.text, line.number, lemma.name)
 
 
 def _note(line: Line, keyword: str) -> str:
@@ -204,6 +251,8 @@ def _check_shows(kind: str, shows: list[Line], local: Statement) -> None:
     line = shows[0].tail(len("show"))
     with located(line):
         term = local.names.term(line.text)
+    if kind == "simplify":
+        return
     if not term.is_scalar:
         raise line.error(f"a value is a number, and this is {shape_text(term.shape)}", 1)
     if term.free:

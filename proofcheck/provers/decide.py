@@ -5,44 +5,54 @@ from __future__ import annotations
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from ..claims.model import BadInput, Claim
 from ..kernel.errors import KernelError
-from ..kernel.statement import Statement
-from ..kernel.terms import make
+from ..kernel.terms import FALSE, Term
 from ..results import Result
 from .budget import within
 from .certify import certified
+from .diagnosis import obstacles, prove_contradiction, shown
+from .hints import GuidedProof
 from .methods import METHODS
-from .proof import Effort, Proof, Search, renumbered
-from .sizes import prove_for_all_sizes
+from .proof import Effort, Search, renumbered
+from .simplify import Simplifier
 
 log = logging.getLogger("proofcheck.search")
 _Found = TypeVar("_Found")
+_ASIDE_SECONDS = 3  # the most for each search that cannot change the verdict
 
 
-def decide(claim: Claim, timeout: float = 60, digits: int = 30) -> Result:
-    """Raises `BadInput` for a value whose hypotheses fail."""
+def decide(
+    claim: Claim,
+    timeout: float = 60,
+    digits: int = 30,
+    on_tested: Callable[[str], object] = lambda _: None,
+) -> Result:
+    """Raises `BadInput` for a value whose hypotheses fail.
+
+    `on_tested` gets the note of the verdict `tested` as soon as that verdict is earned.
+    """
     started = time.monotonic()
     if claim.kind == "value":
         from .values import decide_value
 
         result = decide_value(claim, digits, Search(METHODS), timeout)
     else:
-        result = _Attempt(claim, started + timeout).result()
+        result = _Attempt(claim, started + timeout, on_tested).result()
     result.seconds = time.monotonic() - started
     return result
 
 
 class _Attempt:
-    def __init__(self, claim: Claim, deadline: float) -> None:
-        self._claim, self._deadline = claim, deadline
-        self._lines = claim.statement()
-        self._statement = Statement(self._lines)
-        self._goal = make("and", *self._statement.conclusions)
+    def __init__(self, claim: Claim, deadline: float, on_tested: Callable[[str], object]) -> None:
+        self._claim, self._deadline, self._on_tested = claim, deadline, on_tested
         self._search = Search(METHODS)
-        self._proof = Proof.of(self._statement, self._search)
+        self._guided = GuidedProof(claim, self._search)
+        self._statement, self._proof = self._guided.statement, self._guided.proof
         self._samples = self._seed = 0
         self._troubles: list[str] = []
 
@@ -51,13 +61,24 @@ class _Attempt:
             (self._refuted, Effort.QUICK, 0.2),
             (self._proved, Effort.NORMAL, 0.3),
             (self._refuted, Effort.NORMAL, 0.25),
+            (self._proved_vacuously, Effort.NORMAL, 0.1),
             (self._proved, Effort.FULL, 0.7),
             (self._refuted, Effort.FULL, 0.85),
         ]
+        for_diagnosis = self._aside(0.08)
         for stage, effort, share in stages:
-            if result := stage(effort, share * (self._deadline - time.monotonic())):
-                return result
-        return self._undecided()
+            if result := stage(effort, share * (self._seconds_left() - for_diagnosis)):
+                break
+        else:
+            result = self._undecided()
+        result.failed_hints = self._guided.failed_hints()
+        return result
+
+    def _seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def _aside(self, share: float) -> float:
+        return min(_ASIDE_SECONDS, share * self._seconds_left())
 
     def _guarded(self, seconds: float, work: Callable[[], _Found]) -> _Found | None:
         """A search that fails in any way only leaves the claim undecided."""
@@ -71,13 +92,12 @@ class _Attempt:
             self._troubles.append(f"a search stopped: {kind}{error}")
             return None
 
-    def _certified(self, verdict: str, evidence: dict[str, Any]) -> Result | None:
+    def _certified(self, claim: Claim, verdict: str, evidence: dict[str, Any]) -> Result | None:
         def check() -> Result:
-            name = self._claim.name
-            certificate = certified(name, verdict, self._lines, evidence, self._search)
-            return Result(self._claim, verdict, certificate)
+            certificate = certified(claim.name, verdict, claim.statement(), evidence, self._search)
+            return Result(claim, verdict, certificate)
 
-        return self._guarded(self._deadline - time.monotonic(), check)
+        return self._guarded(self._seconds_left(), check)
 
     def _refuted(self, effort: Effort, seconds: float) -> Result | None:
         from .points import find_counterexample
@@ -90,31 +110,69 @@ class _Attempt:
             return None
         if found.samples > self._samples:
             self._samples, self._seed = found.samples, found.seed
-        return self._certified("refuted", found.evidence) if found.evidence else None
-
-    def _search_proof(self, effort: Effort) -> bool:
-        if effort == Effort.NORMAL:
-            prove_for_all_sizes(self._proof, self._lines, self._statement)
-        return self._proof.establish(self._goal, effort)
+            if self._claim.kind == "claim":
+                self._on_tested(self._sampled())
+        return self._certified(self._claim, "refuted", found.evidence) if found.evidence else None
 
     def _proved(self, effort: Effort, seconds: float) -> Result | None:
+        if not self._guarded(seconds * 1.1, lambda: self._guided.prove(effort, seconds)):
+            return None
+        if self._guided.failed_hints():
+            aside = self._aside(0.2)
+            self._guarded(aside * 1.1, lambda: self._guided.finish_hints(aside))
+        if self._claim.kind == "claim":
+            return self._finished(self._claim, self._guided.goal)
+        seconds = self._seconds_left() / 2
+        found = self._guarded(
+            seconds * 1.1, lambda: Simplifier(self._claim, self._proof, seconds).result()
+        )
+        return self._finished(replace(self._claim, form=found[0]), found[1]) if found else None
+
+    def _proved_vacuously(self, effort: Effort, seconds: float) -> Result | None:
+        if self._samples or not self._is_contradictory(seconds):
+            return None
+        return self._proved(effort, seconds)
+
+    def _is_contradictory(self, seconds: float) -> bool:
+        work = partial(prove_contradiction, self._proof, self._statement.hypotheses)
+        return bool(self._statement.hypotheses and self._guarded(seconds, work))
+
+    def _finished(self, claim: Claim, goal: Term) -> Result | None:
         from .points import find_example
 
-        if not self._guarded(seconds, lambda: self._search_proof(effort)):
-            return None
-        evidence: dict[str, Any] = {"steps": renumbered(self._proof.steps_for(self._goal))}
-        if self._statement.hypotheses:
-            seconds = min(10, (self._deadline - time.monotonic()) / 2)
+        evidence: dict[str, Any] = {"steps": renumbered(self._proof.steps_for(goal))}
+        if self._statement.hypotheses and not self._proof.holds(FALSE):
+            seconds = min(10, self._seconds_left() / 2)
             example = self._guarded(
                 seconds * 1.1, lambda: find_example(self._statement, self._search, seconds)
             )
-            evidence |= {"example": example} if example else {}
-        return self._certified("proved", evidence)
+            if example:
+                evidence["example"] = example
+            elif self._is_contradictory(self._aside(0.3)):
+                # With this proof stored, the contradiction is reported without a search.
+                evidence["steps"] = renumbered(self._proof.steps_for(FALSE))
+        return self._certified(claim, "proved", evidence)
+
+    def _sampled(self) -> str:
+        return f"no proof found; no failure at {self._samples} points (seed {self._seed})"
 
     def _undecided(self) -> Result:
-        notes = list(dict.fromkeys(self._troubles))
-        if self._samples:
-            sampled = f"no proof found; no failure at {self._samples} points (seed {self._seed})"
-            return Result(self._claim, "tested", notes=[sampled, *notes])
-        reason = "no proof found, and no point at which the claim could be tested"
-        return Result(self._claim, "open", notes=[reason, *notes])
+        if self._claim.kind == "simplify":
+            verdict, reason = "open", "no form was proved"
+        elif self._samples:
+            verdict, reason = "tested", self._sampled()
+        else:
+            verdict = "open"
+            reason = "no proof found, and no point at which the claim could be tested"
+        notes = [reason, *dict.fromkeys(self._troubles)]
+        parts = self._statement.conclusions
+        for index, part in enumerate(parts):
+            seconds = self._aside(0.9 / (len(parts) - index))
+            # The search stops at the first part that fails, so later ones have not been tried.
+            if not self._guarded(seconds / 2, partial(self._proof.establish, part, Effort.NORMAL)):
+                notes.append(f"not proved: {shown(self._proof, part)}")
+                notes += self._guarded(seconds / 2, partial(self._obstacles, part)) or []
+        return Result(self._claim, verdict, notes=notes)
+
+    def _obstacles(self, part: Term) -> list[str]:
+        return list(obstacles(self._proof, part))

@@ -36,7 +36,8 @@ def prove_for_all_sizes(proof: Proof, lines: list[str], statement: Statement) ->
     inner, goal = Proof.of(lemma, proof.search), make("and", *lemma.conclusions)
     if not inner.establish(goal, Effort.NORMAL):
         return False
-    name = "for all sizes"
+    taken = len(proof.search.lemmas)
+    name = f"for all sizes ({taken + 1})" if taken else "for all sizes"
     steps = renumbered(inner.steps_for(goal))
     proof.search.lemmas.append({"name": name, "statement": general, "steps": steps})
     proof.search.checker.lemmas[name] = lemma

@@ -25,6 +25,8 @@ def result_record(result: Result) -> dict[str, Any]:
         record |= {"lower": result.lower, "upper": result.upper}
     elif result.estimate is not None:
         record["estimate"] = result.estimate
+    if result.form is not None:
+        record["form"] = result.form
     return record | ({"warnings": result.warnings} if result.warnings else {})
 
 

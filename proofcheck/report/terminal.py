@@ -85,6 +85,7 @@ def _table(group: str, results: list[Result]) -> str:
         "source": [_source_cell(printable(result.claim.source), footnotes) for result in results],
         "digits": [_digits_text(result) for result in results],
         "value": [value_text(result) for result in results],
+        "form": [printable(result.form or "") for result in results],
     }
     columns = {title: cells for title, cells in columns.items() if any(cells)}
     table = Table(box=None, pad_edge=False, header_style=None)

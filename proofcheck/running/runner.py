@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from ..claims.model import BadInput, Claim
@@ -47,6 +49,14 @@ def run(
     return _Run(claims, options, on_result).results()
 
 
+def _salvaged(claim: Claim, lost: Lost, interim: Path) -> Result | Lost:
+    """The tests that a claim passed still count when a later search had to be killed."""
+    note = interim.read_text() if interim.exists() else ""
+    return (
+        Result(claim, "tested", seconds=lost.seconds, notes=[note, lost.reason]) if note else lost
+    )
+
+
 class _Run:
     def __init__(
         self, claims: Sequence[Claim], options: Options, on_result: Callable[[Result], None]
@@ -63,7 +73,8 @@ class _Run:
         if mode == "check":
             self._report_unsettled()
         elif self._pending():
-            self._search()
+            with TemporaryDirectory(prefix="proofcheck-") as folder:
+                self._search(Path(folder))
             self._remove_obsolete()
         for index, warning in clashes.items():
             self._results[index].warnings.append(warning)
@@ -76,14 +87,15 @@ class _Run:
         claim = self._claims[index]
         if isinstance(outcome, Lost):
             outcome = Result(claim, "open", seconds=outcome.seconds, notes=[outcome.reason])
-        outcome.claim = claim  # a worker's copy would repeat the file's context for every claim
+        # A worker's copy would repeat the file's context for every claim.
+        outcome.claim = replace(claim, form=outcome.form) if outcome.form else claim
         self._results[index] = outcome
         self._on_result(outcome)
 
     def _stored(self, claims: dict[int, Claim]) -> list[tuple[int, Result | Unusable | Lost]]:
         options, store = self._options, self._options.store
         tasks = {
-            index: (claim, store.path(claim), options.digits)
+            index: (claim, store.path(claim), options.digits, options.timeout)
             for index, claim in claims.items()
             if store and store.has(claim)
         }
@@ -105,14 +117,19 @@ class _Run:
             missing = Unusable(f"{store.path(claim) if store else 'its certificate'} is missing")
             self._finish(index, Lost(self._unusable.get(index, missing).reason))
 
-    def _search(self) -> None:
+    def _search(self, interim: Path) -> None:
         from .search import searched
 
         options, store = self._options, self._options.store
-        tasks = {i: (c, options.timeout, options.digits) for i, c in self._pending().items()}
+        tasks = {
+            i: (c, options.timeout, options.digits, interim / str(i))
+            for i, c in self._pending().items()
+        }
         limit = options.timeout + GRACE_SECONDS
         with closing(in_workers(searched, tasks, options.jobs, limit)) as outcomes:
             for index, outcome in outcomes:
+                if isinstance(outcome, Lost):
+                    outcome = _salvaged(self._claims[index], outcome, interim / str(index))
                 if isinstance(outcome, Result) and outcome.certificate:
                     if store and store.is_writable:
                         store.write(outcome.claim, outcome.certificate)

@@ -3,17 +3,31 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
+from pathlib import Path
 
 from ..claims.model import BadInput, Claim
+from ..provers.budget import within
 from ..provers.decide import decide
 from ..results import Result
 from .stored import explained
 
+_WORDING_SECONDS = 0.75
 
-def searched(claim: Claim, timeout: float, digits: int) -> Result:
+
+def searched(claim: Claim, timeout: float, digits: int, interim: Path) -> Result:
+    """`interim` gets the note of a `tested` verdict, in case this process has to be killed."""
     started = time.monotonic()
+
+    def on_tested(note: str) -> None:
+        with suppress(OSError):
+            interim.write_text(note)
+
     try:
-        result = explained(decide(claim, timeout, digits))
+        result = decide(claim, timeout, digits, on_tested)
+        # The words must not cost the verdict.
+        seconds = max(started + timeout - time.monotonic(), 0) + _WORDING_SECONDS
+        within(seconds, lambda: explained(result, time.monotonic() + seconds))
     except BadInput:
         raise
     except MemoryError:

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..claims.model import Claim
 from ..kernel.__main__ import VACUOUS_WARNING
 from ..kernel.certificate import check_certificate, read_certificate
-from ..kernel.errors import Rejected
+from ..kernel.errors import KernelError, Rejected
+from ..kernel.statement import Statement
 from ..results import Result
+from .defaults import TIMEOUT
+from .hypotheses import Hypotheses
+
+_DIAGNOSIS_SECONDS = 5.0
 
 
 class Unusable(NamedTuple):
@@ -18,7 +24,7 @@ class Unusable(NamedTuple):
     is_obsolete: bool = True  # false of a good enclosure that only has too few digits
 
 
-def stored(claim: Claim, path: Path, digits: int) -> Result | Unusable:
+def stored(claim: Claim, path: Path, digits: int, timeout: float = TIMEOUT) -> Result | Unusable:
     started = time.monotonic()
     try:
         outcome = rechecked(claim, read_certificate(str(path)), digits)
@@ -26,6 +32,7 @@ def stored(claim: Claim, path: Path, digits: int) -> Result | Unusable:
         outcome = Unusable(f"is rejected: {rejection}")
     if isinstance(outcome, Unusable):
         return outcome._replace(reason=f"{path} {outcome.reason}")
+    explained(outcome, started + timeout)
     outcome.path, outcome.seconds = str(path), time.monotonic() - started
     return outcome
 
@@ -36,6 +43,10 @@ def rechecked(claim: Claim, certificate: Any, digits: int) -> Result | Unusable:
     stale = Unusable("is stale: it was made for another statement")
     if accepted.name != claim.name:
         return stale
+    if claim.kind == "simplify" and accepted.verdict == "proved":
+        claim = replace(claim, form=_form(claim, accepted.statement))
+        if claim.form is None:
+            return stale
     if claim.kind == "value":
         from ..enclosures import stored_result
 
@@ -50,16 +61,48 @@ def rechecked(claim: Claim, certificate: Any, digits: int) -> Result | Unusable:
         return stale
     if accepted.may_be_vacuous and VACUOUS_WARNING not in result.warnings:
         result.warnings.append(VACUOUS_WARNING)
-    return explained(result)
-
-
-def explained(result: Result) -> Result:
-    """Puts the counterexample of a refuted claim into words."""
-    if result.verdict == "refuted" and result.certificate:
-        from ..report.counterexample import explanation
-
-        try:
-            result.notes[:0] = explanation(result.certificate)
-        except Exception as error:  # the kernel's verdict stands, with or without the words
-            result.notes.append(f"the counterexample cannot be displayed ({error!r})")
     return result
+
+
+def _form(claim: Claim, statement: list[str]) -> str | None:
+    """The FORM of a last line `show EXPR = FORM`, if it is one expression and nothing more."""
+    form = statement[-1].removeprefix(f"show {claim.shows[0]} = ")
+    try:
+        Statement(statement[:-1]).names.draft(form)
+    except KernelError:
+        return None
+    return form
+
+
+def explained(result: Result, deadline: float = float("inf")) -> Result:
+    """Puts into words the counterexamples, and what a proof makes of its hypotheses."""
+    for text, counterexample in result.failed_hints:
+        words = _counterexample(counterexample) if counterexample else []
+        result.warnings.append("; ".join([text, *words]))
+    if result.verdict == "refuted" and result.certificate:
+        result.notes[:0] = _counterexample(result.certificate)
+    elif result.certificate and result.claim.kind != "value":
+        deadline = min(deadline, time.monotonic() + _DIAGNOSIS_SECONDS)
+        _describe_hypotheses(result, Hypotheses(result.certificate), deadline)
+    return result
+
+
+def _counterexample(certificate: dict[str, Any]) -> list[str]:
+    from ..report.counterexample import explanation
+
+    try:
+        return explanation(certificate)
+    except Exception as error:  # the kernel's verdict stands, with or without the words
+        return [f"the counterexample cannot be displayed ({error!r})"]
+
+
+def _describe_hypotheses(result: Result, hypotheses: Hypotheses, deadline: float) -> None:
+    result.warnings[:] = [text for text in result.warnings if text != VACUOUS_WARNING]
+    if culprits := hypotheses.contradictory():
+        verdict = "the hypotheses are contradictory, so the claim is vacuous and says nothing"
+        result.warnings.append(f"{verdict}: {'; '.join(culprits)}")
+        return
+    if hypotheses.may_be_vacuous():
+        result.warnings.append(VACUOUS_WARNING)
+    if unused := hypotheses.unused(deadline):
+        result.notes.append(f"this proof did not use: {'; '.join(unused)}")

@@ -42,7 +42,7 @@ def selected(claims: list[Claim], only: Sequence[str], settings: Settings) -> li
         if name not in names:
             raise BadInput(f"--only {name}: no claim has that name{_suggestion(name, names)}")
     if not claims:
-        raise BadInput("there is nothing to check: the input has no `claim` and no `value`")
+        raise BadInput("there is nothing to check: the input has no `claim`, `value` or `simplify`")
     chosen = [claim for claim in claims if not only or claim.name in only]
     _require_own_certificates(chosen)
     return chosen

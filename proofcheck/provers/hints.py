@@ -1,0 +1,140 @@
+"""Follows an author's `have` and `use` lines. They add facts, and cannot change a verdict."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from ..claims.model import Claim, Hint
+from ..claims.uses import lemma_values
+from ..kernel.errors import KernelError
+from ..kernel.instances import is_total
+from ..kernel.statement import Statement
+from ..kernel.terms import Term, conjuncts, make
+from ..printing import plain_text
+from ..results import FailedHint
+from .budget import within
+from .certify import certified
+from .proof import Effort, Proof, Search, instantiated, renumbered
+from .sizes import prove_for_all_sizes
+
+
+class GuidedProof:
+    """The proof of one claim, with the state of its hints from one effort to the next."""
+
+    def __init__(self, claim: Claim, search: Search) -> None:
+        self.claim, self.lines = claim, claim.statement()
+        self.statement = Statement(self.lines)
+        self.goal = make("and", *self.statement.conclusions)
+        self.proof = Proof.of(self.statement, search)
+        # Hints may use `let`s that the statement drops. Terms are the same under any names.
+        self._names = Statement(claim.context if claim.hints else ()).names
+        self._lemmas = [GuidedProof(lemma, search) for lemma in claim.lemmas]
+        self._failures: dict[Hint, FailedHint] = {}
+        self._followed: set[Hint] = set()
+
+    def prove(self, effort: Effort, seconds: float) -> bool:
+        """Each lemma is proved once, however many hints lead to it."""
+        deadline = time.monotonic() + seconds
+        self._follow_all(effort, deadline, shares_kept=1)
+        return bool(within(deadline - time.monotonic(), partial(self._conclude, effort)))
+
+    def finish_hints(self, seconds: float) -> None:
+        """Once the goal holds: a last try at the hints that it did without."""
+        self._follow_all(Effort.FULL, time.monotonic() + seconds, shares_kept=0)
+
+    def failed_hints(self) -> list[FailedHint]:
+        unproved = [lemma for lemma in self._lemmas if not lemma._is_lemma()]
+        return [failure for owner in (*unproved, self) for failure in owner._failures.values()]
+
+    def _follow_all(self, effort: Effort, deadline: float, shares_kept: int) -> None:
+        tasks: list[Callable[[float], object]] = []
+        for lemma in self._lemmas:
+            if not lemma._is_lemma():
+                tasks += [*lemma._hint_tasks(effort), partial(lemma._prove_as_lemma, effort)]
+        tasks += self._hint_tasks(effort)
+        for index, task in enumerate(tasks):
+            # Most tasks end at once, so each may take two even shares, but never more than half.
+            sharers = len(tasks) - index + shares_kept
+            task((deadline - time.monotonic()) / max(sharers / 2, min(sharers, 2)))
+
+    def _hint_tasks(self, effort: Effort) -> list[Callable[[float], object]]:
+        settled = self._followed | {h for h, f in self._failures.items() if f.counterexample}
+        return [partial(self._follow, h, effort) for h in self.claim.hints if h not in settled]
+
+    def _conclude(self, effort: Effort) -> bool:
+        if effort == Effort.NORMAL and not self.claim.hints:
+            prove_for_all_sizes(self.proof, self.lines, self.statement)
+        return self.proof.establish(self.goal, effort)
+
+    def _is_lemma(self) -> bool:
+        return self.claim.name in self.proof.search.checker.lemmas
+
+    def _prove_as_lemma(self, effort: Effort, seconds: float) -> None:
+        if within(seconds, partial(self._conclude, effort)):
+            search, name = self.proof.search, self.claim.name
+            steps = renumbered(self.proof.steps_for(self.goal))
+            search.lemmas.append({"name": name, "statement": self.lines, "steps": steps})
+            search.checker.lemmas[name] = self.statement
+
+    def _follow(self, hint: Hint, effort: Effort, seconds: float) -> None:
+        is_first_try = hint not in self._failures
+        self._fail(hint, "was not proved" if hint.lemma is None else "was not applied in time")
+        try:
+            if hint.lemma is not None:
+                is_done = within(seconds, partial(self._use, hint, hint.lemma, effort))
+            else:
+                is_done = within(0.8 * seconds, partial(self._have, hint, effort))
+                if not is_done and is_first_try:
+                    within(0.2 * seconds, partial(self._refute, hint, 0.15 * seconds))
+        except KernelError as error:
+            self._fail(hint, f"could not be followed: {error}")
+            return
+        if is_done:
+            self._followed.add(hint)
+            del self._failures[hint]
+
+    def _fail(self, hint: Hint, reason: str) -> bool:
+        self._failures[hint] = FailedHint(f"{self.claim.path}:{hint.line}: `{hint.text}` {reason}")
+        return False
+
+    def _have(self, hint: Hint, effort: Effort) -> bool:
+        formula = self._names.formula(hint.text.removeprefix("have"))
+        is_shown = self.proof.establish(formula, effort)
+        if is_shown:
+            self.proof.note(formula)
+        return is_shown
+
+    def _refute(self, hint: Hint, seconds: float) -> None:
+        from .points import find_counterexample
+
+        search = self.proof.search
+        lines = self.claim.statement((hint.text.removeprefix("have").strip(),))
+        found = find_counterexample(Statement(lines), search, Effort.NORMAL, seconds)
+        if found.evidence:
+            certificate = certified(self.claim.name, "refuted", lines, found.evidence, search)
+            self._fail(hint, "is false")
+            self._failures[hint] = self._failures[hint]._replace(counterexample=certificate)
+
+    def _use(self, hint: Hint, name: str, effort: Effort) -> bool:
+        proof = self.proof
+        lemma = proof.search.checker.lemmas.get(name)
+        if lemma is None:
+            return self._fail(hint, f"was not applied: `{name}` was not proved")
+        values = lemma_values(hint.text, lemma, self._names)
+        _, hypotheses, conclusion = instantiated(lemma, values)
+        for variable, value in values.items():
+            if isinstance(value, Term):
+                is_defined = is_total(value) if value.op == "lambda" else make("defined", value)
+                if not proof.establish(is_defined, effort):
+                    reason = f"the value of `{variable}` was not shown to be defined"
+                    return self._fail(hint, f"was not applied: {reason}")
+        for hypothesis in conjuncts(hypotheses):
+            if not proof.establish(hypothesis, effort):
+                text = plain_text(hypothesis, self._names)
+                return self._fail(hint, f"was not applied: its hypothesis {text} was not shown")
+        if not proof.use("lemma", name, lemma, values):
+            return self._fail(hint, "was not applied: the kernel did not accept these values")
+        proof.note(conclusion)
+        return True

@@ -1,0 +1,136 @@
+"""What a proof makes of its hypotheses, found by replaying its steps. No prover is loaded."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from ..kernel import limits
+from ..kernel.errors import KernelError
+from ..kernel.evaluate import Evaluator
+from ..kernel.rules import RULES
+from ..kernel.scope import Scope
+from ..kernel.statement import Statement
+from ..kernel.steps import Checker
+from ..kernel.terms import FALSE, Term, make
+from ..printing import plain_text
+
+_PROPERTY = r"symmetric|invertible|positive (?:semi)?definite"
+_BUT_SYMMETRIC = " (beyond its symmetry)"
+_DECLARATION = re.compile(rf"(matrix|vector) (.*?):(.*?)((?: ?, ?(?:{_PROPERTY}))+)")
+
+
+class _Place(NamedTuple):
+    """A conjunct of an `assume`, or one property of one declared matrix."""
+
+    line: int
+    conjunct: int = 0
+    matrix: str = ""
+    quality: str = ""
+
+
+class Hypotheses:
+    """For a certificate of a proof that the kernel has accepted."""
+
+    def __init__(self, certificate: Mapping[str, Any]) -> None:
+        self._lines: list[str] = certificate["statement"]
+        self._evidence = certificate["evidence"]
+        self._checker = Checker(RULES)
+        for lemma in self._evidence.get("lemmas", []):
+            self._checker.lemmas[lemma["name"]] = Statement(lemma["statement"])
+        self._statement, self._formulas = self._without(set())
+        started = time.monotonic()
+        self._scope = self._replayed(self._statement) if self._formulas else None
+        self._replay_seconds = time.monotonic() - started
+
+    def may_be_vacuous(self) -> bool:
+        return bool(self._formulas) and "example" not in self._evidence
+
+    def contradictory(self) -> list[str]:
+        """Hypotheses that cannot all hold, if the proof shows that or one is plainly false."""
+        if not self.may_be_vacuous():
+            return []
+        for place, formula in self._formulas.items():
+            with suppress(KernelError):
+                if not formula.free and Evaluator().fails(formula):
+                    return self._texts({place})
+        if self._scope is None or FALSE not in self._scope.facts:
+            return []
+        return self._texts({p for p, f in self._formulas.items() if f in self._scope.used})
+
+    def unused(self, deadline: float) -> list[str]:
+        """The steps have been replayed without all of these at once."""
+        if self._scope is None:
+            return []
+        used, about = self._scope.used, make("and", *self._statement.conclusions).free
+        kept = {p.matrix for p, f in self._formulas.items() if f in used and "def" in p.quality}
+        idle = [p for p, formula in self._formulas.items() if formula not in used]
+        idle = [p for p in idle if p.quality != "symmetric" or p.matrix not in kept]
+        # Normal forms use symmetry without looking it up, so only a replay can tell.
+        doubtful = [p for p in idle if p.quality == "symmetric" and self._formulas[p].free & about]
+        groups = [[p for p in idle if p not in doubtful], *([p] for p in doubtful)]
+        dropped: set[_Place] = set()
+        while groups and time.monotonic() + 2 * self._replay_seconds < deadline:
+            group = groups.pop(0)
+            if group and self._replayed(self._without(dropped.union(group))[0]):
+                dropped.update(group)
+            elif len(group) > 1:
+                groups[:0] = [group[: len(group) // 2], group[len(group) // 2 :]]
+        definite = {p.matrix for p in self._formulas if "def" in p.quality and p not in dropped}
+        return self._texts(
+            {p for p in dropped if p.quality != "symmetric" or p.matrix not in definite},
+            _BUT_SYMMETRIC,
+        )
+
+    def _without(self, dropped: set[_Place]) -> tuple[Statement, dict[_Place, Term]]:
+        statement, formulas = Statement(), {}
+        for index, line in enumerate(self._lines):
+            for text, places in _split(index, line, dropped):
+                start = len(statement.hypotheses)
+                statement.read(text)
+                added = statement.hypotheses[start:]
+                places = places or [_Place(index, conjunct) for conjunct in range(len(added))]
+                formulas |= {p: f for p, f in zip(places, added, strict=True) if p not in dropped}
+        statement.hypotheses = list(formulas.values())
+        return statement, formulas
+
+    @limits.metered()
+    def _replayed(self, statement: Statement) -> Scope | None:
+        try:
+            scope = Scope(statement.names).assuming(statement.hypotheses)
+            self._checker.replay(scope, self._evidence["steps"])
+            return scope if all(map(scope.holds, statement.conclusions)) else None
+        except KernelError:
+            return None
+
+    def _texts(self, chosen: set[_Place], caveat: str = "") -> list[str]:
+        texts = []
+        for place, formula in self._formulas.items():
+            if place not in chosen:
+                continue
+            beside = [p for p in self._formulas if (p.line, p.matrix) == (place.line, place.matrix)]
+            if not place.matrix:
+                is_whole = chosen.issuperset(beside)
+                line = self._lines[place.line].removeprefix("assume").strip()
+                texts.append(line if is_whole else plain_text(formula, self._statement.names))
+            elif place.quality != "symmetric" or "symmetric" in self._lines[place.line]:
+                is_symmetric = place._replace(quality="symmetric") not in chosen
+                remark = caveat * (is_symmetric and "def" in place.quality)
+                texts.append(f"{place.matrix} {place.quality}{remark}")
+        return list(dict.fromkeys(texts))
+
+
+def _split(index: int, line: str, dropped: set[_Place]) -> Iterator[tuple[str, list[_Place]]]:
+    """A declaration for each matrix, with the symmetry of a definite one spelt out."""
+    declaration = _DECLARATION.fullmatch(line)
+    if not declaration:
+        yield line, []
+        return
+    keyword, names, shape, listed = declaration.groups()
+    qualities = dict.fromkeys(re.findall(_PROPERTY, listed) + ["symmetric"] * ("def" in listed))
+    for name in map(str.strip, names.split(",")):
+        places = [p for q in qualities if (p := _Place(index, 0, name, q)) not in dropped]
+        yield ", ".join([f"{keyword} {name} :{shape}", *(p.quality for p in places)]), places

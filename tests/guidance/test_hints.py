@@ -1,0 +1,91 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import proofcheck
+from proofcheck.claims.reader import read_text
+
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.claims"))
+HEAD = "dim n\nmatrix A, B : n x n\nreal x\n"
+LEMMA = HEAD + "claim gram:\n  dim k\n  matrix M : k x n\n  real idle\n  show M'*M >= 0\n"
+
+
+def last(text):
+    return proofcheck.prove(text, only=read_text(text)[-1].name)[0]
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_examples_come_out_as_expected_and_every_hint_works(path):
+    for result in proofcheck.prove(path):
+        assert result.is_expected and not result.warnings, result.name
+
+
+def test_a_false_have_is_reported_and_stops_nothing():
+    result = last(HEAD + "claim c:\n  have A*B = B*A\n  have x = x\n  show (A*B)' = B'*A'")
+    (warning,) = result.warnings
+    assert result.verdict == "proved"
+    assert "<text>:5: `have A*B = B*A` is false; at n = 2" in warning
+
+
+def test_a_false_have_is_not_assumed():
+    assert last(HEAD + "claim c:\n  have A*B = B*A\n  show A*B = B*A").verdict == "refuted"
+
+
+def test_hints_and_their_lets_stay_out_of_the_statement():
+    result = last("real x\nclaim c:\n  let y = 1/x\n  have y*x = 1\n  assume x > 0\n  show x/x = 1")
+    assert result.certificate["statement"] == ["real x", "assume x > 0", "show x/x = 1"]
+    assert not result.warnings
+
+
+def test_a_lemma_is_embedded():
+    result = last(LEMMA + "claim c:\n  use gram with M = [A; B]\n  show [A; B]'*[A; B] >= 0")
+    assert result.verdict == "proved" and not result.warnings
+    text = HEAD + "claim l: inv(I + A'*A)*(I + A'*A) = I\n"
+    result = last(text + "claim c:\n  use l with A = B\n  show inv(I + B'*B)*(I + B'*B) = I")
+    assert [lemma["name"] for lemma in result.certificate["evidence"]["lemmas"]] == ["l"]
+
+
+def test_a_sequence_can_be_given():
+    lemma = "claim l:\n  sequence a\n  assume a(1) = 2\n  show a(1)^2 = 4\n"
+    result = last(lemma + "claim c:\n  use l with a(j) = j + 1\n  show 1 = 1")
+    assert result.verdict == "proved" and not result.warnings
+
+
+def test_a_lemma_that_does_not_apply_is_reported():
+    text = "real x\nclaim l:\n  assume x > 0\n  show x/x = 1\nclaim wrong: x = 1\n"
+    first, second = last(text + "claim c:\n  use l\n  use wrong\n  show x = x").warnings
+    assert "its hypothesis x > 0 was not shown" in first
+    assert "`wrong` was not proved" in second
+
+
+def test_a_chain_of_lemmas_holds_each_once():
+    text = "real x\nclaim l0: x = x\nclaim l1: x = x\n"
+    for i in range(2, 40):
+        text += f"claim l{i}:\n  use l{i - 1}\n  use l{i - 2}\n  show x + {i} = {i} + x\n"
+    result = last(text)
+    assert len(result.claim.lemmas) == 39
+    assert result.verdict == "proved" and not result.warnings
+    assert len(json.dumps(result.certificate)) < 20_000
+
+
+@pytest.mark.parametrize(
+    ("hint", "error"),
+    [
+        ("use nothing", "11:7: `nothing` is no claim of this file"),
+        ("use later", "11:7: `later` does not stand above"),
+        ("use c", "11:7: `c` does not stand above"),
+        ("use v", "11:7: `v` is a `value`"),
+        ("use gram", "11:3: the lemma's `M` needs a value"),
+        ("use gram with", "11:3: write `use NAME`"),
+        ("use gram with Z = A", "11:17: `Z` is no variable"),
+        ("use gram with M = A, M = B", "11:24: `M` is given twice"),
+        ("use gram with M = A, idle = B", "11:24: the lemma's `idle` must be"),
+        ("use gram with M = A + Z", "11:25: `Z` is not declared"),
+        ("have A = Z", "11:12: `Z` is not declared"),
+    ],
+)
+def test_errors_are_located(hint, error):
+    with pytest.raises(proofcheck.BadInput) as caught:
+        read_text(LEMMA + f"value v: 1\nclaim c:\n  {hint}\n  show x = x\nclaim later: x = x")
+    assert error in str(caught.value)
