@@ -5,6 +5,8 @@ With a unit eigenvector v, each premise G >= 0 gives v'*G*v >= 0, and the goal b
 
 from __future__ import annotations
 
+from functools import partial
+
 from ...kernel.rules.lemmas import textbook_fact
 from ...kernel.shapes import fits
 from ...kernel.spectra import as_real_formula
@@ -12,18 +14,23 @@ from ...kernel.terms import ZERO, Term, conjuncts, gap, identity, make, subterms
 from ..algebra.identities import algebra_of
 from ..proof import Effort, Proof, instantiated
 from .facts import Facts
-from .products import ORDERS, Products
+from .products import ORDERS, Fact, Products
 from .ranges import element_of, is_symmetric, matrix_premises, split_off_identity
+
+_LONGEST = 3  # longer words in a premise do not reduce to anything that helps
 
 
 def prove_by_eigenvector(proof: Proof, goal: Term) -> bool:
     if goal.op not in ORDERS or goal.args[0].is_scalar:
         return False
-    subject, ring = gap(goal), algebra_of(proof).ring
     has_spectrum = any(premise.op == "eigall" for premise in proof.premises())
     has_roots = any(term.op == "sqrt" for term in subterms(goal))
-    if proof.effort < Effort.FULL and not (has_spectrum or has_roots):
-        return False
+    is_promising = has_spectrum or has_roots or proof.effort == Effort.FULL
+    return is_promising and bound_spectrum(proof, goal)
+
+
+def bound_spectrum(proof: Proof, goal: Term) -> bool:
+    subject, ring = gap(goal), algebra_of(proof).ring
     element = element_of(proof, subject)
     if not element or any(len(word) > 2 for word in element):
         return False
@@ -47,11 +54,18 @@ def _bound(proof: Proof, goal: Term, order: Term) -> bool:
     value, vector = [term for term in declared if isinstance(term, Term) and term.op == "var"][:2]
     algebra, row = algebra_of(proof), make("transpose", vector)
     matrices = [gap(premise) for premise in matrix_premises(proof)]
-    matrices += [term for term in subterms(order) if term.op == "sqrt"]
+    matrices = [m for m in matrices if max(map(len, element_of(proof, m) or [()])) <= _LONGEST]
+    roots = [t for t in subterms(order) if t.op == "sqrt" and fits(t.shape, order.args[0].shape)]
+    matrices += roots
+    # v'*sqrt(X)*sqrt(X)*v reduces in two ways, and the argument needs both.
+    residual = next(gap(p) for p in proof.premises() if {value, vector} <= p.free)
+    vanishing = [row * root * residual for root in roots]
+    vanishing += [row * (root * root - root.args[0]) * vector for root in roots]
+    equations = [Fact(make("=", z, ZERO), partial(algebra.equate, z, ZERO)) for z in vanishing]
+    equations = [fact for fact in equations if proof.holds(fact.formula) or fact.justify()]
     for premise in proof.premises():
         if premise.op == "eigall" and fits(premise.args[1].shape, order.args[0].shape):
             _specialise(proof, premise, vector)
-    algebra.remainder(vector, Effort.QUICK)  # completes the rules
     for matrix in (m for m in matrices if fits(m.shape, order.args[0].shape)):
         form = row * matrix * vector
         is_strict = proof.scope.signs.positive(matrix) and proof.textbook(
@@ -63,7 +77,8 @@ def _bound(proof: Proof, goal: Term, order: Term) -> bool:
             proof.note(fact)
 
     def solve(case: Proof) -> bool:
-        return case.holds(goal) or Products(case, Facts(case, goal).all()).prove(goal)
+        facts = Facts(case, goal, equations, opens_norms=False)
+        return case.holds(goal) or Products(case, facts.all()).prove(goal)
 
     return proof.cases(make(">=", value, ZERO), goal, solve)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations, permutations, product
 
@@ -29,22 +29,24 @@ def transposed(term: Term) -> Term:
 class Facts:
     """`splits` are comparisons under either answer to which more would be known."""
 
-    def __init__(self, proof: Proof, goal: Term) -> None:
+    def __init__(
+        self, proof: Proof, goal: Term, extra: Sequence[Fact] = (), opens_norms: bool = True
+    ) -> None:
         self._proof, self._algebra = proof, algebra_of(proof)
         self._key = proof.scope.normal.key
-        self._found = {fact.formula: fact for fact in scalar_premises(proof)}
+        self._found = {fact.formula: fact for fact in (*scalar_premises(proof), *extra)}
         self._subjects: dict[int, Term] = {}
         self._moduli: set[Term] = set()
         self.splits: list[Term] = []
         self._terms = list(subterms(make("and", goal, *self._found)))
-        stated = [term.args[0] for term in self._terms if term.op == "norm"]
+        stated = [term.args[0] for term in self._terms if term.op == "norm" and opens_norms]
         for subject in stated:
             self._visit(subject)
         for term in self._terms:
             if term.op == "abs":
                 self._modulus(term.args[0])
             elif term.op == "sqrt" and term.is_scalar:
-                self._textbook("square_root", X=term.args[0])
+                self._root(term)
             elif stated and term.op == "mul" and term.is_scalar and not term.args[0].is_scalar:
                 self._visit(term)
         self._relate(stated)
@@ -86,6 +88,12 @@ class Facts:
         self._bounded_by(x, modulus)
         if modulus in self._terms:
             self.splits.append(make(">=", x, ZERO))
+
+    def _root(self, root: Term) -> None:
+        self._textbook("square_root", X=root.args[0])
+        for x in (t.args[0] for t in subterms(root) if t.op == "pow"):
+            if self._key(x * x) == self._key(root.args[0]):
+                self._bounded_by(x, root)
 
     def _bounded_by(self, x: Term, modulus: Term) -> None:
         def justify(formula: Term) -> bool:
@@ -208,7 +216,7 @@ class Facts:
         for x in subjects:
             if self._key(-x) in self._subjects:
                 self._scaled(-ONE, x)
-        has_equations = any(p.op == "=" for p in self._proof.premises())
+        has_equations = any(p.op == "=" and not p.args[0].is_scalar for p in self._proof.premises())
         for x in (x for x in subjects if 1 not in x.shape):
             for side in (x, transposed(x)):
                 self._gram(side, subjects, has_equations)
@@ -236,7 +244,9 @@ class Facts:
                 self._link(gram, y)
                 self._visit(y)
             for other in (y, transposed(y)) if has_equations and x.op != "var" else ():
-                if other is not x and self._are_equal(gram, transposed(other) * other):
+                if self._key(other) != self._key(x) and self._are_equal(
+                    gram, transposed(other) * other
+                ):
                     for p, q in ((x, other), (other, x)):
                         self._add(make("<=", norm(p), norm(q)), partial(self._same_gram, p, q))
                         self._textbook("norm_transpose", X=p)
@@ -248,6 +258,7 @@ class Facts:
     def _cauchy_schwarz(self) -> None:
         ring, signs = self._algebra.ring, self._proof.scope.signs
         closed = [t for t in self._terms if t.op == "trace" or (t.op == "mul" and t.is_scalar)]
+        closed += [t for t in subterms(make("and", *self._found)) if t.op == "trace"]
         squares = []
         for atom in dict.fromkeys(a for term in closed for a in ring.ratio(term).atoms()):
             kind, word = ring.atoms[atom][:2]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from ...kernel.rules.lemmas import textbook_fact
 from ...kernel.shapes import is_square
-from ...kernel.terms import ZERO, Term, conjuncts, gap, identity, make, number, subterms
+from ...kernel.terms import FALSE, ZERO, Term, conjuncts, gap, identity, make, number, subterms
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import Ratio
 from ..proof import Effort, Proof, instantiated
-from .eigenvectors import prove_by_eigenvector
+from .eigenvectors import bound_spectrum
 from .facts import Facts, norm, perturbations
 from .products import ORDERS, Products, follows_from_premises
 from .ranges import is_symmetric, note_order_of_bounds
@@ -91,18 +91,44 @@ def prove_by_norm_facts(proof: Proof, goal: Term) -> bool:
         return False
     if goal.op == "=":
         low, high = make(">=", *goal.args), make("<=", *goal.args)
-        return (
-            proof.establish(low)
-            and proof.establish(high)
-            and proof.cases(goal, goal, lambda case: case.holds(goal) or _absurd(case, gap(goal)))
-        )
+        return proof.establish(low) and proof.establish(high) and _by_both_signs(proof, goal)
     note_order_of_bounds(proof)
-    return _by_facts(proof, goal, _SPLITS)
+    if _by_facts(proof, goal, _SPLITS):
+        return True
+    _hand_over(proof, goal)
+    return False
 
 
-def _absurd(proof: Proof, difference: Term) -> bool:
-    """A non-zero difference cannot have both signs."""
-    return proof.algebra(make("<", ZERO, ZERO), difference + -difference)
+def _hand_over(proof: Proof, goal: Term) -> None:
+    """Note what the other methods need to know of the norms that are mentioned."""
+    if any(t.op == "trace" or (t.op == "transpose" and 1 in t.shape) for t in subterms(goal)):
+        _translate(proof, goal)
+    stated = set(_matrix_norms(goal, *proof.premises()))
+    for fact in Facts(proof, goal).all() if stated and proof.effort == Effort.FULL else ():
+        sizes = _matrix_norms(fact.formula)
+        if sizes and stated.issuperset(sizes) and fact.justify():
+            proof.note(fact.formula)
+
+
+def prove_zero_by_norm(proof: Proof, goal: Term) -> bool:
+    if goal.op != "=" or goal.args[0].is_scalar:
+        return False
+    if not any(term.op == "norm" for term in subterms(make("and", *proof.premises()))):
+        return False
+    x = gap(goal)
+    square = make("trace", make("transpose", x) * x)
+    vanishing = make("=", square, ZERO)
+    return (
+        _by_facts(proof, make("<=", square, ZERO), 0)
+        and _by_both_signs(proof, vanishing)
+        and proof.textbook("zero_square", X=x)
+    )
+
+
+def _by_both_signs(proof: Proof, equation: Term) -> bool:
+    """A difference that is known to have both signs is zero."""
+    form = gap(equation) - gap(equation)
+    return proof.cases(equation, equation, lambda c: c.holds(equation) or c.algebra(FALSE, form))
 
 
 def _by_facts(proof: Proof, goal: Term, splits: int) -> bool:
@@ -130,7 +156,7 @@ def prove_norm_by_order(proof: Proof, goal: Term) -> bool:
     is_strict = goal.op in ("<", ">")
     for size in sizes:
         bound, x = _upper_bound(proof, goal, size), size.args[0]
-        if bound is None or not proof.establish(make(">=", bound, ZERO), Effort.NORMAL):
+        if bound is None:
             continue
         _translate(proof, make(">=", bound, ZERO))
         if 1 not in x.shape and is_square(x.shape) and is_symmetric(proof, x):
@@ -138,7 +164,7 @@ def prove_norm_by_order(proof: Proof, goal: Term) -> bool:
             orders = conjuncts(instantiated(textbook_fact(name), {"X": x, "c": bound})[1])
             if all(
                 proof.establish(order, Effort.QUICK)
-                or prove_by_eigenvector(proof, order)
+                or bound_spectrum(proof, order)
                 or proof.establish(order)
                 for order in orders
             ):

@@ -48,6 +48,8 @@ def scalar_premises(proof: Proof) -> list[Fact]:
 
 
 def follows_from_premises(proof: Proof, goal: Term) -> bool:
+    if proof.scope.normal.value(gap(goal)) is not None:
+        return proof.holds(goal)
     return proof.holds(goal) or (
         proof.define(goal) and Products(proof, scalar_premises(proof)).prove(goal, is_quick=True)
     )
@@ -61,7 +63,13 @@ class Products:
         # Facts without denominators come first: they decide the signs of the others'.
         for fact in sorted(facts, key=lambda f: bool(self._denominators(gap(f.formula)))):
             product = self._cleared(fact)
-            if product and product.value:
+            if (
+                product
+                and product.value
+                and all(
+                    (product.value, product.relation) != (p.value, p.relation) for p in self._known
+                )
+            ):
                 self._known.append(product)
 
     def _denominators(self, term: Term) -> list[Term]:
