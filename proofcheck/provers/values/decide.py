@@ -17,6 +17,7 @@ from ...results import Result
 from ..budget import within
 from ..proof import Search
 from .enclose import certificate_for, enclose
+from .errors import NoEstimate
 from .hypotheses import find_example, require_hypotheses
 from .work import kernel_seconds
 
@@ -28,7 +29,10 @@ _KERNEL_SHARE = 0.3
 def decide_value(claim: Claim, digits: int, search: Search, seconds: float) -> Result:
     """Raises `BadInput` if a hypothesis fails."""
     started = time.monotonic()
-    result = within(seconds, lambda: _decided(claim, digits, search, started + seconds))
+    try:
+        result = within(seconds, lambda: _decided(claim, digits, search, started + seconds))
+    except NoEstimate as error:
+        result = Result(claim, "open", notes=[str(error)])
     result = result or Result(claim, "open", notes=[f"no value was found in {seconds:.3g} s"])
     result.seconds = time.monotonic() - started
     return result
@@ -51,7 +55,7 @@ def _decided(claim: Claim, digits: int, search: Search, deadline: float) -> Resu
                 culprit = plain_text(error.term, statement.names) if not error.term.free else None
                 why = f"`{culprit}` is undefined" if culprit else f"{error} at some index"
                 return Result(claim, "open", notes=[f"it has no value: {why}"])
-    return enclosed or _estimated(claim, term, digits, reason, deadline)
+    return enclosed or _estimated(claim, term, digits, reason)
 
 
 def _enclosed(
@@ -73,8 +77,14 @@ def _enclosed(
 
 
 def _seems_true(formula: Term) -> bool:
-    return True
+    from .estimate import seems_true
+
+    return seems_true(formula)
 
 
-def _estimated(claim: Claim, term: Term, digits: int, reason: str, deadline: float) -> Result:
-    return Result(claim, "open", notes=[reason])
+def _estimated(claim: Claim, term: Term, digits: int, reason: str) -> Result:
+    from .estimate import estimate  # closed forms need neither mpmath nor numpy
+
+    text, agreed = estimate(term, digits)
+    note = f"an estimate, not a proof: {reason}"
+    return Result(claim, "tested", notes=[note], estimate=text, digits=agreed)
