@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from .claims.model import Claim
 
+CONTRADICTION_WARNING = "the hypotheses are contradictory, so the claim is vacuous and says nothing"
+
 
 class FailedHint(NamedTuple):
     text: str  # its place, the line, and what went wrong

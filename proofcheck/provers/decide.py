@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 from ..claims.model import BadInput, Claim
 from ..kernel.errors import KernelError
 from ..kernel.terms import FALSE, Term
-from ..results import Result
+from ..results import CONTRADICTION_WARNING, Result
 from .budget import within
 from .certify import certified
-from .diagnosis import obstacles, prove_contradiction, shown
+from .diagnosis import is_plainly_false, obstacles, prove_contradiction, shown
 from .hints import GuidedProof
 from .methods import METHODS
 from .proof import Effort, Search, renumbered
@@ -172,7 +172,11 @@ class _Attempt:
             if not self._guarded(seconds / 2, partial(self._proof.establish, part, Effort.NORMAL)):
                 notes.append(f"not proved: {shown(self._proof, part)}")
                 notes += self._guarded(seconds / 2, partial(self._obstacles, part)) or []
-        return Result(self._claim, verdict, notes=notes)
+        false = self._guarded(
+            self._aside(0.9), lambda: list(filter(is_plainly_false, self._statement.hypotheses))
+        )
+        warnings = [f"{CONTRADICTION_WARNING}: {shown(self._proof, h)}" for h in false or ()]
+        return Result(self._claim, verdict, notes=notes, warnings=warnings)
 
     def _obstacles(self, part: Term) -> list[str]:
         return list(obstacles(self._proof, part))

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from ..kernel.domains import sufficient
+from ..kernel.errors import KernelError
+from ..kernel.evaluate import Evaluator
 from ..kernel.terms import (
     COMPARISONS,
     FALSE,
@@ -48,6 +50,13 @@ def obstacles(proof: Proof, goal: Term) -> Iterator[str]:
 def shown(proof: Proof, term: Term) -> str:
     text = plain_text(term, proof.scope.names)
     return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]} ..."
+
+
+def is_plainly_false(formula: Term) -> bool:
+    try:
+        return not formula.free and Evaluator().fails(formula)
+    except KernelError:
+        return False
 
 
 def prove_contradiction(proof: Proof, hypotheses: list[Term]) -> bool:

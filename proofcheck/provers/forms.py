@@ -68,8 +68,8 @@ class Writer:
         """Collect the words by their first or last letter, and then the equal cofactors."""
         rests: dict[Word, Element] = {}
         for word, c in sorted(element.items(), key=lambda pair: (len(pair[0]), pair[0])):
-            end, rest = (word[:1], word[1:]) if from_left else (word[-1:], word[:-1])
-            rests.setdefault(end, {})[rest] = c
+            end, others = (word[:1], word[1:]) if from_left else (word[-1:], word[:-1])
+            rests.setdefault(end, {})[others] = c
         if all(len(rest) == 1 for rest in rests.values()):
             return None
         groups: list[tuple[Element, Element]] = []
@@ -144,6 +144,8 @@ def _times(left: Term, right: Term) -> Term:
         return product.args[0] if product.op == "neg" else -product
     if left.op == "I" or (right.op == "I" and not left.is_scalar):
         return right if left.op == "I" else left
+    if left is right and is_square(left.shape):
+        return left ** number(2)
     return product_of([left, *_factors(right)])
 
 

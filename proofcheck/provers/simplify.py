@@ -19,6 +19,7 @@ from ..printing import Printer, plain_text
 from .algebra.engine import Algebra
 from .algebra.functions import add_textbook, describe
 from .algebra.identities import algebra_of
+from .algebra.inverses import Inverter
 from .algebra.ring import product_of
 from .budget import within
 from .forms import Writer, size
@@ -115,6 +116,8 @@ class Simplifier:
         if not orders:
             return
         yield partial(_reduced, Algebra(proof, _describe_keeping_inverses), term, Effort.QUICK)
+        if is_square(term.shape) and not term.is_scalar and algebra.words.rules:
+            yield partial(_as_inverse, algebra, term)
         if algebra.words.rules:
             parts = subterms(make("and", make("defined", term), *proof.premises()))
             letters = [t for t in parts if t.op in ("var", "inv") and not t.is_scalar]
@@ -132,6 +135,12 @@ class Simplifier:
 
 def _reduced(algebra: Algebra, term: Term, effort: Effort) -> list[Term]:
     return [Writer(algebra).grid(algebra.remainder(term, effort)[0], term.shape)]
+
+
+def _as_inverse(algebra: Algebra, term: Term) -> list[Term]:
+    """A long expression may be the inverse of a short one, as in Woodbury's formula."""
+    inverse = Inverter(algebra, term, may_add=True).of_term(term)
+    return [make("inv", Writer(algebra).grid(inverse, term.shape[::-1]))] if inverse else []
 
 
 def _describe_keeping_inverses(algebra: Algebra, call: Term) -> None:

@@ -86,7 +86,8 @@ class Hypotheses:
         )
 
     def _without(self, dropped: set[_Place]) -> tuple[Statement, dict[_Place, Term]]:
-        statement, formulas = Statement(), {}
+        statement = Statement()
+        formulas: dict[_Place, Term] = {}
         for index, line in enumerate(self._lines):
             for text, places in _split(index, line, dropped):
                 start = len(statement.hypotheses)

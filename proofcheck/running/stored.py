@@ -12,7 +12,7 @@ from ..kernel.__main__ import VACUOUS_WARNING
 from ..kernel.certificate import check_certificate, read_certificate
 from ..kernel.errors import KernelError, Rejected
 from ..kernel.statement import Statement
-from ..results import Result
+from ..results import CONTRADICTION_WARNING, Result
 from .defaults import TIMEOUT
 from .hypotheses import Hypotheses
 
@@ -99,8 +99,7 @@ def _counterexample(certificate: dict[str, Any]) -> list[str]:
 def _describe_hypotheses(result: Result, hypotheses: Hypotheses, deadline: float) -> None:
     result.warnings[:] = [text for text in result.warnings if text != VACUOUS_WARNING]
     if culprits := hypotheses.contradictory():
-        verdict = "the hypotheses are contradictory, so the claim is vacuous and says nothing"
-        result.warnings.append(f"{verdict}: {'; '.join(culprits)}")
+        result.warnings.append(f"{CONTRADICTION_WARNING}: {'; '.join(culprits)}")
         return
     if hypotheses.may_be_vacuous():
         result.warnings.append(VACUOUS_WARNING)

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers must in
 
 
 def test_a_stuck_killed_or_crashing_search_is_open_and_the_rest_go_on(monkeypatch):
-    def decide(claim, timeout, digits):
+    def decide(claim, *_):
         if claim.name == "stuck":
             time.sleep(100)
         if claim.name == "killed":

@@ -29,11 +29,19 @@ def test_unused_hypotheses(text, unused, tmp_path):
         assert result.notes == ([f"this proof did not use: {unused}"] if unused else [])
 
 
-@pytest.mark.parametrize("hypothesis", ["x > 1 and x < 0", "1 > 2", "x = 1 and x = 2"])
+@pytest.mark.parametrize("hypothesis", ["x > 1 and x < 0", "x = 1 and x = 2"])
 def test_contradictory_hypotheses(hypothesis, tmp_path):
     for result in fresh_and_stored(f"real x\nassume {hypothesis}\nclaim c: x = 7", tmp_path):
         (warning,) = result.warnings
         assert "contradictory" in warning and warning.endswith(hypothesis)
+
+
+@pytest.mark.parametrize("shows", ["x = 7", "x = x"])
+@pytest.mark.parametrize("hypothesis", ["1 > 2", "pi < 3", "1/0 = 1"])
+def test_a_false_hypothesis_without_variables(hypothesis, shows):
+    (result,) = proofcheck.prove(f"real x\nassume {hypothesis}\nclaim c: {shows}")
+    (warning,) = result.warnings
+    assert "contradictory" in warning and warning.endswith(hypothesis)
 
 
 @pytest.mark.parametrize(
