@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from . import eigenvalues, signs, structure
-from .algebra import differences, identities
+from .algebra import identities
 from .order import factors, invertible, patterns, search
 from .norms import eigenvectors
 from .norms import goals as norms
@@ -21,15 +21,15 @@ METHODS = (
     Method(eigenvalues.prove_over_eigenvalues, NORMAL),
     Method(identities.prove_equation, QUICK),
     Method(identities.prove_invertible, QUICK),
-    Method(differences.prove_nonzero, QUICK),
-    Method(differences.prove_absurd, QUICK),
+    Method(identities.prove_nonzero, QUICK),
+    Method(identities.prove_absurd, QUICK),
     Method(signs.prove_simple_sign, QUICK),
     Method(patterns.prove_by_pattern, QUICK),
     Method(signs.prove_sign_by_factors, QUICK),
     Method(invertible.prove_invertible_by_sign, QUICK),
     Method(signs.prove_nonzero_by_sign, QUICK),
-    Method(differences.prove_determinant_sign, QUICK),
-    Method(differences.prove_different, QUICK),
+    Method(identities.prove_determinant_sign, QUICK),
+    Method(identities.prove_different, QUICK),
     Method(norms.prove_invertible_by_norm, NORMAL),
     Method(norms.prove_by_norm_facts, NORMAL),
     Method(identities.prove_invertible_by_elimination, NORMAL),

@@ -92,6 +92,9 @@ def _describe_inverse(algebra: Algebra, call: Term) -> None:
     algebra.is_new(ring.normal.call_key(make("inv", make("transpose", matrix))))
     is_partitioned = len(ring.normal.grid(matrix)) > 1
     guess = Inverter(algebra, matrix, may_add=is_partitioned).of_term(matrix)
+    # An inverse that the guess calls on may itself have been described by this one.
+    if guess and not _letters(guess).isdisjoint(_letters(ring.elements(call))):
+        guess = None
     formula = None if guess is None else ring.grid_term(guess, call.shape)
     if guess is None or formula is None or not _is_defined_cheaply(algebra, formula):
         add_textbook(algebra, "inverse", X=matrix)
@@ -102,6 +105,10 @@ def _describe_inverse(algebra: Algebra, call: Term) -> None:
     )
 
 
+def _letters(grid: Elements) -> set[int]:
+    return {letter for row in grid for cell in row for word in cell for letter in word}
+
+
 def _is_defined_cheaply(algebra: Algebra, term: Term) -> bool:
     return algebra.proof.establish(make("defined", term), Effort.QUICK)
 
@@ -110,6 +117,5 @@ def _weigh_above(algebra: Algebra, call: Term, formula: Elements) -> None:
     """Make the letters of a call heavier than its formula, so that they are rewritten to it."""
     words = algebra.words
     weight = 1 + max(words.weight(word) for row in formula for cell in row for word in [(), *cell])
-    for row in algebra.ring.elements(call):
-        for letter in (letter for cell in row for word in cell for letter in word):
-            words.weights[letter] = words.weights[algebra.ring.atoms[letter].transposed] = weight
+    for letter in _letters(algebra.ring.elements(call)):
+        words.weights[letter] = words.weights[algebra.ring.atoms[letter].transposed] = weight

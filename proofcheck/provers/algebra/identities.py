@@ -254,8 +254,13 @@ def prove_absurd(proof: Proof, goal: Term) -> bool:
 
 def prove_different(proof: Proof, goal: Term) -> bool:
     """X != Y, because X = Y is absurd."""
-    if goal.op != "!=" or (goal.args[0].is_scalar and proof.effort == Effort.QUICK):
+    if goal.op != "!=":
         return False
+    if goal.args[0].is_scalar and proof.effort == Effort.QUICK:
+        # Only the scalar factor of an invertible matrix is worth a subproof.
+        products = (x for x in algebra_of(proof).invertible_premises() if x.op == "mul")
+        if not any(gap(goal) in product.args for product in products):
+            return False
     equation = make("=", *goal.args)
     return proof.cases(equation, goal, lambda case: case.holds(goal) or case.establish(FALSE))
 

@@ -84,6 +84,7 @@ class Hunt:
         yield from each(partial(self._sample, count=100), 2, 1, edges[:6])
         yield from each(self._sample_far, 1)
         coupled = [question for question in self._questions if question.has_unsolved_equations]
+        yield from each(partial(self._sample, count=200, tries=200), 2, 1, coupled)
         yield from each(partial(self._sample, count=200, tries=20), 4, 1, coupled)
         yield from each(partial(self._sample, count=200), 4, 1)
         yield from each(partial(self._evolve, generations=60), 3, 1)
