@@ -48,7 +48,16 @@ def prove_by_division(proof: Proof, goal: Term) -> bool:
         if known.op == "var" or leaves(known.shape[0]) != sizes:
             continue
         grid = algebra.reduced_grid(known)
-        quotients = [_quotient(algebra, target[j][j], grid[j][j]) for j in range(len(sizes))]
+        quotients = [
+            next(
+                filter(
+                    None,
+                    (_quotient(algebra, t[j], g[j]) for t, g in zip(target, grid, strict=True)),
+                ),
+                None,
+            )
+            for j in range(len(sizes))
+        ]
         cells = [algebra.ring.term(q, (n, n)) for q, n in zip(quotients, sizes, strict=True) if q]
         if len(cells) < len(sizes):
             continue
@@ -100,7 +109,7 @@ def prove_by_pivot(proof: Proof, goal: Term) -> bool:
         others = [j for j in range(len(sizes)) if j != i]
         size, rest = sizes[i], join([sizes[j] for j in others])
         pivot = ring.term(grid[i][i], (size, size))
-        if not proof.establish(positive(pivot), Effort.NORMAL):
+        if not proof.establish(positive(pivot), Effort(max(proof.effort - 1, 0))):
             continue
         row = ring.grid_term([[grid[i][j] for j in others]], (size, rest))
         corner = ring.grid_term([[grid[j][k] for k in others] for j in others], (rest, rest))

@@ -1,6 +1,6 @@
 """The search for a sum of squares by a semidefinite program.
 
-A basis vector is a monomial in the scalars times a word. It is taken if its own square has a term in
+A basis vector is a monomial in the scalars times a word. It is taken if its square has a term in
 the support, which starts as the terms of the goal and grows by those of the squares taken.
 """
 
@@ -26,6 +26,7 @@ Place: TypeAlias = "tuple[int, int, Word]"  # a block of the goal, and a word in
 Entry: TypeAlias = "dict[Place, Ratio]"
 Support: TypeAlias = "dict[Place, dict[Powers, None]]"
 _BLOCK_SIZE, _UNKNOWNS, _CANDIDATES, _SUPPORT = 24, 1200, 160, 400
+_OVERLAPS = 60
 
 
 class Cell(NamedTuple):
@@ -50,7 +51,10 @@ Basis: TypeAlias = "dict[Family, list[tuple[Cell, Powers]]]"
 
 
 class Gram:
-    def __init__(self, proof: Proof, subject: Term, scale: Ratio = UNIT) -> None:
+    def __init__(
+        self, proof: Proof, subject: Term, scale: Ratio = UNIT, has_words: bool = True
+    ) -> None:
+        self._has_words = has_words  # without them, inner products and traces are just numbers
         self._proof, self._algebra = proof, algebra_of(proof)
         self._ring = self._algebra.ring
         self._subject, self._axes = subject, leaves(subject.shape[0])
@@ -73,6 +77,18 @@ class Gram:
     def _widen(self, entry: Entry) -> None:
         for place, value in entry.items():
             self._support.setdefault(place, {}).update(dict.fromkeys(value.top))
+
+    def _complete(self, length: int) -> None:
+        """Entries can be compared only if equal ones have one normal form."""
+        rules = list(self._algebra.words.rules)
+        self._algebra.advance(length + max(map(len, rules), default=0) // 2, _OVERLAPS)
+        if rules != list(self._algebra.words.rules):
+            self._products.clear()
+            self._target = self._reduced(self._target)
+            self._widen(self._target)
+            for family, basis in self._basis.items():
+                for vector in basis:
+                    self._widen(self._entry(family, vector, vector))
 
     # Entries of the Gram matrices
 
@@ -100,8 +116,10 @@ class Gram:
 
     def _current(self, entry: Entry) -> Entry:
         """Equations between scalars turn up all through the search."""
-        if not (self._algebra.scalars.rules or self._algebra.words.doubtful) or not entry:
-            return entry
+        is_stale = self._algebra.scalars.rules or self._algebra.words.doubtful
+        return self._reduced(entry) if is_stale else entry
+
+    def _reduced(self, entry: Entry) -> Entry:
         result: Entry = {}
         for i, j in dict.fromkeys(place[:2] for place in entry):
             element = {p[2]: c for p, c in entry.items() if p[:2] == (i, j)}
@@ -112,6 +130,8 @@ class Gram:
 
     def _words(self, weights: Sequence[Term], reach: int) -> list[Word]:
         """The ends of the words in the support, with up to `reach` more letters in front."""
+        if not self._has_words:
+            return [()]
         ring, atoms = self._ring, self._ring.atoms
         whole = [place[2] for place in (*self._written, *self._support)]
         pairs: list[Word] = []
@@ -128,13 +148,20 @@ class Gram:
         columns = [w for w in self._ends(pairs) if atoms[w[0]].rows != 1][:8]
         ends += [u + ring.normal.transposed_word(v) for u in columns for v in columns]
         sources = [w for t in weights for row in ring.elements(t) for c in row for w in c]
+        for letter in dict.fromkeys(a for word in whole for a in word):
+            call = ring.atom_term(letter)
+            if call.op == "inv":  # X*inv(X'*X) and the like
+                inside = [w for row in ring.elements(call.args[0]) for cell in row for w in cell]
+                sources += inside
+                tails = self._ends(inside) if reach else []
+                ends += [(*w, letter) for w in tails if atoms[w[-1]].columns == atoms[letter].rows]
         letters = dict.fromkeys(a for word in whole + sources for a in word)
         letters |= dict.fromkeys(atoms[a].transposed for a in list(letters))
         words = dict.fromkeys([(), *ends])
         for _ in range(reach):
             for word, letter in product(list(words)[:_CANDIDATES], letters):
                 if not word or 1 != atoms[letter].columns == atoms[word[0]].rows:
-                    words[letter, *word] = None
+                    words[(letter, *word)] = None
         normal: dict[Word, None] = {}
         for word in words:
             if not (word and atoms[word[0]].rows == 1 == atoms[word[-1]].columns):
@@ -189,9 +216,10 @@ class Gram:
         return odd, tuple((atom, exponent // 2) for atom, exponent in powers if exponent // 2)
 
     def grow(self, weights: Sequence[Term], multipliers: Sequence[Term], reach: int) -> bool:
-        """Take the vectors whose squares lie best within the support. Returns whether any is new."""
+        """Take the vectors whose squares lie best within the support. Says whether any is new."""
         for weight in weights:
             self._algebra.absorb(weight)
+        self._complete(4 + 2 * reach)
         found: dict[tuple[Family, tuple[Cell, Powers]], tuple[float, int]] = {}
         for weight, right, width, cell in self._cells(weights, self._words(weights, reach)):
             square = self._product(weight, right, width, cell, cell)

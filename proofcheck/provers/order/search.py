@@ -8,9 +8,10 @@ from itertools import combinations
 from ...kernel.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import common_bottom
-from ..algebra.ring import product_of
+from ..algebra.ring import Ring, product_of
 from ..proof import Effort, Proof
 from .gram import Gram
+from .patterns import closed_atoms
 from .squares import ORDERS, conclude, is_strict, known_gaps, positive
 from .weights import (
     commuting_products,
@@ -19,6 +20,7 @@ from .weights import (
     is_symmetric,
     justify,
     matrix_weights,
+    quadratic_forms,
 )
 
 _MULTIPLIERS = 8
@@ -40,6 +42,12 @@ def prove_by_squares(proof: Proof, goal: Term) -> bool:
     is_scalar = not any(map(has_matrices, [subject, *known_gaps(proof)]))
     weights = [] if is_scalar else matrix_weights(proof, subject)
     multipliers = _multipliers(proof, [*denominators, *premises], [subject, *weights])
+    if weights and subject.is_scalar and _multiplies_closed_words(ring, subject):
+        if forms := quadratic_forms(proof, subject, weights):
+            gram = Gram(proof, subject, ring.ratio(divisor), has_words=False)
+            for _ in range(2):
+                if gram.grow([], [ONE, *forms], 0) and _solved(proof, goal, gram, divisor):
+                    return True
     for scale in [divisor, divisor * divisor] if denominators and not is_scalar else [divisor]:
         gram = Gram(proof, subject, ring.ratio(scale))
         is_light = is_scalar or not has_matrices(subject)
@@ -47,6 +55,12 @@ def prove_by_squares(proof: Proof, goal: Term) -> bool:
             if _solved(proof, goal, gram, scale):
                 return True
     return False
+
+
+def _multiplies_closed_words(ring: Ring, subject: Term) -> bool:
+    value = ring.ratio(subject)
+    closed = closed_atoms(ring, value)
+    return any(sum(e for atom, e in powers if atom in closed) > 1 for powers in value.top)
 
 
 def _solved(proof: Proof, goal: Term, gram: Gram, divisor: Term) -> bool:

@@ -8,6 +8,7 @@ from ...kernel.shapes import leaves
 from ...kernel.terms import Term, identity, make, subterms
 from ..algebra.identities import algebra_of
 from ..proof import Effort, Proof
+from .patterns import closed_atoms
 from .squares import known_gaps, nonnegative, positive, transposed
 
 _PRODUCTS = 12
@@ -35,7 +36,27 @@ def matrix_weights(proof: Proof, subject: Term) -> list[Term]:
                     inside is not subject and proof.establish(positive(inside), Effort.NORMAL)
                 ):
                     weights.append(call)
+    traced = [term.args[0] for term in subterms(subject) if term.op == "trace"]
+    for matrix in traced:
+        if matrix in weights and proof.textbook("below_trace", X=matrix):
+            weights.append(make("trace", matrix) * identity(matrix.shape[0]) - matrix)
     return distinct(proof, weights)
+
+
+def quadratic_forms(proof: Proof, subject: Term, weights: list[Term]) -> list[Term]:
+    """The weights and their products, at each vector of the subject or under a trace."""
+    parts = list(subterms(subject))
+    vectors = [term for term in parts if term.op == "var" and term.shape[0] != 1 == term.shape[1]]
+    has_traces = any(term.op == "trace" for term in parts)
+    algebra, found = algebra_of(proof), []
+    wanted = set(algebra.ring.ratio(subject).atoms())
+    for weight in weights + commuting_products(proof, weights):
+        forms = [transposed(x) * weight * x for x in vectors if x.shape[0] == weight.shape[0]]
+        for form in forms + [make("trace", weight)] * has_traces:
+            value = algebra.reduced_grid(form)[0][0].get(())
+            if value and len(value.top) > 1 and set(closed_atoms(algebra.ring, value)) <= wanted:
+                found += [form] if justify(proof, weight) else []
+    return found
 
 
 def distinct(proof: Proof, terms: list[Term]) -> list[Term]:

@@ -1,0 +1,45 @@
+import pytest
+from deciding import assert_expected, claims_beside
+
+from proofcheck.claims.reader import read_text
+from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.terms import make
+from proofcheck.provers.methods import METHODS
+from proofcheck.provers.proof import Effort, Proof, Search
+
+DECLARATIONS = """
+dim n, k
+matrix A, B : n x n, positive definite
+matrix C : n x n, positive semidefinite
+matrix X : n x k
+vector x : n
+real t
+assume 0 <= t <= 1
+"""
+
+
+def is_found(relation, effort):
+    statement = Statement(read_text(f"{DECLARATIONS}claim c: {relation}")[0].statement())
+    return Proof.of(statement, Search(METHODS)).establish(
+        make("and", *statement.conclusions), effort
+    )
+
+
+@pytest.mark.parametrize("claim", claims_beside(__file__, "order.claims"), ids=lambda c: c.name)
+def test_verdict(claim):
+    assert_expected(claim)
+
+
+@pytest.mark.parametrize(
+    "relation", ["A*B*A + t*C > 0", "trace(A*C) >= 0", "invertible(-A - X*X')", "x'*A*C*A*x >= 0"]
+)
+def test_side_conditions_need_little_effort(relation):
+    assert is_found(relation, Effort.QUICK)
+
+
+@pytest.mark.parametrize(
+    "relation",
+    ["X'*A*X > 0", "t*A > 0", "x'*A*x > 0", "A*B >= 0", "A + inv(A) > 2*I", "invertible(A - B)"],
+)
+def test_near_misses_are_not_proved(relation):
+    assert not is_found(relation, Effort.NORMAL)
