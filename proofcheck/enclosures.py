@@ -45,7 +45,7 @@ def digits_achieved(lower: Decimal, upper: Decimal, most: int) -> int:
 
 
 def stored_result(claim: Claim, certificate: dict[str, Any], digits: int) -> Result | None:
-    """The Result of an accepted certificate, if it encloses this value and was made for `digits`."""
+    """The Result of an accepted certificate, if it encloses this value to `digits` as asked."""
     statement, evidence = certificate["statement"], certificate["evidence"]
     pattern = f"show ({_LITERAL}) <= {re.escape(claim.shows[0])} <= ({_LITERAL})"
     bounds, asked = re.fullmatch(pattern, statement[-1]), evidence.get(DIGITS_ASKED)

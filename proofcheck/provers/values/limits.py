@@ -86,7 +86,7 @@ class _Settled(NamedTuple):
     linear: Array
 
     def disturbance(self) -> Array:
-        """As large as the errors of the state may be, relative to it, and in no special direction."""
+        """A change on the scale of each entry of the state, in no special direction."""
         sizes = abs(_leading(self.step, self.state))
         sizes = np.outer(sizes, sizes) ** 0.5 if self.step.is_congruence else sizes
         uneven = [mp.sqrt(2 + k) for k in range(sizes.size)]

@@ -100,7 +100,7 @@ def _gregory(order: int) -> Fraction:
 
 
 class _Series:
-    """The first terms are added; the rest vanish, alternate, or are an integral with corrections."""
+    """The first terms are added; the rest vanish, alternate, or are a corrected integral."""
 
     def __init__(
         self,
