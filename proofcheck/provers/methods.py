@@ -14,6 +14,7 @@ QUICK, NORMAL, FULL = Effort
 METHODS = (
     # Evaluation shows definedness too, and far faster for a long sum without variables.
     Method(structure.prove_by_evaluation, QUICK, is_early=True),
+    Method(norms.order_bounds, NORMAL, is_early=True),
     Method(identities.prepare_inverses, QUICK, is_early=True),
     Method(structure.prove_defined, QUICK),
     Method(structure.prove_quantified, QUICK),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations, permutations, product
 
+from ...kernel.binding import substitute
 from ...kernel.rules.lemmas import textbook_fact
 from ...kernel.shapes import Axis, fits, is_square
 from ...kernel.terms import ONE, ZERO, Term, conjuncts, gap, identity, make, number, subterms, zeros
@@ -13,7 +14,7 @@ from ..algebra.identities import algebra_of
 from ..algebra.ring import product_of
 from ..proof import Effort, Proof, instantiated
 from .products import Fact, follows_from_premises, scalar_premises
-from .ranges import element_of, lower_bounds
+from .ranges import lower_bounds
 
 _SUBJECTS = 36
 
@@ -40,11 +41,14 @@ class Facts:
         self.splits: list[Term] = []
         self._terms = list(subterms(make("and", goal, *self._found)))
         stated = [term.args[0] for term in self._terms if term.op == "norm" and opens_norms]
+        stated += self._written_out(stated)
         for subject in stated:
             self._visit(subject)
         for term in self._terms:
             if term.op == "abs":
                 self._modulus(term.args[0])
+            elif term.op in ("min", "max"):
+                self._textbook(f"{term.op}_bounds", x=term.args[0], y=term.args[1])
             elif term.op == "sqrt" and term.is_scalar:
                 self._root(term)
             elif stated and term.op == "mul" and term.is_scalar and not term.args[0].is_scalar:
@@ -70,6 +74,17 @@ class Facts:
         if self._key(left) != self._key(right):
             equate, step = self._algebra.equate, self._proof.step
             self._add(equation, lambda: equate(left, right) and step("congruence", equation))
+
+    def _written_out(self, subjects: list[Term]) -> list[Term]:
+        """The subjects with what a premise such as y = x - H*x says in place of y."""
+        equations = [p.args for p in self._proof.premises() if p.op == "="]
+        values = {
+            x: y for x, y in equations if x.op == "var" and x not in y.free and not x.is_scalar
+        }
+        pairs = [(x, substitute(x, values, {})) for x in subjects if x.free & values.keys()]
+        for old, new in pairs:
+            self._link(old, new)
+        return [new for _, new in pairs]
 
     def _are_equal(self, left: Term, right: Term) -> bool:
         return fits(left.shape, right.shape) and not any(
@@ -223,7 +238,8 @@ class Facts:
 
     def _factor(self, z: Term, y: Term) -> None:
         """z = M*y, however z is written."""
-        whole, part = element_of(self._proof, z), element_of(self._proof, y)
+        grids = [self._algebra.ring.elements(term) for term in (z, y)]
+        whole, part = (g[0][0] if len(g) == len(g[0]) == 1 else None for g in grids)
         if not whole or not part or z.shape[1] != y.shape[1] or z.is_scalar:
             return
         end = max(part, key=len)

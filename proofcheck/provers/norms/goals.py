@@ -54,6 +54,13 @@ def _note_orders(proof: Proof, x: Term, bound: Term, is_strict: bool = False) ->
                 proof.note(order)
 
 
+def order_bounds(proof: Proof, goal: Term) -> bool:
+    """Before definedness, since a step size such as 2/(L + m) needs m <= L."""
+    if goal.op == "eigall" or _matrix_norms(goal):
+        note_order_of_bounds(proof)
+    return False
+
+
 def translate_norms(proof: Proof, goal: Term) -> bool:
     """Before a goal on matrices or eigenvalues, restate bounds on norms as Loewner orders."""
     if goal.op == "eigall" or (goal.op in ORDERS and not goal.args[0].is_scalar):
@@ -77,7 +84,11 @@ def _translate(proof: Proof, goal: Term) -> None:
 
 def _is_about_sizes(proof: Proof, goal: Term) -> bool:
     terms = list(subterms(goal))
-    if any(t.op == "norm" or (t.op == "det" and goal.op != "=") for t in terms):
+    # The squared norm of a vector is an inner product, which the other methods know.
+    lengths = [x for t in terms if t.args[1:] != (_TWO,) or t.op != "pow" for x in t.args]
+    if any(t.op == "norm" for t in lengths) or _matrix_norms(goal):
+        return True
+    if goal.op != "=" and any(t.op == "det" for t in terms):
         return True
     if proof.effort < Effort.FULL or goal.op == "=":
         return False
