@@ -90,9 +90,15 @@ def _is_about_sizes(proof: Proof, goal: Term) -> bool:
         return True
     if goal.op != "=" and any(t.op == "det" for t in terms):
         return True
-    if proof.effort < Effort.FULL or goal.op == "=":
+    if goal.op == "=" or all(term.is_scalar for term in terms):
         return False
-    return any(not term.is_scalar for term in terms)
+    return proof.effort == Effort.FULL or _compares_products_of_traces(proof, goal)
+
+
+def _compares_products_of_traces(proof: Proof, goal: Term) -> bool:
+    ring = algebra_of(proof).ring
+    monomials = ring.ratio(gap(goal)).top
+    return all(sum(e for a, e in m if ring.atoms[a].kind == "trace") > 1 for m in monomials)
 
 
 def prove_by_norm_facts(proof: Proof, goal: Term) -> bool:
