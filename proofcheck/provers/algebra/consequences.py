@@ -113,7 +113,7 @@ def _relate_roots(algebra: Algebra) -> None:
     roots = [call for call in algebra.calls if call.op == "sqrt" and not call.is_scalar]
     for root in roots[:_PAIRED_CALLS]:
         for guess in _root_guesses(algebra, root, roots):
-            if algebra.is_new(("root", root, guess)) and not _vanishes(algebra, root - guess):
+            if algebra.is_new(("root", root, guess)) and any(algebra.reduced_grid(root - guess)[0]):
                 if prove_root(algebra, root, guess):
                     algebra.add_equation(make("=", root, guess))
     for first, second in combinations_with_replacement(roots[:_PAIRED_CALLS], 2):

@@ -16,7 +16,7 @@ from ..proof import Effort
 from .engine import Algebra
 from .functions import add_textbook
 from .inverses import Inverter, splittings
-from .ratios import NOUGHT, UNIT
+from .ratios import UNIT
 from .ring import Element, Elements, minus, plus, product_of, proportion
 
 _NODES = 80
@@ -112,8 +112,10 @@ class Determinants:
         size = leaves(matrix.shape[0])[0]
         shape = (size, size)
         if cell == {(): UNIT}:
-            self._node(identity(size))
-            self._add_identity(identity(size))
+            self._add_constant("det_identity", identity(size), ONE)
+            return
+        if not cell:
+            self._add_constant("det_of_zeros", zeros(shape), ZERO)
             return
         self._expand_scaled(cell, size)
         for letter, side in self._outer_letters(cell):
@@ -134,11 +136,10 @@ class Determinants:
             base = self._ring.term(split.base, shape)
             self._eliminate([[base, -left], [right, identity(join(split.sizes))]], (0, 1))
 
-    def _add_identity(self, unit: Term) -> None:
-        equation = make("=", det(unit), ONE)
-        self._algebra.add_equation(
-            equation, lambda: self._proof.textbook("det_identity", n=unit.shape[0])
-        )
+    def _add_constant(self, name: str, matrix: Term, value: Term) -> None:
+        self._node(matrix)
+        equation = make("=", det(matrix), value)
+        self._algebra.add_equation(equation, lambda: self._proof.textbook(name, n=matrix.shape[0]))
 
     def _expand_scaled(self, cell: Element, size: str | int) -> None:
         """Take a scalar out of a monomial, or out of a multiple of another node."""
@@ -147,7 +148,7 @@ class Determinants:
             if leaves(node.shape[0]) == (size,):
                 others.append(self._algebra.reduced_grid(node)[0][0])
         for other in others:
-            scale = proportion(cell, other) if cell else NOUGHT
+            scale = proportion(cell, other)
             if scale is not None and scale != UNIT:
                 c, rest = self._ring.ratio_term(scale), self._ring.term(other, (size, size))
                 if self._proof.establish(make("defined", c ** size_of(size)), Effort.QUICK):
