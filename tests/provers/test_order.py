@@ -1,5 +1,5 @@
 import pytest
-from deciding import assert_expected, claims_beside
+from deciding import assert_expected, claims_beside, decided
 
 from proofcheck.claims.reader import read_text
 from proofcheck.kernel.statement import Statement
@@ -43,3 +43,8 @@ def test_side_conditions_need_little_effort(relation):
 )
 def test_near_misses_are_not_proved(relation):
     assert not is_found(relation, Effort.NORMAL)
+
+
+def test_contradictory_orders_prove_anything():
+    text = "dim n\nmatrix A : n x n\nassume A >= I and A <= 0\nclaim c: 0 < 0"
+    assert decided(text).verdict == "proved"

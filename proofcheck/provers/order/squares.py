@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...kernel.binding import forall, fresh
 from ...kernel.shapes import leaves
-from ...kernel.terms import ONE, Term, blocks, gap, identity, make, zeros
+from ...kernel.terms import ONE, ZERO, Term, blocks, gap, identity, make, zeros
 from ..algebra.identities import algebra_of
 from ..algebra.ring import product_of, sum_of
 from ..proof import Effort, Proof
@@ -141,17 +141,29 @@ def _is_injective(proof: Proof, square: Square) -> bool:
     if len(leaves(factor.shape[0])) > _STACKED_BLOCKS:
         return False
     v = fresh("real", (factor.shape[1], 1))
-    image = factor * v
-    goal = forall(v, make("=", image, zeros(image.shape)), make("=", v, zeros(v.shape)))
+    gram, mirror = make("transpose", factor) * factor, make("transpose", factor)
+    vanishes = make("=", v, zeros(v.shape))
+    goal = forall(v, make("=", gram * v, zeros(v.shape)), vanishes)
 
     def solve(inner: Proof, body: Term) -> bool:
-        algebra = algebra_of(inner)
+        fixed = body.args[0]
+        image, algebra = factor * fixed, algebra_of(inner)
+        length = make("=", make("trace", make("transpose", image) * image), ZERO)
+        if not inner.algebra(length, make("transpose", fixed) * (gram * fixed)):
+            return False
+        if not inner.textbook("zero_square", X=image):
+            return False
+        algebra.add_equation(make("=", image, zeros(image.shape)))
         if algebra.conclude(body, None, Effort.QUICK):
             return True
         for matrix in algebra.invertible_premises():
             algebra.absorb(make("inv", matrix))
         return algebra.conclude(body, None, Effort.QUICK)
 
-    if not (proof.holds(goal) or proof.generalise(goal, solve)):
-        return False
-    return proof.textbook("injective_congruence", P=square.weight, W=factor)
+    if not proof.holds(make("invertible", gram)):
+        if not (proof.generalise(goal, solve) and proof.textbook("trivial_kernel", X=gram)):
+            return False
+    left_inverse = make("inv", gram) * mirror
+    return proof.textbook("inverse", X=gram) and proof.textbook(
+        "definite_congruence", P=square.weight, W=factor, V=left_inverse
+    )
