@@ -141,23 +141,29 @@ class Arithmetic:
         is_short = low.adjusted() < limits.LITERAL_DIGITS
         return Fraction(low) if low == high and is_short else Interval(low, high)
 
-    def _increasing(self, function: Callable[[Decimal], Decimal], x: Number) -> Interval:
-        """`decimal` rounds exp, ln and sqrt to nearest in every mode, so widen by one place."""
+    def _increasing(
+        self, function: Callable[[Decimal], Decimal], x: Number, exact: int
+    ) -> Interval:
+        """`decimal` rounds exp, ln and sqrt to nearest in every mode, so widen by one place,
+        except at the argument where the function is `exact`."""
         limits.spend(50 + self.digits**2 // 20 + self.digits**3 // 100_000)
         low, high = self.interval(x)
         at_low = function(low)
         at_high = at_low if low == high else function(high)
-        return Interval(self._down.next_minus(at_low), self._up.next_plus(at_high))
+        return Interval(
+            at_low if low == exact else self._down.next_minus(at_low),
+            at_high if high == exact else self._up.next_plus(at_high),
+        )
 
     def exp(self, x: Number) -> Number:
         if is_zero(x):
             return Fraction(1)
-        return self.maximum(self._increasing(self._up.exp, x), Fraction(0))
+        return self.maximum(self._increasing(self._up.exp, x, exact=0), Fraction(0))
 
     def log(self, x: Number) -> Number:
         if self.interval(x).low <= 0:
             raise Undecided("the argument of a logarithm may not be positive")
-        return Fraction(0) if x == 1 else self._increasing(self._up.ln, x)
+        return Fraction(0) if x == 1 else self._increasing(self._up.ln, x, exact=1)
 
     def integer_power(self, x: Number, exponent: int) -> Number:
         if exponent < 0:
@@ -181,7 +187,7 @@ class Arithmetic:
                 return self.integer_power(Fraction(top, bottom), y.numerator)
         low, high = self.interval(x)
         if y == Fraction(1, 2) and low >= 0:
-            return self.maximum(self._increasing(self._up.sqrt, x), Fraction(0))
+            return self.maximum(self._increasing(self._up.sqrt, x, exact=1), Fraction(0))
         if low == 0 and bounds(y)[0] > 0:
             zero = Fraction(0)
             return self.hull(zero, self.power(Interval(high, high), y)) if high else zero

@@ -1,7 +1,7 @@
 """The rules of inference, by the names that certificates use."""
 
 from ..steps import Rule
-from . import algebra, enclosure, lemmas, logic
+from . import algebra, analysis, enclosure, lemmas, logic
 
 RULES: dict[str, Rule] = {
     "known": logic.known,
@@ -15,5 +15,8 @@ RULES: dict[str, Rule] = {
     "unfold": algebra.unfold,
     "textbook": lemmas.textbook,
     "lemma": lemmas.lemma,
+    "induction": analysis.induction,
+    "monotone": analysis.monotone,
+    "box": analysis.box,
     "evaluate": enclosure.evaluate,
 }

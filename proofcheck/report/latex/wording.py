@@ -17,6 +17,9 @@ _RULES = {
     "algebra": "by expanding",
     "congruence": "replacing equals by equals",
     "unfold": "by definition",
+    "induction": "by induction",
+    "monotone": "by the mean value theorem",
+    "box": "by interval arithmetic on pieces of the box",
     "evaluate": "by exact or interval arithmetic",
 }
 _TEXTBOOK = {

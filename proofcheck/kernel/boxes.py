@@ -1,0 +1,78 @@
+"""The range of a term over a box, by nested mean value forms."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from typing import TypeAlias
+
+from .derivatives import derivative
+from .errors import Undecided
+from .evaluate import Evaluator, Undefined
+from .intervals import Interval, Number, bounds
+from .terms import Term
+
+Box: TypeAlias = "tuple[tuple[Fraction, Fraction], ...]"
+HIGHEST_ORDER = 12
+
+
+def halves(box: Box, side: int) -> tuple[Box, Box]:
+    low, high = box[side]
+    middle = (low + high) / 2
+    before, after = box[:side], box[side + 1 :]
+    return (*before, (low, middle), *after), (*before, (middle, high), *after)
+
+
+class Ranges:
+    def __init__(self, evaluator: Evaluator, variables: Sequence[Term]) -> None:
+        self._evaluator, self._variables = evaluator, variables
+        self.derivative = cache(derivative)
+
+    def over(self, box: Box) -> Evaluator:
+        hull = self._evaluator.numbers.hull
+        values = (low if low == high else hull(low, high) for low, high in box)
+        return self._evaluator.at({x: [[v]] for x, v in zip(self._variables, values, strict=True)})
+
+    def lower_bound(self, term: Term, box: Box, order: int) -> Number:
+        """A number whose lower end bounds the term, which is then defined on all of the box.
+
+        From order 1, a side along which the term is monotone first shrinks to its lower end.
+        """
+        self.over(box).number(term)
+        for side, x in enumerate(self._variables if order else ()):
+            slope = self._slope(term, x, box, order - 1)
+            if slope is not None and (bounds(slope)[0] >= 0 or bounds(slope)[1] <= 0):
+                end = box[side][0 if bounds(slope)[0] >= 0 else 1]
+                box = (*box[:side], (end, end), *box[side + 1 :])
+        return self.enclosure(term, box, order)
+
+    def _slope(self, term: Term, x: Term, box: Box, order: int) -> Number | None:
+        try:
+            return self.enclosure(self.derivative(term, x), box, order)
+        except (Undecided, Undefined):
+            return None
+
+    def enclosure(self, term: Term, box: Box, order: int) -> Number:
+        """f(box) lies in f(centre) + the sum of f'(box)*(side - centre), and so in turn does f'."""
+        numbers = self._evaluator.numbers
+        centre = tuple(((low + high) / 2, (low + high) / 2) for low, high in box)
+        everywhere, middle = self.over(box), self.over(centre)
+
+        def enclosed(part: Term, depth: int) -> Number:
+            plain = everywhere.number(part)
+            if depth == 0 or isinstance(plain, Fraction):
+                return plain
+            try:
+                total = middle.number(part)
+                for x, (low, high) in zip(self._variables, box, strict=True):
+                    if low < high:
+                        slope = enclosed(self.derivative(part, x), depth - 1)
+                        reach = numbers.hull((low - high) / 2, (high - low) / 2)
+                        total = numbers.add(total, numbers.multiply(slope, reach))
+            except (Undecided, Undefined):
+                return plain
+            better = numbers.interval(total)
+            return Interval(max(plain.low, better.low), min(plain.high, better.high))
+
+        return enclosed(term, order)
