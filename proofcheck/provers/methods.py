@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from . import eigenvalues, signs, structure
 from .algebra import identities
-from .order import factors, invertible, patterns, search
 from .norms import eigenvectors
 from .norms import goals as norms
+from .order import factors, invertible, patterns, search
 from .proof import Effort, Method
+from .scalar import methods as scalar
+from .scalar import splits
 
 QUICK, NORMAL, FULL = Effort
 
@@ -28,10 +30,14 @@ METHODS = (
     Method(patterns.prove_by_pattern, QUICK),
     Method(signs.prove_sign_by_factors, QUICK),
     Method(invertible.prove_invertible_by_sign, QUICK),
+    Method(scalar.prove_by_linear_program, QUICK),
+    Method(splits.prove_integer_order, QUICK),
     Method(signs.prove_nonzero_by_sign, QUICK),
     Method(identities.prove_determinant_sign, QUICK),
     Method(identities.prove_different, QUICK),
     Method(norms.prove_invertible_by_norm, NORMAL),
+    Method(splits.prove_by_factors, NORMAL),
+    Method(splits.prove_by_squaring, NORMAL),
     Method(norms.prove_by_norm_facts, NORMAL),
     Method(identities.prove_invertible_by_elimination, NORMAL),
     Method(identities.prove_singular, NORMAL),
@@ -39,10 +45,16 @@ METHODS = (
     Method(norms.prove_zero_by_norm, NORMAL),
     Method(eigenvectors.prove_by_eigenvector, NORMAL),
     Method(invertible.prove_invertible_by_weight, NORMAL),
+    Method(scalar.prove_by_small_squares, NORMAL),
+    Method(splits.prove_by_kinks, NORMAL),
     Method(factors.prove_by_division, NORMAL),
     Method(search.prove_by_squares, NORMAL),
     Method(factors.prove_by_pivot, NORMAL),
     Method(search.prove_by_end_points, NORMAL),
     Method(search.prove_absurd_order, NORMAL),
+    Method(splits.prove_by_both_orders, NORMAL),
+    Method(scalar.prove_by_large_squares, FULL),
+    Method(splits.prove_by_contradiction, NORMAL),
+    Method(splits.prove_by_least_integer, FULL),
     Method(identities.prove_by_doubtful_cases, FULL),
 )

@@ -1,0 +1,1 @@
+"""Polynomial and rational inequalities between scalars, by Positivstellensatz certificates."""

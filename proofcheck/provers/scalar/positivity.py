@@ -1,0 +1,124 @@
+"""Proves an order between scalars, or a contradiction, by one decomposition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from ...kernel.errors import TooLarge
+from ...kernel.terms import FALSE, ONE, ZERO, Term, gap, make, number
+from ..algebra.identities import algebra_of
+from ..algebra.ratios import added
+from ..algebra.ring import product_of, sum_of
+from ..proof import Effort, Proof
+from .cone import UNITY, Decomposition, Reach, by_coefficients, decomposed, times
+from .knowledge import Knowledge, Known, atoms_of, is_scalar_comparison
+from .lemmas import Lemma
+from .orthant import Orthant
+from .plausible import is_plausible
+
+# How many times the goal is multiplied by a positive polynomial, and the reach.
+PLANS = {
+    Effort.QUICK: [(0, Reach(1, False, False, 120))],
+    Effort.NORMAL: [
+        (0, Reach(1, True, False, 400)),
+        (0, Reach(1, False, True, 500)),
+        (0, Reach(2, True, False, 1200)),
+        (0, Reach(2, True, True, 500)),
+        (1, Reach(1, False, True, 500)),
+    ],
+    Effort.FULL: [
+        (0, Reach(1, True, True, 2500)),
+        (0, Reach(2, True, True, 2500)),
+        (1, Reach(1, True, True, 2500)),
+        (0, Reach(3, True, True, 2500)),
+        (2, Reach(1, False, True, 2500)),
+    ],
+}
+
+
+def is_scalar_order(goal: Term) -> bool:
+    return goal.op in ("<", "<=", ">", ">=") and goal.args[0].is_scalar
+
+
+def prove_positive(proof: Proof, goal: Term, effort: Effort, extra: Sequence[Lemma] = ()) -> bool:
+    """Try the plans of this one effort. `extra` are facts to use beside the premises."""
+    if not is_scalar_order(goal) or not (goal is FALSE or is_plausible(proof, goal)):
+        return False
+    algebra, knowledge = algebra_of(proof), proof.kept(Knowledge)
+    algebra.absorb(goal)
+    cleared = knowledge.cleared(gap(goal))
+    if cleared is None:
+        return False
+    atoms = atoms_of(cleared[0])
+    if goal is FALSE:  # the newest premises are the likeliest cause
+        newest = [p for p in proof.premises() if p.op != "!=" and is_scalar_comparison(p)][-3:]
+        atoms = [a for p in newest for k in knowledge.of_lemma(Lemma(p)) for a in atoms_of(k[0])]
+    orthants: list[Orthant] = []
+    for knowns in knowledge.selections(atoms, extra):
+        for is_bold in (True, False):
+            try:
+                orthant = Orthant(algebra.ring, cleared[0], knowns, is_bold)
+            except TooLarge:
+                continue
+            if not any((o.goal, o.knowns) == (orthant.goal, orthant.knowns) for o in orthants):
+                orthant.divisors += cleared[1]
+                orthants.append(orthant)
+                found = by_coefficients(orthant, goal.op in ("<", ">"))
+                if found and _concluded(proof, goal, orthant, UNITY, found):
+                    return True
+    for count, reach in PLANS[effort]:
+        for orthant in orthants:
+            if orthant.knowns or reach.squares or goal.op in ("<", ">"):
+                for multiplier in _multipliers(orthant, count):
+                    found = decomposed(orthant, multiplier, goal.op in ("<", ">"), reach)
+                    if found and _concluded(proof, goal, orthant, multiplier, found):
+                        return True
+    return False
+
+
+def _multipliers(orthant: Orthant, count: int) -> Iterator[Known]:
+    """Powers of the sum of the variables, or of their squares, with and without a 1 in it."""
+    if not count:
+        yield UNITY
+        return
+    paired = {index for one in orthant.ones for index in atoms_of(one)}
+    others = [index for index in atoms_of(orthant.goal) if index not in paired]
+    parts = [orthant.monomial(((i, 1 if i in orthant.signed else 2),)) for i in others]
+    for summands in ([parts] if len(parts) > 1 else []) + [[UNITY, *parts]] if orthant.goal else ():
+        polynomial: dict[tuple[tuple[int, int], ...], Fraction] = {}
+        for summand in summands:
+            polynomial = added(polynomial, summand.polynomial)
+        relation = ">" if any(summand.relation == ">" for summand in summands) else ">="
+        term = make("add", *(summand.term for summand in summands))
+        lemmas = tuple(lemma for summand in summands for lemma in summand.lemmas)
+        base = Known(orthant.elevated(polynomial), relation, term, lemmas)
+        yield base if count == 1 else times(base, base)
+
+
+def _concluded(
+    proof: Proof, goal: Term, orthant: Orthant, multiplier: Known, found: Decomposition
+) -> bool:
+    divisors = product_of([number(found.scale), multiplier.term, *orthant.divisors])
+    lemmas = [*found.lemmas, *multiplier.lemmas, *orthant.retired]
+    if not all(proof.holds(lemma.formula) or lemma.justify() for lemma in lemmas):
+        return False
+    total = sum_of(found.summands, (1, 1))
+    if not found.scale:
+        return algebra_of(proof).conclude(FALSE, total)
+    form = total if divisors is ONE else total / divisors
+    if multiplier.relation == ">":
+        return algebra_of(proof).conclude(goal, form)
+    # Where the multiplier vanishes, so do all the variables in it.
+    is_positive = make(">", multiplier.term, ZERO)
+    if proof.holds(make("<=", multiplier.term, ZERO)):
+        return False
+    if not algebra_of(proof).conclude(make("=", gap(goal) * divisors, total)):
+        return False
+
+    def solve(case: Proof) -> bool:
+        if case.holds(is_positive):
+            return case.algebra(goal, (total + (gap(goal) * divisors - total)) / divisors)
+        return prove_positive(case, goal, Effort.NORMAL)
+
+    return proof.cases(is_positive, goal, solve)
