@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from . import eigenvalues, signs, structure
 from .algebra import identities
+from .induction import methods as induction
 from .norms import eigenvectors
 from .norms import goals as norms
 from .order import factors, invertible, patterns, search
 from .proof import Effort, Method
+from .scalar import integers, roots, splits
 from .scalar import methods as scalar
-from .scalar import splits
 
 QUICK, NORMAL, FULL = Effort
 
 METHODS = (
     # Evaluation shows definedness too, and far faster for a long sum without variables.
     Method(structure.prove_by_evaluation, QUICK, is_early=True),
+    Method(induction.note_instances, QUICK, is_early=True),
+    Method(induction.prove_indexed, NORMAL, is_early=True),
     Method(norms.order_bounds, NORMAL, is_early=True),
     Method(identities.prepare_inverses, QUICK, is_early=True),
     Method(structure.prove_defined, QUICK),
@@ -25,19 +28,22 @@ METHODS = (
     Method(identities.prove_equation, QUICK),
     Method(identities.prove_invertible, QUICK),
     Method(identities.prove_nonzero, QUICK),
+    Method(scalar.prove_by_false_premise, QUICK),
     Method(identities.prove_absurd, QUICK),
     Method(signs.prove_simple_sign, QUICK),
     Method(patterns.prove_by_pattern, QUICK),
     Method(signs.prove_sign_by_factors, QUICK),
     Method(invertible.prove_invertible_by_sign, QUICK),
     Method(scalar.prove_by_linear_program, QUICK),
-    Method(splits.prove_integer_order, QUICK),
+    Method(integers.prove_integer_order, QUICK),
     Method(signs.prove_nonzero_by_sign, QUICK),
     Method(identities.prove_determinant_sign, QUICK),
     Method(identities.prove_different, QUICK),
     Method(norms.prove_invertible_by_norm, NORMAL),
+    Method(splits.prove_piecewise, NORMAL),
+    Method(roots.prove_by_root_pairs, NORMAL),
     Method(splits.prove_by_factors, NORMAL),
-    Method(splits.prove_by_squaring, NORMAL),
+    Method(roots.prove_by_squaring, NORMAL),
     Method(norms.prove_by_norm_facts, NORMAL),
     Method(identities.prove_invertible_by_elimination, NORMAL),
     Method(identities.prove_singular, NORMAL),
@@ -47,12 +53,14 @@ METHODS = (
     Method(invertible.prove_invertible_by_weight, NORMAL),
     Method(scalar.prove_by_small_squares, NORMAL),
     Method(splits.prove_by_kinks, NORMAL),
+    Method(integers.prove_by_branching, NORMAL),
     Method(factors.prove_by_division, NORMAL),
-    Method(search.prove_by_squares, NORMAL),
+    Method(scalar.with_matrices(search.prove_by_squares), NORMAL),
     Method(factors.prove_by_pivot, NORMAL),
     Method(search.prove_by_end_points, NORMAL),
-    Method(search.prove_absurd_order, NORMAL),
+    Method(scalar.with_matrices(search.prove_absurd_order), NORMAL),
     Method(splits.prove_by_both_orders, NORMAL),
+    Method(induction.prove_powers, NORMAL),
     Method(scalar.prove_by_large_squares, FULL),
     Method(splits.prove_by_contradiction, NORMAL),
     Method(splits.prove_by_least_integer, FULL),

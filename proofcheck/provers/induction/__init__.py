@@ -1,0 +1,1 @@
+"""Induction over integers: finite sums and products, recurrences, sequences and factorials."""

@@ -1,0 +1,166 @@
+"""SymPy's guesses at what a sum comes to. Each is proved by induction before it is used."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import reduce
+from operator import mul
+
+import sympy
+from sympy.concrete.gosper import gosper_term
+from sympy.core.function import AppliedUndef
+
+from ...kernel.binding import substitute
+from ...kernel.errors import Undecided
+from ...kernel.terms import ONE, ZERO, Term, make, number, subterms
+from .families import OPAQUE, at, index_of
+
+_FUNCTIONS = {"exp": sympy.exp, "log": sympy.log, "factorial": sympy.factorial}
+
+
+class _Bridge:
+    """Terms to SymPy and back. A part that is free of `varying` is one symbol."""
+
+    def __init__(self, varying: Sequence[Term]) -> None:
+        self._varying = varying
+        self._names: dict[Term, str] = {}
+
+    def _name(self, term: Term) -> str:
+        return self._names.setdefault(term, f"x{len(self._names)}")
+
+    def expression(self, term: Term) -> sympy.Expr:
+        op, args = term.op, term.args
+        if op == "num":
+            return sympy.Rational(term.data.numerator, term.data.denominator)
+        varies = any(part in self._varying for part in subterms(term))
+        if op in OPAQUE and varies and term not in self._varying:
+            family = at(term, ZERO)
+            if family.free.isdisjoint(self._varying):
+                return sympy.Function(self._name(family))(self.expression(index_of(term)))
+        if op in ("add", "neg", "mul") and all(arg.is_scalar for arg in args):
+            parts = list(map(self.expression, args))
+            return -parts[0] if op == "neg" else (sympy.Add if op == "add" else sympy.Mul)(*parts)
+        if varies and term not in self._varying:
+            if op in _FUNCTIONS:
+                return _FUNCTIONS[op](self.expression(args[0]))
+            if op == "sqrt":
+                return sympy.sqrt(self.expression(args[0]))
+            if op == "div":
+                return self.expression(args[0]) / self.expression(args[1])
+            if op == "pow":
+                return self._whole(args[0]) ** self.expression(args[1])
+            k = self._varying[0]
+            return sympy.Function(self._name(term))(self.expression(k))
+        if op == "div" and args[1] is not ZERO:
+            return self.expression(args[0]) / self.expression(args[1])
+        return sympy.Symbol(self._name(term), positive=True)
+
+    def _whole(self, base: Term) -> sympy.Expr:
+        """A constant base stays in one piece, so that its powers keep their form."""
+        if base.op == "num" or not base.free.isdisjoint(self._varying) or base in self._varying:
+            return self.expression(base)
+        return sympy.Symbol(self._name(base), positive=True)
+
+    def term(self, expression: sympy.Expr) -> Term:
+        if expression.is_Rational:
+            return number(Fraction(int(expression.p), int(expression.q)))
+        terms = {name: term for term, name in self._names.items()}
+        if expression.is_Symbol:
+            return terms[expression.name]
+        args = [self.term(arg) for arg in expression.args]
+        if isinstance(expression, AppliedUndef):
+            meaning = terms[expression.name]
+            if self._varying[0] in meaning.free:
+                return substitute(meaning, {self._varying[0]: args[0]})
+            return at(meaning, args[0])
+        if expression.is_Add:
+            return make("add", *args)
+        if expression.is_Mul:
+            return reduce(mul, args)
+        if expression.is_Pow:
+            if expression.exp.is_Rational and expression.exp < 0:
+                return ONE / self.term(1 / expression)
+            return make("sqrt", args[0]) if expression.exp == sympy.S.Half else args[0] ** args[1]
+        for name, function in _FUNCTIONS.items():
+            if isinstance(expression, function):
+                return make(name, *args)
+        raise Undecided("a guess has a function that the language lacks")
+
+
+def weights_in(subject: Term, sums: Sequence[Term]) -> list[Term]:
+    """The coefficient of each sum; only its sign, if the subject is not linear in them."""
+    bridge = _Bridge(sums)
+    whole, symbols = bridge.expression(subject), list(map(bridge.expression, sums))
+    slopes = [whole.diff(symbol) for symbol in symbols]
+    if any(slope.has(*symbols) for slope in slopes) or len(sums) == 1:
+        slopes = [sympy.Integer(-1 if s.could_extract_minus_sign() else 1) for s in slopes]
+    return list(map(bridge.term, slopes))
+
+
+def ratio_of(summand: Term, other: Term, k: Term) -> Term | None:
+    """The factor, free of k, by which the first summand exceeds the second."""
+    bridge = _Bridge([k])
+    ratio = sympy.powsimp(sympy.factor(bridge.expression(summand) / bridge.expression(other)))
+    return None if ratio.has(bridge.expression(k), sympy.nan, sympy.zoo) else bridge.term(ratio)
+
+
+def antidifferences(summand: Term, k: Term, known: Sequence[Term]) -> list[tuple[Term, bool]]:
+    """Terms F for which F(k) - F(k - 1) may be at most the summand, and whether it equals it.
+    `known` are terms in k that are not negative."""
+    bridge = _Bridge([k])
+    index, whole = bridge.expression(k), bridge.expression(summand)
+    rests = [whole]
+    for order in map(bridge.expression, known):
+        own, theirs = _by_shape(whole, index), _by_shape(order, index)
+        shared = [shape for shape in own if shape in theirs and shape.has(AppliedUndef)]
+        rests += [whole - own[shape] / theirs[shape] * order for shape in shared[:1]]
+    guesses: dict[Term, bool] = {}
+    for rest in rests:
+        for closed, is_exact in _of_expression(rest, index):
+            with suppress(Undecided):
+                guesses.setdefault(bridge.term(closed), is_exact and rest is whole)
+    return list(guesses.items())
+
+
+def _by_shape(expression: sympy.Expr, k: sympy.Expr) -> dict[sympy.Expr, sympy.Expr]:
+    """The coefficient, free of k, of each part that varies."""
+    parts: dict[sympy.Expr, sympy.Expr] = {}
+    for part in sympy.Add.make_args(sympy.expand_mul(expression, deep=False)):
+        for piece in sympy.Add.make_args(sympy.expand_mul(part, deep=False)):
+            coefficient, shape = piece.as_independent(k, as_Add=False)
+            parts[shape] = parts.get(shape, 0) + coefficient
+    return {shape: c for shape, total in parts.items() if (c := sympy.cancel(total)) != 0}
+
+
+def _of_expression(summand: sympy.Expr, k: sympy.Expr) -> list[tuple[sympy.Expr, bool]]:
+    parts = _by_shape(summand, k)
+    closed, is_exact, rest = sympy.S.Zero, True, sympy.S.Zero
+    for shape in list(parts):
+        earlier = shape.subs(k, k - 1)
+        if shape in parts and earlier in parts and earlier != shape:
+            coefficient = parts.pop(earlier)
+            closed -= coefficient * shape
+            parts[shape] = sympy.cancel(parts[shape] + coefficient)
+    for shape, coefficient in parts.items():
+        if coefficient != 0 and shape.has(AppliedUndef):
+            is_exact = False
+        elif coefficient != 0 and (factor := _gosper(shape, k)) is not None:
+            closed += coefficient * sympy.factor(factor.subs(k, k + 1)) * shape.subs(k, k + 1)
+        else:
+            rest += coefficient * shape
+    if rest == 0:
+        return [(closed, is_exact)]
+    area = sympy.integrate(rest, k, meijerg=False, heurisch=False)
+    shifts = () if area.has(sympy.Integral) else (0, 1, sympy.S.Half)
+    return [(closed + area.subs(k, k + shift), False) for shift in shifts] + [(closed, False)]
+
+
+def _gosper(shape: sympy.Expr, k: sympy.Expr) -> sympy.Expr | None:
+    if shape == 1:
+        return k
+    try:
+        return gosper_term(shape, k)
+    except sympy.polys.polyerrors.BasePolynomialError:
+        return None

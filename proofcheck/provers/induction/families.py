@@ -1,0 +1,74 @@
+"""Terms that have an integer index. Those that differ only in it are one family."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+
+from ...kernel.binding import apply, shifted
+from ...kernel.terms import INFINITY, ONE, ZERO, Term, is_integer, make, subterms
+from ..algebra.identities import algebra_of
+from ..proof import Proof
+
+RANGES = ("sum", "prod")
+RECURSIVE = (*RANGES, "recurrence")
+OPAQUE = (*RECURSIVE, "apply")  # other methods know nothing of these
+
+
+def is_indexed(term: Term) -> bool:
+    if term.op in ("pow", "factorial"):
+        return is_integer(term.args[-1]) and bool(term.args[-1].free)
+    return term.op in OPAQUE and term.args[-1] is not INFINITY
+
+
+def indexed_in(*terms: Term) -> list[Term]:
+    return list(dict.fromkeys(t for whole in terms for t in subterms(whole) if is_indexed(t)))
+
+
+def has_opaque(term: Term) -> bool:
+    return any(t.op in OPAQUE for t in indexed_in(term))
+
+
+def index_of(term: Term) -> Term:
+    return term.args[-1]
+
+
+def at(term: Term, index: Term) -> Term:
+    return make(term.op, *term.args[:-1], index)
+
+
+def family_of(proof: Proof, term: Term) -> Hashable:
+    if term.op == "apply":
+        return term.args[0]
+    return proof.scope.normal.call_key(at(term, ZERO))
+
+
+def start_of(term: Term) -> Term:
+    """The index at which the value is given outright. A sequence has none."""
+    if term.op in RANGES:
+        return shifted(term.args[1], -1)
+    return term.args[1] if term.op == "recurrence" else ZERO
+
+
+def distance(proof: Proof, index: Term, other: Term) -> int | None:
+    value = proof.scope.normal.value(index - other)
+    return int(value) if value is not None and value.denominator == 1 else None
+
+
+def tidied(proof: Proof, index: Term) -> Term:
+    ring = algebra_of(proof).ring
+    tidy = ring.ratio_term(ring.ratio(index))
+    return tidy if is_integer(tidy) else index
+
+
+def nested_in(term: Term) -> Iterator[Term]:
+    """The indexed terms, innermost first, with those in the last step of each."""
+    for part in indexed_in(term):
+        if part.op in RANGES:
+            inside = [apply(part.args[0], index_of(part))]
+        elif part.op == "recurrence":
+            inside = [apply(part.args[0], index_of(part) - ONE, part.args[2])]
+        else:
+            inside = []
+        for body in inside:
+            yield from nested_in(body)
+        yield part

@@ -1,0 +1,74 @@
+"""Guesses the sign and the simplest bounds of a sum, product, power or recurrence."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import partial
+
+from ...kernel.binding import fresh, integer_range
+from ...kernel.errors import Rejected
+from ...kernel.terms import ONE, ZERO, Term, make, zeros
+from ..proof import Proof
+from ..scalar.plausible import is_plausible
+from .families import RECURSIVE, at, family_of, index_of, indexed_in, nested_in, start_of
+from .principle import attempt, induct, over_range
+
+
+def _tried(_: Proof) -> set[Hashable]:
+    return set()
+
+
+def has_bounded_premise(proof: Proof) -> bool:
+    """Whether some premise speaks only of a finite range of integers."""
+
+    def is_bounded(premise: Term) -> bool:
+        try:
+            return integer_range(premise)[1] is not None
+        except Rejected:
+            return False
+
+    return any(map(is_bounded, proof.premises()))
+
+
+def note_invariants(proof: Proof, goal: Term, of_whole: bool = True) -> None:
+    """Without `of_whole`, only for the terms inside the goal's sums and recurrences."""
+    tried, outer = proof.kept(_tried), indexed_in(goal)
+    inner = [t for whole in outer for t in list(nested_in(whole))[:-1]]
+    for term in [*inner, *outer] if of_whole else inner:
+        key = (family_of(proof, term), proof.effort)
+        if (term.op in RECURSIVE or (term.op == "pow" and term.is_scalar)) and key not in tried:
+            tried.add(key)
+            _note_invariant(proof, term)
+
+
+def _note_invariant(proof: Proof, term: Term) -> None:
+    k = fresh("integer")
+    high = index_of(term) if has_bounded_premise(proof) else None
+    ranged = partial(over_range, k, start_of(term), high)
+    value = at(term, k)
+    lower, upper = (
+        [bound for bound in bounds if is_plausible(proof, ranged(bound))]
+        for bounds in _candidates(value)
+    )
+    guesses = [make("and", low, up) for low in lower[:1] for up in upper[:1]] + lower
+    if term.op == "recurrence" and not proof.scope.is_defined(term):
+        guesses.append(make("defined", value))
+    for general in map(ranged, guesses):
+        if attempt(proof, partial(induct, proof, general)):
+            proof.note(general)
+            return
+
+
+def _candidates(value: Term) -> tuple[list[Term], list[Term]]:
+    """Lower bounds and upper bounds, strongest first."""
+    if not value.is_scalar:
+        is_square = value.shape[0] == value.shape[1] and value.op == "recurrence"
+        return [make(op, value, zeros(value.shape)) for op in (">", ">=") if is_square], []
+    signs = [make(">", value, ZERO), make(">=", value, ZERO)]
+    if value.op == "sum":
+        return signs[1:], []
+    if value.op == "recurrence":
+        first = value.args[2]
+        growing = [make("and", make(">=", value, first), sign) for sign in signs]
+        return [*growing[:1], *signs], [make("<=", value, first), make("<=", value, ONE)]
+    return [make(">=", value, ONE), *signs], [make("<=", value, ONE)]

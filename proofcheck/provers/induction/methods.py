@@ -1,0 +1,113 @@
+"""The methods for goals with indexed terms, and the order of their guesses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ...kernel.binding import fresh, shifted, substitute
+from ...kernel.terms import COMPARISONS, ZERO, Term, is_integer, make, subterms
+from ..proof import Effort, Proof
+from ..scalar.plausible import is_plausible
+from .facts import Facts
+from .families import (
+    RANGES,
+    RECURSIVE,
+    distance,
+    has_opaque,
+    index_of,
+    indexed_in,
+    start_of,
+    tidied,
+)
+from .invariants import note_invariants
+from .principle import attempt, directly, from_start, induct, may_start_induction, over_range
+from .sums import strengthenings
+
+_LATER_STARTS = 4
+_RELATIONS = (*COMPARISONS, "invertible", "defined")
+
+
+def note_instances(proof: Proof, goal: Term) -> bool:
+    """Proves little by itself: it gives the other methods their premises."""
+    if goal.op in _RELATIONS and goal.free and has_opaque(goal):
+        proof.kept(Facts).gather(goal)
+    return proof.holds(goal)
+
+
+def prove_indexed(proof: Proof, goal: Term) -> bool:
+    """A goal with sums, products, recurrences or sequences."""
+    if goal.op == "forall" and may_start_induction():
+        body = goal.args[0].args[-1].args[1]
+        return body.op == "and" and has_opaque(body) and proof.generalise(goal, _by_guesses)
+    return goal.op in _RELATIONS and has_opaque(goal) and _by_guesses(proof, goal)
+
+
+def prove_powers(proof: Proof, goal: Term) -> bool:
+    """A goal with integer powers or factorials, which no other method has proved."""
+    is_its_kind = goal.op in COMPARISONS and indexed_in(goal) and not has_opaque(goal)
+    return bool(is_its_kind) and _by_guesses(proof, goal)
+
+
+def _by_guesses(proof: Proof, goal: Term) -> bool:
+    if not may_start_induction() or not is_plausible(proof, goal):
+        return False
+    return any(attempt(proof, guess) for guess in _guesses(proof, goal))
+
+
+def _guesses(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
+    note_invariants(proof, goal)
+    if has_opaque(goal):
+        yield partial(directly, proof, goal)
+    choices = [(n, start) for n in _variables(goal) for start in _starts(proof, goal, n)]
+    for n, start in choices:
+        yield partial(_by_induction, proof, goal, n, start)
+    yield from strengthenings(proof, goal)
+    yield partial(directly, proof, goal, 1)
+    for later in range(1, _LATER_STARTS + 1):
+        for n, start in choices[:1]:
+            yield partial(_by_induction, proof, goal, n, shifted(start, later))
+
+
+def _variables(goal: Term) -> list[Term]:
+    indices = [index_of(term) for term in indexed_in(goal)]
+    found = (t for index in indices for t in subterms(index) if t.op == "var" and is_integer(t))
+    return [n for n in dict.fromkeys(found) if n.data[1] == "integer"]
+
+
+def _starts(proof: Proof, goal: Term, n: Term) -> list[Term]:
+    """The lower bounds that the premises give; failing those, where the terms begin."""
+    starts = []
+    for premise in proof.premises():
+        if premise.op in ("<", "<=", ">", ">="):
+            low, high = premise.args if premise.op in ("<", "<=") else premise.args[::-1]
+            if high is n and is_integer(low) and n not in low.free:
+                starts.append(shifted(low, 1) if premise.op in ("<", ">") else low)
+    numbers = [start for start in starts if start.op == "num"]
+    starts = [s for s in starts if s.op != "num"] + sorted(numbers, key=lambda s: s.data)[-1:]
+    for term in indexed_in(goal) if not starts else ():
+        offset = distance(proof, index_of(term), n)
+        if offset is not None and term.op in RECURSIVE and n not in start_of(term).free:
+            starts.append(tidied(proof, shifted(start_of(term), -offset)))
+    return list(dict.fromkeys(starts))[:2] or [ZERO]
+
+
+def _by_induction(proof: Proof, goal: Term, n: Term, start: Term) -> bool:
+    """Premises that say more of n stay as they are: the induction then runs only up to n."""
+    k = fresh("integer")
+    mentions = [p for p in proof.premises() if n in p.free and not _is_lower_bound(p, n)]
+    mentions = [p for p in mentions if p.op == "forall" or not has_opaque(p)]
+    general = over_range(k, start, n if mentions else None, substitute(goal, {n: k}))
+
+    def solve(case: Proof) -> bool:
+        return induct(case, general, _step) and case.specialise(general, n) is not None
+
+    return is_plausible(proof, general) and from_start(proof, goal, n, start, solve)
+
+
+def _step(proof: Proof, goal: Term) -> bool:
+    return directly(proof, goal)
+
+
+def _is_lower_bound(premise: Term, n: Term) -> bool:
+    return premise.op in ("<", "<=", ">", ">=") and premise.args[premise.op in ("<", "<=")] is n

@@ -1,0 +1,147 @@
+"""The induction rule, and the search for the proofs of its base case and step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from ...kernel.binding import between, forall, fresh, shifted, substitute
+from ...kernel.rules.analysis import induction_premises
+from ...kernel.terms import COMPARISONS, FALSE, ZERO, Term, conjuncts, make, variable
+from ..budget import seconds_left, within
+from ..proof import Effort, Proof
+from .facts import Facts
+from .families import OPAQUE, indexed_in
+
+Solver = Callable[[Proof, Term], bool]
+_SECONDS = {Effort.QUICK: 1.0, Effort.NORMAL: 5.0, Effort.FULL: 20.0}
+_POINTS = 200
+_CLEARLY_FALSE = -1e-7
+_is_inside = ContextVar("is_inside", default=False)
+
+
+def may_start_induction() -> bool:
+    return not _is_inside.get()
+
+
+@contextmanager
+def _no_further_induction() -> Iterator[None]:
+    token = _is_inside.set(True)
+    try:
+        yield
+    finally:
+        _is_inside.reset(token)
+
+
+def attempt(proof: Proof, work: Callable[[], bool]) -> bool:
+    """One guess among several, so it gets only a share of the time."""
+    with _no_further_induction():
+        return bool(within(min(seconds_left() / 2, _SECONDS[proof.effort]), work))
+
+
+def may_follow(proof: Proof, goal: Term) -> bool:
+    """False if the goal fails for some values of the sums and sequences that the noted facts allow.
+    Their true values would not show this: a true invariant need not be inductive."""
+    from ..points import float_points
+
+    unknowns: dict[Hashable, Term] = {}
+
+    def abstracted(term: Term) -> Term:
+        if term.op in OPAQUE and (term.free or term.op == "recurrence"):
+            key = proof.scope.normal.call_key(term)
+            return unknowns.setdefault(key, variable(f"~{len(unknowns):03}", "real", term.shape))
+        if term.op == "lambda" or not term.args:
+            return term
+        return make(term.op, *map(abstracted, term.args), data=term.data)
+
+    premises = [p for p in proof.premises() if p.op in (*COMPARISONS, "invertible")]
+    premises += _plain_signs(proof, indexed_in(*premises, goal))
+    known, wanted = [abstracted(p) for p in premises], abstracted(goal)
+    points = float_points(known, [wanted], _POINTS)
+    return points is None or not ((points.margin(wanted) < _CLEARLY_FALSE) & ~points.rough).any()
+
+
+def _plain_signs(proof: Proof, terms: list[Term]) -> list[Term]:
+    scalars = (term for term in terms if term.is_scalar and term.op in OPAQUE)
+    return [sign for t in scalars if proof.holds(sign := make(">=", t, ZERO))]
+
+
+def directly(proof: Proof, goal: Term, steps_back: int = 0) -> bool:
+    """Prove a goal from what is known at its own indices."""
+    proof.kept(Facts).gather(goal, steps_back)
+    if proof.holds(goal):
+        return True
+    if not may_follow(proof, goal):
+        return False
+    for part in conjuncts(goal):
+        if not proof.establish(part):
+            return False
+        if part is not goal:
+            proof.note(part)
+    return True
+
+
+def over_range(k: Term, low: Term, high: Term | None, body: Term) -> Term:
+    return forall(k, make(">=", k, low) if high is None else between(low, k, high), body)
+
+
+def induct(proof: Proof, general: Term, step: Solver = directly) -> bool:
+    """Prove a formula over a range of integers."""
+    if general in proof.scope.facts:
+        return True
+    _, base, following = induction_premises(general).values()
+    return (
+        may_follow_once_gathered(proof, base)
+        and proof.generalise(following, step)
+        and directly(proof, base)
+        and proof.step("induction", general)
+    )
+
+
+def may_follow_once_gathered(proof: Proof, goal: Term) -> bool:
+    aside = proof.assuming()
+    aside.kept(Facts).gather(goal)
+    return aside.holds(goal) or may_follow(aside, goal)
+
+
+def from_start(
+    proof: Proof, goal: Term, n: Term, start: Term, solve: Callable[[Proof], bool]
+) -> bool:
+    """Use `solve` where n >= start, and take the earlier values singly."""
+    is_late = make(">=", n, start)
+    if proof.establish(is_late, Effort.QUICK):
+        return solve(proof)
+
+    def either(case: Proof) -> bool:
+        return solve(case) if case.holds(is_late) else _before(case, goal, n, start)
+
+    return proof.cases(is_late, goal, either)
+
+
+def _before(proof: Proof, goal: Term, n: Term, end: Term, tries: int = 5) -> bool:
+    last = shifted(end, -1)
+    if not tries or not proof.establish(make("<=", n, last), Effort.QUICK):
+        return False
+    is_last = make(">=", n, last)
+    if proof.establish(is_last, Effort.QUICK):
+        return _at_value(proof, goal, n, last)
+    if directly(proof, goal):
+        return True
+
+    def either(case: Proof) -> bool:
+        if case.holds(is_last):
+            return _at_value(case, goal, n, last)
+        return _before(case, goal, n, last, tries - 1)
+
+    return proof.cases(is_last, goal, either)
+
+
+def _at_value(proof: Proof, goal: Term, n: Term, value: Term) -> bool:
+    """An induction over the one value of n puts that value in its place, under binders too."""
+    if n.op != "var":
+        return directly(proof, goal, 1)
+    k = fresh("integer")
+    general = over_range(k, value, value, substitute(goal, {n: k}))
+    is_shown = induct(proof, general, lambda inner, _: inner.establish(FALSE, Effort.NORMAL))
+    return is_shown and proof.specialise(general, n) is not None
