@@ -7,6 +7,7 @@ from .algebra.identities import algebra_of
 from .algebra.ratios import Ratio, factored
 from .algebra.ring import product_of, sum_of
 from .proof import Effort, Proof
+from .scalar.plausible import is_plausible
 
 _ORDERS = ("<", "<=", ">", ">=")
 _FACTORED_TERMS = 12
@@ -14,7 +15,7 @@ _FACTORED_TERMS = 12
 
 def prove_simple_sign(proof: Proof, goal: Term) -> bool:
     """The gap, multiplied out or less one premise, has a form that shows its sign."""
-    if goal.op not in _ORDERS:
+    if goal.op not in _ORDERS or (goal.args[0].is_scalar and not is_plausible(proof, goal)):
         return False
     algebra, subject = algebra_of(proof), gap(goal)
     known = [gap(p) for p in proof.premises() if p.op in _ORDERS and p.args[0].is_scalar]
@@ -35,7 +36,7 @@ def prove_nonzero_by_sign(proof: Proof, goal: Term) -> bool:
 
 def prove_sign_by_factors(proof: Proof, goal: Term) -> bool:
     """A product or quotient of scalars, from the sign of each factor."""
-    if goal.op not in _ORDERS or not goal.args[0].is_scalar:
+    if goal.op not in _ORDERS or not goal.args[0].is_scalar or not is_plausible(proof, goal):
         return False
     algebra = algebra_of(proof)
     value, ring = algebra.reduced_grid(gap(goal))[0][0].get(()), algebra.ring

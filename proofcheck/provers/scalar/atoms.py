@@ -13,13 +13,17 @@ from ...kernel.terms import ONE, ZERO, Term, gap, is_integer, make, number
 from ..algebra.identities import algebra_of
 from ..proof import Effort, Proof
 from .lemmas import Lemma, from_textbook
+from .plausible import is_plausible
 
 _CONSTANT_PLACES = 10**9
 _HIGHEST_ROOT = 100
 
 
 def is_quickly(proof: Proof, op: str, left: Term, right: Term = ZERO) -> bool:
-    return proof.establish(make(op, left, right), Effort.QUICK)
+    order = make(op, left, right)
+    return proof.holds(order) or (
+        is_plausible(proof, order) and proof.establish(order, Effort.QUICK)
+    )
 
 
 def about_atom(proof: Proof, term: Term) -> list[Lemma]:
@@ -38,6 +42,9 @@ def about_atom(proof: Proof, term: Term) -> list[Lemma]:
         lemmas += from_textbook(proof, "vector_norm", v=args[0])
     elif op in ("min", "max"):
         lemmas += _about_extreme(proof, term)
+    elif op == "if" and (branch := proof.scope.branch_taken(term)) is not None:
+        unfolded = make("=", term, branch)
+        lemmas.append(Lemma(unfolded, lambda: proof.step("unfold", unfolded, term=term)))
     elif op == "floor":
         low, high = from_textbook(proof, "floor_bounds", x=args[0])
         lemmas += [low, *(tightened(proof, high) or [high])]
@@ -124,7 +131,11 @@ def _at_least_one(
 
 
 def tightened(proof: Proof, lemma: Lemma) -> list[Lemma]:
-    """The stronger form of an order between integer combinations of integers, if it has one."""
+    """The stronger form of an order between integer combinations of integers, if it has one.
+    An equation has one, for each direction, only if no integers can meet it."""
+    if lemma.formula.op == "=":
+        sides = (make(op, *lemma.formula.args) for op in ("<=", ">="))
+        return [x for side in sides for x in tightened(proof, Lemma(side, lemma.justify))]
     if lemma.formula.op not in ("<", "<=", ">", ">="):
         return []
     ring, subject = algebra_of(proof).ring, gap(lemma.formula)

@@ -12,7 +12,7 @@ from ...kernel.terms import ONE, Term, number
 from ..algebra.ratios import Laurent, multiplied, quotient_of, shifted
 from ..algebra.ring import product_of
 from ..sdp import Vector, solve
-from .knowledge import Known
+from .knowledge import Known, distinct
 from .lemmas import Lemma
 from .newton import monomials_within
 from .orthant import Orthant
@@ -94,10 +94,22 @@ def _bases(
     return bases
 
 
+def _end_products(orthant: Orthant, support: dict[Powers, None], most: int) -> list[Known]:
+    """The products of upper ends that fit the support: a Bernstein basis for each monomial."""
+    found = [UNITY]
+    for _, _, end in orthant.upper_ends():
+        for known in found:  # it grows, which gives the powers
+            product = times(known, end)
+            if len(found) < most and all(powers in support for powers in product.polynomial):
+                found.append(product)
+    return found[1:]
+
+
 def decomposed(
-    orthant: Orthant, multiplier: Known, is_strict: bool, reach: Reach
+    orthant: Orthant, multiplier: Known, is_strict: bool, reach: Reach, failures: set[int]
 ) -> Decomposition | None:
-    """For the orthant's goal times the multiplier."""
+    """For the orthant's goal times the multiplier. `failures` has the hashes of programs that were
+    not solved, since different reaches often give the same one."""
     target = multiplied(orthant.goal, multiplier.polynomial)
     equations = [known for known in orthant.knowns if known.relation == "="]
     orders = [known for known in orthant.knowns if known.relation != "="]
@@ -105,6 +117,8 @@ def decomposed(
     support = dict.fromkeys(_support(start, orthant.knowns, reach))
     if reach.products:
         orders += [times(*pair) for pair in combinations(orders[:12], 2)]
+    if not reach.squares:
+        orders = distinct(orders + _end_products(orthant, support, reach.size))
     bases = _bases(orthant, [UNITY, *orders], support, reach.squares)
     multiples = [(known, q) for known in equations for q in _cofactors(known, support)]
     if sum(len(basis) ** 2 for _, basis in bases) // 2 + len(multiples) > reach.size:
@@ -122,8 +136,12 @@ def decomposed(
         blocks += [[[{**witness.polynomial, _MARGIN: _ONE}]] for witness in witnesses]
         blocks.append([[shifted(target, (), -_ONE)]] if target else [])
         goal = {_MARGIN: _ONE}
-    solution = solve(goal, blocks, [shifted(known.polynomial, q, _ONE) for known, q in multiples])
+    free = [shifted(known.polynomial, q, _ONE) for known, q in multiples]
+    shapes = ((tuple(weight.polynomial.items()), tuple(basis)) for weight, basis in bases)
+    key = hash((is_strict, *(tuple(vector.items()) for vector in (target, *free)), *shapes))
+    solution = None if key in failures else solve(goal, blocks, free)
     if solution is None:
+        failures.add(key)
         return None
     scale = (
         sum((w * v[0] ** 2 for w, v in solution.squares[-1]), Fraction(0)) if is_strict else _ONE

@@ -71,8 +71,12 @@ class Knowledge:
         if formula not in self._of_formula:
             self._of_formula[formula] = []
             if stronger := tightened(self._proof, lemma):
-                self._of_formula[formula] = self.of_lemma(stronger[0])
-            elif formula.op != "!=" and (found := self.cleared(gap(formula))) and found[0]:
+                self._of_formula[formula] = [k for x in stronger for k in self.of_lemma(x)]
+            elif formula.op == "!=":
+                if not any(self._proof.holds(make(op, *formula.args)) for op in ("<", ">")):
+                    square = make(">", gap(formula) ** number(2), ZERO)
+                    self._of_formula[formula] = self.of_lemma(Lemma(square, lemma.justify))
+            elif (found := self.cleared(gap(formula))) and found[0]:
                 if formula.op == "=":
                     self._algebra.add_equation(formula, lemma.justify)
                 term, relation = product_of([gap(formula), *found[1]]), formula.op.replace("<", ">")
@@ -86,8 +90,10 @@ class Knowledge:
             self._of_atom[atom] = [known for lemma in lemmas for known in self.of_lemma(lemma)]
         return self._of_atom[atom]
 
-    def premises(self) -> list[Known]:
+    def premises(self, is_strict: bool = False) -> list[Known]:
+        """That something is not zero helps only towards a strict order."""
         formulas = [p for p in self._proof.premises() if is_scalar_comparison(p) and p.free]
+        formulas = [formula for formula in formulas if is_strict or formula.op != "!="]
         # The simple ones first, since they give the signs of the others' denominators.
         formulas.sort(key=lambda formula: formula.depth)
         return [known for formula in formulas for known in self.of_lemma(Lemma(formula))]
@@ -101,14 +107,18 @@ class Knowledge:
                     knowns += [known, *self._with_definitions(atoms_of(known.polynomial), found)]
         return knowns
 
-    def selections(self, atoms: Sequence[int], extra: Sequence[Lemma] = ()) -> list[list[Known]]:
+    def selections(
+        self, atoms: Sequence[int], extra: Sequence[Lemma] = (), is_strict: bool = False
+    ) -> list[list[Known]]:
         """The constraints on just these atoms and those that define them; then, if that leaves
         some out, all the constraints that are connected with them."""
-        waiting = self.premises() + [known for lemma in extra for known in self.of_lemma(lemma)]
+        waiting = self.premises(is_strict) + [
+            known for lemma in extra for known in self.of_lemma(lemma)
+        ]
         found: dict[int, None] = {}
         chosen = self._with_definitions(atoms, found)
         inside = [k for k in waiting if all(a in found for a in atoms_of(k.polynomial))]
-        near = chosen = _distinct(chosen + inside)
+        near = chosen = distinct(chosen + inside)
         while len(chosen) < _MOST_CONSTRAINTS:
             waiting = [known for known in waiting if known not in chosen]
             touching = [k for k in waiting if any(a in found for a in atoms_of(k.polynomial))]
@@ -120,9 +130,9 @@ class Knowledge:
                     known,
                     *self._with_definitions(atoms_of(known.polynomial), found),
                 ]
-        chosen = _distinct(chosen)[:_MOST_CONSTRAINTS]
+        chosen = distinct(chosen)[:_MOST_CONSTRAINTS]
         return [near, chosen] if len(chosen) > len(near) else [near]
 
 
-def _distinct(knowns: list[Known]) -> list[Known]:
+def distinct(knowns: list[Known]) -> list[Known]:
     return list({(frozenset(k.polynomial.items()), k.relation): k for k in knowns}.values())

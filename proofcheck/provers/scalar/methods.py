@@ -1,8 +1,13 @@
-"""The searches for one decomposition, as methods of proof."""
+"""The searches for one decomposition as methods of proof, and what keeps other methods away."""
 
 from __future__ import annotations
 
-from ...kernel.terms import Term
+from collections.abc import Callable
+from functools import wraps
+
+from ...kernel.errors import KernelError
+from ...kernel.evaluate import Evaluator
+from ...kernel.terms import FALSE, Term, subterms
 from ..proof import Effort, Proof
 from .positivity import prove_positive
 
@@ -17,3 +22,27 @@ def prove_by_small_squares(proof: Proof, goal: Term) -> bool:
 
 def prove_by_large_squares(proof: Proof, goal: Term) -> bool:
     return prove_positive(proof, goal, Effort.FULL)
+
+
+def prove_by_false_premise(proof: Proof, goal: Term) -> bool:
+    """0 < 0, because a premise without variables is false."""
+
+    def fails(premise: Term) -> bool:
+        try:
+            return not premise.free and Evaluator().fails(premise)
+        except KernelError:
+            return False
+
+    false = filter(fails, proof.premises() if goal is FALSE else ())
+    return any(proof.step("evaluate", FALSE, fails=premise) for premise in false)
+
+
+def with_matrices(prove: Callable[[Proof, Term], bool]) -> Callable[[Proof, Term], bool]:
+    """The method, except where only scalars are in play: there it would repeat the work above."""
+
+    @wraps(prove)
+    def guarded(proof: Proof, goal: Term) -> bool:
+        terms = (term for formula in (goal, *proof.premises()) for term in subterms(formula))
+        return not all(term.is_scalar for term in terms) and prove(proof, goal)
+
+    return guarded

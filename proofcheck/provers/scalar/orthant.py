@@ -1,8 +1,8 @@
 """Changes variables until most constraints only say that a variable is not negative.
 
 Equations are solved and put in. A constraint that is linear in some variable becomes a variable
-itself. An interval 0 <= a <= w becomes the pair a and w - a, in which all is made homogeneous; that
-is Bernstein's basis. Many true inequalities then have no negative coefficient left.
+itself. An interval 0 <= a <= w may become the pair a and w - a, in which all is made homogeneous;
+that is Bernstein's basis. Many true inequalities then have no negative coefficient left.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import count
+from math import prod
 
 from ...kernel.errors import TooLarge
 from ...kernel.polynomials import Powers, powers_raised
@@ -71,7 +72,6 @@ class Orthant:
             self._note_signs()
         self.witnesses += [k for k in self.knowns if k.relation == ">"]
         self.witnesses += self._positive_monomials()
-        self._pair_intervals()
 
     # Terms
 
@@ -197,7 +197,8 @@ class Orthant:
         self.signed[index] = known._replace(polynomial=variable(index))
         return variable(index)
 
-    def _pair_intervals(self) -> None:
+    def upper_ends(self) -> list[tuple[Fraction, int, Known]]:
+        """The constraints that bound a signed variable by a number: the number comes first."""
         ends = [
             (-known.polynomial[()] / c, index, known)
             for known in self.knowns
@@ -207,8 +208,16 @@ class Orthant:
             for index, powers, c, _ in self._linear(known.polynomial)
             if c < 0 and not powers and index in self.signed
         ]
+        return sorted(ends, key=lambda end: end[:2])
+
+    def paired_size(self) -> int:
+        """About how many terms the goal has in Bernstein's basis; 0 if it has no interval."""
+        bounded = {index for _, index, _ in self.upper_ends() if degree(self.goal, index)}
+        return prod(degree(self.goal, index) + 1 for index in bounded) if bounded else 0
+
+    def pair_intervals(self) -> None:
         paired = set()
-        for width, index, known in sorted(ends, key=lambda end: end[:2]):
+        for width, index, known in self.upper_ends():
             if index in paired or not degree(self.goal, index):
                 continue
             paired.add(index)

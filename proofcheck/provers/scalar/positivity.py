@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from ...kernel.errors import TooLarge
 from ...kernel.terms import FALSE, ONE, ZERO, Term, gap, make, number
 from ..algebra.identities import algebra_of
-from ..algebra.ratios import added
-from ..algebra.ring import product_of, sum_of
+from ..algebra.ratios import Laurent, added
+from ..algebra.ring import Ring, product_of, sum_of
 from ..proof import Effort, Proof
 from .cone import UNITY, Decomposition, Reach, by_coefficients, decomposed, times
 from .knowledge import Knowledge, Known, atoms_of, is_scalar_comparison
@@ -35,6 +35,7 @@ PLANS = {
         (2, Reach(1, False, True, 2500)),
     ],
 }
+_PAIRED_TERMS = {Effort.QUICK: 40, Effort.NORMAL: 100, Effort.FULL: 1000}
 
 
 def is_scalar_order(goal: Term) -> bool:
@@ -50,31 +51,55 @@ def prove_positive(proof: Proof, goal: Term, effort: Effort, extra: Sequence[Lem
     cleared = knowledge.cleared(gap(goal))
     if cleared is None:
         return False
-    atoms = atoms_of(cleared[0])
-    if goal is FALSE:  # the newest premises are the likeliest cause
-        newest = [p for p in proof.premises() if p.op != "!=" and is_scalar_comparison(p)][-3:]
-        atoms = [a for p in newest for k in knowledge.of_lemma(Lemma(p)) for a in atoms_of(k[0])]
-    orthants: list[Orthant] = []
-    for knowns in knowledge.selections(atoms, extra):
-        for is_bold in (True, False):
-            try:
-                orthant = Orthant(algebra.ring, cleared[0], knowns, is_bold)
-            except TooLarge:
-                continue
-            if not any((o.goal, o.knowns) == (orthant.goal, orthant.knowns) for o in orthants):
-                orthant.divisors += cleared[1]
-                orthants.append(orthant)
-                found = by_coefficients(orthant, goal.op in ("<", ">"))
-                if found and _concluded(proof, goal, orthant, UNITY, found):
-                    return True
+    is_strict, orthants = goal.op in ("<", ">"), list[Orthant]()
+    atoms = _suspects(proof, effort) if goal is FALSE else [atoms_of(cleared[0])]
+    selections = (s for some in atoms for s in knowledge.selections(some, extra, is_strict))
+    for orthant in _orthants(algebra.ring, cleared[0], selections, effort):
+        if not any((o.goal, o.knowns) == (orthant.goal, orthant.knowns) for o in orthants):
+            orthant.divisors += cleared[1]
+            orthants.append(orthant)
+            found = by_coefficients(orthant, is_strict)
+            if found and _concluded(proof, goal, orthant, UNITY, found):
+                return True
     for count, reach in PLANS[effort]:
         for orthant in orthants:
-            if orthant.knowns or reach.squares or goal.op in ("<", ">"):
+            if orthant.knowns or reach.squares or is_strict:
                 for multiplier in _multipliers(orthant, count):
-                    found = decomposed(orthant, multiplier, goal.op in ("<", ">"), reach)
+                    found = decomposed(orthant, multiplier, is_strict, reach, proof.kept(_failures))
                     if found and _concluded(proof, goal, orthant, multiplier, found):
                         return True
     return False
+
+
+def _failures(_: Proof) -> set[int]:
+    return set()
+
+
+def _suspects(proof: Proof, effort: Effort) -> list[list[int]]:
+    """Atoms whose constraints may contradict each other. The newest premises are the likeliest."""
+    knowledge = proof.kept(Knowledge)
+    premises = [p for p in proof.premises() if p.op != "!=" and is_scalar_comparison(p)]
+    groups = [premises[-3:]] + [premises] * (effort > Effort.QUICK and len(premises) > 3)
+    return [
+        [a for p in group for k in knowledge.of_lemma(Lemma(p)) for a in atoms_of(k.polynomial)]
+        for group in groups
+    ]
+
+
+def _orthants(
+    ring: Ring, goal: Laurent, selections: Iterable[list[Known]], effort: Effort
+) -> Iterator[Orthant]:
+    """Bernstein's basis grows exponentially with the number of intervals, so it comes late."""
+    for knowns in selections:
+        for is_bold in (True, False):
+            with suppress(TooLarge):
+                orthant = Orthant(ring, goal, knowns, is_bold)
+                size = orthant.paired_size()
+                if size > _PAIRED_TERMS[Effort.QUICK]:
+                    yield Orthant(ring, goal, knowns, is_bold)
+                if size <= _PAIRED_TERMS[effort]:
+                    orthant.pair_intervals()
+                    yield orthant
 
 
 def _multipliers(orthant: Orthant, count: int) -> Iterator[Known]:
@@ -86,7 +111,7 @@ def _multipliers(orthant: Orthant, count: int) -> Iterator[Known]:
     others = [index for index in atoms_of(orthant.goal) if index not in paired]
     parts = [orthant.monomial(((i, 1 if i in orthant.signed else 2),)) for i in others]
     for summands in ([parts] if len(parts) > 1 else []) + [[UNITY, *parts]] if orthant.goal else ():
-        polynomial: dict[tuple[tuple[int, int], ...], Fraction] = {}
+        polynomial: Laurent = {}
         for summand in summands:
             polynomial = added(polynomial, summand.polynomial)
         relation = ">" if any(summand.relation == ">" for summand in summands) else ">="

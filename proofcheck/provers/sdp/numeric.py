@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, TypeAlias
 
 import clarabel
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from ..budget import seconds_left
 from .problem import Problem
 
 Array: TypeAlias = "np.ndarray[Any, Any]"
-_POLISH_SIZE = 1_500_000  # entries of a Jacobian
+_POLISH_SIZE = 600_000  # entries of a Jacobian
 
 
 class Approximation(NamedTuple):
@@ -101,20 +101,21 @@ class Numeric:
         None if the equations cannot be met at these ranks."""
         if len(self._target) * (sum(f.size for f in factors) + len(free)) > _POLISH_SIZE:
             return factors
-        matrix, error = self._matrix.tocsc(), 0.0
+        matrix, errors = self._matrix.tocsc(), []
         for _ in range(25):
             squares = [(f @ f.T)[np.tril_indices(len(f))] for f in factors]
             residual = self._target - matrix @ np.concatenate([*squares, free])
-            error = np.abs(residual).max(initial=0)
-            if not 1e-14 < error < 1e3:
+            errors.append(np.abs(residual).max(initial=0))
+            has_stalled = len(errors) > 4 and min(errors[-3:]) > min(errors[:-3]) / 2
+            if has_stalled or not 1e-14 < errors[-1] < 1e3:
                 break
             slopes = [*map(_slope, factors), sparse.identity(len(free))]
             jacobian = (matrix @ sparse.block_diag(slopes)).toarray()
-            step = np.linalg.lstsq(jacobian, residual, rcond=1e-9)[0]
+            step = linalg.lstsq(jacobian, residual, cond=1e-9, lapack_driver="gelsy")[0]
             *moves, move = np.split(step, np.cumsum([f.size for f in factors]))
             factors = [f + m.reshape(f.shape) for f, m in zip(factors, moves, strict=True)]
             free = free + move
-        return factors if error < 1e-8 else None
+        return factors if errors[-1] < 1e-8 else None
 
 
 def _slope(factor: Array) -> Array:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .numeric import Approximation, Array, Numeric
 
 _SOLVES = 14
+_UNKNOWNS_PER_SOLVE = 500  # a larger problem counts as several solves
 _INFEASIBLE = -1e-6
 _TOLERANCES = (1e-9, 1e-6, 1e-4, 3e-3)
 
@@ -53,7 +54,7 @@ class _Search:
         from .numeric import Numeric
 
         numeric = Numeric(problem, equations.independent)
-        self._solves -= 1
+        self._solves -= 1 + count // _UNKNOWNS_PER_SOLVE
         central = numeric.solved(is_central=True)
         if central is None or central.margin < _INFEASIBLE:
             return None
@@ -61,6 +62,7 @@ class _Search:
             for face in _faces(problem, numeric, lean, attempts=1):
                 if found := self.on_face(face):
                     return found
+            self._solves = max(self._solves, _SOLVES // 2)
         if central.margin > 1e-8 or not self._interior:
             for found in rounded(problem, equations, central.values, self._sizes):
                 if not self._interior or _has_full_rank(problem, found):
@@ -68,6 +70,8 @@ class _Search:
         for face in _faces(problem, numeric, central, attempts=3):
             if found := self.on_face(face):
                 return found
+            if self._solves <= 0:
+                break
         return next(rounded(problem, equations, central.values, self._sizes), None)
 
 
