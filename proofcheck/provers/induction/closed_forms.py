@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
+from itertools import product
 from operator import mul
 
 import sympy
@@ -89,13 +90,13 @@ class _Bridge:
         raise Undecided("a guess has a function that the language lacks")
 
 
-def weights_in(subject: Term, sums: Sequence[Term]) -> list[Term]:
-    """The coefficient of each sum; only its sign, if the subject is not linear in them."""
+def weights_in(subject: Term, sums: Sequence[Term]) -> list[Term] | None:
+    """The coefficient of each sum, if the subject is linear in them."""
     bridge = _Bridge(sums)
     whole, symbols = bridge.expression(subject), list(map(bridge.expression, sums))
     slopes = [whole.diff(symbol) for symbol in symbols]
-    if any(slope.has(*symbols) for slope in slopes) or len(sums) == 1:
-        slopes = [sympy.Integer(-1 if s.could_extract_minus_sign() else 1) for s in slopes]
+    if any(slope.has(*symbols, AppliedUndef) for slope in slopes):
+        return None
     return list(map(bridge.term, slopes))
 
 
@@ -113,7 +114,7 @@ def antidifferences(summand: Term, k: Term, known: Sequence[Term]) -> list[tuple
     index, whole = bridge.expression(k), bridge.expression(summand)
     rests = [whole]
     for order in map(bridge.expression, known):
-        own, theirs = _by_shape(whole, index), _by_shape(order, index)
+        own, theirs = _by_shape(whole, AppliedUndef), _by_shape(order, AppliedUndef)
         shared = [shape for shape in own if shape in theirs and shape.has(AppliedUndef)]
         rests += [whole - own[shape] / theirs[shape] * order for shape in shared[:1]]
     guesses: dict[Term, bool] = {}
@@ -125,13 +126,21 @@ def antidifferences(summand: Term, k: Term, known: Sequence[Term]) -> list[tuple
 
 
 def _by_shape(expression: sympy.Expr, k: sympy.Expr) -> dict[sympy.Expr, sympy.Expr]:
-    """The coefficient, free of k, of each part that varies."""
+    """The coefficient of each part that depends on k, which may also be a class of functions."""
     parts: dict[sympy.Expr, sympy.Expr] = {}
-    for part in sympy.Add.make_args(sympy.expand_mul(expression, deep=False)):
-        for piece in sympy.Add.make_args(sympy.expand_mul(part, deep=False)):
-            coefficient, shape = piece.as_independent(k, as_Add=False)
-            parts[shape] = parts.get(shape, 0) + coefficient
-    return {shape: c for shape, total in parts.items() if (c := sympy.cancel(total)) != 0}
+    for piece in _summands(expression):
+        coefficient, shape = piece.as_independent(k, as_Add=False)
+        parts[shape] = parts.get(shape, 0) + coefficient
+    return {shape: total for shape, total in parts.items() if sympy.cancel(total) != 0}
+
+
+def _summands(expression: sympy.Expr) -> list[sympy.Expr]:
+    """Multiplies out, but not inside a denominator, an exponent or an argument."""
+    if expression.is_Add:
+        return [piece for arg in expression.args for piece in _summands(arg)]
+    if expression.is_Mul:
+        return [sympy.Mul(*choice) for choice in product(*map(_summands, expression.args))]
+    return [expression]
 
 
 def _of_expression(summand: sympy.Expr, k: sympy.Expr) -> list[tuple[sympy.Expr, bool]]:
@@ -154,7 +163,10 @@ def _of_expression(summand: sympy.Expr, k: sympy.Expr) -> list[tuple[sympy.Expr,
         return [(closed, is_exact)]
     area = sympy.integrate(rest, k, meijerg=False, heurisch=False)
     shifts = () if area.has(sympy.Integral) else (0, 1, sympy.S.Half)
-    return [(closed + area.subs(k, k + shift), False) for shift in shifts] + [(closed, False)]
+    areas = [area.subs(k, k + shift) for shift in shifts]
+    # The tail of a series that falls fast is below a multiple of its last term.
+    tails = [] if areas else [-rest, -rest / k, -2 * rest, -k * rest]
+    return [(closed + guess, False) for guess in (*areas, 0, *tails)]
 
 
 def _gosper(shape: sympy.Expr, k: sympy.Expr) -> sympy.Expr | None:

@@ -52,8 +52,7 @@ class Facts:
         around = indexed_in(*proof.premises(), goal)
         for term in terms if depth < _DEEPEST else ():
             steps = self._steps_to_known(term, around)
-            if steps is None:
-                steps = steps_back if term.op not in ("pow", "factorial") else 0
+            steps = steps_back if steps is None else steps
             for back in range(steps, -1, -1):
                 earlier = at(term, tidied(proof, shifted(index_of(term), -back))) if back else term
                 self._instantiate(earlier, back < steps, depth)

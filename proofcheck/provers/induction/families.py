@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 
 from ...kernel.binding import apply, shifted
 from ...kernel.terms import INFINITY, ONE, ZERO, Term, is_integer, make, subterms
@@ -58,6 +58,15 @@ def tidied(proof: Proof, index: Term) -> Term:
     ring = algebra_of(proof).ring
     tidy = ring.ratio_term(ring.ratio(index))
     return tidy if is_integer(tidy) else index
+
+
+def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
+    """The term with some of its subterms, outside binders, exchanged."""
+    done = dict(values)
+    for part in subterms(term):
+        if part not in done and any(arg in done for arg in part.args):
+            done[part] = make(part.op, *(done.get(arg, arg) for arg in part.args), data=part.data)
+    return done.get(term, term)
 
 
 def nested_in(term: Term) -> Iterator[Term]:

@@ -10,7 +10,7 @@ from ...kernel.errors import Rejected
 from ...kernel.terms import ONE, ZERO, Term, make, zeros
 from ..proof import Proof
 from ..scalar.plausible import is_plausible
-from .families import RECURSIVE, at, family_of, index_of, indexed_in, nested_in, start_of
+from .families import RECURSIVE, at, family_of, index_of, nested_in, start_of
 from .principle import attempt, induct, over_range
 
 
@@ -30,13 +30,11 @@ def has_bounded_premise(proof: Proof) -> bool:
     return any(map(is_bounded, proof.premises()))
 
 
-def note_invariants(proof: Proof, goal: Term, of_whole: bool = True) -> None:
-    """Without `of_whole`, only for the terms inside the goal's sums and recurrences."""
-    tried, outer = proof.kept(_tried), indexed_in(goal)
-    inner = [t for whole in outer for t in list(nested_in(whole))[:-1]]
-    for term in [*inner, *outer] if of_whole else inner:
+def note_invariants(proof: Proof, goal: Term) -> None:
+    tried = proof.kept(_tried)
+    for term in nested_in(goal):
         key = (family_of(proof, term), proof.effort)
-        if (term.op in RECURSIVE or (term.op == "pow" and term.is_scalar)) and key not in tried:
+        if (term.op in RECURSIVE or (term.op != "apply" and term.is_scalar)) and key not in tried:
             tried.add(key)
             _note_invariant(proof, term)
 
@@ -65,6 +63,8 @@ def _candidates(value: Term) -> tuple[list[Term], list[Term]]:
         is_square = value.shape[0] == value.shape[1] and value.op == "recurrence"
         return [make(op, value, zeros(value.shape)) for op in (">", ">=") if is_square], []
     signs = [make(">", value, ZERO), make(">=", value, ZERO)]
+    if value.op == "factorial":
+        return [make("and", make(">=", value, ONE), make(">=", value, index_of(value)))], []
     if value.op == "sum":
         return signs[1:], []
     if value.op == "recurrence":

@@ -22,6 +22,7 @@ from .families import (
 )
 from .invariants import note_invariants
 from .principle import attempt, directly, from_start, induct, may_start_induction, over_range
+from .relations import by_cauchy_schwarz, by_closed_forms, note_multiples
 from .sums import strengthenings
 
 _LATER_STARTS = 4
@@ -50,7 +51,8 @@ def prove_powers(proof: Proof, goal: Term) -> bool:
 
 
 def _by_guesses(proof: Proof, goal: Term) -> bool:
-    if not may_start_induction() or not is_plausible(proof, goal):
+    is_a_case = any(goal is other for _, other in proof.search.open_goals[:-1])
+    if is_a_case or not may_start_induction() or not is_plausible(proof, goal):
         return False
     return any(attempt(proof, guess) for guess in _guesses(proof, goal))
 
@@ -60,8 +62,10 @@ def _guesses(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
     if has_opaque(goal):
         yield partial(directly, proof, goal)
     choices = [(n, start) for n in _variables(goal) for start in _starts(proof, goal, n)]
+    yield from by_cauchy_schwarz(proof, goal)
     for n, start in choices:
         yield partial(_by_induction, proof, goal, n, start)
+    yield partial(by_closed_forms, proof, goal)
     yield from strengthenings(proof, goal)
     yield partial(directly, proof, goal, 1)
     for later in range(1, _LATER_STARTS + 1):
@@ -100,12 +104,16 @@ def _by_induction(proof: Proof, goal: Term, n: Term, start: Term) -> bool:
     general = over_range(k, start, n if mentions else None, substitute(goal, {n: k}))
 
     def solve(case: Proof) -> bool:
-        return induct(case, general, _step) and case.specialise(general, n) is not None
+        if not induct(case, general, _step):
+            return False
+        case.note(general)  # a later conclusion may need it at another index
+        return case.specialise(general, n) is not None
 
     return is_plausible(proof, general) and from_start(proof, goal, n, start, solve)
 
 
 def _step(proof: Proof, goal: Term) -> bool:
+    note_multiples(proof, goal)
     return directly(proof, goal)
 
 

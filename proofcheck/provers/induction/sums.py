@@ -1,57 +1,97 @@
-"""Goals that are linear in sums: bound the combined summand by a difference, which telescopes."""
+"""Goals that are linear in sums: bound the combined summand by a difference, which telescopes.
+
+Only the upper limit varies in these inductions, whatever else mentions the same variable.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from ...kernel.binding import apply, fresh, shifted, substitute
-from ...kernel.terms import ZERO, Term, conjuncts, gap, make
+from ...kernel.terms import ONE, ZERO, Term, conjuncts, gap, make, subterms
 from ..proof import Proof
 from ..scalar.plausible import is_plausible
 from .facts import Facts
-from .families import at, distance, index_of, indexed_in, start_of
+from .families import at, distance, index_of, indexed_in, replaced, start_of
 from .principle import directly, from_start, induct, may_follow_once_gathered, over_range
 
-_FIRST_TERMS = (0, 1, 2, 4)  # how many may be kept exact
+_FIRST_TERMS = (0, 1, 2, 4, 8)  # how many may be kept exact
+_ORDERS = ("=", "<", "<=", ">", ">=")
+
+
+def scalar_sums(*terms: Term) -> list[Term]:
+    return [term for term in indexed_in(*terms) if term.op == "sum" and term.is_scalar]
 
 
 def strengthenings(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
-    """Only the upper limit varies in these inductions, whatever else mentions it."""
-    sums = [term for term in indexed_in(goal) if term.op == "sum" and term.is_scalar]
-    if not sums or goal.op not in ("=", "<", "<=", ">", ">=") or not goal.args[0].is_scalar:
+    sums = scalar_sums(goal)
+    if not sums or goal.op not in _ORDERS or not goal.args[0].is_scalar:
         return
-    from .closed_forms import antidifferences, weights_in
-
-    last = sums[-1]
-    sums = [
-        term
-        for term in sums
-        if all(distance(proof, term.args[i], last.args[i]) == 0 for i in (1, 2))
+    last, k = sums[-1], fresh("integer")
+    sums = [s for s in sums if all(distance(proof, s.args[i], last.args[i]) == 0 for i in (1, 2))]
+    guesses = [
+        (weights, *guess)
+        for weights in _weightings(proof, gap(goal), sums)
+        for guess in _antidifferences(proof, goal, sums, weights, k)
     ]
-    k, weights = fresh("integer"), weights_in(gap(goal), sums)
-
-    def combined(value: Callable[[Term], Term]) -> Term:
-        return make("add", *(weight * value(s) for weight, s in zip(weights, sums, strict=True)))
-
-    summand = combined(lambda s: apply(s.args[0], k))
-    ranged = [p for p in proof.premises() if p.op == "forall" and p.args[0].args[0].is_scalar]
-    bodies = [apply(p.args[0], k).args[1] for p in ranged]
-    orders = [gap(c) for b in bodies for c in conjuncts(b) if c.op in ("=", "<", "<=", ">", ">=")]
-    guesses = antidifferences(summand, k, [order for order in orders if order.is_scalar])
     for count in _FIRST_TERMS:
         start = shifted(start_of(last), count)
-        head = combined(partial(at, index=start)) if count else ZERO
-        for closed, is_exact in guesses:
-            bound = head + closed - substitute(closed, {k: start})
+        for weights, closed, is_exact in guesses:
+            bound = closed - substitute(closed, {k: start})
+            if count:
+                bound += _combined(weights, [at(s, start) for s in sums])
             relation = "=" if is_exact or goal.op == "=" else ">="
-            invariant = make(relation, combined(partial(at, index=k)), bound)
+            invariant = make(relation, _combined(weights, [at(s, k) for s in sums]), bound)
             general = over_range(k, start, index_of(last), invariant)
-            if is_plausible(proof, general) and not (is_exact and count > 1):
-                yield partial(_through, proof, goal, general, index_of(last), start)
+            if not (is_exact and count > 1) and is_plausible(proof, general):
+                yield partial(through, proof, goal, general, index_of(last), start)
 
 
-def _through(proof: Proof, goal: Term, general: Term, limit: Term, start: Term) -> bool:
+def _combined(weights: Sequence[Term], terms: Sequence[Term]) -> Term:
+    pairs = zip(weights, terms, strict=True)
+    return make("add", *(t if w is ONE else -t if w is -ONE else w * t for w, t in pairs))
+
+
+def _weightings(proof: Proof, subject: Term, sums: list[Term]) -> list[list[Term]]:
+    """The coefficients of the sums. For a single sum, its sign is enough."""
+    from .closed_forms import weights_in
+
+    weights = weights_in(subject, sums)
+    if len(sums) > 1:
+        return [weights] if weights else []
+    signs = [ONE, -ONE]
+    if weights:
+        signs = [s for s in signs if is_plausible(proof, make(">=", s * weights[0], ZERO))] or signs
+    return [[sign] for sign in signs]
+
+
+def _antidifferences(
+    proof: Proof, goal: Term, sums: list[Term], weights: list[Term], k: Term
+) -> list[tuple[Term, bool]]:
+    from .closed_forms import antidifferences
+
+    summand = _combined(weights, [apply(s.args[0], k) for s in sums])
+    guesses = antidifferences(summand, k, list(_known_nonnegative(proof, k)))
+    # A monotone summand is bounded by its value at one end.
+    ends = [] if goal.op == "=" or k not in summand.free else sums[0].args[1:]
+    return guesses + [(k * substitute(summand, {k: end}), False) for end in ends]
+
+
+def _known_nonnegative(proof: Proof, k: Term) -> Iterator[Term]:
+    for premise in proof.premises():
+        if premise.op == "forall" and premise.args[0].args[0].data[1] == "integer":
+            for order in conjuncts(apply(premise.args[0], k).args[1]):
+                if order.op in _ORDERS and order.args[0].is_scalar:
+                    yield gap(order)
+                    for size in (t for t in subterms(order) if t.op == "abs"):
+                        yield from (
+                            replaced(gap(order), {size: s * size.args[0]}) for s in (ONE, -ONE)
+                        )
+
+
+def through(proof: Proof, goal: Term, general: Term, limit: Term, start: Term) -> bool:
+    """Prove the goal from `general` at `limit`, and `general` by induction."""
     instance = apply(general.args[0], limit).args[1]
 
     def solve(case: Proof) -> bool:
