@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from . import eigenvalues, signs, structure
 from .algebra import identities
+from .induction import extremes
 from .induction import methods as induction
 from .norms import eigenvectors
 from .norms import goals as norms
@@ -23,6 +24,7 @@ METHODS = (
     Method(identities.prepare_inverses, QUICK, is_early=True),
     Method(structure.prove_defined, QUICK),
     Method(structure.prove_quantified, QUICK),
+    Method(extremes.prove_extreme, NORMAL),
     Method(norms.translate_norms, NORMAL),
     Method(eigenvalues.prove_over_eigenvalues, NORMAL),
     Method(identities.prove_equation, QUICK),

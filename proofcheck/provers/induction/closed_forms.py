@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
@@ -81,6 +81,8 @@ class _Bridge:
         if expression.is_Mul:
             return reduce(mul, args)
         if expression.is_Pow:
+            if expression.base.is_Rational and expression.exp.could_extract_minus_sign():
+                return ONE / args[0] ** self.term(-expression.exp)
             if expression.exp.is_Rational and expression.exp < 0:
                 return ONE / self.term(1 / expression)
             return make("sqrt", args[0]) if expression.exp == sympy.S.Half else args[0] ** args[1]
@@ -107,22 +109,46 @@ def ratio_of(summand: Term, other: Term, k: Term) -> Term | None:
     return None if ratio.has(bridge.expression(k), sympy.nan, sympy.zoo) else bridge.term(ratio)
 
 
+def integral_of(integrand: Term, x: Term) -> Term | None:
+    bridge = _Bridge([x])
+    area = _integral(bridge.expression(integrand), bridge.expression(x))
+    with suppress(Undecided):
+        return None if area is None else bridge.term(area)
+    return None
+
+
+def _integral(integrand: sympy.Expr, x: sympy.Expr) -> sympy.Expr | None:
+    area = sympy.integrate(integrand, x, meijerg=False, heurisch=False)
+    return None if area.has(sympy.Integral, sympy.Piecewise) else area
+
+
 def antidifferences(summand: Term, k: Term, known: Sequence[Term]) -> list[tuple[Term, bool]]:
     """Terms F for which F(k) - F(k - 1) may be at most the summand, and whether it equals it.
     `known` are terms in k that are not negative."""
     bridge = _Bridge([k])
     index, whole = bridge.expression(k), bridge.expression(summand)
-    rests = [whole]
-    for order in map(bridge.expression, known):
-        own, theirs = _by_shape(whole, AppliedUndef), _by_shape(order, AppliedUndef)
-        shared = [shape for shape in own if shape in theirs and shape.has(AppliedUndef)]
-        rests += [whole - own[shape] / theirs[shape] * order for shape in shared[:1]]
+    orders = list(map(bridge.expression, known))
+    rests = [whole, *_lessened(whole, orders)]
+    rests += [second for first in rests[1:3] for second in _lessened(first, orders, index)]
     guesses: dict[Term, bool] = {}
     for rest in rests:
         for closed, is_exact in _of_expression(rest, index):
             with suppress(Undecided):
                 guesses.setdefault(bridge.term(closed), is_exact and rest is whole)
     return list(guesses.items())
+
+
+def _lessened(
+    summand: sympy.Expr, orders: Sequence[sympy.Expr], k: sympy.Expr | None = None
+) -> Iterator[sympy.Expr]:
+    """The summand less a multiple of an order that cancels one of its unknown parts.
+    With `k`, the parts that telescope stay."""
+    own = _by_shape(summand, AppliedUndef)
+    kept = [] if k is None else [shape.subs(k, k + d) for shape in own for d in (1, -1)]
+    for order in orders:
+        theirs = _by_shape(order, AppliedUndef)
+        shared = [s for s in own if s in theirs and s.has(AppliedUndef) and s not in kept]
+        yield from (summand - own[shape] / theirs[shape] * order for shape in shared[:1])
 
 
 def _by_shape(expression: sympy.Expr, k: sympy.Expr) -> dict[sympy.Expr, sympy.Expr]:
@@ -161,9 +187,8 @@ def _of_expression(summand: sympy.Expr, k: sympy.Expr) -> list[tuple[sympy.Expr,
             rest += coefficient * shape
     if rest == 0:
         return [(closed, is_exact)]
-    area = sympy.integrate(rest, k, meijerg=False, heurisch=False)
-    shifts = () if area.has(sympy.Integral) else (0, 1, sympy.S.Half)
-    areas = [area.subs(k, k + shift) for shift in shifts]
+    area = _integral(rest, k)
+    areas = [] if area is None else [area.subs(k, k + shift) for shift in (0, 1, sympy.S.Half)]
     # The tail of a series that falls fast is below a multiple of its last term.
     tails = [] if areas else [-rest, -rest / k, -2 * rest, -k * rest]
     return [(closed + guess, False) for guess in (*areas, 0, *tails)]

@@ -18,6 +18,7 @@ from .families import (
     family_of,
     index_of,
     indexed_in,
+    limits_of,
     start_of,
     tidied,
 )
@@ -57,6 +58,18 @@ class Facts:
                 earlier = at(term, tidied(proof, shifted(index_of(term), -back))) if back else term
                 self._instantiate(earlier, back < steps, depth)
                 self._unfold(earlier, back < steps, depth)
+
+    def note_first_instances(self) -> None:
+        """A bound such as abs(g(k)) <= G says something of G, even where no g(k) occurs."""
+        proof = self._proof
+        plain = make("and", *(p for p in proof.premises() if p.op != "forall"))
+        for general in proof.premises():
+            if limits := limits_of(general):
+                guard, instance = apply(general.args[0], limits[0]).args
+                news = [x for x in instance.free - plain.free if x.data[1] == "real"]
+                if news and len(indexed_in(instance)) == 1 and _is_plain(proof, guard):
+                    if proof.specialise(general, limits[0]):
+                        proof.note(instance)
 
     def _steps_to_known(self, term: Term, around: list[Term]) -> int | None:
         proof, family = self._proof, family_of(self._proof, term)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
 
-from ...kernel.binding import apply, shifted
+from ...kernel.binding import apply, integer_range, shifted
+from ...kernel.errors import Rejected
 from ...kernel.terms import INFINITY, ONE, ZERO, Term, is_integer, make, subterms
 from ..algebra.identities import algebra_of
 from ..proof import Proof
@@ -54,10 +55,22 @@ def distance(proof: Proof, index: Term, other: Term) -> int | None:
     return int(value) if value is not None and value.denominator == 1 else None
 
 
-def tidied(proof: Proof, index: Term) -> Term:
+def simplified(proof: Proof, scalar: Term) -> Term:
     ring = algebra_of(proof).ring
-    tidy = ring.ratio_term(ring.ratio(index))
+    return ring.ratio_term(ring.ratio(scalar))
+
+
+def tidied(proof: Proof, index: Term) -> Term:
+    tidy = simplified(proof, index)
     return tidy if is_integer(tidy) else index
+
+
+def limits_of(formula: Term) -> tuple[Term, Term | None] | None:
+    """For a formula over a range of integers."""
+    try:
+        return integer_range(formula)
+    except Rejected:
+        return None
 
 
 def replaced(term: Term, values: Mapping[Term, Term]) -> Term:

@@ -5,12 +5,21 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import partial
 
-from ...kernel.binding import fresh, integer_range
-from ...kernel.errors import Rejected
+from ...kernel.binding import apply, fresh, substitute
 from ...kernel.terms import ONE, ZERO, Term, make, zeros
 from ..proof import Proof
 from ..scalar.plausible import is_plausible
-from .families import RECURSIVE, at, family_of, index_of, nested_in, start_of
+from .families import (
+    RECURSIVE,
+    at,
+    family_of,
+    has_opaque,
+    index_of,
+    indexed_in,
+    limits_of,
+    nested_in,
+    start_of,
+)
 from .principle import attempt, induct, over_range
 
 
@@ -18,16 +27,8 @@ def _tried(_: Proof) -> set[Hashable]:
     return set()
 
 
-def has_bounded_premise(proof: Proof) -> bool:
-    """Whether some premise speaks only of a finite range of integers."""
-
-    def is_bounded(premise: Term) -> bool:
-        try:
-            return integer_range(premise)[1] is not None
-        except Rejected:
-            return False
-
-    return any(map(is_bounded, proof.premises()))
+def _has_bounded_premise(proof: Proof) -> bool:
+    return any(limits and limits[1] for limits in map(limits_of, proof.premises()))
 
 
 def note_invariants(proof: Proof, goal: Term) -> None:
@@ -36,12 +37,12 @@ def note_invariants(proof: Proof, goal: Term) -> None:
         key = (family_of(proof, term), proof.effort)
         if (term.op in RECURSIVE or (term.op != "apply" and term.is_scalar)) and key not in tried:
             tried.add(key)
-            _note_invariant(proof, term)
+            _note_invariant(proof, term, is_inner=term not in indexed_in(goal))
 
 
-def _note_invariant(proof: Proof, term: Term) -> None:
+def _note_invariant(proof: Proof, term: Term, is_inner: bool) -> None:
     k = fresh("integer")
-    high = index_of(term) if has_bounded_premise(proof) else None
+    high = index_of(term) if _has_bounded_premise(proof) else None
     ranged = partial(over_range, k, start_of(term), high)
     value = at(term, k)
     lower, upper = (
@@ -49,6 +50,12 @@ def _note_invariant(proof: Proof, term: Term) -> None:
         for bounds in _candidates(value)
     )
     guesses = [make("and", low, up) for low in lower[:1] for up in upper[:1]] + lower
+    if is_inner and term.op == "sum" and term.is_scalar and not has_opaque(apply(term.args[0], k)):
+        from .closed_forms import antidifferences
+
+        closed, is_exact = antidifferences(apply(term.args[0], k), k, [])[0]
+        if is_exact:
+            guesses.insert(0, make("=", value, closed - substitute(closed, {k: start_of(term)})))
     if term.op == "recurrence" and not proof.scope.is_defined(term):
         guesses.append(make("defined", value))
     for general in map(ranged, guesses):

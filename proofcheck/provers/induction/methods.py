@@ -7,11 +7,10 @@ from functools import partial
 
 from ...kernel.binding import fresh, shifted, substitute
 from ...kernel.terms import COMPARISONS, ZERO, Term, is_integer, make, subterms
-from ..proof import Effort, Proof
+from ..proof import Proof
 from ..scalar.plausible import is_plausible
 from .facts import Facts
 from .families import (
-    RANGES,
     RECURSIVE,
     distance,
     has_opaque,
@@ -22,6 +21,7 @@ from .families import (
 )
 from .invariants import note_invariants
 from .principle import attempt, directly, from_start, induct, may_start_induction, over_range
+from .rates import rate_bounds
 from .relations import by_cauchy_schwarz, by_closed_forms, note_multiples
 from .sums import strengthenings
 
@@ -58,6 +58,7 @@ def _by_guesses(proof: Proof, goal: Term) -> bool:
 
 
 def _guesses(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
+    proof.kept(Facts).note_first_instances()
     note_invariants(proof, goal)
     if has_opaque(goal):
         yield partial(directly, proof, goal)
@@ -67,7 +68,12 @@ def _guesses(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
         yield partial(_by_induction, proof, goal, n, start)
     yield partial(by_closed_forms, proof, goal)
     yield from strengthenings(proof, goal)
+    yield from rate_bounds(proof, goal)
     yield partial(directly, proof, goal, 1)
+    for n, start in choices[:1] if any(t.op == "apply" for t in indexed_in(goal)) else ():
+        # For a step that looks two indices back.
+        pair = make("and", goal, substitute(goal, {n: shifted(n, 1)}))
+        yield partial(_by_induction, proof, pair, n, start)
     for later in range(1, _LATER_STARTS + 1):
         for n, start in choices[:1]:
             yield partial(_by_induction, proof, goal, n, shifted(start, later))

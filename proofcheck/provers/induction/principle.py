@@ -13,6 +13,7 @@ from ..budget import seconds_left, within
 from ..proof import Effort, Proof
 from .facts import Facts
 from .families import OPAQUE, indexed_in
+from .rewriting import by_unfolded_form
 
 Solver = Callable[[Proof, Term], bool]
 _SECONDS = {Effort.QUICK: 1.0, Effort.NORMAL: 5.0, Effort.FULL: 20.0}
@@ -69,17 +70,25 @@ def _plain_signs(proof: Proof, terms: list[Term]) -> list[Term]:
 
 def directly(proof: Proof, goal: Term, steps_back: int = 0) -> bool:
     """Prove a goal from what is known at its own indices."""
+    assumed = proof.premises()[-1:]
     proof.kept(Facts).gather(goal, steps_back)
     if proof.holds(goal):
         return True
     if not may_follow(proof, goal):
         return False
     for part in conjuncts(goal):
-        if not proof.establish(part):
+        if not (by_unfolded_form(proof, part, assumed) or proof.establish(_respelled(proof, part))):
             return False
         if part is not goal:
             proof.note(part)
-    return True
+    return proof.holds(goal)
+
+
+def _respelled(proof: Proof, goal: Term) -> Term:
+    """`establish` refuses a goal that is open, but here more is known than when it was opened."""
+    if goal.op in COMPARISONS and (proof, goal) in proof.search.open_goals:
+        return make(goal.op.translate(str.maketrans("<>", "><")), *goal.args[::-1])
+    return goal
 
 
 def over_range(k: Term, low: Term, high: Term | None, body: Term) -> Term:

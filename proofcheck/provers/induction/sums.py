@@ -10,10 +10,10 @@ from functools import partial
 
 from ...kernel.binding import apply, fresh, shifted, substitute
 from ...kernel.terms import ONE, ZERO, Term, conjuncts, gap, make, subterms
-from ..proof import Proof
+from ..proof import Effort, Proof
 from ..scalar.plausible import is_plausible
 from .facts import Facts
-from .families import at, distance, index_of, indexed_in, replaced, start_of
+from .families import at, distance, has_opaque, index_of, indexed_in, replaced, start_of
 from .principle import directly, from_start, induct, may_follow_once_gathered, over_range
 
 _FIRST_TERMS = (0, 1, 2, 4, 8)  # how many may be kept exact
@@ -35,7 +35,8 @@ def strengthenings(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
         for weights in _weightings(proof, gap(goal), sums)
         for guess in _antidifferences(proof, goal, sums, weights, k)
     ]
-    for count in _FIRST_TERMS:
+    is_explicit = not any(has_opaque(apply(s.args[0], k)) for s in sums)
+    for count in _FIRST_TERMS[: None if is_explicit else 2]:
         start = shifted(start_of(last), count)
         for weights, closed, is_exact in guesses:
             bound = closed - substitute(closed, {k: start})
@@ -44,7 +45,9 @@ def strengthenings(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
             relation = "=" if is_exact or goal.op == "=" else ">="
             invariant = make(relation, _combined(weights, [at(s, k) for s in sums]), bound)
             general = over_range(k, start, index_of(last), invariant)
-            if not (is_exact and count > 1) and is_plausible(proof, general):
+            if (is_exact and count > 1) or not is_plausible(proof, general):
+                continue
+            if proof.establish(make("defined", substitute(closed, {k: start})), Effort.QUICK):
                 yield partial(through, proof, goal, general, index_of(last), start)
 
 
@@ -74,8 +77,23 @@ def _antidifferences(
     summand = _combined(weights, [apply(s.args[0], k) for s in sums])
     guesses = antidifferences(summand, k, list(_known_nonnegative(proof, k)))
     # A monotone summand is bounded by its value at one end.
-    ends = [] if goal.op == "=" or k not in summand.free else sums[0].args[1:]
-    return guesses + [(k * substitute(summand, {k: end}), False) for end in ends]
+    is_explicit = goal.op != "=" and k in summand.free and not has_opaque(summand)
+    ends = sums[0].args[1:] if is_explicit else ()
+    rough = [*_integrals(summand, k), *(k * substitute(summand, {k: end}) for end in ends)]
+    return guesses + [(closed, False) for closed in rough]
+
+
+def _integrals(summand: Term, k: Term) -> Iterator[Term]:
+    """A function of a running total, times its increment, sums to about the integral."""
+    from .closed_forms import integral_of, ratio_of
+
+    x = fresh("real")
+    for total in indexed_in(summand):
+        if total.op in ("sum", "recurrence") and total.is_scalar and index_of(total) is k:
+            arguments = [k] if total.op == "sum" else [shifted(k, -1), ZERO]
+            height = ratio_of(replaced(summand, {total: x}), apply(total.args[0], *arguments), k)
+            if area := height and integral_of(height, x):
+                yield substitute(area, {x: total})
 
 
 def _known_nonnegative(proof: Proof, k: Term) -> Iterator[Term]:
@@ -84,6 +102,9 @@ def _known_nonnegative(proof: Proof, k: Term) -> Iterator[Term]:
             for order in conjuncts(apply(premise.args[0], k).args[1]):
                 if order.op in _ORDERS and order.args[0].is_scalar:
                     yield gap(order)
+                    small, large = order.args if "<" in order.op else order.args[::-1]
+                    if small.op == "abs":
+                        yield large * large - small.args[0] * small.args[0]
                     for size in (t for t in subterms(order) if t.op == "abs"):
                         yield from (
                             replaced(gap(order), {size: s * size.args[0]}) for s in (ONE, -ONE)

@@ -1,0 +1,62 @@
+"""Writes the last step of each sum and recurrence out, for methods that do not use equations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...kernel.terms import ZERO, Term, gap, make, subterms
+from ..algebra.identities import algebra_of
+from ..proof import Proof
+from ..scalar.plausible import is_plausible
+from .families import RECURSIVE, indexed_in, replaced, simplified
+
+_ORDERS = ("<", "<=", ">", ">=")
+
+
+def by_unfolded_form(proof: Proof, goal: Term, assumed: Sequence[Term]) -> bool:
+    """`assumed` may hold the goal at the index before."""
+    if goal.op not in _ORDERS:
+        return False
+    terms = [term for term in indexed_in(goal) if term.op in RECURSIVE]
+    equations = (p.args for p in proof.premises() if p.op == "=")
+    meanings = {left: right for left, right in equations if left in terms}
+    if not meanings:
+        return False
+    if any(not t.is_scalar for t in meanings) or _is_in_exponent(goal, list(meanings)):
+        return _by_congruence(proof, goal, replaced(goal, meanings))
+    return goal.args[0].is_scalar and any(
+        _by_increment(proof, goal, meanings, before) for before in assumed if before.op == goal.op
+    )
+
+
+def _is_in_exponent(goal: Term, terms: list[Term]) -> bool:
+    return any(t in terms for call in subterms(goal) if call.op == "exp" for t in subterms(call))
+
+
+def _by_congruence(proof: Proof, goal: Term, unfolded: Term) -> bool:
+    if not proof.establish(unfolded):
+        return False
+    links = [make("=", old, new) for old, new in zip(goal.args, unfolded.args, strict=True)]
+    if not all(proof.holds(link) or proof.step("congruence", link) for link in links):
+        return False
+    left, right = map(gap, links)
+    change = right - left if goal.op in ("<", "<=") else left - right
+    return proof.algebra(goal, make("add", gap(unfolded), change))
+
+
+def _by_increment(proof: Proof, goal: Term, meanings: dict[Term, Term], before: Term) -> bool:
+    """The gap does not shrink. The sums cancel in that order, so it is a smaller problem."""
+    calls = [t for t in subterms(goal) if t.op in ("log", "sqrt", "abs", "pow", "min", "max")]
+    sums = {t: meaning for t, meaning in meanings.items() if t.op == "sum"}
+    if not (sums and before.args[0].is_scalar and proof.define(goal)):
+        return False
+    increment = simplified(proof, replaced(gap(goal), sums | {c: c for c in calls}) - gap(before))
+    outer = [t for t in indexed_in(before) if t.op == "sum" and t in indexed_in(increment)]
+    if len(outer) == sum(t.op == "sum" for t in indexed_in(before)):
+        return False
+    rises = make(">=", increment, ZERO)
+    return (
+        is_plausible(proof, rises)
+        and proof.establish(rises)
+        and algebra_of(proof).conclude(goal, gap(before) + increment)
+    )
