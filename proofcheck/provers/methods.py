@@ -12,6 +12,7 @@ from .order import factors, invertible, patterns, search
 from .proof import Effort, Method
 from .scalar import integers, roots, splits
 from .scalar import methods as scalar
+from .values import goals as values
 
 QUICK, NORMAL, FULL = Effort
 
@@ -20,6 +21,7 @@ METHODS = (
     Method(structure.prove_by_evaluation, QUICK, is_early=True),
     Method(induction.note_instances, QUICK, is_early=True),
     Method(induction.prove_indexed, NORMAL, is_early=True),
+    Method(values.prove_by_enclosures, NORMAL, is_early=True),
     Method(norms.order_bounds, NORMAL, is_early=True),
     Method(identities.prepare_inverses, QUICK, is_early=True),
     Method(structure.prove_defined, QUICK),
@@ -55,6 +57,7 @@ METHODS = (
     Method(invertible.prove_invertible_by_weight, NORMAL),
     Method(scalar.prove_by_small_squares, NORMAL),
     Method(splits.prove_by_kinks, NORMAL),
+    Method(roots.prove_by_raising, NORMAL),
     Method(integers.prove_by_branching, NORMAL),
     Method(factors.prove_by_division, NORMAL),
     Method(scalar.with_matrices(search.prove_by_squares), NORMAL),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
@@ -11,8 +11,8 @@ from ...kernel.polynomials import Powers, powers_product
 from ...kernel.terms import ONE, Term, number
 from ..algebra.ratios import Laurent, multiplied, quotient_of, shifted
 from ..algebra.ring import product_of
-from ..sdp import Vector, solve
-from .knowledge import Known, distinct
+from ..sdp import Block, Solution, Vector, solve
+from .knowledge import Known, atoms_of, distinct
 from .lemmas import Lemma
 from .newton import monomials_within
 from .orthant import Orthant
@@ -20,6 +20,7 @@ from .orthant import Orthant
 _ONE = Fraction(1)
 UNITY = Known({(): _ONE}, ">", ONE)
 _MARGIN = "margin"  # the key of the equation that says how much of the sum is strictly positive
+_FEW_BLOCKS = 12
 
 
 class Reach(NamedTuple):
@@ -69,7 +70,31 @@ def _support(start: Sequence[Powers], knowns: Sequence[Known], reach: Reach) -> 
             )
             if len(support) > reach.size:
                 return before
-    return (reach.squares and monomials_within(list(support), reach.size)) or list(support)
+    if not reach.squares:
+        return list(support)
+    parts = _separated(list(support), _groups(support, knowns))
+    hulls = (monomials_within(part, reach.size) or part for part in parts)
+    return [powers for hull in hulls for powers in hull]
+
+
+def _groups(support: Iterable[Powers], knowns: Sequence[Known]) -> dict[int, int]:
+    """Labels variables alike if monomials or constraints link them. No square needs two labels."""
+    labels: dict[int, int] = {}
+    links = [[i for i, _ in powers] for powers in support]
+    for link in links + [atoms_of(known.polynomial) for known in knowns]:
+        joined = {labels.setdefault(index, index) for index in link}
+        if len(joined) > 1:
+            labels = {i: min(joined) if label in joined else label for i, label in labels.items()}
+    return labels
+
+
+def _separated(monomials: list[Powers], groups: dict[int, int]) -> list[list[Powers]]:
+    """The monomials of each group; a constant goes with all."""
+    parts: dict[int, list[Powers]] = {}
+    for powers in filter(None, monomials):
+        parts.setdefault(groups[powers[0][0]], []).append(powers)
+    constant: list[Powers] = [()] if () in monomials else []
+    return [part + constant for part in parts.values()] if len(parts) > 1 else [monomials]
 
 
 def _cofactors(known: Known, support: dict[Powers, None]) -> list[Powers]:
@@ -79,10 +104,13 @@ def _cofactors(known: Known, support: dict[Powers, None]) -> list[Powers]:
 
 
 def _bases(
-    orthant: Orthant, knowns: Sequence[Known], support: dict[Powers, None], squares: bool
-) -> list[tuple[Known, list[Powers]]]:
-    """Weights, each a constraint times distinct signed variables, with the monomials to square."""
-    bases = []
+    orthant: Orthant, knowns: Sequence[Known], support: dict[Powers, None], reach: Reach
+) -> list[tuple[Known, list[Powers]]] | None:
+    """Weights, each a constraint times distinct signed variables, with the monomials to square.
+    None if that makes too many unknowns."""
+    squares, unknowns = reach.squares, 0
+    groups = _groups(support, orthant.knowns) if squares else {}
+    found: list[tuple[Powers, Known, list[Powers]]] = []
     for known in knowns:
         classes: dict[Powers, list[Powers]] = {}
         for powers in _cofactors(known, support):
@@ -90,18 +118,24 @@ def _bases(
                 odd = tuple((i, 1) for i, e in powers if e % 2) if squares else powers
                 half = tuple((i, e // 2) for i, e in powers if e > 1) if squares else ()
                 classes.setdefault(odd, []).append(half)
-        bases += [(times(orthant.monomial(odd), known), half) for odd, half in classes.items()]
-    return bases
+        for odd, halves in classes.items():
+            # With the constant last, what is left of it after elimination shows strictness.
+            for basis in _separated(sorted(halves, key=lambda half: not half), groups):
+                found.append((odd, known, basis))
+                unknowns += len(basis) ** 2
+        if unknowns > 2 * reach.size:
+            return None
+    return [(times(orthant.monomial(odd), known), basis) for odd, known, basis in found]
 
 
 def _end_products(orthant: Orthant, support: dict[Powers, None], most: int) -> list[Known]:
     """The products of upper ends that fit the support: a Bernstein basis for each monomial."""
     found = [UNITY]
-    for _, _, end in orthant.upper_ends():
+    for _, index, end in orthant.upper_ends():
         for known in found:  # it grows, which gives the powers
-            product = times(known, end)
-            if len(found) < most and all(powers in support for powers in product.polynomial):
-                found.append(product)
+            raised = (powers_product(powers, ((index, 1),)) for powers in known.polynomial)
+            if len(found) < most and all(powers in support for powers in raised):
+                found.append(times(known, end))
     return found[1:]
 
 
@@ -117,35 +151,67 @@ def decomposed(
     support = dict.fromkeys(_support(start, orthant.knowns, reach))
     if reach.products:
         orders += [times(*pair) for pair in combinations(orders[:12], 2)]
-    if not reach.squares:
+    if not reach.squares or reach.products:
         orders = distinct(orders + _end_products(orthant, support, reach.size))
-    bases = _bases(orthant, [UNITY, *orders], support, reach.squares)
+    bases = _bases(orthant, [UNITY, *orders], support, reach)
+    if bases is None:
+        return None
     multiples = [(known, q) for known in equations for q in _cofactors(known, support)]
     if sum(len(basis) ** 2 for _, basis in bases) // 2 + len(multiples) > reach.size:
         return None
-    blocks: list[list[list[Vector]]] = [
+    witnesses = [times(witness, multiplier) for witness in orthant.witnesses] if is_strict else []
+    witnesses += [w for w, basis in bases if is_strict and w.relation == ">" and () in basis]
+    free = [shifted(known.polynomial, q, _ONE) for known, q in multiples]
+    vectors = (target, *free, *(witness.polynomial for witness in witnesses))
+    shapes = ((tuple(weight.polynomial.items()), tuple(basis)) for weight, basis in bases)
+    key = hash((is_strict, *(tuple(vector.items()) for vector in vectors), *shapes))
+    if key in failures:
+        return None
+    blocks: list[Block] = [
         [[shifted(weight.polynomial, powers_product(u, v), _ONE) for v in basis] for u in basis]
         for weight, basis in bases
     ]
-    goal: Vector = target
     if is_strict:
-        # scale * target = squares + witnesses, where the weights of the witnesses add up to 1.
-        witnesses = [times(witness, multiplier) for witness in orthant.witnesses]
-        witnesses += [w for w, basis in bases if w.relation == ">" and () in basis]
-        bases += [(witness, [()]) for witness in witnesses]
-        blocks += [[[{**witness.polynomial, _MARGIN: _ONE}]] for witness in witnesses]
-        blocks.append([[shifted(target, (), -_ONE)]] if target else [])
-        goal = {_MARGIN: _ONE}
-    free = [shifted(known.polynomial, q, _ONE) for known, q in multiples]
-    shapes = ((tuple(weight.polynomial.items()), tuple(basis)) for weight, basis in bases)
-    key = hash((is_strict, *(tuple(vector.items()) for vector in (target, *free)), *shapes))
-    solution = None if key in failures else solve(goal, blocks, free)
+        solution, scale = _strictly(target, blocks, witnesses, free)
+        if solution is None and target and reach.squares and len(blocks) < _FEW_BLOCKS:
+            # A tiny margin makes that scale huge. Without it, the numbers stay moderate.
+            solution = solve(target, blocks, free, interior=True)
+            solution = solution if solution and _shows_margin(bases, solution) else None
+    else:
+        solution, scale = solve(target, blocks, free), _ONE
     if solution is None:
         failures.add(key)
         return None
-    scale = (
-        sum((w * v[0] ** 2 for w, v in solution.squares[-1]), Fraction(0)) if is_strict else _ONE
+    bases += [(witness, [()]) for witness in witnesses]
+    return _written(orthant, bases, multiples, solution, scale)
+
+
+def _strictly(
+    target: Laurent, blocks: list[Block], witnesses: list[Known], free: Sequence[Vector]
+) -> tuple[Solution | None, Fraction]:
+    """scale * target = squares + witnesses, where some witness has a positive weight."""
+    weighed: list[Block] = [[[{**witness.polynomial, _MARGIN: _ONE}]] for witness in witnesses]
+    scaled: Block = [[shifted(target, (), -_ONE)]] if target else []
+    if solution := solve({_MARGIN: _ONE}, [*blocks, *weighed, scaled], free):
+        return solution, sum((w * v[0] ** 2 for w, v in solution.squares[-1]), Fraction(0))
+    return None, _ONE
+
+
+def _shows_margin(bases: list[tuple[Known, list[Powers]]], solution: Solution) -> bool:
+    return any(
+        weight.relation == ">" and not basis[-1] and not any(vector[:-1])
+        for (weight, basis), squares in zip(bases, solution.squares, strict=True)
+        for _, vector in squares
     )
+
+
+def _written(
+    orthant: Orthant,
+    bases: list[tuple[Known, list[Powers]]],
+    multiples: list[tuple[Known, Powers]],
+    solution: Solution,
+    scale: Fraction,
+) -> Decomposition:
     found = Decomposition([], [], scale)
     for (weight, basis), squares in zip(bases, solution.squares, strict=False):
         for c, vector in squares:
@@ -157,7 +223,7 @@ def decomposed(
             )
             found.summands.append(product_of([*factors, weight.term]))
             found.lemmas.extend(weight.lemmas)
-    for known in equations:
+    for known in (known for known in orthant.knowns if known.relation == "="):
         pairs = zip(multiples, solution.free, strict=True)
         cofactor: Laurent = {q: c for (other, q), c in pairs if other is known and c}
         if cofactor:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...kernel.polynomials import powers_raised
-from ...kernel.terms import COMPARISONS, ZERO, Term, gap, make, number
+from ...kernel.terms import COMPARISONS, ZERO, Term, gap, is_integer, make, number
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import Laurent, common_powers, multiplied, shifted
 from ..algebra.ring import product_of
@@ -80,8 +80,22 @@ class Knowledge:
                 if formula.op == "=":
                     self._algebra.add_equation(formula, lemma.justify)
                 term, relation = product_of([gap(formula), *found[1]]), formula.op.replace("<", ">")
-                self._of_formula[formula] = [Known(found[0], relation, term, (lemma,))]
+                known = Known(found[0], relation, term, (lemma,))
+                self._of_formula[formula] = (found[1] and self._rounded(known)) or [known]
         return self._of_formula[formula]
+
+    def _rounded(self, known: Known) -> list[Known]:
+        """A strict order may be one between integers only once its denominators are cleared."""
+        whole = self._ring.polynomial_term(known.polynomial)
+        if known.relation != ">" or not is_integer(whole):
+            return []
+        order = make(">", whole, ZERO)
+
+        def justify() -> bool:
+            is_known = all(self._proof.holds(x.formula) or x.justify() for x in known.lemmas)
+            return is_known and self._proof.algebra(order, known.term)
+
+        return self.of_lemma(Lemma(order, justify))
 
     def of_atom(self, atom: int) -> list[Known]:
         if atom not in self._of_atom:

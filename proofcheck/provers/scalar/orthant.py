@@ -13,42 +13,15 @@ from functools import reduce
 from itertools import count
 from math import prod
 
-from ...kernel.errors import TooLarge
 from ...kernel.polynomials import Powers, powers_raised
-from ...kernel.terms import Term, number
+from ...kernel.terms import ONE, Term, number
 from ..algebra.ratios import Laurent, added, common_powers, multiplied, shifted
 from ..algebra.ring import Ring, product_of, sum_of
 from .knowledge import Known, atoms_of
 from .lemmas import Lemma
+from .polynomials import by_degree, degree, graded, homogeneous, variable, with_power_put
 
 _ONE = Fraction(1)
-_MOST_TERMS = 4_000
-
-
-def variable(index: int) -> Laurent:
-    return {((index, 1),): _ONE}
-
-
-def degree(polynomial: Laurent, index: int) -> int:
-    return max((dict(powers).get(index, 0) for powers in polynomial), default=0)
-
-
-def _by_degree(polynomial: Laurent, index: int) -> dict[int, Laurent]:
-    parts: dict[int, Laurent] = {}
-    for powers, coefficient in polynomial.items():
-        rest = tuple(pair for pair in powers if pair[0] != index)
-        parts.setdefault(dict(powers).get(index, 0), {})[rest] = coefficient
-    return parts
-
-
-def _horner(coefficients: Sequence[Laurent], value: Laurent) -> Laurent:
-    """The coefficients stand highest first."""
-    result: Laurent = {}
-    for coefficient in coefficients:
-        result = added(multiplied(result, value), coefficient)
-        if len(result) > _MOST_TERMS:
-            raise TooLarge("a change of variables gives too many terms")
-    return result
 
 
 class Orthant:
@@ -68,7 +41,7 @@ class Orthant:
         self.ones: list[Laurent] = []  # for each interval, its pair's combination that is 1
         self._ring, self._new = ring, count(-1, -1)
         self._note_signs()
-        while self._solve_equation() or self._absorb_constraint(is_bold):
+        while self._solve_equation() or self._solve_for_power() or self._absorb_constraint(is_bold):
             self._note_signs()
         self.witnesses += [k for k in self.knowns if k.relation == ">"]
         self.witnesses += self._positive_monomials()
@@ -133,16 +106,15 @@ class Orthant:
     def _linear(self, polynomial: Laurent) -> Iterator[tuple[int, Powers, Fraction, Laurent]]:
         """Each x, m, c and rest such that it is c*m*x + rest, for a positive monomial m."""
         for index in reversed(atoms_of(polynomial)):
-            parts = _by_degree(polynomial, index)
+            parts = by_degree(polynomial, index)
             if parts.keys() <= {0, 1} and len(parts[1]) == 1:
                 ((powers, c),) = parts[1].items()
                 if self.is_positive(powers):
                     yield index, powers, c, parts.get(0, {})
 
-    def _put(self, index: int, value: Laurent) -> None:
+    def _put(self, index: int, value: Laurent, step: int = 1) -> None:
         def changed(polynomial: Laurent) -> tuple[Laurent, list[Term]]:
-            parts = _by_degree(polynomial, index)
-            result = _horner([parts.get(e, {}) for e in range(max([0, *parts]), -1, -1)], value)
+            result = with_power_put(polynomial, index, step, value)
             common = common_powers(result) if result else ()
             below = powers_raised(tuple(pair for pair in common if pair[1] < 0), -1)
             self.retired += self.monomial(below).lemmas
@@ -152,7 +124,9 @@ class Orthant:
             polynomial, factors = changed(known.polynomial)
             return known._replace(polynomial=polynomial, term=product_of([known.term, *factors]))
 
-        self.knowns += [self.signed.pop(index)] if index in self.signed else []
+        if index in self.signed or step % 2 == 0:
+            self.knowns.append(self.monomial(((index, step),)))
+            self.signed.pop(index, None)
         self.goal, factors = changed(self.goal)
         self.divisors += factors
         self.knowns, self.witnesses = (
@@ -172,6 +146,40 @@ class Orthant:
             self.knowns.remove(known)
             self._put(index, value)
         return bool(options)
+
+    def _solve_for_power(self) -> bool:
+        """An equation c*x^k + rest, where x stands elsewhere only in powers of x^k."""
+        everywhere = [self.goal, *(k.polynomial for k in (*self.knowns, *self.witnesses))]
+        for known in (known for known in self.knowns if known.relation == "="):
+            for index in reversed(atoms_of(known.polynomial)):
+                parts, step = by_degree(known.polynomial, index), degree(known.polynomial, index)
+                if parts.keys() == {0, step} and list(parts[step]) == [()]:
+                    if all(e % step == 0 for p in everywhere for e in by_degree(p, index)):
+                        self.knowns.remove(known)
+                        self._put(index, shifted(parts[0], (), -1 / parts[step][()]), step)
+                        return True
+        return False
+
+    def homogenise(self) -> bool:
+        """Trade an equation `form = 1` for `form > 0`, if that can make everything homogeneous."""
+        for known in (known for known in self.knowns if known.relation == "="):
+            indices = atoms_of(known.polynomial)
+            parts = graded(known.polynomial, indices)
+            if len(indices) < 2 or len(parts) != 2 or 0 not in parts:
+                continue
+            step, others = max(parts), [other for other in self.knowns if other is not known]
+            polynomials = (self.goal, *(other.polynomial for other in others))
+            if all(len({e % step for e in graded(p, indices)}) == 1 for p in polynomials):
+                one = shifted(parts[step], (), -1 / parts[0][()])
+                self.goal = homogeneous(self.goal, indices, one, step)
+                self.knowns = [Known(one, ">", ONE)] + [
+                    k._replace(polynomial=homogeneous(k.polynomial, indices, one, step))
+                    for k in others
+                ]
+                self.witnesses = [k for k in self.knowns if k.relation == ">"]
+                self.witnesses += self._positive_monomials()
+                return True
+        return False
 
     def _absorb_constraint(self, is_bold: bool) -> bool:
         """Unless `is_bold`, only constraints of the first degree become variables."""
@@ -224,12 +232,12 @@ class Orthant:
             other = shifted(self._as_variable(known), (), 1 / known.polynomial[()])
             one = added(shifted(variable(index), (), 1 / width), other)
             top = max(degree(p, index) for p in (self.goal, *(k.polynomial for k in self.knowns)))
-            self.goal = _homogeneous(self.goal, index, one, top)
+            self.goal = homogeneous(self.goal, [index], one, least=top)
             self.knowns = [
-                k._replace(polynomial=_homogeneous(k.polynomial, index, one)) for k in self.knowns
+                k._replace(polynomial=homogeneous(k.polynomial, [index], one)) for k in self.knowns
             ]
             self.witnesses = [
-                k._replace(polynomial=_homogeneous(k.polynomial, index, one, top))
+                k._replace(polynomial=homogeneous(k.polynomial, [index], one, least=top))
                 for k in self.witnesses
             ]
             self.ones.append(one)
@@ -237,9 +245,3 @@ class Orthant:
     def elevated(self, polynomial: Laurent) -> Laurent:
         """The same value, one degree higher in each interval."""
         return reduce(multiplied, self.ones, polynomial)
-
-
-def _homogeneous(polynomial: Laurent, index: int, one: Laurent, least: int = 0) -> Laurent:
-    parts, top = _by_degree(polynomial, index), max(least, degree(polynomial, index))
-    raised = [shifted(parts.get(e, {}), ((index, e),) if e else (), _ONE) for e in range(top + 1)]
-    return _horner(raised, one)

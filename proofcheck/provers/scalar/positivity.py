@@ -21,6 +21,8 @@ from .plausible import is_plausible
 PLANS = {
     Effort.QUICK: [(0, Reach(1, False, False, 120))],
     Effort.NORMAL: [
+        (0, Reach(0, False, False, 600)),
+        (0, Reach(0, False, True, 500)),
         (0, Reach(1, True, False, 400)),
         (0, Reach(1, False, True, 500)),
         (0, Reach(2, True, False, 1200)),
@@ -28,6 +30,7 @@ PLANS = {
         (1, Reach(1, False, True, 500)),
     ],
     Effort.FULL: [
+        (0, Reach(0, True, True, 2500)),
         (0, Reach(1, True, True, 2500)),
         (0, Reach(2, True, True, 2500)),
         (1, Reach(1, True, True, 2500)),
@@ -63,7 +66,10 @@ def prove_positive(proof: Proof, goal: Term, effort: Effort, extra: Sequence[Lem
                 return True
     for count, reach in PLANS[effort]:
         for orthant in orthants:
-            if orthant.knowns or reach.squares or is_strict:
+            # The goal's own monomials are seldom enough, except on a box.
+            if (orthant.knowns or reach.squares or is_strict) and (
+                reach.rounds or orthant.upper_ends()
+            ):
                 for multiplier in _multipliers(orthant, count):
                     found = decomposed(orthant, multiplier, is_strict, reach, proof.kept(_failures))
                     if found and _concluded(proof, goal, orthant, multiplier, found):
@@ -94,6 +100,9 @@ def _orthants(
         for is_bold in (True, False):
             with suppress(TooLarge):
                 orthant = Orthant(ring, goal, knowns, is_bold)
+                if orthant.homogenise():
+                    yield orthant
+                    orthant = Orthant(ring, goal, knowns, is_bold)
                 size = orthant.paired_size()
                 if size > _PAIRED_TERMS[Effort.QUICK]:
                     yield Orthant(ring, goal, knowns, is_bold)

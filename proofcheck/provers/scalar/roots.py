@@ -1,12 +1,13 @@
-"""Orders with square roots and absolute values, by comparing squares."""
+"""Orders with roots and absolute values, by comparing squares or higher powers."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice, product
+from math import lcm
 
-from ...kernel.polynomials import powers_product, powers_raised
+from ...kernel.polynomials import Powers, powers_product, powers_raised
 from ...kernel.terms import ZERO, Term, gap, make, number
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import NOUGHT, Laurent, Ratio, common_powers
@@ -20,6 +21,7 @@ from .splits import is_worth_trying
 
 _TWO = number(2)
 _ROOTS = ("sqrt", "abs")
+_HIGHEST_POWER = 6
 _MOST_PAIRS = 60
 _MOST_COMPARISONS = 8
 
@@ -62,6 +64,28 @@ def prove_by_squaring(proof: Proof, goal: Term) -> bool:
     return False
 
 
+def prove_by_raising(proof: Proof, goal: Term) -> bool:
+    """Raise both sides to the power that removes the fractional exponents of one of them."""
+    if not is_worth_trying(proof, goal):
+        return False
+    x, y = goal.args if goal.op in ("<", "<=") else goal.args[::-1]
+    degree = max(_root_degree(proof, x), _root_degree(proof, y))
+    if not 1 < degree <= _HIGHEST_POWER:
+        return False
+    k, relation = number(degree), goal.op.replace("<", ">")
+    needed = [make(">=", y, ZERO), make(relation, y**k, x**k)]
+    name = "less_by_powers" if relation == ">" else "at_most_by_powers"
+    return all(is_plausible(proof, n) for n in needed) and proof.textbook(name, x=x, y=y, k=k)
+
+
+def _root_degree(proof: Proof, term: Term) -> int:
+    """The common denominator of the exponents in a product."""
+    if term.op in ("mul", "div"):
+        return lcm(*(_root_degree(proof, factor) for factor in term.args))
+    exponent = proof.scope.normal.value(term.args[1]) if term.op == "pow" else None
+    return exponent.denominator if exponent else 1
+
+
 def prove_by_root_pairs(proof: Proof, goal: Term) -> bool:
     """With several roots, squaring the whole brings in more. Compare single summands instead."""
     cleared = is_worth_trying(proof, goal) and proof.kept(Knowledge).cleared(gap(goal))
@@ -80,7 +104,7 @@ def prove_by_root_pairs(proof: Proof, goal: Term) -> bool:
 def _pairs(polynomial: Laurent, roots: set[int]) -> Iterator[tuple[Ratio, Ratio]]:
     """A positive and a negative summand without their common factor, the shortest first."""
     above, below = ([(p, c) for p, c in polynomial.items() if c * s > 0] for s in (1, -1))
-    found = {}
+    found: dict[tuple[Powers, Powers, Fraction], None] = {}
     for (p, c), (q, d) in product(above, below):
         common = powers_raised(common_powers({p: c, q: d}), -1)
         u, v = powers_product(p, common), powers_product(q, common)

@@ -57,7 +57,7 @@ def prove_by_factors(proof: Proof, goal: Term) -> bool:
 def _kinks(proof: Proof, formulas: Iterable[Term]) -> Iterator[Term]:
     """The comparisons on which an abs, min, max or if turns."""
     for formula in filter(is_scalar_comparison, formulas):
-        for term in subterms(formula):
+        for term in sorted(subterms(formula), key=lambda term: len(term.free)):
             if term.op in ("abs", "min", "max") and term.free:
                 left, right = (*term.args, ZERO)[:2]
                 if not any(is_quickly(proof, op, left, right) for op in (">=", "<=")):
@@ -77,8 +77,11 @@ def _split_at_kink(proof: Proof, goal: Term, formulas: Iterable[Term]) -> bool:
 
 
 def prove_piecewise(proof: Proof, goal: Term) -> bool:
-    """The bounds on a min or max say little, and there are none on an if: split these early."""
-    is_piecewise = any(term.op in ("min", "max", "if") for term in subterms(goal))
+    """Bounds say little of a min, a max, an if, or several absolute values: split these early."""
+    terms = list(subterms(goal))
+    is_piecewise = any(term.op in ("min", "max", "if") for term in terms) or (
+        sum(term.op == "abs" for term in terms) > 3 and all(term.is_scalar for term in terms)
+    )
     return is_piecewise and _split_at_kink(proof, goal, [goal])
 
 

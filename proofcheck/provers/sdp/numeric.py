@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 import clarabel
@@ -89,7 +90,7 @@ class Numeric:
         matrices, start = [], 0
         for cone in self._problem.cones:
             matrix = np.zeros((len(cone.basis),) * 2)
-            columns, rows = np.tril_indices(len(matrix))
+            columns, rows = _triangle(len(matrix))
             matrix[rows, columns] = matrix[columns, rows] = values[start : start + len(rows)]
             matrices.append(matrix)
             start += len(rows)
@@ -101,16 +102,18 @@ class Numeric:
         None if the equations cannot be met at these ranks."""
         if len(self._target) * (sum(f.size for f in factors) + len(free)) > _POLISH_SIZE:
             return factors
-        matrix, errors = self._matrix.tocsc(), []
+        matrix, errors = self._matrix.toarray(), []
+        ends = np.cumsum([len(f) * (len(f) + 1) // 2 for f in factors])
+        *of_blocks, of_free = np.split(matrix, ends, axis=1)
         for _ in range(25):
-            squares = [(f @ f.T)[np.tril_indices(len(f))] for f in factors]
+            squares = [(f @ f.T)[_triangle(len(f))] for f in factors]
             residual = self._target - matrix @ np.concatenate([*squares, free])
             errors.append(np.abs(residual).max(initial=0))
             has_stalled = len(errors) > 4 and min(errors[-3:]) > min(errors[:-3]) / 2
             if has_stalled or not 1e-14 < errors[-1] < 1e3:
                 break
-            slopes = [*map(_slope, factors), sparse.identity(len(free))]
-            jacobian = (matrix @ sparse.block_diag(slopes)).toarray()
+            slopes = (a @ _slope(f) for a, f in zip(of_blocks, factors, strict=True) if f.size)
+            jacobian = np.hstack([*slopes, of_free])
             step = linalg.lstsq(jacobian, residual, cond=1e-9, lapack_driver="gelsy")[0]
             *moves, move = np.split(step, np.cumsum([f.size for f in factors]))
             factors = [f + m.reshape(f.shape) for f, m in zip(factors, moves, strict=True)]
@@ -118,9 +121,14 @@ class Numeric:
         return factors if errors[-1] < 1e-8 else None
 
 
+@cache
+def _triangle(size: int) -> tuple[Array, Array]:
+    return np.tril_indices(size)
+
+
 def _slope(factor: Array) -> Array:
     """The derivative of the upper triangle of R*R' in the entries of R."""
-    columns, rows = np.tril_indices(len(factor))
+    columns, rows = _triangle(len(factor))
     slope = np.zeros((len(rows), *factor.shape))
     slope[np.arange(len(rows)), rows] += factor[columns]
     slope[np.arange(len(rows)), columns] += factor[rows]
