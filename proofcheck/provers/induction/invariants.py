@@ -8,6 +8,7 @@ from functools import partial
 from ...kernel.binding import apply, fresh, substitute
 from ...kernel.terms import ONE, ZERO, Term, make, zeros
 from ..proof import Proof
+from ..scalar.atoms import is_quickly
 from ..scalar.plausible import is_plausible
 from .families import (
     RECURSIVE,
@@ -47,7 +48,7 @@ def _note_invariant(proof: Proof, term: Term, is_inner: bool) -> None:
     value = at(term, k)
     lower, upper = (
         [bound for bound in bounds if is_plausible(proof, ranged(bound))]
-        for bounds in _candidates(value)
+        for bounds in _candidates(proof, value)
     )
     guesses = [make("and", low, up) for low in lower[:1] for up in upper[:1]] + lower
     if is_inner and term.op == "sum" and term.is_scalar and not has_opaque(apply(term.args[0], k)):
@@ -59,17 +60,19 @@ def _note_invariant(proof: Proof, term: Term, is_inner: bool) -> None:
     if term.op == "recurrence" and not proof.scope.is_defined(term):
         guesses.append(make("defined", value))
     for general in map(ranged, guesses):
-        if attempt(proof, partial(induct, proof, general)):
+        if attempt(proof, partial(induct, proof, general), share=0.2):
             proof.note(general)
             return
 
 
-def _candidates(value: Term) -> tuple[list[Term], list[Term]]:
+def _candidates(proof: Proof, value: Term) -> tuple[list[Term], list[Term]]:
     """Lower bounds and upper bounds, strongest first."""
     if not value.is_scalar:
         is_square = value.shape[0] == value.shape[1] and value.op == "recurrence"
         return [make(op, value, zeros(value.shape)) for op in (">", ">=") if is_square], []
     signs = [make(">", value, ZERO), make(">=", value, ZERO)]
+    if value.op == "pow" and not is_quickly(proof, ">", value.args[0]):
+        return signs[1:], [make("<=", value, ONE)]
     if value.op == "factorial":
         return [make("and", make(">=", value, ONE), make(">=", value, index_of(value)))], []
     if value.op == "sum":

@@ -11,6 +11,7 @@ from ..proof import Proof
 from ..scalar.plausible import is_plausible
 from .facts import Facts
 from .families import (
+    RANGES,
     RECURSIVE,
     distance,
     has_opaque,
@@ -20,6 +21,7 @@ from .families import (
     tidied,
 )
 from .invariants import note_invariants
+from .majorants import by_majorants
 from .principle import attempt, directly, from_start, induct, may_start_induction, over_range
 from .rates import rate_bounds
 from .relations import by_cauchy_schwarz, by_closed_forms, note_multiples
@@ -54,6 +56,8 @@ def _by_guesses(proof: Proof, goal: Term) -> bool:
     is_a_case = any(goal is other for _, other in proof.search.open_goals[:-1])
     if is_a_case or not may_start_induction() or not is_plausible(proof, goal):
         return False
+    if by_majorants(proof, goal, _by_guesses):
+        return True
     return any(attempt(proof, guess) for guess in _guesses(proof, goal))
 
 
@@ -119,6 +123,10 @@ def _by_induction(proof: Proof, goal: Term, n: Term, start: Term) -> bool:
 
 
 def _step(proof: Proof, goal: Term) -> bool:
+    for term in (t for t in indexed_in(goal) if t.op in RANGES):
+        sides = [make(op, index_of(term), term.args[1]) for op in ("<", ">=")]
+        if not any(is_plausible(proof, side) for side in sides):  # the range may still be empty
+            return proof.cases(sides[0], goal, lambda case: directly(case, goal))
     note_multiples(proof, goal)
     return directly(proof, goal)
 

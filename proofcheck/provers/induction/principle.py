@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from ...kernel.binding import between, forall, fresh, shifted, substitute
+from ...kernel.binding import between, forall, fresh, integer_range, shifted, substitute
 from ...kernel.rules.analysis import induction_premises
 from ...kernel.terms import COMPARISONS, FALSE, ZERO, Term, conjuncts, make, variable
 from ..budget import seconds_left, within
@@ -16,7 +16,7 @@ from .families import OPAQUE, indexed_in
 from .rewriting import by_unfolded_form
 
 Solver = Callable[[Proof, Term], bool]
-_SECONDS = {Effort.QUICK: 1.0, Effort.NORMAL: 5.0, Effort.FULL: 20.0}
+_SECONDS = {Effort.QUICK: 2.0, Effort.NORMAL: 15.0, Effort.FULL: 60.0}
 _POINTS = 200
 _CLEARLY_FALSE = -1e-7
 _is_inside = ContextVar("is_inside", default=False)
@@ -35,10 +35,10 @@ def _no_further_induction() -> Iterator[None]:
         _is_inside.reset(token)
 
 
-def attempt(proof: Proof, work: Callable[[], bool]) -> bool:
+def attempt(proof: Proof, work: Callable[[], bool], share: float = 0.5) -> bool:
     """One guess among several, so it gets only a share of the time."""
     with _no_further_induction():
-        return bool(within(min(seconds_left() / 2, _SECONDS[proof.effort]), work))
+        return bool(within(share * min(seconds_left(), _SECONDS[proof.effort]), work))
 
 
 def may_follow(proof: Proof, goal: Term) -> bool:
@@ -100,17 +100,19 @@ def induct(proof: Proof, general: Term, step: Solver = directly) -> bool:
     if general in proof.scope.facts:
         return True
     _, base, following = induction_premises(general).values()
+    # At a symbolic start no value is known outright, but the last term may be enough.
+    steps_back = int(bool(integer_range(general)[0].free))
     return (
-        may_follow_once_gathered(proof, base)
+        may_follow_once_gathered(proof, base, steps_back)
         and proof.generalise(following, step)
-        and directly(proof, base)
+        and directly(proof, base, steps_back)
         and proof.step("induction", general)
     )
 
 
-def may_follow_once_gathered(proof: Proof, goal: Term) -> bool:
+def may_follow_once_gathered(proof: Proof, goal: Term, steps_back: int = 0) -> bool:
     aside = proof.assuming()
-    aside.kept(Facts).gather(goal)
+    aside.kept(Facts).gather(goal, steps_back)
     return aside.holds(goal) or may_follow(aside, goal)
 
 

@@ -1,4 +1,4 @@
-"""Bounds on a sequence that its one-step inequality gives, when the goal itself is not inductive."""
+"""What its one-step inequality says of a sequence, for a goal that is not itself inductive."""
 
 from __future__ import annotations
 

@@ -17,7 +17,7 @@ def by_unfolded_form(proof: Proof, goal: Term, assumed: Sequence[Term]) -> bool:
     """`assumed` may hold the goal at the index before."""
     if goal.op not in _ORDERS:
         return False
-    terms = [term for term in indexed_in(goal) if term.op in RECURSIVE]
+    terms = [term for term in indexed_in(goal) if term.op in RECURSIVE or not term.is_scalar]
     equations = (p.args for p in proof.premises() if p.op == "=")
     meanings = {left: right for left, right in equations if left in terms}
     if not meanings:

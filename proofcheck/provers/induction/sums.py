@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 
 from ...kernel.binding import apply, fresh, shifted, substitute
 from ...kernel.terms import ONE, ZERO, Term, conjuncts, gap, make, subterms
@@ -36,18 +37,20 @@ def strengthenings(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
         for guess in _antidifferences(proof, goal, sums, weights, k)
     ]
     is_explicit = not any(has_opaque(apply(s.args[0], k)) for s in sums)
-    for count in _FIRST_TERMS[: None if is_explicit else 2]:
+    counts = _FIRST_TERMS[: None if is_explicit else 2]
+    # The plainer guesses, from the first few starts, come before the finer ones.
+    choices = sorted(product(range(len(guesses)), range(len(counts))), key=sum)
+    for count, (weights, closed, is_exact) in ((counts[j], guesses[i]) for i, j in choices):
         start = shifted(start_of(last), count)
-        for weights, closed, is_exact in guesses:
-            bound = closed - substitute(closed, {k: start})
-            if count:
-                bound += _combined(weights, [at(s, start) for s in sums])
-            relation = "=" if is_exact or goal.op == "=" else ">="
-            invariant = make(relation, _combined(weights, [at(s, k) for s in sums]), bound)
-            general = over_range(k, start, index_of(last), invariant)
-            if (is_exact and count > 1) or not is_plausible(proof, general):
-                continue
-            if proof.establish(make("defined", substitute(closed, {k: start})), Effort.QUICK):
+        first = substitute(closed, {k: start})
+        bound = closed - first
+        if count:
+            bound += _combined(weights, [at(s, start) for s in sums])
+        relation = "=" if is_exact or goal.op == "=" else ">="
+        invariant = make(relation, _combined(weights, [at(s, k) for s in sums]), bound)
+        general = over_range(k, start, index_of(last), invariant)
+        if not (is_exact and count > 1) and is_plausible(proof, general):
+            if proof.establish(make("defined", first), Effort.QUICK):
                 yield partial(through, proof, goal, general, index_of(last), start)
 
 
