@@ -28,9 +28,13 @@ def decimal_text(value: Decimal) -> str:
     return format(value, "f" if value.adjusted() in _PLAIN_EXPONENTS else "e")
 
 
+def literal_text(value: Decimal) -> str:
+    """In the claim language, such as `1.23*10^308583`."""
+    return decimal_text(value).replace("e+", "e").replace("e", "*10^")
+
+
 def enclosure_text(claim: Claim, lower: Decimal, upper: Decimal) -> str:
-    low, high = (decimal_text(x).replace("e+", "e").replace("e", "*10^") for x in (lower, upper))
-    return f"{low} <= {claim.shows[0]} <= {high}"
+    return f"{literal_text(lower)} <= {claim.shows[0]} <= {literal_text(upper)}"
 
 
 def digits_achieved(lower: Decimal, upper: Decimal, most: int) -> int:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import chain, count
 
 from .kernel.names import CONSTANTS, FUNCTIONS, Names
-from .kernel.shapes import axis_text, parts
+from .kernel.shapes import axis_text, parts, shape_text
 from .kernel.terms import COMPARISONS, RANGE_BINDERS, TRUE, ZERO, Term, block, rows_of
 
 # How tightly each form binds; an operand that binds less tightly than its place needs brackets.
@@ -184,7 +184,9 @@ class Printer:
             bound, implication = function.args
             (name,), (guard, body) = self._opened(function, implication.args)
             declaration = f"{bound.data[1]} {name}"
-            if not bound.is_scalar:
+            if bound.shape[1] != 1:
+                declaration = f"matrix {name} : {shape_text(bound.shape)}"
+            elif not bound.is_scalar:
                 declaration = f"vector {name} : {axis_text(bound.shape[0])}"
             if implication.args[0].op in ("forall", "eigall"):
                 guard = f"({guard})"

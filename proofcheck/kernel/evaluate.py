@@ -225,6 +225,26 @@ class Evaluator:
         unary = {"exp": numbers.exp, "log": numbers.log, "sqrt": numbers.sqrt}
         return {**unary, "abs": numbers.absolute, "floor": numbers.floor}[op](x)
 
+    def _geometric(self, term: Term) -> Matrix | None:
+        """A long geometric sum, by doubling its length."""
+        ratio, numbers = geometric_ratio(term), self.numbers
+        if ratio is None or term.args[2] is INFINITY:
+            return None
+        first, last = (self._integer(term, limit) for limit in term.args[1:])
+        if not 0 <= first <= last - 8:
+            return None
+        q = self.number(ratio)
+        if isinstance(q, Fraction) and (limits.bits(q) - 1) * last > limits.EXACT_BITS:
+            q = numbers.interval(q)
+        total: Number = Fraction(0)
+        power: Number = Fraction(1)
+        for bit in bin(last - first + 1)[2:]:
+            total = numbers.multiply(total, numbers.add(Fraction(1), power))
+            power = numbers.multiply(power, power)
+            if bit == "1":
+                total, power = numbers.add(total, power), numbers.multiply(power, q)
+        return [[numbers.multiply(numbers.integer_power(q, first), total)]]
+
     def _iterated(self, term: Term) -> Matrix:
         op, function, numbers = term.op, term.args[0], self.numbers
         if op == "recurrence":
@@ -234,6 +254,8 @@ class Evaluator:
             for index, _ in pairwise(self._indices(term, term.args[1], term.args[3])):
                 value = self.call(function, index, value)
             return value
+        if op == "sum" and (total := self._geometric(term)):
+            return total
         values = (self.call(function, index) for index in self._indices(term, *term.args[1:]))
         if op == "sum":
             return reduce(numbers.plus, values, _zero_matrix(term))
@@ -243,6 +265,13 @@ class Evaluator:
         if not scalars:
             raise Undefined(term)
         return [[reduce(numbers.maximum if op == "sup" else numbers.minimum, scalars)]]
+
+
+def geometric_ratio(total: Term) -> Term | None:
+    """The scalar q of `sum(q^k, k, low, high)`."""
+    k, body = total.args[0].args
+    is_geometric = body.op == "pow" and body.is_scalar and body.args[1] is k
+    return body.args[0] if is_geometric and k not in body.args[0].free else None
 
 
 def _size(axis: Axis) -> int:

@@ -58,8 +58,8 @@ def _integer_root(value: int, degree: int) -> int | None:
 
 
 @cache
-def _bernoulli(index: int) -> Fraction:
-    lower = sum((math.comb(index + 1, k) * _bernoulli(k) for k in range(index)), Fraction(0))
+def bernoulli(index: int) -> Fraction:
+    lower = sum((math.comb(index + 1, k) * bernoulli(k) for k in range(index)), Fraction(0))
     return -lower / (index + 1) if index else Fraction(1)
 
 
@@ -220,7 +220,7 @@ class Arithmetic:
         result = self.add(result, self.multiply(half, self.log(self.add(self.pi(), self.pi()))))
         count = min(self.digits // 4 + 2, 100)
         for k in range(1, count + 1):
-            weight = _bernoulli(2 * k) / (2 * k * (2 * k - 1))
+            weight = bernoulli(2 * k) / (2 * k * (2 * k - 1))
             term = self.multiply(weight, self.integer_power(self.interval(x), 1 - 2 * k))
             result = self.add(result, term if k < count else self.hull(term, negative(term)))
         return result

@@ -22,6 +22,7 @@ MONOMIAL_PRODUCTS = 1_000_000  # in one product of two polynomials
 WORD_LENGTH = 2_000
 EXACT_BITS = 40_000  # a longer rational becomes an interval
 DIGITS = 5_000
+ORDER = 1_000  # of a Taylor polynomial
 EVALUATION_STEPS = 5_000_000
 SUBPROOF_DEPTH = 60
 AXIS_PARTS = 1_000  # blocks along one side of a matrix

@@ -146,7 +146,8 @@ class Names:
         body, guard = node.args[:2]
         if node.op == "forall":
             name, sort = node.data
-            bound = fresh(sort.replace("vector", "real"), (self._axis(node.args[2], local), 1))
+            rows, columns = (self._axis(axis, local) for axis in node.args[2:])
+            bound = fresh("integer" if sort == "integer" else "real", (rows, columns))
         else:
             name, bound = self._ranging_name(guard, local), fresh("integer")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from . import limits
 from .errors import InputError
 from .names import CONSTANTS, FUNCTIONS, Let, Names
-from .shapes import SCALAR, Shape, is_square, shape_text
+from .shapes import SCALAR, is_square, shape_text
 from .syntax import Node, Parser
 from .terms import RANGE_BINDERS, Term, conjuncts, make, variable, zeros
 
@@ -44,7 +44,8 @@ class Statement:
         tokens = parser.separated(parser.name)
         sort, shape, properties = keyword, SCALAR, []
         if keyword in ("matrix", "vector"):
-            shape = self._shape(keyword, parser)
+            rows, columns = map(self.names.axis, parser.shape(keyword))
+            shape = rows, columns
             while parser.accept(","):
                 word = parser.expect("symmetric", "invertible", "positive")
                 if not is_square(shape):
@@ -59,15 +60,6 @@ class Statement:
             self.names.declare(_plain(token.text, token.position), declared, token.position)
             self.variables.append(declared)
             self.hypotheses += [_property(name, declared) for name in properties]
-
-    def _shape(self, keyword: str, parser: Parser) -> Shape:
-        parser.expect(":")
-        rows = self.names.axis(parser.atom())
-        if keyword == "vector":
-            return rows, 1
-        if not parser.accept("*"):
-            parser.expect("x")
-        return rows, self.names.axis(parser.atom())
 
     def _let(self, parser: Parser) -> None:
         head = parser.atom()

@@ -15,6 +15,7 @@ _TOKEN = re.compile(
     r" *(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<name>[^\W\d]\w*|@[0-9]+)|(?P<sign><=|>=|!=|->|[-+*/^'()\[\],;:=<>])|(?P<other>[^ ]))"
 )
+_SORTS = ("integer", "real", "vector", "matrix")
 _Item = TypeVar("_Item")
 
 
@@ -123,15 +124,23 @@ class Parser:
             name = self.name().text
             self.expect("in")
             return Node("eigall", position, (body, self.atom()), name)
-        if self.peek().text in ("integer", "real", "vector") and self.peek(1).kind == "name":
+        if self.peek().text in _SORTS and self.peek(1).kind == "name":
             sort, name = self.name().text, self.name().text
-            rows = Node("number", position, data=Fraction(1))
-            if sort == "vector":
-                self.expect(":")
-                rows = self.atom()
+            one = Node("number", position, data=Fraction(1))
+            shape = self.shape(sort) if sort in ("vector", "matrix") else (one, one)
             guard = self._conjunction() if self.accept("where") else Node("and", position)
-            return Node("forall", position, (body, guard, rows), (name, sort))
+            return Node("forall", position, (body, guard, *shape), (name, sort))
         return Node("for", position, (body, self._conjunction()))
+
+    def shape(self, keyword: str) -> tuple[Node, Node]:
+        """`: n` after a vector's name, or `: n x k` after a matrix's."""
+        position = self.expect(":").position
+        rows = self.atom()
+        if keyword == "vector":
+            return rows, Node("number", position, data=Fraction(1))
+        if not self.accept("*"):
+            self.expect("x")
+        return rows, self.atom()
 
     def _conjunction(self) -> Node:
         parts = self.separated(self._chain, "and")

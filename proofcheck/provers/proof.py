@@ -23,7 +23,7 @@ from ..kernel.rules.lemmas import textbook_fact
 from ..kernel.scope import Origin, Scope
 from ..kernel.shapes import Axis, axis_text
 from ..kernel.statement import Statement
-from ..kernel.steps import Checker
+from ..kernel.steps import Checker, record_step
 from ..kernel.terms import (
     COMPARISONS,
     TRUE,
@@ -186,6 +186,21 @@ class Proof:
     def step(self, rule: str, shows: Term, cites: Iterable[Term] = (), **fields: Any) -> bool:
         """Add a step if the kernel accepts it. Terms in `fields` are printed; a trailing
         underscore in a field's name is dropped. `cites` are steps that the rule reads."""
+        return self._added(rule, shows, cites, fields, is_checked=True)
+
+    def step_on_trust(self, rule: str, shows: Term, cites: Iterable[Term], **fields: Any) -> bool:
+        """For a step that is dear to check, and that the caller has computed as the kernel will.
+        The certificate's check still covers it."""
+        return self._added(rule, shows, cites, fields, is_checked=False)
+
+    def _added(
+        self,
+        rule: str,
+        shows: Term,
+        cites: Iterable[Term],
+        fields: dict[str, Any],
+        is_checked: bool,
+    ) -> bool:
         scope, identifier = self.scope, next(self.search.ids)
         cited = [i for formula in cites for i, shown in scope.steps.items() if shown is formula]
         try:
@@ -197,7 +212,12 @@ class Proof:
             record |= {name.rstrip("_"): _printed(printer, value) for name, value in fields.items()}
             scope.forget_answers()
             scope.used.clear()
-            self.search.checker.check(scope, record)
+            if is_checked:
+                self.search.checker.check(scope, record)
+            else:
+                for term in (value for value in fields.values() if isinstance(value, Term)):
+                    scope.is_defined(term)  # notes what that rests on
+                record_step(scope, identifier, shows)
         except (KernelError, ValueError) as error:  # ValueError: an integer too long to print
             log.debug("rejected: %s, for %s with %s", error, shows, fields)
             return False
@@ -305,7 +325,11 @@ class Proof:
         self.scope.forget_answers()
         self.scope.used.clear()
         self.scope.require(goal, "the goal")
-        found, waiting = set(self.scope.used), list(self.scope.used)
+        return self._closure(self.scope.used)
+
+    def _closure(self, origins: Iterable[Origin]) -> set[Origin]:
+        found = set(origins)
+        waiting = list(found)
         while waiting:
             origin = waiting.pop()
             new = self._origins.get(origin, set()) - found if isinstance(origin, int) else set()
@@ -315,6 +339,11 @@ class Proof:
 
     def steps_for(self, goal: Term) -> list[dict[str, Any]]:
         origins = self.origins_of(goal)
+        return [record for number, record in self._records.items() if number in origins]
+
+    def steps_stating(self, formulas: Sequence[Term]) -> list[dict[str, Any]]:
+        """The steps that show just these formulas, with those that they rest on."""
+        origins = self._closure(i for i, shown in self.scope.steps.items() if shown in formulas)
         return [record for number, record in self._records.items() if number in origins]
 
 

@@ -1,7 +1,7 @@
 """The rules of inference, by the names that certificates use."""
 
 from ..steps import Rule
-from . import algebra, analysis, enclosure, lemmas, logic
+from . import algebra, analysis, asymptotics, enclosure, lemmas, logic, pieces, recurrences
 
 RULES: dict[str, Rule] = {
     "known": logic.known,
@@ -19,4 +19,8 @@ RULES: dict[str, Rule] = {
     "monotone": analysis.monotone,
     "box": analysis.box,
     "evaluate": enclosure.evaluate,
+    "pieces": pieces.pieces,
+    "root": pieces.root,
+    "adjoint": recurrences.adjoint,
+    "asymptotic": asymptotics.asymptotic,
 }

@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
-from ..errors import Rejected
+from .. import limits
+from ..errors import Rejected, Undecided
 from ..evaluate import DEFAULT_DIGITS, Evaluator
+from ..intervals import Number
 from ..matrices import Matrix
 from ..names import Names
 from ..steps import Step, field, typed
 from ..terms import FALSE, Term, conjuncts
 
 
-def evaluator_for(record: Mapping[str, Any], facts: Iterable[Term] = ()) -> Evaluator:
+def evaluator_for(
+    record: Mapping[str, Any],
+    facts: Iterable[Term] = (),
+    given: Mapping[Term, Matrix] | None = None,
+) -> Evaluator:
     """An evaluator at the record's `digits` and `roots`, which knows `low <= x <= high` facts."""
     digits = field(record, "digits", int, DEFAULT_DIGITS)
     plain = Evaluator(digits)
@@ -27,7 +35,29 @@ def evaluator_for(record: Mapping[str, Any], facts: Iterable[Term] = ()) -> Eval
             if term is again and term.is_scalar and not fact.free:
                 ends = plain.number(low), plain.number(high)
                 known[term] = [[ends[0] if low is high else plain.numbers.hull(*ends)]]
-    return Evaluator(digits, known, roots)
+    return Evaluator(digits, {**known, **(given or {})}, roots)
+
+
+def order_of(record: Mapping[str, Any]) -> int:
+    order = field(record, "order", int)
+    if not 1 <= order <= limits.ORDER:
+        raise Rejected(f"`order` must be from 1 to {limits.ORDER}")
+    return order
+
+
+def whole_number(value: Number) -> int:
+    if not isinstance(value, Fraction) or value.denominator != 1:
+        raise Rejected("an index must be an integer, known exactly")
+    return int(value)
+
+
+def require_given(step: Step, term: Term, value: Number) -> Term:
+    """What the step shows, if it evaluates to true given that the term has this value."""
+    evaluator = evaluator_for(step.record, step.cited, {term: [[value]]})
+    with suppress(Undecided):
+        if not step.shows.free and evaluator.holds(step.shows):
+            return step.shows
+    raise Rejected("the enclosure that the evidence gives does not show it")
 
 
 def evaluate(step: Step) -> Term:

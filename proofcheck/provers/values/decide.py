@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from typing import Any
 
 from ...claims.model import Claim
 from ...enclosures import stored_result
@@ -15,15 +14,15 @@ from ...kernel.terms import Term
 from ...printing import plain_text
 from ...results import Result
 from ..budget import within
-from ..proof import Search
+from ..proof import Proof, Search
 from .enclose import certificate_for, enclose
 from .errors import NoEstimate
 from .hypotheses import find_example, require_hypotheses
-from .work import kernel_seconds
+from .precision import NoEnclosure
 
 _MOST_DIGITS = limits.LITERAL_DIGITS - 50
-# The kernel evaluates twice, to find and to check, and an estimate must still fit if it gives up.
-_KERNEL_SHARE = 0.3
+# The rest of the time is for checking the certificate, or else for an estimate.
+_KERNEL_SHARE = 0.65
 
 
 def decide_value(claim: Claim, digits: int, search: Search, seconds: float) -> Result:
@@ -42,38 +41,22 @@ def _decided(claim: Claim, digits: int, search: Search, deadline: float) -> Resu
     is_certain = require_hypotheses(claim, _seems_true)
     statement = Statement(claim.statement()[:-1])
     term = statement.names.term(claim.shows[0])
-    share = _KERNEL_SHARE * (deadline - time.monotonic())
-    reason, enclosed = "the kernel has no enclosure for it", None
-    if kernel_seconds(term) < share / 2:
-        example = find_example(statement, search) if statement.hypotheses and is_certain else None
-        if statement.hypotheses and example is None:
-            reason = "no point was found at which the kernel confirms the hypotheses"
-        else:
-            try:
-                enclosed = _enclosed(claim, term, digits, example, search, share)
-            except Undefined as error:
-                culprit = plain_text(error.term, statement.names) if not error.term.free else None
-                why = f"`{culprit}` is undefined" if culprit else f"{error} at some index"
-                return Result(claim, "open", notes=[f"it has no value: {why}"])
-    return enclosed or _estimated(claim, term, digits, reason)
-
-
-def _enclosed(
-    claim: Claim,
-    term: Term,
-    digits: int,
-    example: dict[str, Any] | None,
-    search: Search,
-    seconds: float,
-) -> Result | None:
-    digits = min(digits, _MOST_DIGITS)
-    found = enclose(term, digits, seconds)
-    if found is None:
-        return None
+    example = find_example(statement, search) if statement.hypotheses and is_certain else None
+    if statement.hypotheses and example is None:
+        reason = "no point was found at which the kernel confirms the hypotheses"
+        return _estimated(claim, term, digits, reason)
+    asked, proof = min(digits, _MOST_DIGITS), Proof.of(statement, search)
     try:
-        return stored_result(claim, certificate_for(claim, found, digits, example, search), digits)
-    except Rejected:
-        return None
+        found = enclose(proof, term, asked, _KERNEL_SHARE * (deadline - time.monotonic()))
+        certificate = found and certificate_for(claim, proof, found, asked, example)
+    except Undefined as error:
+        culprit = plain_text(error.term, statement.names) if not error.term.free else None
+        why = f"`{culprit}` is undefined" if culprit else f"{error} at some index"
+        return Result(claim, "open", notes=[f"it has no value: {why}"])
+    except (NoEnclosure, Rejected) as error:
+        return _estimated(claim, term, digits, str(error))
+    enclosed = certificate and stored_result(claim, certificate, asked)
+    return enclosed or _estimated(claim, term, digits, "no enclosure was found in time")
 
 
 def _seems_true(formula: Term) -> bool:

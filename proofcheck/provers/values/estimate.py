@@ -11,7 +11,7 @@ from ...enclosures import decimal_text, rounding_to
 from ...kernel.terms import Term
 from ..budget import seconds_left, within
 from .errors import NoEstimate, UndefinedAt
-from .limits import limit
+from .limits import limit, settled_exponents
 from .numeric import Numeric, Real, Routine
 from .quadrature import integral
 from .recurrences import recurrence
@@ -56,6 +56,11 @@ def seems_true(formula: Term) -> bool:
             return Numeric(digits, _ROUTINES).holds(formula, {})
         except UndefinedAt:
             return False
+
+
+def growth_exponents(recurrence: Term) -> list[Real]:
+    """Raises `NoEstimate`."""
+    return settled_exponents(Numeric(_FALLBACK_DIGITS[-1], _ROUTINES), recurrence)
 
 
 def _value(term: Term, digits: int) -> Real:

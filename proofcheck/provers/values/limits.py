@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from mpmath import mp
 
-from ...kernel.terms import Term
+from ...kernel.binding import fresh
+from ...kernel.terms import Term, make
 from .affine import AffineStep, Array
 from .errors import NoEstimate
 from .numeric import Bindings, Numeric, Real, Value, is_smooth, shaped
@@ -97,6 +98,17 @@ class _Settled(NamedTuple):
         with mp.workprec((size + 4) * mp.mag(self.time) + 200):
             scales = [(1 + 1 / self.time) ** ((_MARGIN - e) / half) for e in self.exponents]
             return _is_stable(mp.diag(scales) * mp.matrix(self.linear.tolist()))
+
+
+def settled_exponents(numeric: Numeric, recurrence: Term) -> list[Real]:
+    """The power of t that each entry, or each diagonal entry, of a stable recurrence follows."""
+    n = fresh("integer")
+    far = make("recurrence", *recurrence.args[:3], n)
+    with mp.workdps(4 * _DECADES[2] + numeric.digits):
+        settled = _settled(numeric, far, {n: mp.mpf(10) ** _DECADES[2]}, n, None)
+        if not settled.contracts():
+            raise NoEstimate(_NO_POWER_LAW)
+    return list(settled.exponents)
 
 
 def _leading(step: AffineStep, state: Array) -> Array:

@@ -1,0 +1,202 @@
+"""Linear recurrences over long ranges, by polynomials for their adjoints."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple, TypeAlias
+
+from ..binding import apply, forall, fresh
+from ..calculus import Calculus, Function, minus, mirrored, times
+from ..errors import Rejected
+from ..evaluate import Evaluator
+from ..intervals import Number
+from ..matrices import Matrix, unit_matrix
+from ..models import Model
+from ..scope import Scope
+from ..shapes import fits, is_square
+from ..steps import Step, field, typed
+from ..terms import ONE, TRUE, Term, make, number, zeros
+from .enclosure import evaluator_for, order_of, require_given, whole_number
+
+Models: TypeAlias = "list[list[Model]]"
+_ZERO, _ONE = Fraction(0), Fraction(1)
+_GROWTH_ORDER = 8
+_POLYNOMIAL = re.compile(r"-?[0-9]{1,4}:( -?[0-9]{1,4000})*")
+
+
+class Linear(NamedTuple):
+    """X(t + 1) = F*X(t)*F' + G if it `is_congruence`, and otherwise F*X(t) + G."""
+
+    t: Term
+    factor: Term
+    forcing: Term
+    is_congruence: bool
+
+    def moved(
+        self, factor: list[list[Function]], state: list[list[Function]]
+    ) -> list[list[Function]]:
+        product = times(factor, state)
+        return times(product, mirrored(factor)) if self.is_congruence else product
+
+
+def linear_form(scope: Scope, recurrence: Term, factor: Term, t: Term) -> Linear:
+    """It holds wherever the step and `factor`, a lambda, are defined."""
+    if recurrence.op != "recurrence" or any(arg.free for arg in (*recurrence.args[:3], factor)):
+        raise Rejected("it must be a recurrence whose definition has no variables")
+    state = fresh("real", recurrence.shape)
+    matrix, forcing = apply(factor, t), apply(recurrence.args[0], t, zeros(state.shape))
+    if not fits(matrix.shape, (state.shape[0], state.shape[0])):
+        raise Rejected("the factor F must be square, with as many rows as the recurrence")
+    rest = apply(recurrence.args[0], t, state) - forcing
+    if scope.normal.vanishes(rest - matrix * state):
+        return Linear(t, matrix, forcing, False)
+    if is_square(state.shape):
+        if scope.normal.vanishes(rest - matrix * state * make("transpose", matrix)):
+            return Linear(t, matrix, forcing, True)
+    raise Rejected("the step is neither F*X + G nor F*X*F' + G for this factor F")
+
+
+def step_is_defined(recurrence: Term) -> Term:
+    """At every index from the start on, whatever the previous value."""
+    function, start = recurrence.args[:2]
+    t, state = fresh("integer"), fresh("real", function.args[1].shape)
+    return forall(
+        t, make(">=", t, start), forall(state, TRUE, make("defined", apply(function, t, state)))
+    )
+
+
+def _lifted(like: Function, matrix: Matrix) -> list[list[Function]]:
+    return [[like.constant(entry) for entry in row] for row in matrix]
+
+
+class Adjoint:
+    """Carries A(t) = F(t)'*A(t + 1) down from the last index, block by block.
+
+    Then A'*X*A, or A'*X, changes in each step by just A(t + 1)'*G(t)*A(t + 1), or A(t + 1)'*G(t).
+    `error` bounds the Frobenius norm of W*(A - `value`), for the last block's weight W.
+    """
+
+    def __init__(
+        self, linear: Linear, evaluator: Evaluator, order: int, last: int, value: Matrix
+    ) -> None:
+        self.linear, self.evaluator, self.numbers = linear, evaluator, evaluator.numbers
+        self.like = Model(self.numbers, order, [], 0, 0)
+        self.index, self.value = last, _lifted(self.like, value)
+        self.error: Number = _ZERO
+        self.inverse_weight = unit_matrix(len(value))
+        self.sums: list[Matrix] = []
+
+    def variable(self, count: int) -> Model:
+        """The next `count` indices are the middles of equal parts of its range."""
+        high = self.index - Fraction(1, 2)
+        return Model.variable(self.numbers, self.like.order, high - count, high)
+
+    def _frobenius(self, matrix: Models) -> Number:
+        return self.numbers.frobenius_norm([[entry.magnitude() for entry in row] for row in matrix])
+
+    def _squared_norm(self, matrix: Models) -> Number:
+        """Gershgorin's bound on the eigenvalues of M'*M."""
+        gram = times(mirrored(matrix), matrix)
+        sums = (self.numbers.total(entry.magnitude() for entry in row) for row in gram)
+        return reduce(self.numbers.maximum, sums)
+
+    def growth(self, factor: Models, weight: Matrix, inverse: Matrix, count: int) -> Number:
+        """A bound on how far the weighted error grows through the block."""
+        short = [
+            [Model(self.numbers, _GROWTH_ORDER, x.coefficients, x.error, x.exponent) for x in row]
+            for row in mirrored(factor)
+        ]
+        step = times(times(_lifted(short[0][0], weight), short), _lifted(short[0][0], inverse))
+        return self.numbers.power(self._squared_norm(step), Fraction(count, 2))
+
+    def _widened(self, matrix: Models, error: Number) -> Models:
+        numbers = self.numbers
+        sizes = (numbers.multiply(error, numbers.frobenius_norm([r])) for r in self.inverse_weight)
+        reaches = [self.like.constant(numbers.hull(s, numbers.subtract(_ZERO, s))) for s in sizes]
+        return [
+            [entry + reach for entry in row] for row, reach in zip(matrix, reaches, strict=True)
+        ]
+
+    def _paired(self, adjoint: Models, state: Models) -> Models:
+        return self.linear.moved(mirrored(adjoint), state)
+
+    def descend(self, count: int, weight: Matrix, guess: Models) -> None:
+        """`guess` is a polynomial for A, from its value at the block's first index, at u = -1, to
+        that past its last, at u = 1."""
+        numbers, weighted = self.numbers, _lifted(self.like, weight)
+        inverse = numbers.determinant_and_inverse(weight)[1]
+        if count < 1 or inverse is None:
+            raise Rejected("a block has at least one index, and an invertible weight")
+        calculus = Calculus(self.evaluator, self.linear.t, self.variable(count))
+        factor = calculus.matrix(self.linear.factor)
+        later, now = ([[x.shifted(c) for x in row] for row in guess] for c in (count, -count))
+        change = self._squared_norm(_lifted(self.like, numbers.times(weight, self.inverse_weight)))
+        jump = self._frobenius(
+            times(weighted, minus(self.value, [[x.at(1) for x in r] for r in guess]))
+        )
+        entering = numbers.add(numbers.multiply(self.error, numbers.sqrt(change)), jump)
+        defect = self._frobenius(times(weighted, minus(now, times(mirrored(factor), later))))
+        growth = self.growth(factor, weight, inverse, count)
+        most = numbers.maximum(growth, _ONE)
+        added = numbers.multiply(most, numbers.multiply(defect, Fraction(count)))
+        self.index, self.inverse_weight = self.index - count, inverse
+        self.value = [[entry.at(-1) for entry in row] for row in guess]
+        self.error = numbers.add(numbers.multiply(growth, entering), added)
+        throughout = self._widened(later, numbers.add(numbers.multiply(most, entering), added))
+        terms = self._paired(throughout, calculus.matrix(self.linear.forcing))
+        self.sums.append(
+            numbers.scaled(Fraction(count), [[x.mean(count) for x in r] for r in terms])
+        )
+
+    def finished(self, recurrence: Term) -> Matrix:
+        """A'*X*A, or A'*X, at the last index. The indices below the blocks are stepped singly."""
+        early = self.evaluator.matrix(make("recurrence", *recurrence.args[:3], number(self.index)))
+        start = self._paired(self._widened(self.value, self.error), _lifted(self.like, early))
+        return reduce(self.numbers.plus, self.sums, [[x.range() for x in row] for row in start])
+
+
+def _guess(like: Model, rows: object, shape: tuple[int, int]) -> Models:
+    """Each entry is written `e: c0 c1 ...`, for the sum of 10^e * ck * u^k."""
+    texts = [typed(text, str, "a polynomial") for text in typed(rows, list, "`polynomials`")]
+    if len(texts) != shape[0] * shape[1] or not all(map(_POLYNOMIAL.fullmatch, texts)):
+        raise Rejected("a block needs one polynomial `e: c0 c1 ...` for each entry of the adjoint")
+    parts = (text.split(":") for text in texts)
+    models = [like.like(list(map(int, values.split())), 0, int(e)) for e, values in parts]
+    # Whatever rounding made of them, these are the guesses.
+    exact = [like.like(model.coefficients, 0, model.exponent) for model in models]
+    return [exact[start : start + shape[1]] for start in range(0, len(exact), shape[1])]
+
+
+def adjoint(step: Step) -> Term:
+    """Encloses `term`, which expands to trace(A'*X*A*J), or trace(A'*X*J), for the recurrence X."""
+    scope, names = step.scope, step.scope.names
+    term, recurrence, left, right = map(step.term, ("term", "recurrence", "A", "J"))
+    factor = names.function(field(step.record, "F", str), "integer")
+    linear = linear_form(scope, recurrence, factor, fresh("integer"))
+    paired = make("transpose", left) * recurrence * (left if linear.is_congruence else ONE)
+    if term.free or not scope.normal.vanishes(term - make("trace", paired * right)):
+        raise Rejected("`term` does not expand to that trace, or has variables")
+    evaluator = evaluator_for(step.record, step.cited)
+    first, weights = evaluator.matrix(left), evaluator.matrix(right)
+    sizes = len(first), len(first[0])
+    columns = sizes[1] if linear.is_congruence else len(evaluator.matrix(recurrence.args[2])[0])
+    if (sizes[0], len(weights), len(weights[0])) != (
+        len(evaluator.matrix(recurrence.args[2])),
+        columns,
+        sizes[1],
+    ):
+        raise Rejected("`A` or `J` has the wrong shape")
+    last = whole_number(evaluator.number(recurrence.args[3]))
+    carried = Adjoint(linear, evaluator, order_of(step.record), last, first)
+    for block in (typed(block, dict, "a block") for block in field(step.record, "blocks", list)):
+        weight = evaluator.matrix(names.term(field(block, "weight", str)))
+        if (len(weight), len(weight[0])) != (sizes[0], sizes[0]):
+            raise Rejected("a weight has the wrong shape")
+        guess = _guess(carried.like, block.get("polynomials"), sizes)
+        carried.descend(
+            whole_number(evaluator.number(names.term(field(block, "steps", str)))), weight, guess
+        )
+    product = evaluator.numbers.times(carried.finished(recurrence), weights)
+    return require_given(step, term, evaluator.numbers.total(r[i] for i, r in enumerate(product)))
