@@ -7,7 +7,7 @@ from functools import partial
 
 from ...kernel.binding import fresh, shifted, substitute
 from ...kernel.terms import COMPARISONS, ZERO, Term, is_integer, make, subterms
-from ..proof import Proof
+from ..proof import Effort, Proof
 from ..scalar.plausible import is_plausible
 from .facts import Facts
 from .families import (
@@ -125,7 +125,7 @@ def _by_induction(proof: Proof, goal: Term, n: Term, start: Term) -> bool:
 def _step(proof: Proof, goal: Term) -> bool:
     for term in (t for t in indexed_in(goal) if t.op in RANGES):
         sides = [make(op, index_of(term), term.args[1]) for op in ("<", ">=")]
-        if not any(is_plausible(proof, side) for side in sides):  # the range may still be empty
+        if not any(proof.establish(side, Effort.QUICK) for side in sides):  # it may be empty yet
             return proof.cases(sides[0], goal, lambda case: directly(case, goal))
     note_multiples(proof, goal)
     return directly(proof, goal)

@@ -39,7 +39,9 @@ def strengthenings(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
     is_explicit = not any(has_opaque(apply(s.args[0], k)) for s in sums)
     counts = _FIRST_TERMS[: None if is_explicit else 2]
     # The plainer guesses, from the first few starts, come before the finer ones.
-    choices = sorted(product(range(len(guesses)), range(len(counts))), key=sum)
+    choices = sorted(
+        product(range(len(guesses)), range(len(counts))), key=lambda ij: (ij[1] > 1, sum(ij))
+    )
     for count, (weights, closed, is_exact) in ((counts[j], guesses[i]) for i, j in choices):
         start = shifted(start_of(last), count)
         first = substitute(closed, {k: start})
