@@ -80,7 +80,7 @@ def test_no_verdict_differs():
     agreed, known = Counter(), Counter()
     for seed in range(CASES):
         text, against = problem(seed)
-        expected, verdict = by_z3(against), decided(text, timeout=10).verdict
+        expected, verdict = by_z3(against), decided(text, timeout=4).verdict
         assert {expected, verdict} != {"proved", "refuted"}, text
         known[expected] += 1
         agreed[expected] += verdict == expected

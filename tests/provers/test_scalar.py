@@ -26,6 +26,7 @@ def test_verdict(claim):
     "hypotheses",
     [
         "1 > 2",
+        "x = 3 and x = -1 and x - 2*y = 2",
         "x > 1 and x < 0",
         "x^2 + y^2 < 1 and x*y > 1 and a > 0 and b > 0 and c > 0",
         "x <= y and y <= x and x != y",

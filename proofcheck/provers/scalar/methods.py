@@ -24,17 +24,18 @@ def prove_by_large_squares(proof: Proof, goal: Term) -> bool:
     return prove_positive(proof, goal, Effort.FULL)
 
 
-def prove_by_false_premise(proof: Proof, goal: Term) -> bool:
-    """0 < 0, because a premise without variables is false."""
+def prove_by_false_fact(proof: Proof, goal: Term) -> bool:
+    """0 < 0, because a fact without variables is false. Elimination in contradictory equations
+    leaves such facts too, as 4 = 0."""
 
-    def fails(premise: Term) -> bool:
+    def fails(fact: Term) -> bool:
         try:
-            return not premise.free and Evaluator().fails(premise)
+            return not fact.free and Evaluator().fails(fact)
         except KernelError:
             return False
 
-    false = filter(fails, proof.premises() if goal is FALSE else ())
-    return any(proof.step("evaluate", FALSE, fails=premise) for premise in false)
+    false = filter(fails, list(proof.scope.facts) if goal is FALSE else ())
+    return any(proof.step("evaluate", FALSE, fails=fact) for fact in false)
 
 
 def with_matrices(prove: Callable[[Proof, Term], bool]) -> Callable[[Proof, Term], bool]:

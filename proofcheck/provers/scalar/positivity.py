@@ -66,9 +66,9 @@ def prove_positive(proof: Proof, goal: Term, effort: Effort, extra: Sequence[Lem
                 return True
     for count, reach in PLANS[effort]:
         for orthant in orthants:
-            # The goal's own monomials are seldom enough, except on a box.
+            # Without squares, the goal's own monomials are seldom enough, except on a box.
             if (orthant.knowns or reach.squares or is_strict) and (
-                reach.rounds or orthant.upper_ends()
+                reach.rounds or reach.squares or orthant.upper_ends()
             ):
                 for multiplier in _multipliers(orthant, count):
                     found = decomposed(orthant, multiplier, is_strict, reach, proof.kept(_failures))

@@ -70,7 +70,8 @@ def prove_by_raising(proof: Proof, goal: Term) -> bool:
         return False
     x, y = goal.args if goal.op in ("<", "<=") else goal.args[::-1]
     degree = max(_root_degree(proof, x), _root_degree(proof, y))
-    if not 1 < degree <= _HIGHEST_POWER:
+    summands = (a for side in (x, y) if side.op == "add" for a in side.args)
+    if not 1 < degree <= _HIGHEST_POWER or any(_root_degree(proof, a) > 1 for a in summands):
         return False
     k, relation = number(degree), goal.op.replace("<", ">")
     needed = [make(">=", y, ZERO), make(relation, y**k, x**k)]
@@ -80,7 +81,7 @@ def prove_by_raising(proof: Proof, goal: Term) -> bool:
 
 def _root_degree(proof: Proof, term: Term) -> int:
     """The common denominator of the exponents in a product."""
-    if term.op in ("mul", "div"):
+    if term.op in ("mul", "div", "neg"):
         return lcm(*(_root_degree(proof, factor) for factor in term.args))
     exponent = proof.scope.normal.value(term.args[1]) if term.op == "pow" else None
     return exponent.denominator if exponent else 1
