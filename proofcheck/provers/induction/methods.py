@@ -126,7 +126,7 @@ def _step(proof: Proof, goal: Term) -> bool:
     for term in (t for t in indexed_in(goal) if t.op in RANGES):
         sides = [make(op, index_of(term), term.args[1]) for op in ("<", ">=")]
         if not any(proof.establish(side, Effort.QUICK) for side in sides):  # it may be empty yet
-            return proof.cases(sides[0], goal, lambda case: directly(case, goal))
+            return proof.cases(sides[0], goal, partial(_step, goal=goal))
     note_multiples(proof, goal)
     return directly(proof, goal)
 

@@ -70,14 +70,13 @@ def _plain_signs(proof: Proof, terms: list[Term]) -> list[Term]:
 
 def directly(proof: Proof, goal: Term, steps_back: int = 0) -> bool:
     """Prove a goal from what is known at its own indices."""
-    assumed = proof.premises()[-1:]
     proof.kept(Facts).gather(goal, steps_back)
     if proof.holds(goal):
         return True
     if not may_follow(proof, goal):
         return False
     for part in conjuncts(goal):
-        if not (by_unfolded_form(proof, part, assumed) or proof.establish(_respelled(proof, part))):
+        if not (by_unfolded_form(proof, part) or proof.establish(_respelled(proof, part))):
             return False
         if part is not goal:
             proof.note(part)

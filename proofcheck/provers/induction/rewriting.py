@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from ...kernel.terms import ZERO, Term, gap, make, subterms
 from ..algebra.identities import algebra_of
 from ..proof import Proof
@@ -13,8 +11,7 @@ from .families import RECURSIVE, indexed_in, replaced, simplified
 _ORDERS = ("<", "<=", ">", ">=")
 
 
-def by_unfolded_form(proof: Proof, goal: Term, assumed: Sequence[Term]) -> bool:
-    """`assumed` may hold the goal at the index before."""
+def by_unfolded_form(proof: Proof, goal: Term) -> bool:
     if goal.op not in _ORDERS:
         return False
     terms = [term for term in indexed_in(goal) if term.op in RECURSIVE or not term.is_scalar]
@@ -24,9 +21,16 @@ def by_unfolded_form(proof: Proof, goal: Term, assumed: Sequence[Term]) -> bool:
         return False
     if any(not t.is_scalar for t in meanings) or _is_in_exponent(goal, list(meanings)):
         return _by_congruence(proof, goal, replaced(goal, meanings))
+    # In an induction step, one of these is the goal at the index before.
+    alike = [p for p in proof.premises() if p.op == goal.op and _families(p) == _families(goal)]
+    alike = [p for p in alike if not set(meanings) & set(indexed_in(p))]
     return goal.args[0].is_scalar and any(
-        _by_increment(proof, goal, meanings, before) for before in assumed if before.op == goal.op
+        _by_increment(proof, goal, meanings, before) for before in alike[::-1][:2]
     )
+
+
+def _families(formula: Term) -> list[list[tuple[Term, ...]]]:
+    return [[t.args[:-1] for t in indexed_in(side) if t.op == "sum"] for side in formula.args]
 
 
 def _is_in_exponent(goal: Term, terms: list[Term]) -> bool:
