@@ -54,11 +54,12 @@ class Signs:
 
     def _by_normal_form(self, quality: str, term: Term) -> bool:
         if not any(cell for row in self._normal.grid(term) for cell in row):
-            return quality in ("zero", "nonnegative")
-        value = self._normal.value(term)
-        if value is not None:
-            return quality == "invertible" or (quality == "nonnegative" and value > 0)
-        return self._is_recorded(quality, self._normal.key(term))
+            is_plain = quality in ("zero", "nonnegative")
+        elif (value := self._normal.value(term)) is not None:
+            is_plain = quality == "invertible" or (quality == "nonnegative" and value > 0)
+        else:
+            is_plain = False
+        return is_plain or self._is_recorded(quality, self._normal.key(term))
 
     def _zero_by_form(self, term: Term) -> bool:
         if term.op in ("add", "blocks", "neg", "transpose", "trace"):

@@ -33,11 +33,12 @@ def _interrupt(_signal: int, frame: FrameType | None) -> None:
 
 
 def _may_interrupt(frame: FrameType) -> bool:
-    """Not in a weak reference's callback, where Python discards exceptions, nor in an import,
-    which would stay half done. The timer comes again."""
+    """Not in a finaliser or a weak reference's callback, where Python discards exceptions, nor in
+    an import, which would stay half done. The timer comes again."""
     if frame.f_code.co_filename.endswith(("weakref.py", __file__)):
         return False
-    return not any("importlib" in f.f_code.co_filename for f, _ in traceback.walk_stack(frame))
+    codes = (outer.f_code for outer, _ in traceback.walk_stack(frame))
+    return not any("importlib" in code.co_filename or code.co_name == "__del__" for code in codes)
 
 
 def _arm() -> None:
