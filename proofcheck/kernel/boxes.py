@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import starmap
 from typing import TypeAlias
 
+from . import limits
 from .derivatives import derivative
 from .errors import Undecided
 from .evaluate import Evaluator, Undefined
@@ -17,9 +19,16 @@ Box: TypeAlias = "tuple[tuple[Fraction, Fraction], ...]"
 HIGHEST_ORDER = 12
 
 
+def _middle(low: Fraction, high: Fraction) -> Fraction:
+    for end in (low, high):
+        limits.spend_on(end)
+    return (low + high) / 2
+
+
 def halves(box: Box, side: int) -> tuple[Box, Box]:
+    limits.spend(10 + len(box))
     low, high = box[side]
-    middle = (low + high) / 2
+    middle = _middle(low, high)
     before, after = box[:side], box[side + 1 :]
     return (*before, (low, middle), *after), (*before, (middle, high), *after)
 
@@ -30,6 +39,7 @@ class Ranges:
         self.derivative = cache(derivative)
 
     def over(self, box: Box) -> Evaluator:
+        limits.spend(10 + 3 * len(box))
         hull = self._evaluator.numbers.hull
         values = (low if low == high else hull(low, high) for low, high in box)
         return self._evaluator.at({x: [[v]] for x, v in zip(self._variables, values, strict=True)})
@@ -56,20 +66,25 @@ class Ranges:
     def enclosure(self, term: Term, box: Box, order: int) -> Number:
         """f(box) lies in f(centre) + the sum of f'(box)*(side - centre), and so in turn does f'."""
         numbers = self._evaluator.numbers
-        centre = tuple(((low + high) / 2, (low + high) / 2) for low, high in box)
+        centre = tuple((at, at) for at in starmap(_middle, box))
         everywhere, middle = self.over(box), self.over(centre)
+        reaches = [
+            (x, numbers.hull(low - at, high - at))
+            for x, (low, high), (at, _) in zip(self._variables, box, centre, strict=True)
+            if low < high
+        ]
 
+        @cache
         def enclosed(part: Term, depth: int) -> Number:
             plain = everywhere.number(part)
             if depth == 0 or isinstance(plain, Fraction):
                 return plain
             try:
                 total = middle.number(part)
-                for x, (low, high) in zip(self._variables, box, strict=True):
-                    if low < high:
-                        slope = enclosed(self.derivative(part, x), depth - 1)
-                        reach = numbers.hull((low - high) / 2, (high - low) / 2)
-                        total = numbers.add(total, numbers.multiply(slope, reach))
+                for x, reach in reaches:
+                    limits.spend(10)
+                    slope = enclosed(self.derivative(part, x), depth - 1)
+                    total = numbers.add(total, numbers.multiply(slope, reach))
             except (Undecided, Undefined):
                 return plain
             better = numbers.interval(total)

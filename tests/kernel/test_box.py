@@ -43,3 +43,34 @@ def test_rejects(shows, tree, reason):
 
 def test_rejects_a_free_variable():
     reject(by("box", "real y | show x <= 1 + y" + UNIT, tree=[0]), "no variables")
+
+
+@pytest.mark.parametrize(
+    "shows",
+    [
+        "abs(x - 1/2) >= 1/4",
+        "0^x <= 0",
+        "(-1)^x >= -1",
+        "if(x = 1/2, 0, 1) > 0",
+        "det([x, 1; 1, x]) < 0",
+        "norm(inv([x, 0; 0, 1])) > 0",
+        "sum(1, k, 0, x) > 0",
+    ],
+)
+@pytest.mark.parametrize("tree", [[0], [3], [-1, 3, 3]])
+def test_rejects_kinks_jumps_and_gaps_in_the_domain(shows, tree):
+    reject(by("box", f"show {shows}{UNIT}", tree=tree), "step 1")
+
+
+def test_halving_counts_as_work():
+    reject(by("box", "show x <= 1" + UNIT, tree=[-1] * 200_000), "units of work")
+
+
+def test_sides_of_no_width_count_as_work():
+    sides = "".join(f" for real x{i} where 1/3^9000 <= x{i} <= 1/3^9000" for i in range(60))
+    reject(by("box", "show pi > 0" + sides, tree=[-1, 12] * 3000 + [0]), "units of work")
+
+
+def test_a_high_order_in_many_variables_is_affordable():
+    sides = "".join(f" for real {x} where 0 <= {x} <= 1" for x in "abcdef")
+    accept(by("box", "show exp(a + b + c + d + e + f) > 0" + sides, tree=[12]))
