@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate, pairwise, product
 from typing import Any, NamedTuple
 
-from ..kernel.binding import substitute
+from ..kernel.binding import apply, substitute
 from ..kernel.domains import necessary
-from ..kernel.errors import KernelError
+from ..kernel.errors import KernelError, Rejected
 from ..kernel.evaluate import Undefined
+from ..kernel.instances import require_value_for
 from ..kernel.intervals import Number, bounds, is_zero
 from ..kernel.matrices import Matrix
 from ..kernel.names import Names
 from ..kernel.rules.enclosure import evaluator_for
 from ..kernel.shapes import Axis, leaves, parts, resized
+from ..kernel.spectra import as_real_formula
 from ..kernel.statement import Statement
-from ..kernel.terms import COMPARISONS, Term, make, subterms
+from ..kernel.terms import COMPARISONS, ZERO, Term, blocks, conjuncts, make, subterms
 from ..printing import number_text, plain_text
 
 
@@ -29,6 +31,7 @@ class Failure(NamedTuple):
     sides: tuple[Matrix, ...] = ()
     residue: tuple[tuple[int, int, Matrix], ...] = ()  # left less right, by block from (1, 1)
     undefined: Term | None = None
+    eigenvalue: Term | None = None  # its real and imaginary part, as a row
 
 
 def failure(certificate: Mapping[str, Any]) -> Failure:
@@ -51,6 +54,17 @@ def failure(certificate: Mapping[str, Any]) -> Failure:
 
     undecided = []
     for formula in statement.conclusions:
+        for general, at in _instances(formula, evidence):
+            with suppress(KernelError):
+                guard, body = _opened(general, at)
+                if evaluator.fails(substitute(guard, values, sizes)):
+                    continue
+                if evaluator.fails(substitute(body, values, sizes)):
+                    if formula.op == "eigall":
+                        return Failure(statement, point, formula, eigenvalue=blocks([at[:2]]))
+                    parts_there = ((p, substitute(p, values, sizes)) for p in conjuncts(body))
+                    formula = next(p for p, there in parts_there if evaluator.fails(there))
+                    break
         there = substitute(formula, values, sizes)
         try:
             if evaluator.holds(there):
@@ -78,11 +92,37 @@ def failure(certificate: Mapping[str, Any]) -> Failure:
     return Failure(statement, point, make("and", *undecided))
 
 
+def _instances(formula: Term, evidence: Mapping[str, Any]) -> Iterator[tuple[Term, list[Term]]]:
+    """The values at which the certificate's steps take a quantified formula."""
+    for step in evidence.get("contradiction", []):
+        if step["rule"] == "specialise":
+            with suppress(KernelError):
+                general = as_real_formula(formula) if formula.op == "eigall" else formula
+                yield general, [Names().term(text) for text in step["at"]]
+
+
+def _opened(formula: Term, at: list[Term]) -> tuple[Term, Term]:
+    """The guards and the body at these values."""
+    guards = []
+    for value in at:
+        if formula.op != "forall":
+            raise Rejected("the values are those of another formula")
+        bound = formula.args[0].args[0]
+        require_value_for("a quantifier", bound.data[1], bound.shape, value)
+        guard, formula = apply(formula.args[0], value).args
+        guards.append(guard)
+    return make("and", *guards), formula
+
+
 def explanation(certificate: Mapping[str, Any]) -> list[str]:
     found = failure(certificate)
     names = found.statement.names
     point = ", ".join(f"{name} = {text}" for name, text in found.point.items())
     lines = [f"at {point}"] * bool(point) + [f"this fails: {plain_text(found.formula, names)}"]
+    if found.eigenvalue is not None:
+        real, imaginary = found.eigenvalue.args
+        rest = "" if imaginary is ZERO else f" + ({plain_text(imaginary, names)})*i"
+        lines.append(f"at the eigenvalue {plain_text(real, names)}{rest}")
     if found.undefined is not None:
         lines.append(f"{plain_text(found.undefined, names)} is undefined")
         if needed := necessary(found.undefined):

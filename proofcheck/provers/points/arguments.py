@@ -2,19 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
+from ...kernel.binding import shifted
+from ...kernel.domains import necessary
 from ...kernel.instances import is_total
 from ...kernel.rules.algebra import definition
 from ...kernel.spectra import as_real_formula
-from ...kernel.terms import FALSE, Term, conjuncts, gap, make, negation, subterms
+from ...kernel.terms import (
+    COMPARISONS,
+    FALSE,
+    ONE,
+    ZERO,
+    Term,
+    conjuncts,
+    gap,
+    is_integer,
+    make,
+    negation,
+    subterms,
+)
 from ..budget import within
 from ..proof import Effort, Proof
-from . import rationals
-from .floats import TOLERANCE, Floats
+from .floats import Floats
+from .rewriting import by_rewriting
+from .spectra import failing_eigenpairs, holds_on_spectrum
 
 _SECONDS = 2.0
 totality = is_total
@@ -32,16 +45,50 @@ def _shown(proof: Proof, goal: Term) -> bool:
         return True
     if goal.op == "forall":
         return proof.generalise(goal, _shown)
-    for choice in (term for term in subterms(goal) if term.op == "if"):
-        if proof.scope.branch_taken(choice) is None:
-            return proof.cases(choice.args[0], goal, lambda case: _shown(case, goal))
-        meaning = definition(proof.scope, choice)
-        equation = make("=", choice, meaning)
+    if goal.op == "and":
+        return all(_shown(proof, part) for part in goal.args)
+    if goal.op == "eigall":
+        return holds_on_spectrum(proof, goal) or proof.establish(goal, Effort.NORMAL)
+    terms = list(subterms(goal))
+    for term in terms:
+        if term.op == "if":
+            condition = term.args[0]
+            sides = filter(None, (condition, negation(condition)))
+            if proof.scope.branch_taken(term) is None:
+                if not any(proof.establish(side, Effort.QUICK) for side in sides):
+                    return proof.cases(condition, goal, lambda case: _shown(case, goal))
+        elif not (term.op == "recurrence" and _can_unfold(proof, term, terms)):
+            continue
+        meaning = definition(proof.scope, term)
+        equation = make("=", term, meaning)
         if not proof.holds(equation):
-            if not _shown(proof, make("defined", meaning)):
+            if not (
+                _shown(proof, make("defined", meaning))
+                and proof.step("unfold", equation, term=term)
+            ):
                 return False
-            proof.step("unfold", equation, term=choice)
+        if goal.op in COMPARISONS:
+            return by_rewriting(proof, goal, {term: meaning}, _shown)
+    for power in (t for t in reversed(terms) if t.op == "pow" and goal.op in COMPARISONS):
+        base, exponent = power.args
+        last = exponent.args[-1] if exponent.op == "add" else ZERO
+        if exponent.free and is_integer(exponent) and last.op == "num" and 0 < last.data < 5:
+            earlier = shifted(exponent, -1)
+            lower = base**earlier * base
+            if proof.textbook("invertible_power_step", make("=", power, lower), X=base, k=earlier):
+                return by_rewriting(proof, goal, {power: lower}, _shown)
     return proof.establish(goal, Effort.NORMAL)
+
+
+def _can_unfold(proof: Proof, recurrence: Term, terms: Sequence[Term]) -> bool:
+    """Whether the value before it is among the terms, so that one step relates the two."""
+    *rest, index = recurrence.args
+    earlier = make("recurrence", *rest, shifted(index, -1))
+    return (
+        earlier in terms
+        and proof.establish(make(">", index, rest[1]), Effort.QUICK)
+        and proof.define(earlier)
+    )
 
 
 def contradict(
@@ -53,6 +100,7 @@ def contradict(
         return formula is not None and (
             proof.step("evaluate", FALSE, fails=formula, **settings)
             or any(_opposed(proof, part) for part in conjuncts(formula))
+            or _is_undefined(proof, formula)
         )
 
     def attempt() -> bool:
@@ -62,7 +110,7 @@ def contradict(
         if proof.step("evaluate", FALSE, fails=make("defined", formula.args[1]), **settings):
             return True
         real_form = as_real_formula(formula)
-        pairs = list(_failing_eigenpairs(formula))
+        pairs = list(failing_eigenpairs(formula))
         if not (pairs and proof.define(formula.args[1])):
             return False
         return proof.step("eigenvalues", real_form, of=formula) and any(
@@ -70,6 +118,17 @@ def contradict(
         )
 
     return bool(within(_SECONDS, attempt))
+
+
+def _is_undefined(proof: Proof, formula: Term) -> bool:
+    """For a denominator that vanishes at an irrational point, which intervals cannot show."""
+    for term in subterms(formula):
+        for condition in necessary(term):
+            if condition.op in ("!=", ">") and not Floats({}, {}).holds(condition)[0]:
+                if proof.step("domain", condition, term=term):
+                    proof.note(condition)
+                    return _opposed(proof, condition)
+    return False
 
 
 def _opposed(proof: Proof, formula: Term) -> bool:
@@ -86,35 +145,6 @@ def _opposed(proof: Proof, formula: Term) -> bool:
     is_order = formula.op not in ("=", "!=")
     if is_order and proof.algebra(FALSE, gap(formula) + gap(opposite)):
         return True
+    if not is_order and proof.algebra(FALSE, ONE - gap(formula) / gap(formula)):
+        return True
     return proof.establish(FALSE, Effort.NORMAL)
-
-
-def _failing_eigenpairs(formula: Term) -> Iterator[list[Term]]:
-    """a, b, u and v for each eigenvalue a + ib that fails the formula and has rational parts."""
-    (eigenvalue, body), matrix = formula.args[0].args, Floats({}, {}).value(formula.args[1])[0]
-    if not np.isfinite(matrix).all():
-        return
-    for rough in np.linalg.eigvals(matrix):
-        for digits in (12, 6, 4):  # a repeated eigenvalue is found to fewer digits
-            value = complex(*(_nearest(part, digits) for part in (rough.real, rough.imag)))
-            _, singular, rows = np.linalg.svd(matrix - value * np.eye(len(matrix)))
-            if singular[-1] <= 1e-13 * max(singular[0], 1):
-                break
-        else:
-            continue
-        if Floats({eigenvalue: np.full((1, 1, 1), value)}, {}).margin(body)[0] >= -TOLERANCE:
-            continue
-        null = rows[singular <= 1e-13 * max(singular[0], 1)].conj().T
-        # The projector onto the eigenspace is rational, whichever basis came out.
-        projector = null @ null.conj().T
-        column = int(np.abs(projector.diagonal()).argmax())
-        vector = projector[:, [column]] / projector[column, column]
-        vector = np.where(np.abs(vector.real) < 1e-12, 0, vector.real) + 1j * np.where(
-            np.abs(vector.imag) < 1e-12, 0, vector.imag
-        )
-        parts = np.array([[value.real]]), np.array([[value.imag]]), vector.real, vector.imag
-        yield [rationals.literal(part) for part in parts]
-
-
-def _nearest(value: float, digits: int) -> float:
-    return float(rationals.fraction(value).limit_denominator(10 ** (digits // 3)))

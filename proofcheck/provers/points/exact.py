@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...kernel.binding import bind, fresh, substitute
+from ...kernel.binding import apply, bind, fresh, substitute
 from ...kernel.errors import KernelError, TooLarge, Undecided
 from ...kernel.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
 from ...kernel.intervals import bounds
@@ -22,6 +22,7 @@ from .arrays import Array
 from .floats import Batch, size
 from .plan import Placement
 from .question import Question
+from .rewriting import tidied
 from .space import Space
 
 
@@ -38,19 +39,36 @@ def evidence_at(
     if not all(np.isfinite(value).all() for value in point.values()):
         return Miss.OUTSIDE
     try:
-        return _evidence(question, space, point, search, digits)
+        values, roots = _values(space, point), _roots(question, space, point)
+    except (KernelError, ValueError):
+        return Miss.UNDECIDED
+    settings: dict[str, Any] = {} if digits == DEFAULT_DIGITS else {"digits": digits}
+    settings |= {"roots": roots} if roots else {}
+    return evidence_for(question, values, space.sizes, search, settings)
+
+
+def evidence_for(
+    question: Question,
+    values: Mapping[Term, Term],
+    sizes: Mapping[str, int],
+    search: Search,
+    settings: Mapping[str, Any],
+) -> dict[str, Any] | Miss:
+    """`values` are those of the question's variables."""
+    try:
+        return _evidence(question, _completed(question, values, sizes), sizes, search, settings)
     except (KernelError, ValueError):  # ValueError: an integer too long to print
         return Miss.UNDECIDED
 
 
 def _evidence(
-    question: Question, space: Space, point: Batch, search: Search, digits: int
+    question: Question,
+    values: Mapping[Term, Term],
+    sizes: Mapping[str, int],
+    search: Search,
+    settings: Mapping[str, Any],
 ) -> dict[str, Any] | Miss:
-    statement, sizes = question.statement, space.sizes
-    values = _values(question, space, point)
-    settings: dict[str, Any] = {} if digits == DEFAULT_DIGITS else {"digits": digits}
-    if roots := _roots(question, space, point):
-        settings["roots"] = roots
+    statement = question.statement
     evaluator = evaluator_for(settings)
     unproved = []
     for hypothesis in conjuncts(substitute(make("and", *statement.hypotheses), values, sizes)):
@@ -65,7 +83,8 @@ def _evidence(
     proof = Proof.from_nothing(search)
     extra: dict[str, Any] = {}
     if question.quantified or False not in truths:
-        whole = substitute(question.quantified or question.goal, values, sizes)
+        stated = make("and", *statement.conclusions) if question.formulas else question.goal
+        whole = substitute(question.quantified or stated, values, sizes)
         inner = proof.assuming(whole)
         at = [values[x] for x in question.witnesses]
         if not arguments.contradict(inner, whole, at, settings):
@@ -100,11 +119,22 @@ def _text(x: Term, values: Mapping[Term, Term], sizes: Mapping[str, int]) -> str
     return printer.function_text(values[x]) if x.data[1] == "sequence" else printer.text(values[x])
 
 
-def _values(question: Question, space: Space, point: Batch) -> dict[Term, Term]:
+def _completed(
+    question: Question, given: Mapping[Term, Term], sizes: Mapping[str, int]
+) -> dict[Term, Term]:
+    """With zero for each variable that does not matter, and the formulas for sequences."""
+    values = dict(given)
+    for x in (*question.statement.variables, *question.witnesses, *question.helpers):
+        if x not in values and x.data[1] != "dim":
+            values[x] = _literal(x, np.zeros([size(axis, sizes) for axis in x.shape]))
+    k = fresh("integer")
+    for x, formula in question.formulas:
+        values[x] = bind([k], tidied(apply(substitute(formula, values, sizes), k)))
+    return values
+
+
+def _values(space: Space, point: Batch) -> dict[Term, Term]:
     values: dict[Term, Term] = {}
-    for x in (*question.statement.variables, *question.witnesses):
-        if x not in point and x.data[1] != "dim":
-            values[x] = _literal(x, np.zeros([size(axis, space.sizes) for axis in x.shape]))
     for placement in space.plan:
         x = placement.variable
         values[x] = _literal(x, point[x][0])
@@ -135,7 +165,7 @@ def _on_the_mark(placement: Placement, values: dict[Term, Term], sizes: Mapping[
             is_exact = sum(map(len, exact)) == sum(map(len, rows))
             if placement.variable.data[1] == "integer":
                 return value
-            return blocks(exact) if is_exact else solution
+            return blocks(exact) if is_exact else tidied(solution)
         for bound in placement.bounds:
             if bound.op == ">=" and bound.value.free:
                 edge = substitute(bound.value, values, sizes)

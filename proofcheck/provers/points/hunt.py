@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,14 +14,17 @@ from ...kernel.evaluate import DEFAULT_DIGITS
 from ...kernel.terms import FALSE
 from ..proof import Effort, Search
 from .evolution import evolved
-from .exact import Miss, evidence_at
+from .exact import Miss, evidence_at, evidence_for
+from .extremes import failing_points
 from .floats import Batch
 from .question import Question
+from .sequences import with_formulas
 from .smt import solved
 from .space import Space, taken
 from .trial import CLEAR, Trial
 
 SEED = 1
+_SCANNED = 30_000
 _Sizes = dict[str, int]
 
 
@@ -78,17 +82,25 @@ class Hunt:
         yield from each(partial(self._sample, count=96, checks=2), 2)
         if effort == Effort.QUICK:
             return
+        formulas = [one for question in self._questions for one in with_formulas(question)]
+        for question in formulas:
+            evaluate = partial(self._evaluate, effort=Effort.NORMAL)
+            sample = partial(self._sample, count=300, checks=1)
+            yield question, question.sizes(1, 1)[0], sample if question.variables else evaluate
         edges = [edge for question in self._questions for edge in question.on_edges()]
         yield from each(partial(self._sample, count=500, closest=2), 3, 7)
         yield from each(partial(self._sample, count=500, closest=3, is_wide=True), 2)
         yield from each(partial(self._sample, count=100), 2, 1, edges[:6])
         yield from each(self._sample_far, 1)
+        short = [question for question in self._questions if not question.has_ranges]
+        yield from each(self._scan_integers, 1, 1, short)
         coupled = [question for question in self._questions if question.has_unsolved_equations]
         yield from each(partial(self._sample, count=200, tries=200), 2, 1, coupled)
         yield from each(partial(self._sample, count=200, tries=20), 4, 1, coupled)
         yield from each(partial(self._sample, count=200), 4, 1)
         yield from each(partial(self._evolve, generations=60), 3, 1)
         yield from each(partial(self._evolve, generations=60, by_sides=True, is_wide=True), 2, 1)
+        yield from each(self._try_extremes, 1, 1, short)
         if effort == Effort.NORMAL:
             return
         yield from each(partial(self._sample, count=200, is_wide=True), 3, 2, edges[:20])
@@ -101,6 +113,8 @@ class Hunt:
             for by_sides in (True, False):
                 evolve = partial(self._evolve, generations=250, by_sides=by_sides, is_wide=is_wide)
                 yield from each(evolve, 3 if is_wide else 4, 1)
+        yield from each(partial(self._sample, count=1000, is_wide=True), 2, 1, formulas)
+        yield from each(self._try_extremes, 1, 1, [q for q in self._questions if q.has_ranges])
 
     # Each method says whether it found a point.
 
@@ -119,7 +133,7 @@ class Hunt:
         elif answer is Miss.HOLDS or (
             answer is Miss.UNDECIDED and not (judgement.fails[0] or judgement.rough[0])
         ):
-            self._passed[question].add(hash(tuple(sizes.values())))
+            self._passed.get(question, set()).add(hash(tuple(sizes.values())))
         return isinstance(answer, dict)
 
     def _sample(
@@ -152,7 +166,9 @@ class Hunt:
                 answer = self._check(trial, taken(batch, [row]))
                 if answer is None:
                     return True
-                if answer is Miss.UNDECIDED and judgement.fails[row] and not is_wide:
+                # Floats try only the first terms of a formula, so its hypotheses may well fail.
+                is_guess = is_wide or question.formulas
+                if answer is Miss.UNDECIDED and judgement.fails[row] and not is_guess:
                     self._is_in_doubt |= bool(judgement.margin[row] < -CLEAR)
                     self._patience -= 1
                     if self._patience <= 0:
@@ -166,6 +182,28 @@ class Hunt:
         is_stepwise = any(term.op == "recurrence" for term in question.terms)
         reach = 1000 if is_stepwise else 20_000
         return any(self._sample(question, sizes, 50, 2, 0, True, reach) for _ in range(3))
+
+    def _scan_integers(self, question: Question, sizes: _Sizes) -> bool:
+        """Every value of each integer up to a limit: with floors, margins give no direction."""
+        trial = Trial(question, Space(question.plans[0], sizes))
+        if not all(x.is_scalar for x in question.variables):
+            return False
+        for x in (x for x in question.variables if x.data[1] == "integer"):
+            batch = trial.space.draw(self._rng, _SCANNED)
+            batch = trial.space.repaired(batch | {x: np.arange(_SCANNED * 1.0).reshape(-1, 1, 1)})
+            judgement = trial.judge(batch)
+            rows = np.flatnonzero(judgement.fails & (judgement.grade == 0))[:2]
+            if any(self._check(trial, taken(batch, [row])) is None for row in rows):
+                return True
+        return False
+
+    def _try_extremes(self, question: Question, sizes: _Sizes) -> bool:
+        for values in islice(failing_points(question, sizes), 3):
+            answer = evidence_for(question, values, sizes, self._search, {})
+            if isinstance(answer, dict):
+                self.find = Find(Trial(question, Space([], sizes)), {}, answer)
+                return True
+        return False
 
     def _evolve(
         self,
@@ -210,7 +248,7 @@ class Hunt:
         """Look harder in the dimensions below those of the find."""
         assert self.find
         question, found = self.find.trial.question, self.find.trial.space.sizes
-        if not question.variables or question.goal is FALSE:
+        if not self.find.point or question.goal is FALSE:
             return
         for sizes in question.sizes(max(found.values(), default=1), 30):
             if sum(sizes.values()) < sum(found.values()) and all(

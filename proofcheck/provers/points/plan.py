@@ -7,8 +7,20 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ...kernel.binding import substitute
-from ...kernel.terms import COMPARISONS, ONE, ZERO, Term, gap, is_integer, make, number, zeros
+from ...kernel.binding import fresh, substitute
+from ...kernel.terms import (
+    COMPARISONS,
+    ONE,
+    ZERO,
+    Term,
+    gap,
+    is_integer,
+    make,
+    number,
+    subterms,
+    zeros,
+)
+from .rewriting import replaced
 
 
 class Bound(NamedTuple):
@@ -64,11 +76,38 @@ def _placement(x: Term, hypotheses: Sequence[Term]) -> Placement:
             linear.append(gap(hypothesis))
         elif is_solvable and is_equation and solution is None and _is_quadratic(hypothesis, x):
             solution = _larger_root(gap(hypothesis), x)
+        elif is_solvable and is_equation and solution is None and _inverted(hypothesis, x):
+            solution = _inverted(hypothesis, x)
         elif is_own:
             own.append(hypothesis)
         else:
             unmet += 1
     return Placement(x, solution, bounds, linear, own, unmet, hypotheses)
+
+
+def solved_for(comparison: Term, x: Term) -> Term | None:
+    """The value of x that makes the sides equal, if they are affine in it."""
+    bound = _bound(comparison, x) if comparison.op in COMPARISONS else None
+    return bound.value if bound else None
+
+
+def _inverted(equation: Term, x: Term) -> Term | None:
+    """Solves an equation in which x stands under one logarithm, exponential, root or power."""
+    for term in subterms(equation):
+        op, y = term.op, fresh("real")
+        is_power = op == "pow" and term.args[1].op == "num" and term.args[1] is not ZERO
+        if term.is_scalar and x in term.free and (op in ("log", "exp", "sqrt") or is_power):
+            outer = replaced(equation, {term: y})
+            value = None if x in outer.free else solved_for(outer, y)
+            if value is None:
+                continue
+            if op in ("log", "exp"):
+                value = make("exp" if op == "log" else "log", value)
+            else:
+                value = value ** (ONE / term.args[1] if is_power else number(2))
+            inner = make("=", term.args[0], value)
+            return solved_for(inner, x) or _inverted(inner, x)
+    return None
 
 
 def _states_symmetry(hypothesis: Term, x: Term) -> bool:

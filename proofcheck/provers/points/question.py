@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
 
-from ...kernel.binding import apply, fresh
+from ...kernel.binding import apply, fresh, substitute
 from ...kernel.statement import Statement
 from ...kernel.terms import FALSE, TRUE, Term, conjuncts, gap, make, subterms, zeros
 from .plan import Placement, placements
@@ -21,10 +21,12 @@ class Question:
     helpers: tuple[Term, ...] = ()  # further variables
     quantified: Term | None = None  # the conclusion that `goal` is an instance of
     witnesses: tuple[Term, ...] = ()  # the variables that stand for its quantifiers
+    formulas: tuple[tuple[Term, Term], ...] = ()  # for sequences, with `helpers` as parameters
 
     @cached_property
     def hypotheses(self) -> Term:
-        return make("and", *self.statement.hypotheses, *self.guards)
+        hypotheses = make("and", *self.statement.hypotheses, *self.guards)
+        return substitute(hypotheses, dict(self.formulas))
 
     @cached_property
     def variables(self) -> list[Term]:
