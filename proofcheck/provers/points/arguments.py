@@ -99,8 +99,8 @@ def contradict(
     def fails(formula: Term | None) -> bool:
         return formula is not None and (
             proof.step("evaluate", FALSE, fails=formula, **settings)
-            or any(_opposed(proof, part) for part in conjuncts(formula))
             or _is_undefined(proof, formula)
+            or any(_opposed(proof, part) for part in conjuncts(formula))
         )
 
     def attempt() -> bool:
