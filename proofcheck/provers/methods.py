@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from . import eigenvalues, signs, structure
 from .algebra import identities
+from .analysis import methods as analysis
 from .induction import extremes
 from .induction import methods as induction
 from .norms import eigenvectors
 from .norms import goals as norms
 from .order import factors, invertible, patterns, search
+from .potentials.method import prove_by_multipliers
 from .proof import Effort, Method
 from .scalar import integers, roots, splits
 from .scalar import methods as scalar
@@ -40,10 +42,14 @@ METHODS = (
     Method(invertible.prove_invertible_by_sign, QUICK),
     Method(scalar.prove_by_linear_program, QUICK),
     Method(integers.prove_integer_order, QUICK),
+    Method(analysis.prove_by_laws, QUICK),
+    Method(analysis.prove_by_monotonicity, QUICK),
     Method(signs.prove_nonzero_by_sign, QUICK),
     Method(identities.prove_determinant_sign, QUICK),
     Method(identities.prove_different, QUICK),
     Method(norms.prove_invertible_by_norm, NORMAL),
+    Method(prove_by_multipliers, NORMAL),
+    Method(analysis.prove_by_analysis, NORMAL),
     Method(splits.prove_piecewise, NORMAL),
     Method(roots.prove_by_root_pairs, NORMAL),
     Method(splits.prove_by_factors, NORMAL),
@@ -65,6 +71,7 @@ METHODS = (
     Method(scalar.with_matrices(search.prove_absurd_order), NORMAL),
     Method(splits.prove_by_both_orders, NORMAL),
     Method(induction.prove_powers, NORMAL),
+    Method(analysis.prove_by_box, NORMAL),
     Method(scalar.prove_by_large_squares, FULL),
     Method(roots.prove_by_raising, FULL),
     Method(splits.prove_by_contradiction, NORMAL),

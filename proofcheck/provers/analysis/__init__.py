@@ -1,0 +1,1 @@
+"""Inequalities and identities with exp, log and variable exponents."""

@@ -1,0 +1,63 @@
+"""The methods of proof for goals with exp, log and variable exponents, and for boxes."""
+
+from __future__ import annotations
+
+from ...kernel.terms import FALSE, Term, gap, subterms
+from ..budget import seconds_left, within
+from ..proof import Effort, Proof
+from ..scalar.positivity import is_scalar_order, prove_positive
+from . import facts
+from .boxes import by_box
+from .forms import is_transcendental, varying_calls
+from .goals import Goal
+from .laws import by_laws
+from .samples import Samples, values
+from .search import solve
+
+_DEPTH = {Effort.NORMAL: 8, Effort.FULL: 12}
+_SECONDS = {Effort.NORMAL: 10.0, Effort.FULL: 40.0}
+_SHARE = 0.8
+
+
+def _has_calls(term: Term) -> bool:
+    return any(map(is_transcendental, subterms(term)))
+
+
+def prove_by_laws(proof: Proof, goal: Term) -> bool:
+    """Both sides have one canonical form."""
+    is_ours = goal.op in ("=", "<=", ">=") and goal.args[0].is_scalar and _has_calls(goal)
+    if not is_ours:
+        return False
+    seen = values(proof, gap(goal))
+    return not (seen.positive.any() or seen.negative.any()) and by_laws(proof, goal)
+
+
+def prove_by_monotonicity(proof: Proof, goal: Term) -> bool:
+    """A linear consequence of the laws and of the growth of exp and log."""
+    if not is_scalar_order(goal) or not varying_calls(goal):
+        return False
+    if values(proof, gap(goal)).negative.any():
+        return False
+    lemmas = facts.laws_of_calls(proof, goal)
+    lemmas += facts.monotonicity(proof, [goal, *(lemma.formula.args[1] for lemma in lemmas)])
+    return bool(lemmas) and prove_positive(proof, goal, Effort.QUICK, lemmas)
+
+
+def prove_by_analysis(proof: Proof, goal: Term) -> bool:
+    if not is_scalar_order(goal) or goal is FALSE:
+        return False
+    if not _has_calls(goal):
+        if not any(map(varying_calls, facts.related_premises(proof, goal))):
+            return False
+    start = Goal(proof, gap(goal), goal.op in ("<", ">"), solve, _DEPTH[proof.effort])
+    seconds = min(_SECONDS[proof.effort], _SHARE * seconds_left())
+    return bool(within(seconds, lambda: solve(start)))
+
+
+def prove_by_box(proof: Proof, goal: Term) -> bool:
+    if not is_scalar_order(goal) or not goal.free or not proof.kept(Samples).cover(goal):
+        return False
+    if values(proof, gap(goal)).negative.any():
+        return False
+    seconds = min(_SECONDS[proof.effort], _SHARE * seconds_left())
+    return bool(within(seconds, lambda: by_box(proof, goal)))

@@ -1,0 +1,1 @@
+"""One-step inequalities: hypotheses times rational functions of the parameters, plus squares."""
