@@ -54,7 +54,8 @@ def range_of(proof: Proof, x: Term) -> tuple[Fraction | None, Fraction | None]:
 def _tree(
     term: Term, sides: list[Term], whole: Box, is_strict: bool, most: int
 ) -> list[int] | None:
-    ranges, tree = Ranges(Evaluator(_DIGITS), sides), []
+    ranges = Ranges(Evaluator(_DIGITS), sides)
+    tree: list[int] = []
     orders = (0, 2, 4) if len(sides) == 1 else (0, 1, 2) if len(sides) == 2 else (0, 1)
 
     def is_shown(piece: Box, order: int) -> bool:
