@@ -116,7 +116,7 @@ class Samples:
                     if atom >= FIRST_UNKNOWN:
                         row = unknowns.index(atom)
                     else:
-                        product = product * self._values[atom] ** exponent  # type: ignore[assignment]
+                        product = product * self._values[atom] ** exponent
                 rows[row] += product
             for factor, exponent in value.bottom.items():
                 rows /= self.of(Ratio(dict(factor))) ** exponent
