@@ -178,6 +178,7 @@ class Expansion:
         binomials = [_ONE]
         for k in range(order):
             binomials.append(binomials[-1] * (exponent - k) / (k + 1))
+            limits.spend_on(binomials[-1])
         remainder = numbers.multiply(binomials.pop(), numbers.power(between, exponent - order))
         scale = self.lead[0] * exponent, self.lead[1] * exponent
         leading = self._monomial(scale, numbers.power(c, exponent), self.vague == self.lead)

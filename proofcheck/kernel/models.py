@@ -199,6 +199,7 @@ class Model:
         if not Fraction(1, _ten(numbers.digits)) < size.high <= Fraction(self.order, 4):
             return self.constant(numbers.exp(self.range()))
         slope, values = self._slope(), [_ten(numbers.digits)]
+        limits.spend(self.order * len(slope.coefficients) * (10 + numbers.digits) ** 2 // 100_000)
         up, down = _ten(max(0, slope.exponent)), _ten(max(0, -slope.exponent))
         for k in range(1, self.order + 1):
             values.append(sum(map(mul, slope.coefficients, reversed(values))) * up // (k * down))
@@ -227,8 +228,9 @@ class Model:
 
     def mean(self, count: int | None = None) -> Number:
         """Over [-1, 1], or over the middles of `count` equal parts of it."""
-        limits.spend(len(self.coefficients) ** 2 * (10 + (count or 0).bit_length()) // 100)
-        sums = _power_sums(count, self.order) if count else []
+        length, bits = len(self.coefficients), (count or 0).bit_length()
+        limits.spend(length**2 * (10 + bits) // 100 + length * (length * bits // 1500) ** 2)
+        sums = _power_sums(count, len(self.coefficients) - 1) if count else []
         scale, total = _ten(self.numbers.digits), 0
         for k, c in list(enumerate(self.coefficients))[::2]:
             total += c * scale * sums[k] // count ** (k + 1) if count else c * scale // (k + 1)
