@@ -164,7 +164,8 @@ def by_adjoint(
     facts: Sequence[Term],
 ) -> Found:
     function, linear = factor_of(proof.scope, recurrence)
-    if not proof.define(term):
+    # A search for `defined(term)` would first try to run the recurrence, or an induction on it.
+    if not (proof.meet_conditions(recurrence) and proof.define(term)):
         raise NoEnclosure("its recurrence is not shown to be defined")
     used = [
         i
