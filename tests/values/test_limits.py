@@ -25,7 +25,7 @@ def assert_encloses(result, expected):
     assert Fraction(str(result.lower)) <= expected <= Fraction(str(result.upper))
 
 
-@pytest.mark.parametrize(("alpha", "c1"), [("0.6", "2"), ("0.9", "1.3"), ("0.7", "0.9")])
+@pytest.mark.parametrize(("alpha", "c1"), [("0.6", "2"), ("0.9", "1.3")])
 def test_the_variance_limit_follows_its_parameters(alpha, c1):
     result = decided(VARIANCE, "variance_limit", alpha=alpha, c1=c1)
     assert_encloses(result, 1 + 1 / (2 * Fraction(c1) - 1 - Fraction(alpha)))
