@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import sys
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from .claims.model import Claim
 from .claims.reader import Settings, read_text
@@ -15,7 +16,7 @@ from .errors import BadInput
 from .kernel.__main__ import VACUOUS_WARNING
 from .kernel.certificate import check_certificate, read_certificate
 from .kernel.errors import Rejected
-from .results import Result
+from .results import Result, Results
 from .running.defaults import CERTIFICATES, DIGITS, TIMEOUT
 from .running.runner import Options, needs_certificate, run
 from .running.store import Store
@@ -23,9 +24,17 @@ from .running.stored import explained
 from .running.targets import bundled_papers, read_targets, selected
 
 
+class _Relation(Protocol):
+    """A SymPy object, described so that neither we nor a type checker need load SymPy."""
+
+    @property
+    def free_symbols(self) -> Any: ...
+
+
 def prove(
-    claims: str | os.PathLike[str],
+    claims: str | os.PathLike[str] | _Relation,
     *,
+    assume: Sequence[_Relation] = (),
     out: str | os.PathLike[str] | None = None,
     only: Sequence[str] = (),
     set: Mapping[str, str | int | Fraction] | None = None,
@@ -35,18 +44,21 @@ def prove(
 ) -> list[Result]:
     """Prove or refute each claim, and enclose each value. The results are in the claims' order.
 
-    `claims` is claim text, a path, or the name of a bundled paper. The keywords are the flags of
-    `proofcheck prove`, but no certificate is read or written unless `out` is given.
+    `claims` is claim text, a path, the name of a bundled paper, or a SymPy relation, whose
+    hypotheses are `assume`. The other keywords are the flags of `proofcheck prove`,
+    but no certificate is read or written unless `out` is given.
     Raises `BadInput`, with the place, for anything that must be mended.
     """
     store = None if out is None else Store(Path(out), is_writable=True)
     options = Options(store, "keep", digits, timeout, jobs)
-    return run(_read(claims, only, set), options)
+    claims, notes = _with_sympy_as_text(claims, assume)
+    return _noted(run(read_claims(claims, only, set), options), notes)
 
 
 def verify(
-    claims: str | os.PathLike[str] | dict[str, Any],
+    claims: str | os.PathLike[str] | dict[str, Any] | _Relation,
     *,
+    assume: Sequence[_Relation] = (),
     out: str | os.PathLike[str] = CERTIFICATES,
     only: Sequence[str] = (),
     set: Mapping[str, str | int | Fraction] | None = None,
@@ -58,19 +70,45 @@ def verify(
     does. Given one certificate, as a dict or a .json file, it checks that on its own statement.
     """
     if isinstance(claims, dict):
-        return [_verified_alone(claims, None)]
+        _with_sympy_as_text(claims, assume)  # refuses `assume`
+        return Results([_verified_alone(claims, None)])
+    claims, notes = _with_sympy_as_text(claims, assume)
     if _is_file_name(claims, ".json"):
         if not os.path.exists(claims):
             raise BadInput(f"{os.fspath(claims)}: no such file")
-        return [_verified_alone(None, os.fspath(claims))]
+        return Results([_verified_alone(None, os.fspath(claims))])
     options = Options(Store(Path(out), is_writable=False), "check", digits)
-    return run(list(filter(needs_certificate, _read(claims, only, set))), options)
+    found = read_claims(claims, only, set)
+    return _noted(run(list(filter(needs_certificate, found)), options), notes)
 
 
-def _read(claims: object, only: Sequence[str], values: Mapping[str, object] | None) -> list[Claim]:
+def _with_sympy_as_text(claims: Any, assume: Any) -> tuple[str | os.PathLike[str], list[str]]:
+    """With notes on how it was read. Other input is left as it is."""
+    hypotheses = list(assume) if isinstance(assume, Iterable) else [assume]
+    sympy = sys.modules.get("sympy")
+    if isinstance(claims, bool) or (sympy and isinstance(claims, sympy.Basic)):
+        from .sympy_input import translated
+
+        return translated(claims, hypotheses)
+    if hypotheses:
+        raise BadInput("`assume=` goes with a SymPy relation; in claim text, write `assume` lines")
+    return claims, []
+
+
+def _noted(results: list[Result], notes: list[str]) -> Results:
+    for result in results:
+        result.notes += notes
+    return Results(results)
+
+
+def read_claims(
+    claims: object, only: Sequence[str], values: Mapping[str, object] | None = None
+) -> list[Claim]:
     settings = Settings({name: str(value) for name, value in (values or {}).items()})
     if not isinstance(claims, str | os.PathLike):
-        raise BadInput(f"expected claim text or a path, not {type(claims).__name__}")
+        raise BadInput(
+            f"expected claim text, a path or a SymPy relation, not {type(claims).__name__}"
+        )
     if isinstance(claims, os.PathLike):
         found = read_targets([os.path.join(".", claims)], settings)  # never a paper's name
     elif claims in bundled_papers() or _is_file_name(claims, ".claims") or os.path.isdir(claims):

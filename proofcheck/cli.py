@@ -12,6 +12,7 @@ import click
 
 from .errors import BadInput
 from .running import defaults
+from .testing.command import sample_claims
 
 if TYPE_CHECKING:
     from .claims.model import Claim
@@ -152,6 +153,9 @@ def derive(targets: tuple[str, ...], out: str) -> int:
     write_derivations(results, folder)
     _emit(f"{report_text(results)}\nThe derivations are in {folder / 'main.tex'}")
     return _status(results)
+
+
+commands.add_command(sample_claims)
 
 
 def _folder(path: str) -> str:

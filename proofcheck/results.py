@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any, NamedTuple
 
 from .claims.model import Claim
@@ -15,7 +16,7 @@ class FailedHint(NamedTuple):
     counterexample: dict[str, Any] | None = None  # a certificate that refutes a `have`
 
 
-@dataclass
+@dataclass(repr=False)
 class Result:
     """`verdict` is proved, refuted, tested or open. Only the first two have a certificate."""
 
@@ -48,3 +49,36 @@ class Result:
         return self.verdict == expected or (
             self.verdict == "proved" and expected in ("tested", "open")
         )
+
+    def __repr__(self) -> str:
+        return f"<Result {self.name}: {', '.join([self.verdict, *self._values()])}>"
+
+    def _repr_html_(self) -> str:
+        return Results([self])._repr_html_()
+
+    def _values(self) -> list[str]:
+        if self.lower is not None:
+            return [f"[{self.lower}, {self.upper}]"]
+        return [f"~{self.estimate}"] if self.estimate else [self.form] if self.form else []
+
+
+class Results(list[Result]):
+    """A list that a notebook shows as a table."""
+
+    def _repr_html_(self) -> str:
+        head = "".join(f"<th {_LEFT}>{word}</th>" for word in ("name", "verdict", "statement", ""))
+        # The classes keep MathJax from reading a user's dollar signs.
+        table = '<table class="tex2jax_ignore mathjax_ignore">'
+        return f"{table}<tr>{head}</tr>{''.join(map(_row, self))}</table>"
+
+
+_LEFT = 'style="text-align: left; vertical-align: top"'
+
+
+def _row(result: Result) -> str:
+    claim = result.claim
+    remarks = [*result._values(), *result.notes, *(f"warning: {w}" for w in result.warnings)]
+    statement = [*claim.context, *(f"show {text}" for text in claim.shows)]
+    cells = [[result.name, claim.source], [result.verdict], statement, remarks]
+    texts = (escape("\n".join(filter(None, lines))) for lines in cells)
+    return f"<tr>{''.join(f'<td {_LEFT}><pre>{text}</pre></td>' for text in texts)}</tr>"

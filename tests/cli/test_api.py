@@ -51,3 +51,15 @@ def test_verify_takes_one_certificate(folder):
 def test_bad_input_is_raised(folder, claims):
     with pytest.raises(proofcheck.BadInput):
         proofcheck.prove(claims)
+
+
+def test_results_show_briefly_and_keep_user_text_as_text(folder):
+    results = proofcheck.prove('claim c: 1 < 2\n  source "<script>&"')
+    assert isinstance(results, list) and repr(results) == "[<Result c: proved>]"
+    for html in (results._repr_html_(), results[0]._repr_html_()):
+        assert "&lt;script&gt;&amp;" in html and "1 &lt; 2" in html and "<script" not in html
+
+
+def test_assume_is_never_silently_dropped(folder):
+    with pytest.raises(proofcheck.BadInput, match="assume"):
+        proofcheck.prove(TEXT, assume=["x > 0"])

@@ -1,0 +1,229 @@
+"""`given_claim`: runs a user's test at points that meet a claim's hypotheses."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import os
+from collections.abc import Callable
+from typing import Any
+
+import hypothesis
+import numpy as np
+from hypothesis import strategies as st
+from numpy.typing import ArrayLike
+
+from ..api import read_claims
+from ..claims.lines import logical_lines
+from ..claims.model import Claim
+from ..errors import BadInput
+from ..kernel.errors import KernelError
+from ..kernel.statement import Statement
+from ..kernel.terms import COMPARISONS, Term, conjuncts, make
+from ..printing import plain_text
+from ..provers.points.arrays import Array
+from ..provers.points.floats import Batch
+from ..provers.points.plan import placements
+from ..provers.points.space import taken
+from .drawing import drawn, is_feasible
+from .rounding import Estimates
+
+_BATCH = 64
+
+
+class Point:
+    """Values of a claim's variables that meet its hypotheses. `given_claim` makes these."""
+
+    def __init__(self, statement: Statement, batch: Batch, sizes: dict[str, int]) -> None:
+        self._statement, self._batch, self._sizes = statement, batch, sizes
+        self._estimates = Estimates(batch, sizes)
+
+    def __getitem__(self, expression: str) -> Any:
+        """A variable, a `let` or any expression: a number, a 1-D vector or a 2-D matrix."""
+        return self._value(self._term(expression))
+
+    @property
+    def left(self) -> Any:
+        """The left side of the one relation that the claim shows."""
+        return self._value(self._relation().args[0])
+
+    @property
+    def right(self) -> Any:
+        """Its right side."""
+        return self._value(self._relation().args[1])
+
+    def assert_close(
+        self, actual: ArrayLike, expression: str | None = None, *, rtol: float = 0.0
+    ) -> None:
+        """Fail unless `actual` is the expression's value, up to the rounding error at this point.
+
+        The default is the value of the claim's equation. `rtol` allows a further error, relative
+        to the largest entry, as an iterative method needs.
+        """
+        __tracebackhide__ = True
+        if expression is None and self._relation().op != "=":
+            raise BadInput("the claim is no equation; name the expression to compare with")
+        term = self._relation().args[0] if expression is None else self._term(expression)
+        expected, found = np.asarray(self._value(term)), np.asarray(actual)
+        text = plain_text(term, self._statement.names)
+        column = (*expected.shape, 1, 1)[:2]
+        if found.shape not in (expected.shape, column) and not found.size == expected.size == 1:
+            raise AssertionError(f"the shape is {found.shape}, but {text} has {expected.shape}")
+        # The code under test may follow either side of an equation, and inherit its rounding.
+        equations = [c.args for c in self._statement.conclusions if c.op == "=" and term in c.args]
+        sides = dict.fromkeys([term, *(side for pair in equations for side in pair)])
+        error = sum(float(self._estimates.error(side)[0]) for side in sides)
+        hypothesis.assume(np.isfinite(error))
+        if found.dtype == np.float32:
+            error *= 2.0**29 / 1000  # its longer rounding, less most of the safety factor
+        error += rtol * np.abs(expected).max()
+        distance = np.abs(found.reshape(expected.shape) - expected).max()
+        if not distance <= error:
+            raise AssertionError(
+                f"off by {distance:.3g}, where rounding explains {error:.3g}\n"
+                f"found:\n{found}\n{text}:\n{expected}"
+            )
+
+    def __repr__(self) -> str:
+        values: dict[str, Any] = {}
+        for x in self._statement.variables:
+            name = x.data[0]
+            values[name] = np.asarray(self._variable(x)).tolist()
+        return f"Point({', '.join(f'{name}={value}' for name, value in values.items())})"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))  # or Hypothesis would print how the point was built
+
+    def _relation(self) -> Term:
+        first, *others = self._statement.conclusions
+        if others or first.op not in COMPARISONS:
+            raise BadInput("the claim shows no single comparison; name the expression you mean")
+        return first
+
+    def _term(self, expression: str) -> Term:
+        try:
+            text = " ".join(line.text for line in logical_lines(expression, "<expression>"))
+            return self._statement.names.term(text)
+        except KernelError as error:
+            raise BadInput(f"{expression!r}: {error}") from None
+
+    def _variable(self, x: Term) -> Any:
+        if x.data[1] == "dim":
+            return self._sizes[x.data[0]]
+        if x.data[1] != "sequence":
+            return _as_given(x, self._batch[x][0])
+        table = self._batch[x][0, 0]
+        return _Sequence(table.tolist())
+
+    def _value(self, term: Term) -> Any:
+        if term.op == "var":
+            return self._variable(term)
+        estimates = Estimates(self._batch, self._sizes)
+        value = estimates.value(term)[0]
+        # Hypothesis fails the test if this leaves it no points.
+        hypothesis.assume(np.isfinite(value).all() and not estimates.is_rough[0])
+        return _as_given(term, value)
+
+
+class _Sequence:
+    """Constant before index 0 and after its last entry."""
+
+    def __init__(self, table: list[float]) -> None:
+        self._table = table
+
+    def __call__(self, index: int) -> float:
+        return self._table[min(max(index, 0), len(self._table) - 1)]
+
+    def __repr__(self) -> str:
+        return f"{self._table}..."
+
+
+def _as_given(term: Term, value: Array) -> Any:
+    if term.is_scalar:
+        is_whole = term.op == "var" and term.data[1] == "integer"
+        return int(value[0, 0]) if is_whole else value[0, 0] + 0.0
+    return (value[:, 0] if term.shape[1] == 1 else value) + 0.0  # a copy, free to be overwritten
+
+
+def given_claim(
+    claims: str | os.PathLike[str],
+    name: str | None = None,
+    *,
+    max_dim: int = 6,
+    settings: hypothesis.settings | None = None,
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Run a test at points that meet the hypotheses of a claim, and shrink a failure.
+
+    `claims` is claim text, a path or a bundled paper; `name` picks one claim of several. A test's
+    parameter that is named after a variable gets its value, one named `point` gets the `Point`,
+    and the rest are left to pytest. The claim itself is not proved here.
+    """
+    if not 1 <= max_dim <= 100:
+        raise BadInput(f"max_dim={max_dim}: give a dimension from 1 to 100")
+    claim = _one_claim(claims, name)
+    statement = Statement([*claim.context, *(f"show {text}" for text in claim.shows)])
+    variables = {x.data[0]: x for x in statement.variables}
+    points = _points(statement, max_dim)
+
+    def decorate(test: Callable[..., None]) -> Callable[..., None]:
+        parameters = inspect.signature(test).parameters
+        ours = [key for key in parameters if key == "point" or key in variables]
+        if not ours:
+            names = ", ".join(["point", *variables])
+            raise BadInput(f"{test.__name__} takes none of the parameters {names}")
+
+        @functools.wraps(test)
+        def run(*args: Any, point: Point, **others: Any) -> None:
+            __tracebackhide__ = True
+            values = {k: point if k == "point" else point._variable(variables[k]) for k in ours}
+            test(**dict(zip(theirs, args, strict=False)), **others, **values)
+
+        theirs = [key for key in parameters if key not in ours]
+        kept = [parameters[key] for key in theirs]
+        last = inspect.Parameter("point", inspect.Parameter.KEYWORD_ONLY)
+        run.__signature__ = inspect.Signature([*kept, last])  # type: ignore[attr-defined]
+        base = settings or hypothesis.settings(deadline=None)
+        checks = hypothesis.HealthCheck
+        quiet = {*base.suppress_health_check, checks.function_scoped_fixture, checks.too_slow}
+        chosen = hypothesis.settings(base, suppress_health_check=[*quiet, checks.filter_too_much])
+        return chosen(hypothesis.given(point=points)(run))
+
+    return decorate
+
+
+def _one_claim(claims: str | os.PathLike[str], name: str | None) -> Claim:
+    first, *others = read_claims(claims, () if name is None else [name])
+    if others:
+        names = ", ".join(claim.name for claim in (first, *others))
+        raise BadInput(f"there are several claims; name one of {names}")
+    if first.kind != "claim":
+        raise BadInput(f"{first.place}: `{first.name}` is a `{first.kind}`, not a `claim`")
+    return first
+
+
+def _points(statement: Statement, max_dim: int) -> st.SearchStrategy[Point]:
+    names = [x.data[0] for x in statement.variables if x.data[1] == "dim"]
+    variables = [x for x in statement.variables if x.data[1] != "dim"]
+    hypotheses = make("and", *statement.hypotheses)
+    plan = placements(variables, conjuncts(hypotheses))
+
+    @functools.lru_cache(maxsize=32)
+    def batch_for(dimensions: tuple[int, ...], seed: int) -> Batch | None:
+        sizes = dict(zip(names, dimensions, strict=True))
+        if not is_feasible(plan, sizes):
+            return None
+        count = max(2, min(_BATCH, 1000 // max(dimensions, default=1) ** 2))
+        return drawn(plan, hypotheses, sizes, np.random.default_rng(seed), count, seed % 2 == 0)
+
+    @st.composite
+    def points(draw: st.DrawFn) -> Point:
+        dimensions = tuple(draw(st.integers(1, max_dim)) for _ in names)
+        # Seed 0 has simple entries, and place 0 is the simplest point of its batch.
+        seed, place = draw(st.integers(0, 2**16)), draw(st.integers(0, _BATCH - 1))
+        batch = batch_for(dimensions, seed)
+        if batch is None:
+            hypothesis.reject()
+        row = place * max(map(len, batch.values()), default=1) // _BATCH
+        return Point(statement, taken(batch, [row]), dict(zip(names, dimensions, strict=True)))
+
+    return points()

@@ -1,0 +1,166 @@
+"""Tries a claim at random points. The outcome is evidence, never a verdict."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ..claims.model import Claim
+from ..kernel import limits
+from ..kernel.binding import substitute
+from ..kernel.errors import KernelError
+from ..kernel.evaluate import Evaluator
+from ..kernel.statement import Statement
+from ..kernel.terms import Term, conjuncts, make
+from ..printing import plain_text
+from ..provers.points import rationals
+from ..provers.points.floats import Batch
+from ..provers.points.question import Question, for_counterexample
+from ..provers.points.space import taken
+from .drawing import SMALL, drawn, is_feasible
+from .rounding import Estimates, Truth
+
+_EXACT_CHECKS = 6  # for each batch
+_TRIES = 6  # batches for each dimension
+
+
+class Outcome(NamedTuple):
+    word: str  # passed, failed or skipped
+    detail: str
+    point: tuple[str, ...] = ()
+
+
+def sample(claim: Claim, seed: int, samples: int, max_dim: int) -> Outcome:
+    if claim.kind != "claim":
+        return Outcome("skipped", f"a `{claim.kind}` states nothing to test")
+    # By name, so that --only repeats what a claim met in the whole file.
+    rng = np.random.default_rng([seed, zlib.crc32(claim.name.encode())])
+    outcomes = []
+    for question in for_counterexample(Statement(claim.statement())):
+        outcomes.append(_sampled(question, rng, samples, max_dim))
+        if outcomes[-1].word == "failed":
+            return outcomes[-1]
+    return next((outcome for outcome in outcomes if outcome.word == "skipped"), outcomes[0])
+
+
+def _sampled(question: Question, rng: np.random.Generator, samples: int, max_dim: int) -> Outcome:
+    passed, reached, was_inside = 0, 0, False
+    for top, wanted in _ladder(question, samples, max_dim):
+        count, here = max(2, min(4 * wanted, 256, 20_000 // top**2)), 0
+        for attempt in range(max(_TRIES if top <= 20 else 2, -(-2 * wanted // count))):
+            sizes = _sizes(question, top, rng, is_even=attempt == 0)
+            plan = question.plans[attempt // 2 % len(question.plans)]
+            if not is_feasible(plan, sizes):
+                continue
+            batch = drawn(plan, question.hypotheses, sizes, rng, count, attempt % 3 != 1)
+            if batch is None:
+                continue
+            was_inside = True
+            holding, failure = _judged(question, batch, sizes)
+            if failure:
+                return failure
+            here += holding
+            if not question.variables or (here >= wanted and (attempt >= 2 or top > SMALL)):
+                break
+        passed, reached = passed + here, top if here else reached
+    if passed:
+        dimensions = f", dimensions up to {reached}" if _dimensions(question) else ""
+        return Outcome("passed", f"{passed} point{'s' * (passed > 1)}{dimensions}")
+    if was_inside:
+        return Outcome("skipped", "floats cannot decide it: a limit, a long range or an overflow")
+    return Outcome("skipped", "no point was found that meets the hypotheses")
+
+
+def _dimensions(question: Question) -> list[str]:
+    """Those that matter."""
+    return [name for name, size in question.sizes(2, 1)[-1].items() if size > 1]
+
+
+def _ladder(question: Question, samples: int, max_dim: int) -> Iterator[tuple[int, int]]:
+    """Each largest dimension, with its share of the points. Small ones get most."""
+    if question.goal.binders > 1:
+        max_dim = min(max_dim, 10)  # nested ranges multiply the memory
+    tops = [top for top in (1, 2, 3, 4, 10, 30) if top < max_dim] + [max_dim]
+    tops = tops if _dimensions(question) else [1]
+    weights = [1 / max(top, SMALL) for top in tops]
+    for top, weight in zip(tops, weights, strict=True):
+        yield top, max(1, round(samples * weight / sum(weights)))
+
+
+def _sizes(question: Question, top: int, rng: np.random.Generator, is_even: bool) -> dict[str, int]:
+    names, sizes = _dimensions(question), question.sizes(1, 1)[0]
+    for place, index in enumerate(rng.permutation(len(names))):
+        sizes[names[index]] = top if is_even or not place else int(rng.integers(1, top + 1))
+    return sizes
+
+
+def _judged(question: Question, batch: Batch, sizes: dict[str, int]) -> tuple[int, Outcome | None]:
+    """How many points pass, and a failure if there is one."""
+    if not batch:  # numbers alone, which may differ by less than floats can show
+        exactly = _exact_truth(question, batch, sizes)
+        if exactly in (Truth.FAILS, Truth.HOLDS):
+            return (1, None) if exactly else (0, _failure(question, batch, sizes))
+    estimates = Estimates(batch, sizes)
+    truth = estimates.truth(question.goal)
+    is_usable = ~estimates.is_rough
+    holding = int((is_usable & (truth == Truth.HOLDS)).sum())
+    for kind in (Truth.FAILS, Truth.DOUBTFUL):
+        for row in np.flatnonzero(is_usable & (truth == kind))[:_EXACT_CHECKS]:
+            point = taken(batch, [row])
+            exactly = _exact_truth(question, point, sizes)
+            if exactly is Truth.FAILS or (exactly is Truth.DOUBTFUL and kind is Truth.FAILS):
+                return holding, _failure(question, point, sizes)
+            holding += exactly is Truth.HOLDS
+    return holding, None
+
+
+def _exact_truth(question: Question, point: Batch, sizes: Mapping[str, int]) -> Truth | None:
+    """At the nearest simple fractions. None if a hypothesis fails there."""
+    if max(sizes.values(), default=1) > SMALL or any(x.data[1] == "sequence" for x in point):
+        return Truth.DOUBTFUL
+    try:
+        with limits.metered():
+            values = {x: rationals.literal(value[0]) for x, value in point.items()}
+            evaluator = Evaluator()
+            hypotheses = conjuncts(substitute(question.hypotheses, values, sizes))
+            if any(map(evaluator.fails, hypotheses)):
+                return None
+            goal = substitute(question.goal, values, sizes)
+            if evaluator.fails(goal):
+                return Truth.FAILS if all(map(evaluator.holds, hypotheses)) else None
+            return Truth.HOLDS if evaluator.holds(goal) else Truth.DOUBTFUL
+    except (KernelError, ValueError):
+        return Truth.DOUBTFUL
+
+
+def _failure(question: Question, point: Batch, sizes: dict[str, int]) -> Outcome:
+    estimates = Estimates(point, sizes)
+    part = min(conjuncts(question.goal), key=lambda part: int(estimates.truth(part)[0]))
+    if estimates.truth(part)[0] != Truth.FAILS:
+        part = question.goal  # floats cannot tell which part it is
+    is_false = all(
+        estimates.truth(make("defined", side))[0] == Truth.HOLDS
+        for relation in conjuncts(part)
+        for side in relation.args
+        if side.op != "lambda"
+    )
+    lines = [f"{name} = {sizes[name]}" for name in _dimensions(question)]
+    lines += [f"{_name(x, question)} = {_text(point[x][0])}" for x in question.variables]
+    text = plain_text(question.quantified or part, question.statement.names)
+    return Outcome("failed", f"{text} is false{'' if is_false else ' or undefined'}", tuple(lines))
+
+
+def _name(x: Term, question: Question) -> str:
+    if x in question.witnesses:
+        return "the index"
+    return f"{x.data[0]}{'(0, 1, ...)' * (x.data[1] == 'sequence')}"
+
+
+def _text(value: np.typing.NDArray[np.float64]) -> str:
+    if value.size > 36:
+        return f"a {value.shape[0]} x {value.shape[1]} matrix"
+    text = "; ".join(", ".join(f"{entry + 0.0:.12g}" for entry in row) for row in value)
+    return text if value.size == 1 else f"[{text}]"
