@@ -53,8 +53,8 @@ class Translation(NamedTuple):
 
 
 def translated(relation: Any, assume: Sequence[Any]) -> Translation:
-    writer = _Writer()
     try:
+        writer = _Writer([relation, *assume])
         # SymPy has already used what it knows of a symbol: Symbol("x", positive=True) > 0 is True.
         hypotheses = [writer.formula(h) for h in assume if h is not sp.true]
         shown = writer.formula(relation)
@@ -69,7 +69,15 @@ def translated(relation: Any, assume: Sequence[Any]) -> Translation:
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, relations: Sequence[Any]) -> None:
+        # SymPy forgets the order in n + k, which a block matrix of that size tells.
+        self._partitions: dict[Any, list[Any]] = {}
+        for relation in (r for r in relations if isinstance(r, sp.Basic)):
+            for node in sp.preorder_traversal(relation):
+                if isinstance(node, sp.BlockMatrix):
+                    for sizes in (node.rowblocksizes, node.colblocksizes):
+                        if sum(size != 0 for size in sizes) > 1:
+                            self._partitions.setdefault(sp.Add(*sizes), sizes)
         self._names: dict[Any, str] = {}
         self._bound: dict[Any, str] = {}
         self._taken = set(_RESERVED)
@@ -243,8 +251,11 @@ class _Writer:
 
     def _axis(self, size: Any) -> str:
         """A sum of sizes is a partition."""
+        size = sp.Add(size)
+        if size in self._partitions and not size.is_Integer:
+            return f"[{', '.join(map(self._axis, self._partitions[size]))}]"
         parts = []
-        for summand in sp.sympify(size, strict=True).as_ordered_terms():
+        for summand in size.as_ordered_terms():
             count, x = summand.as_coeff_Mul()
             is_free = x.is_Symbol and x not in self._bound and count.is_Integer and count <= 16
             if not (count.is_Integer and count > 0 and (x == 1 or is_free)):

@@ -24,7 +24,7 @@ from ..errors import BadInput
     type=click.IntRange(1, 1_000_000),
     default=200,
     show_default=True,
-    help="Points to aim for, for each claim.",
+    help="Least number of points to aim for, for each claim.",
 )
 @click.option(
     "--seed", metavar="N", type=click.IntRange(0), help="Repeat a run.  [default: random]"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import itertools
 import os
 from collections.abc import Callable
 from typing import Any
@@ -201,6 +202,16 @@ def _one_claim(claims: str | os.PathLike[str], name: str | None) -> Claim:
     return first
 
 
+def _commuting_last(batch: Batch) -> Batch:
+    """The very simplest matrices commute and hide bugs, so shrinking could not move to them."""
+    squares = [x for x in batch.values() if x.shape[1] == x.shape[2] > 1]
+    commuting = np.zeros(max(map(len, batch.values())))
+    for a, b in itertools.combinations(squares, 2):
+        if a.shape == b.shape:
+            commuting += np.isclose(a @ b, b @ a).all(axis=(1, 2))
+    return taken(batch, np.argsort(commuting, kind="stable"))
+
+
 def _points(statement: Statement, max_dim: int) -> st.SearchStrategy[Point]:
     names = [x.data[0] for x in statement.variables if x.data[1] == "dim"]
     variables = [x for x in statement.variables if x.data[1] != "dim"]
@@ -213,7 +224,8 @@ def _points(statement: Statement, max_dim: int) -> st.SearchStrategy[Point]:
         if not is_feasible(plan, sizes):
             return None
         count = max(2, min(_BATCH, 1000 // max(dimensions, default=1) ** 2))
-        return drawn(plan, hypotheses, sizes, np.random.default_rng(seed), count, seed % 2 == 0)
+        batch = drawn(plan, hypotheses, sizes, np.random.default_rng(seed), count, seed % 2 == 0)
+        return batch and _commuting_last(batch)
 
     @st.composite
     def points(draw: st.DrawFn) -> Point:

@@ -56,6 +56,8 @@ class _Generic(Space):
     ) -> None:
         super().__init__(plan, sizes)
         self._rng = rng
+        # An ill-conditioned system has points with a tiny residual, far from any solution.
+        self._decades = [1] if any(p.linear for p in plan) else [1, 1, 3, 6]
 
     def _place(
         self,
@@ -106,7 +108,7 @@ class _Generic(Space):
             return np.asarray(plain if style == "plain" else plain + transposed(plain))
         left = np.linalg.qr(rng.standard_normal((count, rows, rank)))[0]
         values = scale * 10 ** -(
-            rng.choice([1, 1, 3, 6], (count, 1, 1)) * rng.random((count, 1, rank))
+            rng.choice(self._decades, (count, 1, 1)) * rng.random((count, 1, rank))
         )
         if style in ("spread", "orthogonal"):
             right = np.linalg.qr(rng.standard_normal((count, columns, rank)))[0]

@@ -107,11 +107,18 @@ def _judged(question: Question, batch: Batch, sizes: dict[str, int]) -> tuple[in
     truth = estimates.truth(question.goal)
     is_usable = ~estimates.is_rough
     holding = int((is_usable & (truth == Truth.HOLDS)).sum())
+    # A point that nearly solves a system may be far from a solution, so floats alone cannot tell.
+    is_trusted = not any(
+        p.linear or (p.unmet and question.has_unsolved_equations)
+        for plan in question.plans
+        for p in plan
+    )
     for kind in (Truth.FAILS, Truth.DOUBTFUL):
         for row in np.flatnonzero(is_usable & (truth == kind))[:_EXACT_CHECKS]:
             point = taken(batch, [row])
             exactly = _exact_truth(question, point, sizes)
-            if exactly is Truth.FAILS or (exactly is Truth.DOUBTFUL and kind is Truth.FAILS):
+            is_clear = is_trusted and kind is Truth.FAILS
+            if exactly is Truth.FAILS or (exactly is Truth.DOUBTFUL and is_clear):
                 return holding, _failure(question, point, sizes)
             holding += exactly is Truth.HOLDS
     return holding, None

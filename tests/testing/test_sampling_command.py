@@ -26,7 +26,7 @@ def test_an_ill_conditioned_truth_passes_in_dimension_100(tmp_path):
         "x/x = 1",
         "x^2 > 0",
         "P <= P*P",
-        "trace(P) <= 50*norm(P)*(1 + 1/n)*n/(1 + n^2/20)",
+        "trace(P*inv(P)) <= 50",
     ],
 )
 def test_a_falsehood_fails_unless_it_is_expected(tmp_path, relation):
