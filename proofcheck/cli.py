@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from .errors import BadInput
+from .papers.experiments.command import experiment
 from .running import defaults
 from .testing.command import sample_claims
 
@@ -135,27 +136,42 @@ def verify(paths: tuple[str, ...], as_json: bool) -> int:
 @commands.command()
 @_targets
 @click.option("--out", metavar="DIR", required=True, help="Folder for the LaTeX files.")
-def derive(targets: tuple[str, ...], out: str) -> int:
-    """Write derivations as LaTeX: DIR/<name>.tex, and DIR/main.tex.
+@click.option(
+    "--certificates",
+    metavar="DIR",
+    default=defaults.CERTIFICATES,
+    show_default=True,
+    help="Folder of stored certificates.",
+)
+@click.option("--check", is_flag=True, help="Write nothing; fail if the files are out of date.")
+def derive(targets: tuple[str, ...], out: str, certificates: str, check: bool) -> int:
+    """Write derivations as LaTeX: DIR/<name>.tex, DIR/values.tex and DIR/main.tex.
 
-    Certificates under ./certificates are used where they hold. The other claims are proved now, and
+    Stored certificates are used where they hold. The other claims are proved now, and
     their certificates are not stored.
     """
     from pathlib import Path
 
-    from .report.latex import write_derivations
+    from .report.latex import stale_files, write_derivations
     from .report.terminal import report_text
     from .running.runner import Options
     from .running.store import Store
 
     folder = Path(_folder(out))
-    results = _run(_claims(targets), Options(Store(Path(defaults.CERTIFICATES), False)))
+    results = _run(_claims(targets), Options(Store(Path(certificates), False)))
+    if check:
+        faults = stale_files(results, folder)
+        _emit("\n".join([report_text(results), *(faults or [f"{folder} is up to date"])]))
+        return UNEXPECTED if faults else _status(results)
     write_derivations(results, folder)
     _emit(f"{report_text(results)}\nThe derivations are in {folder / 'main.tex'}")
     return _status(results)
 
 
 commands.add_command(sample_claims)
+
+
+commands.add_command(experiment)
 
 
 def _folder(path: str) -> str:

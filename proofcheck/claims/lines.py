@@ -21,6 +21,7 @@ _PIECE = re.compile(
     r"|(?<!\w)(?:ln|tr)(?=\s*\()|\*\*|==|⁻ᵀ|."
 )
 _SOURCE = re.compile(r'(\s*source\s*)["“”„](.*?)["“”]\s*(?:#.*)?$')
+_LATEX = re.compile(r'\s*(latex\s+\w+\s*".*?")\s*(?:#.*)?$')
 
 
 @dataclass
@@ -63,6 +64,10 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
         line = line or Line(path, raw[:1].isspace())
         if not line.text and (source := _SOURCE.match(raw)):
             line.append(f'source "{source[2]}"', number, len(raw) - len(raw.lstrip()) + 1)
+            raw = ""
+        elif not line.text and (latex := _LATEX.match(raw)):
+            for column, character in enumerate(latex[1], latex.start(1) + 1):
+                line.append(" " if character.isspace() else character, number, column)
             raw = ""
         for piece in _PIECE.finditer(raw):
             if piece[0] in "([":

@@ -38,6 +38,7 @@ class Claim:
     # Every claim that the hints lead to, in the order of the file; their own `lemmas` are empty.
     lemmas: tuple[Claim, ...] = field(default=(), repr=False)
     form: str | None = None  # what a `simplify` has been proved to equal
+    notation: tuple[tuple[str, str], ...] = ()  # names, and the LaTeX that the author gave them
 
     @property
     def place(self) -> str:

@@ -13,6 +13,7 @@ from ..kernel.shapes import shape_text
 from ..kernel.statement import DECLARATIONS, Statement
 from .lines import Line, logical_lines
 from .model import BadInput, Claim, Hint
+from .notation import notation
 from .uses import lemma_name, lemma_values
 
 FILE_BYTES = 2_000_000
@@ -86,6 +87,7 @@ def read_text(
         raise BadInput(f"{path}: claim text is at most {FILE_BYTES} characters")
     shared = Statement()
     context: list[str] = []
+    symbols: dict[str, str] = {}
     claims: dict[str, Claim] = {}
     paragraphs = _paragraphs(logical_lines(text, path))
     headers = (_HEADER.match(head.text) for head, _ in paragraphs if _keyword(head) in _KINDS)
@@ -97,11 +99,13 @@ def read_text(
             if claim.name in claims:
                 first = claims[claim.name].line
                 raise head.error(f"`{claim.name}` is already the name of a claim, at line {first}")
-            claims[claim.name] = claim
-        elif keyword not in _CONTEXT:
+            claims[claim.name] = replace(claim, notation=(*symbols.items(), *claim.notation))
+        elif keyword not in (*_CONTEXT, "latex"):
             raise _misplaced(head)
         elif body:
             raise body[0].error("this line is indented, but belongs to no claim")
+        elif keyword == "latex":
+            symbols |= notation(head, shared.names)
         else:
             line = _with_setting(head, shared, settings or Settings())
             with located(line):
@@ -144,7 +148,7 @@ def _misplaced(line: Line) -> BadInput:
         return line.error(f"`{keyword}` belongs to a claim: indent it under `claim NAME:`")
     if keyword in _KINDS:
         return line.error(f"`{keyword}` starts at the left margin")
-    known = ", ".join((*_CONTEXT, *(_LOCAL if line.is_indented else _KINDS)))
+    known = ", ".join((*_CONTEXT, "latex", *(_LOCAL if line.is_indented else _KINDS)))
     return line.error(f"a line starts with one of {known}; to go on with a line, bracket it")
 
 
@@ -180,6 +184,7 @@ def _claim(
     shows = [head.tail(header.end(), "show ")] if head.text[header.end() :] else []
     context, notes = list(shared), {}
     hint_lines = []
+    symbols: dict[str, str] = {}
     for line in body:
         keyword = _keyword(line)
         if keyword == "show":
@@ -192,6 +197,8 @@ def _claim(
             if keyword in notes:
                 raise line.error(f"a claim has one `{keyword}`")
             notes[keyword] = _note(line, keyword)
+        elif keyword == "latex":
+            symbols |= notation(line, local.names)
         elif keyword in _CONTEXT:
             with located(line):
                 local.read(line.text)
@@ -216,6 +223,7 @@ def _claim(
         head.number,
         hints,
         lemmas.behind(head, hints),
+        notation=tuple(symbols.items()),
     )
 
 

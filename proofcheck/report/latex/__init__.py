@@ -10,6 +10,7 @@ from pathlib import Path
 from ...results import Result
 from .sections import section
 from .text import escaped
+from .values import values_file
 
 _PREAMBLE = r"""% Written by proofcheck.
 \documentclass{article}
@@ -23,12 +24,15 @@ _STEM_BYTES = 200  # file systems allow 255
 def derivation_files(results: Sequence[Result]) -> dict[str, str]:
     """The text of each file by its name, `main.tex` last."""
     files, main, group = {}, [_PREAMBLE], None
-    for result, stem in zip(results, _stems(results), strict=True):
+    named = dict(zip(_stems(results), results, strict=True))
+    for stem, result in named.items():
         files[f"{stem}.tex"] = section(result, stem.encode("punycode").decode().rstrip("-"))
         if result.claim.group != group:
             group = result.claim.group
             main.append(f"\\section*{{\\raggedright {escaped(group)}}}\n")
         main.append(f"\\input{{./{stem}.tex}}\n")
+    if any(result.claim.kind == "value" for result in results):
+        files["values.tex"] = values_file(named)
     return {**files, "main.tex": "".join(main) + "\\end{document}\n"}
 
 
@@ -39,11 +43,26 @@ def write_derivations(results: Sequence[Result], out: Path) -> None:
         (out / name).write_text(text, encoding="utf-8", newline="\n")
 
 
+def stale_files(results: Sequence[Result], out: Path) -> list[str]:
+    """A line for each file that is not as `write_derivations` would leave a new folder."""
+    files, faults = derivation_files(results), []
+    for name, text in files.items():
+        if not (path := out / name).is_file():
+            faults.append(f"{path}: missing")
+        elif path.read_text(encoding="utf-8", errors="replace") != text:
+            faults.append(f"{path}: stale")
+    for path in sorted(out.glob("*.tex")):
+        is_other = path.name not in files and path.is_file()
+        if is_other and path.read_bytes().startswith(b"% Written by proofcheck."):
+            faults.append(f"{path}: left over from a removed claim; delete it")
+    return faults
+
+
 def _stems(results: Sequence[Result]) -> list[str]:
     """A claim's name, after its group's where it is shared. Some file systems ignore case."""
-    uses = Counter(["main", *(result.name.casefold() for result in results)])
+    uses = Counter(["main", "values", *(result.name.casefold() for result in results)])
     stems: list[str] = []
-    taken = {"main"}
+    taken = {"main", "values"}
     for result in results:
         stem = result.name
         if uses[stem.casefold()] > 1:

@@ -35,6 +35,8 @@ _HEADINGS = {
 
 def section(result: Result, label_stem: str) -> str:
     setter = Typesetter(Names())
+    for name, latex in dict(result.claim.notation).items():
+        setter.symbols.give(name, latex)
     page = Page(label_stem, setter.large_matrices)
     page.say(rf"\subsection*{{\raggedright {escaped(result.name)}}}")
     if result.claim.source:

@@ -61,9 +61,15 @@ class Symbols:
 
     def __init__(self) -> None:
         self._owners: dict[str, str] = {}
+        self._given: dict[str, str] = {}
+
+    def give(self, name: str, latex: str) -> None:
+        """Braces keep a power off the symbol's own superscript."""
+        self._given[name] = f"{{{latex}}}" if re.search(r"[\^']|^\[", latex) else latex
+        self._owners.setdefault(self._given[name], name)
 
     def __getitem__(self, name: str) -> str:
-        symbol = _symbol(name)
+        symbol = self._given.get(name) or _symbol(name)
         return symbol if self._owners.setdefault(symbol, name) == name else _verbatim(name)
 
 

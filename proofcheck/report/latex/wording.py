@@ -1,11 +1,14 @@
-"""What a derivation calls each rule and textbook fact. One that is missing here gets its name."""
+"""What a derivation calls each rule and textbook fact. A fact without a wording is stated."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
 
+from ...kernel.rules.lemmas import textbook_fact, textbook_lines
+from .page import listed
 from .text import escaped
+from .typeset import Typesetter, parsed
 
 _RULES = {
     "known": "directly",
@@ -19,7 +22,11 @@ _RULES = {
     "unfold": "by definition",
     "induction": "by induction",
     "monotone": "by the mean value theorem",
-    "box": "by interval arithmetic on pieces of the box",
+    "box": "by interval arithmetic on {leaves} of the box",
+    "pieces": "by enclosing {pieces} of the range, and any tail, in interval arithmetic",
+    "root": "since the sign changes at one place only, by interval arithmetic on {pieces}",
+    "adjoint": "by enclosing the recurrence backwards from its last step, in {blocks}",
+    "asymptotic": "by an asymptotic expansion with a bounded remainder",
     "evaluate": "by exact or interval arithmetic",
 }
 _TEXTBOOK = {
@@ -53,5 +60,40 @@ def reason(record: Mapping[str, Any]) -> str:
     if rule == "lemma":
         return f"by Lemma~{code(record['name'])}"
     if rule == "textbook":
-        return _TEXTBOOK.get(record["name"], f"by the textbook fact {code(record['name'])}")
-    return _RULES.get(rule, f"by the rule {code(rule)}")
+        return _TEXTBOOK.get(record["name"]) or _stated(record["name"])
+    return _RULES[rule].format(
+        leaves=_counted(sum(entry >= 0 for entry in record.get("tree", [])), "piece"),
+        pieces=_counted(len(record.get("cuts", [])) + 1 - _has_tail(record), "piece"),
+        blocks=_counted(len(record.get("blocks", [])), "block"),
+    )
+
+
+def _has_tail(record: Mapping[str, Any]) -> bool:
+    if record["rule"] != "pieces":
+        return False
+    last = parsed(record["term"]).args[-1:]
+    return any((end.op, end.data) == ("name", "oo") for end in last)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"one {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def _stated(name: str) -> str:
+    """A textbook fact in its own letters, with the conditions of its declarations."""
+    setter = Typesetter(textbook_fact(name).names)
+    parts: dict[str, list[str]] = {"show": [], "assume": [], "let": []}
+    for line in textbook_lines()[name]:
+        keyword, _, rest = line.partition(" ")
+        if keyword in parts:
+            parts[keyword].append(f"${setter.node(parsed(rest))}$")
+        elif keyword not in ("dim", "sequence"):
+            head, _, tail = rest.partition(":")
+            qualities = [word.strip() for word in tail.rpartition("]")[2].split(",")[1:]]
+            for own in head.split(",") if qualities or keyword == "integer" else ():
+                symbol = setter.symbols[own.strip()]
+                parts["assume"].append(f"${symbol}$ is {listed(qualities) or 'an integer'}")
+    text = f"by the general fact that {listed(parts['show'])}"
+    for word, keyword in (("whenever", "assume"), ("where", "let")):
+        text += f" {word} {listed(parts[keyword])}" if parts[keyword] else ""
+    return text
