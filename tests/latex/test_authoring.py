@@ -66,3 +66,24 @@ def test_every_wording_and_the_value_macros_compile(tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert run.returncode == 0, run.stdout[-600:]
+
+
+def test_a_block_determinant_shows_its_working():
+    text = "dim n\nmatrix A, B : n x n\nreal t\nlet L = [A, B; A, I]\n"
+    claim = "claim c: det(t*I - L) = det((t - 1)*(t*I - A) - B*A)"
+    page = derivation_files(decided(text + claim))["c.tex"]
+    assert page.index("In blocks") < page.index("commute:") < page.index("Multiplying out")
+
+
+def test_a_lemma_is_stated_and_cited():
+    text = "real x\nclaim a: x^2 + 1 >= 2*x\nclaim b:\n    use a with x = exp(x)\n"
+    page = derivation_files(decided(text + "    show exp(x)^2 + 1 >= 2*exp(x)"))["b.tex"]
+    assert r"\textbf{Lemma \texttt{a}.}" in page
+    assert r"Lemma~\texttt{a}" in page
+
+
+def test_a_proof_without_an_example_warns_of_vacuity():
+    (result,) = decided("real x\nassume x > 1\nclaim c: x^2 > 1")
+    assert "vacuous" not in derivation_files([result])["c.tex"]
+    del result.certificate["evidence"]["example"]
+    assert "vacuous" in derivation_files([result])["c.tex"]

@@ -27,7 +27,7 @@ def results():
 
 def test_each_result_has_its_own_file_and_evidence(results):
     files = derivation_files(results)
-    assert len(files) == len(results) + 1
+    assert len(files) == len(results) + 2
     assert "A^{-1} = I" in files["one-main.tex"]
     assert r"\input" not in files["one-main.tex"]
     assert "Counterexample" in files["two-swapped.tex"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...kernel.terms import COMPARISONS, FALSE, ZERO, Term, conjuncts, gap, make, rows_of, zeros
+from .determinants import commutations, matches
 from .page import Page, entries, is_short, links, listed
 from .replay import Deduction, Subproof
 from .typeset import Typesetter, fits_in_a_line, sign
@@ -32,12 +33,20 @@ class ProofWriter:
             ):
                 self._substitutions[step.shows] = _substantial(step.premises)
                 continue
+            if step.shows not in goals and _is_restated(step, proof):
+                self._note(noted)
+                self._subproofs(step, setter)
+                self._substitutions[step.shows] = [] if step.subproofs else step.premises
+                continue
             if step.shows not in goals and _is_routine(step, setter):
                 if step.shows.op != "=":  # an equation is named where it is used
                     noted.append(setter.term(step.shows))
                 continue
             self._note(noted)
-            self._step(step, setter)
+            if step.rule == "textbook" and step.record["name"].startswith("det_commuting"):
+                self._block_determinant(step, goals, setter)
+            else:
+                self._step(step, setter)
             self._last_use = step.record.get("name"), step.record.get("with")
         self._note(noted)
         shown = [fact for step in proof.steps for fact in conjuncts(step.shows)]
@@ -48,6 +57,20 @@ class ProofWriter:
             elif not proof.variables:
                 self._opening("hence" if shown else "directly from the hypotheses", [], setter)
                 self._conclude(goal, setter)
+
+    def _block_determinant(
+        self, step: Deduction, goals: Sequence[Term], setter: Typesetter
+    ) -> None:
+        def show(opening: str, chains: list[list[Term]]) -> None:
+            for chain in chains:
+                self._page.say(opening)
+                self._page.display(*_chain([setter.term(term) for term in chain]))
+
+        sides = step.shows.args
+        show("In blocks,", matches(step, sides[0], goals))
+        show("Two of the blocks commute:", commutations(step))
+        self._step(step, setter)
+        show("Multiplying out,", matches(step, sides[-1], goals))
 
     def _note(self, facts: list[str]) -> None:
         if facts:
@@ -82,10 +105,12 @@ class ProofWriter:
         elif step.rule == "algebra" and step.form and step.shows is not FALSE:
             self._sign(step, step.form, setter)
             return
+        elif step.rule == "eigenvalues":
+            self._opening(reason(step.record), facts, setter)
         elif self._last_use == (step.record.get("name"), step.record.get("with", {})):
             self._page.say("Likewise,")
         else:
-            self._opening(reason(step.record), facts or step.premises, setter)
+            self._opening(reason(step.record), facts or _without_signs(step), setter)
         self._conclude(step.shows, setter)
 
     def _conclude(self, fact: Term, setter: Typesetter) -> None:
@@ -184,6 +209,12 @@ def _substantial(premises: Sequence[Term]) -> list[Term]:
     return [fact for fact in facts if fact.op not in ("defined", "!=") and not _is_declared(fact)]
 
 
+def _without_signs(step: Deduction) -> list[Term]:
+    """An identity uses the sign of a variable only to be defined."""
+    is_identity = step.shows.op == "=" and step.rule == "textbook"
+    return [p for p in step.premises if not (is_identity and _is_side_condition(p))]
+
+
 def _is_declared(fact: Term) -> bool:
     """Whether it says no more than a sign or the symmetry of one variable."""
     if fact.op not in COMPARISONS:
@@ -197,6 +228,16 @@ def _is_declared(fact: Term) -> bool:
 def _only_feeds_algebra(step: Deduction, proof: Subproof) -> bool:
     users = [later for later in proof.steps if step.shows in later.premises]
     return bool(users) and all(u.rule == "algebra" and u.shows.op == "=" for u in users)
+
+
+def _is_restated(step: Deduction, proof: Subproof) -> bool:
+    """Whether the steps that use it only say it again: over eigenvalues, or with two sides."""
+    users = [later for later in proof.steps if step.shows in later.premises]
+    if step.rule == "generalise":
+        return bool(users) and all(user.rule == "eigenvalues" for user in users)
+    if step.rule != "algebra" or not _only_feeds_algebra(step, proof):
+        return False
+    return all(step.shows is make("=", gap(u.shows), zeros(gap(u.shows).shape)) for u in users)
 
 
 def _is_routine(step: Deduction, setter: Typesetter) -> bool:

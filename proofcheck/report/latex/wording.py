@@ -43,6 +43,7 @@ _TEXTBOOK = {
     "det_scaled": "since the determinant is linear in each row",
     "det_triangular": "since the matrix is block triangular",
     "det_commuting_lower": "by Silvester's formula for a determinant whose lower blocks commute",
+    "det_commuting_upper": "by Silvester's formula for a determinant whose upper blocks commute",
     "det_nonzero": "since the determinant is not zero",
     "nonzero_has_positive_square": "since a sum of squares that are not all zero is positive",
     "definite_form": "by the definition of a positive definite matrix",
@@ -61,6 +62,8 @@ def reason(record: Mapping[str, Any]) -> str:
         return f"by Lemma~{code(record['name'])}"
     if rule == "textbook":
         return _TEXTBOOK.get(record["name"]) or _stated(record["name"])
+    if rule == "unfold" and _is_spectral(record["term"]):
+        return "by the spectral mapping theorem"
     return _RULES[rule].format(
         leaves=_counted(sum(entry >= 0 for entry in record.get("tree", [])), "piece"),
         pieces=_counted(len(record.get("cuts", [])) + 1 - _has_tail(record), "piece"),
@@ -73,6 +76,10 @@ def _has_tail(record: Mapping[str, Any]) -> bool:
         return False
     last = parsed(record["term"]).args[-1:]
     return any((end.op, end.data) == ("name", "oo") for end in last)
+
+
+def _is_spectral(term: str) -> bool:
+    return any((last.op, last.data) == ("call", "eig") for last in parsed(term).args[2:])
 
 
 def _counted(count: int, noun: str) -> str:
