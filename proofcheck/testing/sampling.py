@@ -117,11 +117,24 @@ def _judged(question: Question, batch: Batch, sizes: dict[str, int]) -> tuple[in
         for row in np.flatnonzero(is_usable & (truth == kind))[:_EXACT_CHECKS]:
             point = taken(batch, [row])
             exactly = _exact_truth(question, point, sizes)
-            is_clear = is_trusted and kind is Truth.FAILS
+            is_clear = (
+                is_trusted and kind is Truth.FAILS and _is_well_inside(question, point, sizes)
+            )
             if exactly is Truth.FAILS or (exactly is Truth.DOUBTFUL and is_clear):
                 return holding, _failure(question, point, sizes)
             holding += exactly is Truth.HOLDS
     return holding, None
+
+
+def _is_well_inside(question: Question, point: Batch, sizes: Mapping[str, int]) -> bool:
+    """A^2 >= B^2 may hold up to rounding where A >= B fails by far more. A bound on a variable
+    itself is safe, since the noise on that variable covers it."""
+    strict = [
+        make(h.op[0], *h.args)
+        for h in conjuncts(question.hypotheses)
+        if h.op in ("<=", ">=") and all(side.op != "var" for side in h.args)
+    ]
+    return bool(Estimates(point, sizes).truth(make("and", *strict))[0] == Truth.HOLDS)
 
 
 def _exact_truth(question: Question, point: Batch, sizes: Mapping[str, int]) -> Truth | None:

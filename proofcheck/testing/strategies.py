@@ -1,4 +1,4 @@
-"""Hypothesis strategies for matrices. Each is built in exact arithmetic, and rounded once."""
+"""Hypothesis strategies for matrices. Small ones are built exactly, and rounded once."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from ..errors import BadInput
 _Size: TypeAlias = "int | tuple[int, int]"
 _Condition: TypeAlias = "float | Fraction | None"
 _Matrix: TypeAlias = NDArray[Any]  # of Python integers and fractions
-_Builder: TypeAlias = "Callable[[st.DrawFn, int, Fraction | None], _Matrix]"
+_Builder: TypeAlias = "Callable[[st.DrawFn, int, Fraction | None, bool], _Matrix]"
 _LARGEST = 100
 _DRAWN_ENTRIES = 36  # more come from one seed, as Hypothesis limits the size of an example
 
@@ -49,9 +49,7 @@ def invertible(
 
 def orthogonal(size: _Size = (1, 5), *, exact: bool = False) -> st.SearchStrategy[Any]:
     """Rotations and reflections."""
-    return _matrices(
-        lambda draw, n, _: _turned(draw, _signed_permutation(draw, n)), size, None, exact
-    )
+    return _matrices(_orthogonal, size, None, exact)
 
 
 def non_commuting(
@@ -64,7 +62,7 @@ def non_commuting(
     @st.composite
     def pairs(draw: st.DrawFn) -> tuple[_Matrix, _Matrix]:
         n = draw(sizes)
-        first, second = _invertible(draw, n, ratio), _invertible(draw, n, ratio)
+        first, second = _invertible(draw, n, ratio, exact), _invertible(draw, n, ratio, exact)
         # Exchanging rows or changing their signs keeps the singular values.
         flip = np.array([-1] + [1] * (n - 1), object)[:, None]
         for a in (first, flip * first):
@@ -89,7 +87,7 @@ def _matrices(
 
     @st.composite
     def matrices(draw: st.DrawFn) -> Any:
-        return _given(build(draw, draw(sizes), ratio), exact)
+        return _given(build(draw, draw(sizes), ratio, exact), exact)
 
     return matrices()
 
@@ -140,7 +138,8 @@ def _normals(draw: st.DrawFn, n: int) -> list[_Matrix]:
 def _reflected(matrix: _Matrix, normals: list[_Matrix]) -> _Matrix:
     for v in normals:
         if length := (v * v).sum():
-            matrix = matrix - (v * Fraction(2, length)) * (v.T @ matrix)
+            scaled = (v * Fraction(2, length)).astype(matrix.dtype)
+            matrix = matrix - scaled * (v.T.astype(matrix.dtype) @ matrix)
     return matrix
 
 
@@ -157,28 +156,38 @@ def _spectrum(draw: st.DrawFn, n: int, rank: int, ratio: Fraction) -> _Matrix:
 
 def _with_spectrum(draw: st.DrawFn, diagonal: _Matrix) -> _Matrix:
     normals = _normals(draw, len(diagonal))
-    return _reflected(_reflected(diagonal, normals).T, normals)
+    matrix = _reflected(_reflected(diagonal, normals).T, normals)
+    return np.asarray(np.triu(matrix) + np.triu(matrix, 1).T)  # symmetric in floats too
 
 
-def _definite(draw: st.DrawFn, n: int, ratio: Fraction | None) -> _Matrix:
+def _workable(matrix: _Matrix, exact: bool) -> _Matrix:
+    """Large matrices of fractions are slow enough to fail the health checks of Hypothesis."""
+    return matrix if exact or matrix.size <= _DRAWN_ENTRIES else matrix.astype(float)
+
+
+def _orthogonal(draw: st.DrawFn, n: int, ratio: Fraction | None, exact: bool) -> _Matrix:
+    return _turned(draw, _workable(_signed_permutation(draw, n), exact))
+
+
+def _definite(draw: st.DrawFn, n: int, ratio: Fraction | None, exact: bool) -> _Matrix:
     if ratio is not None:
-        return _with_spectrum(draw, _spectrum(draw, n, n, ratio))
+        return _with_spectrum(draw, _workable(_spectrum(draw, n, n, ratio), exact))
     factor = _entries(draw, n, n)
     return np.asarray(factor @ factor.T + np.diag(1 + _entries(draw, n, 1, 0, 3).ravel()))
 
 
-def _semidefinite(draw: st.DrawFn, n: int, ratio: Fraction | None) -> _Matrix:
+def _semidefinite(draw: st.DrawFn, n: int, ratio: Fraction | None, exact: bool) -> _Matrix:
     if ratio is not None:
         rank = draw(st.integers(1 if ratio == 1 else 2, n))
-        return _with_spectrum(draw, _spectrum(draw, n, rank, ratio))
+        return _with_spectrum(draw, _workable(_spectrum(draw, n, rank, ratio), exact))
     factor = _entries(draw, n, draw(st.integers(1, n)))
     return np.asarray(factor @ factor.T)
 
 
-def _invertible(draw: st.DrawFn, n: int, ratio: Fraction | None) -> _Matrix:
+def _invertible(draw: st.DrawFn, n: int, ratio: Fraction | None, exact: bool) -> _Matrix:
     if ratio is not None:
         signed = _spectrum(draw, n, n, ratio).diagonal() * _signed_permutation(draw, n)
-        return _turned(draw, _turned(draw, signed).T)
+        return _turned(draw, _turned(draw, _workable(signed, exact)).T)
     matrix, unit = _entries(draw, n, n), np.eye(n, dtype=object)
     matrix = matrix + unit
     while np.linalg.svd(matrix.astype(float), compute_uv=False)[-1] < 1e-3:

@@ -40,3 +40,11 @@ def test_the_printed_seed_repeats_the_run(tmp_path):
     status, output = run(tmp_path, text, "--max-dim", "5")
     assert (status, output) == run(tmp_path, text, "--max-dim", "5", "--seed", output.split()[1])
     assert "2 unexpected" in output
+
+
+def test_a_hypothesis_that_holds_only_up_to_rounding_is_not_trusted(tmp_path):
+    text = """claim root_monotone:
+    matrix X, Y : n x n, positive semidefinite
+    assume X^2 >= Y^2
+    show X >= Y"""
+    assert run(tmp_path, text, "--seed", "3", "--max-dim", "30")[0] == 0
