@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ...kernel.errors import Undecided
-from ...kernel.rules.lemmas import instance, textbook_fact
+from ...kernel.instances import instance
+from ...kernel.rules.lemmas import textbook_fact
 from ...kernel.scope import Scope
 from ...kernel.shapes import fits
 from ...kernel.terms import Term, conjuncts, gap, subterms
