@@ -40,7 +40,7 @@ def in_workers(
     # A forked worker starts with the modules loaded, and does not run the user's script again.
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     workers = min(jobs or available_cores(), len(tasks))
-    pool = ProcessPool(workers, initializer=_prepare_worker, context=context)
+    pool = ProcessPool(workers, initializer=prepare_worker, context=context)
     try:
         keys = {pool.schedule(work, task, timeout=seconds): key for key, task in tasks.items()}
         for future in futures.as_completed(keys):
@@ -61,7 +61,7 @@ def _answer(future: futures.Future[_Answer], seconds: float | None) -> _Answer |
         return Lost("the worker processes could not be kept running")
 
 
-def _prepare_worker() -> None:
+def prepare_worker() -> None:
     # Pebble's own handler is Python code, which would wait for a long multiplication to end.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers fill the cores already

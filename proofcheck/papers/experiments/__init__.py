@@ -1,0 +1,1 @@
+"""Runs the papers' experiments. It needs the `experiments` extra."""
