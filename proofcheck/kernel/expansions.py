@@ -95,6 +95,10 @@ class Expansion:
     def varying(self, value: Number) -> Expansion:
         return Expansion(self.tail, [(_STEADY, value)], _STEADY)
 
+    def roughly(self) -> Expansion:
+        """As one changing multiple of its lead."""
+        return Expansion(self.tail, self.terms.items(), self.lead)
+
     def sign(self) -> int:
         return sign(self._folded(self.lead))
 

@@ -21,9 +21,9 @@ QUICK, NORMAL, FULL = Effort
 METHODS = (
     # Evaluation shows definedness too, and far faster for a long sum without variables.
     Method(structure.prove_by_evaluation, QUICK, is_early=True),
+    Method(values.prove_by_enclosures, NORMAL, is_early=True),
     Method(induction.note_instances, QUICK, is_early=True),
     Method(induction.prove_indexed, NORMAL, is_early=True),
-    Method(values.prove_by_enclosures, NORMAL, is_early=True),
     Method(norms.order_bounds, NORMAL, is_early=True),
     Method(identities.prepare_inverses, QUICK, is_early=True),
     Method(structure.prove_defined, QUICK),

@@ -6,7 +6,9 @@ from ..kernel.errors import Undecided
 from ..kernel.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
 from ..kernel.terms import Term, conjuncts, negation
 from .proof import Effort, Proof
+from .values.work import kernel_seconds
 
+_LONGEST_SECONDS = 5  # beyond that, enclosures are quicker than stepping term by term
 _PRECISIONS = (DEFAULT_DIGITS, 150, 500, 2000)
 
 
@@ -30,7 +32,7 @@ def prove_quantified(proof: Proof, goal: Term) -> bool:
 
 
 def prove_by_evaluation(proof: Proof, goal: Term) -> bool:
-    if goal.free:
+    if goal.free or kernel_seconds(goal) > _LONGEST_SECONDS:
         return False
     for digits in _PRECISIONS[: 1 if proof.effort == Effort.QUICK else None]:
         try:

@@ -23,6 +23,7 @@ Expansions: TypeAlias = "list[list[Expansion]]"
 
 def _require_definite(matrix: Expansions, what: str) -> None:
     """For a symmetric matrix: each pivot of its elimination is positive."""
+    matrix = [[entry.roughly() for entry in row] for row in matrix]
     while matrix:
         (pivot, *top), *rest = matrix
         if pivot.sign() <= 0:

@@ -16,6 +16,7 @@ from ...kernel.errors import KernelError
 from ...kernel.expansions import Tail
 from ...kernel.intervals import Number
 from ...kernel.rules.asymptotics import expanded
+from ...kernel.rules.enclosure import whole_number
 from ...kernel.rules.recurrences import step_is_defined
 from ...kernel.terms import Term, number, subterms
 from ..proof import Proof
@@ -27,6 +28,8 @@ from .precision import Found, NoEnclosure, Precision
 
 _ORDER = 6
 _FAR_DECADES = (3, 12, 100, 1000, 3900)
+_EXPLICIT_RATES = tuple(Fraction(1, d) for d in (10, 5, 2, 1, 20, 100))
+_SCALES = tuple(Fraction(2) ** k for k in range(-7, 11))
 _RATES = tuple(Fraction(1, d) for d in (10, 100, 1000, 10**5))
 
 
@@ -61,7 +64,9 @@ class _Tracking:
         except NoEstimate as error:
             raise NoEnclosure(str(error)) from None
 
-    def fields(self, rate: Fraction, depth: Fraction, scale: int = 1) -> dict[str, Any] | None:
+    def fields(
+        self, rate: Fraction, depth: Fraction, scale: Fraction = Fraction(1)
+    ) -> dict[str, Any] | None:
         """For a bound that is smaller than the form by t^-rate; both go `depth` beyond that."""
         operator, growths = self._operator, self._growths
         push: Form = {((i, i), g - 1 - rate): Fraction(scale) for i, g in enumerate(growths)}
@@ -101,19 +106,27 @@ def by_expansion(proof: Proof, term: Term, precision: Precision, facts: Sequence
 
 def prove_for_large_indices(proof: Proof, goal: Term) -> bool:
     """An order about a linear recurrence, `for n >= start`."""
-    n = fresh("integer")
-    integer_range(goal)
-    recurrence = _recurrence_in(apply(goal.args[0], n), n)
+    n, low = fresh("integer"), integer_range(goal)[0]
+    body = apply(goal.args[0], n).args[1]
+    recurrence = _recurrence_in(body, n)
     if recurrence is None:
         return False
-    precision = Precision(40)
-    try:
+    precision = Precision(20)
+    evaluator = precision.evaluator(())  # one for all tries: it steps to the start only once
+    start = whole_number(evaluator.number(low))
+    with suppress(NoEnclosure):
         tracking = _Tracking(proof, recurrence, precision, ())
-        for rate in (Fraction(1, 5), *_RATES[:2]):
-            for scale in (1, 10, 1000):
-                fields = tracking.fields(rate, Fraction(1), scale)
-                if fields and proof.step("asymptotic", goal, (), digits=60, order=_ORDER, **fields):
+        for rate in _EXPLICIT_RATES:
+            for scale in _SCALES:
+                fields = tracking.fields(rate, Fraction(1, 2), scale) or {}
+                functions = list(fields.values())
+                try:
+                    expanded(proof.scope, evaluator, _ORDER, functions, n, body, start, True)
+                except KernelError:
+                    continue
+                if proof.step(
+                    "asymptotic", goal, (), digits=precision.working, order=_ORDER, **fields
+                ):
                     return True
-    except NoEnclosure:
-        pass
+                break  # a wider bound would do no better
     return False
