@@ -12,11 +12,13 @@ import click
 
 from .errors import BadInput
 from .papers.experiments.command import experiment
+from .report.github import annotations_text, defused
 from .running import defaults
 from .testing.command import sample_claims
 
 if TYPE_CHECKING:
     from .claims.model import Claim
+    from .report.findings import Finding
     from .results import Result
     from .running.runner import Options
 
@@ -64,6 +66,17 @@ def commands() -> None:
 @click.option("--jobs", metavar="N", type=int, help="Claims run at once.  [default: the cores]")
 @click.option("--fresh", is_flag=True, help="Search even where a stored certificate holds.")
 @click.option("--check", is_flag=True, help="Only check stored certificates; for CI.")
+@click.option(
+    "--junit",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, readable=False, writable=True),
+    help="Also write the results as JUnit XML.",
+)
+@click.option(
+    "--github/--no-github",
+    default=lambda: os.environ.get("GITHUB_ACTIONS") == "true",
+    help="Print GitHub annotations.  [default: under GitHub Actions]",
+)
 @_json
 def prove(
     targets: tuple[str, ...],
@@ -75,6 +88,8 @@ def prove(
     jobs: int | None,
     fresh: bool,
     check: bool,
+    junit: str | None,
+    github: bool,
     as_json: bool,
 ) -> int:
     """Prove or refute claims, and enclose values.
@@ -84,6 +99,7 @@ def prove(
     """
     from pathlib import Path
 
+    from .report.findings import error_finding, result_finding, skipped_finding
     from .report.json_output import json_text, result_record
     from .report.terminal import remarks_text, report_text
     from .running.runner import Options, needs_certificate
@@ -91,18 +107,30 @@ def prove(
 
     if fresh and check:
         raise click.UsageError("--fresh searches and --check does not; give one of them")
+    if junit is not None and (not junit or junit.lower().endswith(".claims")):
+        raise click.UsageError("--junit takes the file to write, such as report.xml")
     is_writable = not check and (out is not None or not assignments)
-    store = Store(Path(_folder(defaults.CERTIFICATES if out is None else out)), is_writable)
-    options = Options(
-        store, "check" if check else "fresh" if fresh else "keep", digits, timeout, jobs
-    )
-    claims = _claims(targets, only, assignments)
-    results = _run([claim for claim in claims if not check or needs_certificate(claim)], options)
+    try:
+        store = Store(Path(_folder(defaults.CERTIFICATES if out is None else out)), is_writable)
+        options = Options(
+            store, "check" if check else "fresh" if fresh else "keep", digits, timeout, jobs
+        )
+        claims = _claims(targets, only, assignments)
+        results = _run([c for c in claims if not check or needs_certificate(c)], options)
+    except BadInput as error:
+        try:
+            _tell_ci([error_finding(error)], junit, github, as_json)
+        except BadInput as second:
+            raise BadInput(f"{error}; and {second}") from None
+        raise
+    skipped = [claim for claim in claims if check and not needs_certificate(claim)]
     if as_json:
         _emit(remarks_text(results), err=True)
         _emit(json_text(map(result_record, results)))
     else:
-        _emit(report_text(results, skipped=len(claims) - len(results)))
+        _emit(report_text(results, skipped=len(skipped)))
+    findings = [*map(result_finding, results), *map(skipped_finding, skipped)]
+    _tell_ci(findings, junit, github, as_json)
     return _status(results)
 
 
@@ -168,6 +196,22 @@ def derive(targets: tuple[str, ...], out: str, certificates: str, check: bool) -
     return _status(results)
 
 
+@commands.command()
+@click.argument("folder", default=".", metavar="[DIR]")
+def init(folder: str) -> int:
+    """Start a project: write DIR/paper.claims, with one example. Nothing is overwritten."""
+    import shlex
+    from pathlib import Path
+
+    from .report.terminal import printable
+    from .starter import start_project
+
+    path = start_project(Path(folder))
+    enter = "" if path.parent == Path() else f"cd {shlex.quote(folder)} && "
+    _emit(printable(f"Wrote {path}. Next: {enter}proofcheck prove {path.name}"))
+    return SUCCESS
+
+
 commands.add_command(sample_claims)
 
 
@@ -210,7 +254,22 @@ def _status(results: Sequence[Result]) -> int:
     return SUCCESS if all(result.is_expected for result in results) else UNEXPECTED
 
 
+def _tell_ci(findings: Sequence[Finding], junit: str | None, github: bool, as_json: bool) -> None:
+    if github:
+        _write(annotations_text(findings), err=as_json)
+    if junit:
+        from pathlib import Path
+
+        from .report.junit import write_junit
+
+        write_junit(findings, Path(junit))
+
+
 def _emit(text: str, err: bool = False) -> None:
+    _write(defused(text), err)
+
+
+def _write(text: str, err: bool) -> None:
     """A reader that has left, as `head` does, changes neither the work nor the exit status."""
     if not text:
         return

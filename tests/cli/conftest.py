@@ -9,6 +9,8 @@ import pytest
 def folder(tmp_path, monkeypatch):
     """The working directory, with a file of one true claim, one false one and one value."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
     (tmp_path / "paper.claims").write_text(
         "real x\n"
         "let a = 2\n"
