@@ -212,6 +212,41 @@ def init(folder: str) -> int:
     return SUCCESS
 
 
+@commands.command()
+@_targets
+@click.option("--out", metavar="DIR", required=True, help="Folder for the page.")
+@click.option(
+    "--certificates",
+    metavar="DIR",
+    default=defaults.CERTIFICATES,
+    show_default=True,
+    help="Folder of stored certificates.",
+)
+def report(targets: tuple[str, ...], out: str, certificates: str) -> int:
+    """Write one page that works offline: DIR/index.html, with DIR/certificates beside it.
+
+    Stored certificates are used where they hold. The other claims are proved now, and
+    their certificates go only to DIR.
+    """
+    from pathlib import Path
+
+    from .report.html import CERTIFICATES, require_own_folder, write_page
+    from .report.terminal import printable, report_text
+    from .running.runner import Options
+    from .running.store import Store
+
+    folder = Path(_folder(out))
+    require_own_folder(folder, Path(certificates))
+    results = _run(_claims(targets), Options(Store(Path(certificates), False)))
+    page = write_page(results, folder)
+    copies = Store(folder / CERTIFICATES, True)
+    for result in results:
+        if result.certificate:
+            copies.write(result.claim, result.certificate)
+    _emit(f"{report_text(results)}\nThe report is {printable(str(page))}")
+    return _status(results)
+
+
 commands.add_command(sample_claims)
 
 

@@ -1,0 +1,109 @@
+"""One result as the page shows it."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import PurePath
+from typing import NamedTuple
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from ...claims.model import Claim
+from ...results import Result
+from ..latex.sections import section
+from ..latex.typeset import Typesetter, parsed
+from . import mathml
+from .chart import Chart, chart
+from .curves import Picture, picture
+from .prose import Passage, passages
+
+CERTIFICATES = "certificates"  # the folder beside the page
+
+
+class Figure(NamedTuple):
+    picture: Picture
+    chart: Chart
+    labels: list[Markup]  # of the curves
+    variable: Markup
+    held: list[Markup]
+
+
+class Entry(NamedTuple):
+    result: Result
+    anchor: str
+    place: str
+    link: str | None  # to its certificate
+    lines: list[str]  # the statement in the claim language
+    statement: Markup | None  # none if it could not be typeset
+    evidence: list[Passage]
+    figure: Figure | None
+    notes: list[str]
+    warnings: list[str]
+
+
+def anchor(claim: Claim) -> str:
+    """The `id` of a claim in the page. It can follow `#` in a link as it is."""
+    return f"{quoted(claim.group)}/{quoted(claim.name)}"
+
+
+def certificate_link(claim: Claim) -> str:
+    return f"{CERTIFICATES}/{anchor(claim)}.json"
+
+
+def quoted(name: str) -> str:
+    return quote(os.fsencode(name), safe="")
+
+
+def entry(result: Result) -> Entry:
+    claim = result.claim
+    file = PurePath(claim.path).name  # the page is sent to others, who lack the author's folders
+    notes = [note.replace(claim.path, file) for note in result.notes]
+    warnings = [warning.replace(claim.path, file) for warning in result.warnings]
+    symbols = {name: latex for name, latex in claim.notation if mathml.is_symbol(latex)}
+    notes += [
+        f"{name} keeps its usual symbol, since this page cannot set the LaTeX {latex}"
+        for name, latex in claim.notation
+        if name not in symbols
+    ]
+    # The page prints the author's words itself, so they never pass through LaTeX.
+    bare = replace(claim, source="", notation=tuple(symbols.items()))
+    statement, evidence, figure = None, [], None
+    try:
+        statement, evidence = _typeset(replace(result, claim=bare, notes=[], warnings=[]))
+        figure = _figure(result, symbols)
+    except Exception as error:  # the kernel's verdict stands, with or without its display
+        warnings.append(f"part of this claim cannot be displayed ({error!r})")
+    return Entry(
+        result,
+        anchor(claim),
+        f"{file}:{claim.line}",
+        certificate_link(claim) if result.certificate else None,
+        result.certificate["statement"] if result.certificate else claim.statement(),
+        statement,
+        evidence,
+        figure,
+        notes,
+        warnings,
+    )
+
+
+def _typeset(result: Result) -> tuple[Markup, list[Passage]]:
+    """The statement, and all else: the lemmas before it, and a proof or counterexample after."""
+    found = passages(section(result, "claim"), anchor(result.claim))
+    main = next(i for i, p in enumerate(found) if p.is_bold and not p.heading.startswith("Lemma"))
+    return found[main].body, found[:main] + found[main + 1 :]
+
+
+def _figure(result: Result, symbols: dict[str, str]) -> Figure | None:
+    drawn = picture(result)
+    if drawn is None:
+        return None
+    setter = Typesetter(drawn.names)
+    for name, latex in symbols.items():
+        setter.symbols.give(name, latex)
+    variable = mathml.inline(setter.term(drawn.variable)) if drawn.variable else Markup()
+    held = [mathml.inline(setter.node(parsed(f"{name} = {text}"))) for name, text in drawn.held]
+    labels = [mathml.inline(setter.term(term)) for term in drawn.terms]
+    return Figure(drawn, chart(drawn), labels, variable, held)

@@ -1,0 +1,198 @@
+"""LaTeX formulas as MathML that browsers set well, cut where a narrow screen may break them.
+
+The converter's own serialiser does not escape text, so its tree is written out here, with only
+the elements and attributes that lay out mathematics.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from html import unescape
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
+from markupsafe import Markup
+
+from .characters import plain
+
+_ELEMENTS = {
+    "mi", "mn", "mo", "mtext", "mspace", "mrow", "mfrac", "msqrt", "mroot", "mstyle", "msub",
+    "msup", "msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd",
+}  # fmt: skip
+_ATTRIBUTES = {
+    "accent", "columnalign", "displaystyle", "form", "linethickness", "lspace", "mathvariant",
+    "maxsize", "minsize", "movablelimits", "rspace", "scriptlevel", "stretchy", "width",
+}  # fmt: skip
+_SYMBOL_COMMANDS = {
+    "bar", "hat", "tilde", "dot", "ddot", "vec", "check", "breve", "overline", "underline",
+    "widehat", "widetilde", "mathrm", "mathbf", "mathit", "mathsf", "mathtt", "mathbb", "mathcal",
+    "mathscr", "mathfrak", "boldsymbol", "text", "operatorname", "min", "max", "sup", "inf", ",",
+}  # fmt: skip
+# What the converter misreads, and what it reads in its place.
+_REWRITES = (
+    (r"\\\\\[[^\]]*\]", r"\\\\"),
+    (r"\\(allowbreak|displaystyle|notag)\b|\\label\{[^{}]*\}", " "),
+    (r"\\begin\{pmatrix\}", r"\\left( \\begin{matrix}"),
+    (r"\\end\{pmatrix\}", r"\\end{matrix} \\right)"),
+    (r"\\mathrm\{", r"\\mathrm {"),
+    (r"\\[lr]vert\b", "|"),
+)
+_TEXT = re.compile(r"\\text\{((?:\\.|[^{}\\]|\{(?:\\.|[^{}\\]|\{[^{}]*\})*\})*)\}")
+_RELATIONS = frozenset("=≠<>≤≥≺≻⪯⪰≈∈→")
+_SIGNS = frozenset("+−")
+_OPENING, _CLOSING = frozenset("([⌊"), frozenset(")]⌋")
+_ORDINARY = frozenset("⊤∞⋆∇∂")
+_FUNCTIONS = ("log", "exp", "det", "min", "max")
+_OVER_LIMITS = ("lim", "sup", "inf")
+_FACTORS_IN_A_PIECE = 12
+
+
+def is_symbol(latex: str) -> bool:
+    """Whether an author's LaTeX only draws a symbol. It might also link, hide or define things."""
+    commands = re.findall(r"\\([A-Za-z]+|.)", latex)
+    if not all(name in _SYMBOL_COMMANDS or _is_character(name) for name in commands):
+        return False
+    try:  # a symbol that lacks an argument would take in what follows it
+        *_, last = _converted(f"{latex} ;", False)
+    except Exception:  # the converter's errors have no common base
+        return False
+    return last.text == ";"
+
+
+def _is_character(name: str) -> bool:
+    return name.isalpha() and convert_symbol(f"\\{name}") is not None
+
+
+@lru_cache(maxsize=4096)
+def inline(latex: str) -> Markup:
+    return Markup("<wbr>").join(_pieces(_converted(latex, False), False))
+
+
+def starts_with_relation(latex: str) -> bool:
+    token = re.match(r"\\[A-Za-z]+|.?", latex)
+    code = convert_symbol(token[0]) if token else None
+    return latex.startswith(tuple(_RELATIONS)) or bool(code and chr(int(code, 16)) in _RELATIONS)
+
+
+def links(latex: str) -> list[Markup]:
+    """A displayed formula, cut before each relation that is outside all brackets."""
+    groups: list[list[Element]] = [[]]
+    depth = 0
+    for element in _converted(latex, True):
+        depth += (element.text in _OPENING) - (element.text in _CLOSING)
+        if element.text in _RELATIONS and depth == 0 and groups[-1]:
+            groups.append([])
+        groups[-1].append(element)
+    return [Markup("<wbr>").join(_pieces(group, True)) for group in groups if group]
+
+
+def _pieces(row: Sequence[Element], is_displayed: bool) -> Iterator[Markup]:
+    """Browsers break no line inside a `math` element, so each piece is one of its own."""
+    opening = Markup('<math displaystyle="true">' if is_displayed else "<math>")
+    start = 0
+    for index in range(1, len(row) + 1):
+        if index == len(row) or _may_break(row[index - 1], row[index], index - start):
+            yield opening + Markup().join(map(_markup, row[start:index])) + Markup("</math>")
+            start = index
+
+
+def _may_break(before: Element, after: Element, length: int) -> bool:
+    if after.get("form") == "infix" or before.tag == "mtext" or before.tag == after.tag == "mn":
+        return after.text not in (",", ".")
+    is_factor = after.text in _OPENING or after.tag in ("mfrac", "mrow") or _has_matrix(after)
+    is_long = length >= _FACTORS_IN_A_PIECE or _has_matrix(before)
+    return is_long and (before.text == "," or (is_factor and not _awaits_operand(before)))
+
+
+def _has_matrix(element: Element) -> bool:
+    return element.find(".//mtable") is not None
+
+
+def _converted(latex: str, is_displayed: bool) -> list[Element]:
+    texts: list[str] = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        texts.append(plain(found[1]).replace(" ", "\N{NO-BREAK SPACE}"))
+        return rf"\text{{{len(texts) - 1}}}"  # the converter ends a text at its first brace
+
+    latex = _TEXT.sub(set_aside, latex)
+    for pattern, replacement in _REWRITES:
+        latex = re.sub(pattern, replacement, latex)
+    if not latex.strip():
+        return []
+    (row,) = convert_to_element(latex, display="block" if is_displayed else "inline")
+    for element in row.iter():
+        text = unescape(element.text or "")
+        if element.tag == "mtext" and text.isdecimal() and int(text) < len(texts):
+            element.text = texts[int(text)]
+        elif text:
+            _mend_token(element, text)
+    for element in row.iter():
+        _mend_layout(element)
+    return list(row)
+
+
+def _mend_token(element: Element, text: str) -> None:
+    if text.startswith("\\") and (code := convert_symbol(text)):
+        text = chr(int(code, 16))
+    if text in _ORDINARY:
+        element.tag, element.attrib = "mi", {"mathvariant": "normal"}
+    elif text in _RELATIONS | _OPENING | _CLOSING or text in ("|", "‖"):
+        element.tag = "mo"
+        if text not in _RELATIONS:
+            element.attrib = {"stretchy": "false", "lspace": "0", "rspace": "0", **element.attrib}
+    elif text in _FUNCTIONS or (element.tag == "mo" and text.isalpha()):
+        element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.1em"}
+    elif text == "/":
+        element.attrib |= {"lspace": "0", "rspace": "0"}
+    elif element.tag == "mi" and len(text) == 1 and "Α" <= text <= "Ω":
+        element.attrib.setdefault("mathvariant", "normal")
+    variant = element.get("mathvariant", "normal")
+    element.text = text if variant == "normal" else "".join(_styled(c, variant) for c in text)
+
+
+def _styled(character: str, variant: str) -> str:
+    """Chromium ignores `mathvariant`, and wants the mathematical alphabets of Unicode."""
+    style = variant.upper().replace("BOLD-", "BOLD ")
+    letter = re.sub("^(LATIN|GREEK) |LETTER ", "", unicodedata.name(character, ""))
+    for name in (f"MATHEMATICAL {style} {letter}", f"{style} {letter}"):
+        with suppress(KeyError):
+            return unicodedata.lookup(name)
+    return character
+
+
+def _mend_layout(element: Element) -> None:
+    if element.tag == "msub" and len(element) and element[0].text in _OVER_LIMITS:
+        element.tag = "munder"
+        element[0].set("movablelimits", "true")
+    if element.tag == "mover":
+        element.set("accent", "true")
+    if element.tag not in ("mrow", "mtd", "msqrt"):
+        return
+    for index, child in enumerate(element):
+        before = element[index - 1] if index else None
+        if child.text in _RELATIONS:
+            child.set("form", "infix")
+        elif child.text in _SIGNS:
+            is_unary = before is None or _awaits_operand(before)
+            child.set("form", "prefix" if is_unary else "infix")
+
+
+def _awaits_operand(element: Element) -> bool:
+    return element.tag == "mo" and element.text not in (*_CLOSING, "|", "‖", "!")
+
+
+def _markup(element: Element) -> Markup:
+    tag = element.tag if element.tag in _ELEMENTS else "mrow"
+    attributes = Markup().join(
+        Markup(' {}="{}"').format(name, value)
+        for name, value in element.items()
+        if name in _ATTRIBUTES
+    )
+    inner = Markup().join([element.text or "", *map(_markup, element)])
+    return Markup("<{0}{1}>{2}</{0}>").format(tag, attributes, inner)

@@ -1,0 +1,50 @@
+"""The page, as one file that loads nothing."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from ...results import Result
+from ..terminal import printable
+from .entries import Entry, entry
+
+
+def page_text(results: Sequence[Result], prefaces: Mapping[str, Markup]) -> str:
+    papers: dict[str, list[Entry]] = {}
+    for result in results:
+        papers.setdefault(result.claim.group, []).append(entry(result))
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"printable": printable, "digest": _digest}
+    return environment.get_template("page.html").render(
+        papers=papers,
+        prefaces=prefaces,
+        total=len(results),
+        counts=Counter(result.verdict for result in results),
+        surprises=sum(not result.is_expected for result in results),
+        warned=sum(bool(e.warnings) for entries in papers.values() for e in entries),
+        style=_asset("page.css"),
+        script=_asset("filters.js"),
+    )
+
+
+def _asset(name: str) -> Markup:
+    return Markup((files(__package__) / "templates" / name).read_text(encoding="utf-8"))
+
+
+def _digest(text: str) -> str:
+    """The page's policy lets its own style and script run, by their hashes, and nothing else."""
+    return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"

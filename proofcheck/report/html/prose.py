@@ -1,0 +1,175 @@
+"""The LaTeX of a derivation as HTML: paragraphs, displays, indented cases, equation numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from markupsafe import Markup, escape
+from pylatexenc import latexwalker
+from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
+
+from . import mathml
+from .characters import plain
+
+_STYLES = {"textbf": "b", "emph": "i", "textit": "i", "texttt": "code"}
+_DISPLAYS = ("equation", "equation*", "align", "align*", "gather", "gather*", "flushleft")
+_LAYOUT = ("hspace", "vspace", "label", "subsection")  # nothing of these is shown
+_LABEL = re.compile(r"\\label\{([^{}]*)\}")
+# A row ends at a `\\` that is outside every matrix.
+_ROW_TOKEN = re.compile(r"\\begin\b|\\end\b|\\\\(?:\[[^\]]*\])?|\\.|&")
+
+_context = latexwalker.get_default_latex_context_db()
+_context.add_context_category(
+    "derivations",
+    macros=[MacroSpec("eqref", "{"), MacroSpec("item", ""), MacroSpec("hspace", "*{")],
+    environments=[EnvironmentSpec("list", "{{")],
+    prepend=True,
+)
+
+
+class Passage(NamedTuple):
+    """Paragraphs, from one that opens in bold or italics up to the next such."""
+
+    heading: str
+    is_bold: bool
+    body: Markup  # without the heading
+
+
+def passages(latex: str, anchor: str) -> list[Passage]:
+    """What precedes the first heading, which is a title and settings, is left out."""
+    writer = _Writer(anchor, _LABEL.findall(latex))
+    nodes, _, _ = latexwalker.LatexWalker(latex, _context, tolerant_parsing=False).get_latex_nodes()
+    found: list[Passage] = []
+    for paragraph in _paragraphs(nodes):
+        shown = [i for i, node in enumerate(paragraph) if _is_shown(node)]
+        first = paragraph[shown[0]] if shown else None
+        if first and _macro(first) in ("textbf", "emph"):
+            heading = plain(_verbatim(_argument(first)))
+            body = writer.blocks(paragraph[shown[0] + 1 :])
+            found.append(Passage(heading, _macro(first) == "textbf", body))
+        elif found:
+            found[-1] = found[-1]._replace(body=found[-1].body + writer.blocks(paragraph))
+    return found
+
+
+def _paragraphs(nodes: Sequence[Any]) -> Iterator[list[Any]]:
+    paragraph: list[Any] = []
+    for node in nodes:
+        paragraph.append(node)
+        is_blank_line = isinstance(node, latexwalker.LatexCharsNode) and node.chars.endswith("\n\n")
+        if is_blank_line or _macro(node) == "par":
+            yield paragraph
+            paragraph = []
+    yield paragraph
+
+
+def _macro(node: Any) -> str | None:
+    return str(node.macroname) if isinstance(node, latexwalker.LatexMacroNode) else None
+
+
+def _argument(macro: Any) -> Any:
+    return macro.nodeargd.argnlist[-1].nodelist
+
+
+def _verbatim(nodes: Sequence[Any]) -> str:
+    return "".join(node.latex_verbatim() for node in nodes)
+
+
+def _is_shown(node: Any) -> bool:
+    if isinstance(node, latexwalker.LatexCharsNode):
+        return bool(node.chars.strip())
+    return _macro(node) not in ("smallskip", "medskip", "bigskip", "noindent")
+
+
+class _Writer:
+    def __init__(self, anchor: str, labels: Sequence[str]) -> None:
+        self._anchor = anchor
+        self._numbers = {label: number for number, label in enumerate(labels, 1)}
+
+    def blocks(self, nodes: Sequence[Any]) -> Markup:
+        blocks: list[Markup] = []
+        sentences: list[Any] = []
+
+        def flush() -> None:
+            if text := self._inline(sentences).strip():
+                blocks.append(Markup("<p>{}</p>\n").format(text))
+            sentences.clear()
+
+        for node in nodes:
+            if not isinstance(node, latexwalker.LatexEnvironmentNode):
+                sentences.append(node)
+                continue
+            flush()
+            if node.environmentname in _DISPLAYS:
+                blocks.append(self._display(node))
+            else:
+                inner = Markup().join(map(self.blocks, _paragraphs(node.nodelist)))
+                blocks.append(Markup('<div class="case">{}</div>\n').format(inner))
+        flush()
+        return Markup().join(blocks)
+
+    def _inline(self, nodes: Sequence[Any]) -> Markup:
+        text = Markup().join(map(self._node, nodes))
+        # A full stop or a comma stays on the line of its formula.
+        last_piece = r"(<math>(?:(?!<math>).)*?</math>)([.,;:)]+)"
+        return Markup(re.sub(last_piece, r'<span class="tied">\1\2</span>', text))
+
+    def _node(self, node: Any) -> Markup:
+        name = _macro(node)
+        if isinstance(node, latexwalker.LatexCharsNode):
+            return escape(node.chars)
+        if isinstance(node, latexwalker.LatexMathNode):
+            return mathml.inline(_verbatim(node.nodelist))
+        if isinstance(node, latexwalker.LatexGroupNode):
+            return Markup().join(map(self._node, node.nodelist))
+        if name == "texttt":
+            return Markup("<code>{}</code>").format(plain(_verbatim(_argument(node))))
+        if name in _STYLES:
+            return Markup("<{0}>{1}</{0}>").format(_STYLES[name], self._inline(_argument(node)))
+        if name in ("eqref", "ref"):
+            number = self._numbers[_verbatim(_argument(node))]
+            return Markup('<a href="#{0}/{1}">({1})</a>').format(self._anchor, number)
+        return Markup() if name in (*_LAYOUT, "item") else escape(plain(node.latex_verbatim()))
+
+    def _display(self, node: Any) -> Markup:
+        """Lines are broken afresh for the screen, so the rows of a chain are joined again."""
+        latex = _verbatim(node.nodelist)
+        if node.environmentname == "flushleft":
+            formulas = (n for n in node.nodelist if isinstance(n, latexwalker.LatexMathNode))
+            rows = [_verbatim(formula.nodelist) for formula in formulas]
+        else:
+            rows = _rows(latex)
+        chains: list[list[Markup]] = []
+        for row in rows:
+            row = re.sub(r"^(\s|\\displaystyle|\{\})+", "", row)
+            if chains and mathml.starts_with_relation(row):
+                chains[-1] += mathml.links(row)
+            elif links := mathml.links(row):
+                chains.append(links)
+        numbers = Markup().join(
+            Markup('<span class="number" id="{0}/{1}">({1})</span>').format(
+                self._anchor, self._numbers[label]
+            )
+            for label in _LABEL.findall(latex)
+        )
+        lines = Markup().join(map(_chain, chains))
+        return Markup('<div class="display"><div>{}</div>{}</div>\n').format(lines, numbers)
+
+
+def _rows(latex: str) -> list[str]:
+    rows, depth, start = [""], 0, 0
+    for token in _ROW_TOKEN.finditer(latex):
+        depth += (token[0] == r"\begin") - (token[0] == r"\end")
+        if depth == 0 and token[0].startswith(("&", "\\\\")):
+            rows[-1] += latex[start : token.start()] + " "
+            rows += [""] * (token[0] != "&")
+            start = token.end()
+    rows[-1] += latex[start:]
+    return rows
+
+
+def _chain(links: Sequence[Markup]) -> Markup:
+    first, *rest = (Markup("<span>{}</span>").format(link) for link in links)
+    return Markup('<div class="chain">{}<div>{}</div></div>').format(first, Markup().join(rest))
