@@ -118,8 +118,20 @@ def test_tails_separate_adam_from_sgd(experiment):
 
 
 def test_variance_comes_from_enclosures(experiment):
-    rows = experiment("variance", "--steps", "1000")[1]
-    assert rows["V(1, 1000)"]["low"] <= 3.53991069502726964227 <= rows["V(1, 1000)"]["high"]
+    rows, schedule = experiment("variance", "--steps", "12")[1], Schedule(gamma=0.85, shift=0)
+    # The sum of the iterates is linear in the noise, so each step's noise has its own run.
+    responses = [
+        sa_adam(
+            lambda x, t, s=s: x + (t == s),
+            np.zeros(1),
+            12,
+            schedule,
+            bias_correction=False,
+            second_moment="none",
+        ).average
+        for s in range(1, 13)
+    ]
+    assert rows["V(0.85, 12)"]["ours"] == pytest.approx(12 * np.sum(np.square(responses)))
     assert rows["limit of V(1, n)"]["ours"] == pytest.approx(13 / 3, rel=1e-11)
 
 
