@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,10 @@ class ClaimTest(pytest.Item):
         self._claim, self._options = claim, options
 
     def runtest(self) -> None:
+        store = self._options.store
+        if self._options.mode != "check" and store and not store.has(self._claim):
+            # Each test forks its own worker, which would otherwise load numpy anew.
+            import_module("..provers.points", __package__)
         # The workers inherit the project's filters, which must not turn an overflow into a crash.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -40,6 +40,8 @@ def sample_claims(
     from collections import Counter
 
     from ..claims.reader import Settings
+    from ..report.github import defused
+    from ..report.terminal import printable
     from ..running.targets import read_targets, selected
     from .sampling import sample
 
@@ -56,7 +58,7 @@ def sample_claims(
         if word != "skipped" and should_fail != (word == "failed"):
             unexpected += 1
             wish = "to fail" if should_fail else "to pass"
-            detail += f"  (UNEXPECTED: {click.format_filename(claim.place)} is meant {wish})"
+            detail += f"  (UNEXPECTED: {defused(printable(claim.place))} is meant {wish})"
         elif word == "failed":
             detail += "  (as expected)"
         click.echo("\n    ".join([f"{word:7}  {claim.name:{width}}  {detail}", *point]))

@@ -179,6 +179,11 @@ def given_claim(
             values = {k: point if k == "point" else point._variable(variables[k]) for k in ours}
             test(**dict(zip(theirs, args, strict=False)), **others, **values)
 
+        # Hypothesis copies this place, and pytest shows it at the top of a failure.
+        code = inspect.unwrap(test).__code__
+        run.__code__ = run.__code__.replace(
+            co_filename=code.co_filename, co_firstlineno=code.co_firstlineno
+        )
         theirs = [key for key in parameters if key not in ours]
         kept = [parameters[key] for key in theirs]
         last = inspect.Parameter("point", inspect.Parameter.KEYWORD_ONLY)
@@ -186,7 +191,12 @@ def given_claim(
         base = settings or hypothesis.settings(deadline=None)
         checks = hypothesis.HealthCheck
         quiet = {*base.suppress_health_check, checks.function_scoped_fixture, checks.too_slow}
-        chosen = hypothesis.settings(base, suppress_health_check=[*quiet, checks.filter_too_much])
+        chosen = hypothesis.settings(
+            base,
+            suppress_health_check=[*quiet, checks.filter_too_much],
+            # It would trace the evaluator slowly, and then blame a line of `assert_close`.
+            phases=[phase for phase in base.phases if phase is not hypothesis.Phase.explain],
+        )
         return chosen(hypothesis.given(point=points)(run))
 
     return decorate
