@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations_with_replacement
 
 from ..kernel.domains import sufficient
 from ..kernel.errors import KernelError
@@ -62,7 +62,7 @@ def is_plainly_false(formula: Term) -> bool:
 def prove_contradiction(proof: Proof, hypotheses: list[Term]) -> bool:
     orders = [h for h in hypotheses if h.op in _ORDERS]
     return (
-        any(_are_opposed(proof, *pair) for pair in combinations(orders, 2))
+        any(_are_opposed(proof, *pair) for pair in combinations_with_replacement(orders, 2))
         or proof.establish(FALSE, Effort.NORMAL)
         or any(_is_denied(proof, hypothesis) for hypothesis in hypotheses)
     )
