@@ -25,6 +25,13 @@ if TYPE_CHECKING:
 SUCCESS, UNEXPECTED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 _targets = click.argument("targets", nargs=-1, metavar="[TARGET]...")
+_certificates = click.option(
+    "--certificates",
+    metavar="DIR",
+    default=defaults.CERTIFICATES,
+    show_default=True,
+    help="Folder of stored certificates.",
+)
 _json = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
 
 
@@ -164,13 +171,7 @@ def verify(paths: tuple[str, ...], as_json: bool) -> int:
 @commands.command()
 @_targets
 @click.option("--out", metavar="DIR", required=True, help="Folder for the LaTeX files.")
-@click.option(
-    "--certificates",
-    metavar="DIR",
-    default=defaults.CERTIFICATES,
-    show_default=True,
-    help="Folder of stored certificates.",
-)
+@_certificates
 @click.option("--check", is_flag=True, help="Write nothing; fail if the files are out of date.")
 def derive(targets: tuple[str, ...], out: str, certificates: str, check: bool) -> int:
     """Write derivations as LaTeX: DIR/<name>.tex, DIR/values.tex and DIR/main.tex.
@@ -215,13 +216,7 @@ def init(folder: str) -> int:
 @commands.command()
 @_targets
 @click.option("--out", metavar="DIR", required=True, help="Folder for the page.")
-@click.option(
-    "--certificates",
-    metavar="DIR",
-    default=defaults.CERTIFICATES,
-    show_default=True,
-    help="Folder of stored certificates.",
-)
+@_certificates
 def report(targets: tuple[str, ...], out: str, certificates: str) -> int:
     """Write one page that works offline: DIR/index.html, with DIR/certificates beside it.
 
@@ -247,9 +242,35 @@ def report(targets: tuple[str, ...], out: str, certificates: str) -> int:
     return _status(results)
 
 
+@commands.command()
+@_targets
+@click.option("--all", "is_whole", is_flag=True, help="List every row, with its claims and needs.")
+@_certificates
+def ledger(targets: tuple[str, ...], is_whole: bool, certificates: str) -> int:
+    """Show where each numbered statement of a paper stands.
+
+    A TARGET is a bundled paper, or a folder with claim files and a ledger.toml.
+    """
+    from pathlib import Path
+
+    from .report.ledger_text import ledger_text
+    from .report.terminal import report_text
+    from .running.ledgers import audits, read_ledgers
+    from .running.runner import Options
+    from .running.store import Store
+
+    claims = _claims(targets)
+    ledgers = read_ledgers(targets, claims)
+    if not ledgers:
+        raise BadInput("there is no ledger: name a folder with claim files and a ledger.toml")
+    results = _run(claims, Options(Store(Path(certificates), False)))
+    _emit("\n\n".join(ledger_text(audit, is_whole) for audit in audits(ledgers, results)))
+    if surprises := [result for result in results if not result.is_expected]:
+        _emit(f"\n{report_text(surprises)}")
+    return _status(results)
+
+
 commands.add_command(sample_claims)
-
-
 commands.add_command(experiment)
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import difflib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..claims.model import BadInput, Claim
 from ..claims.reader import Settings, read_file
+from ..errors import suggestion
 
 _PAPERS = Path(__file__).parent.parent / "papers"
 
@@ -35,12 +35,12 @@ def selected(claims: list[Claim], only: Sequence[str], settings: Settings) -> li
         if name not in settings.matched:
             raise BadInput(
                 f"--set {name}: no unindented `let` of that name has a number as its value"
-                + _suggestion(name, settings.offered)
+                + suggestion(name, settings.offered)
             )
     names = {claim.name for claim in claims}
     for name in only:
         if name not in names:
-            raise BadInput(f"--only {name}: no claim has that name{_suggestion(name, names)}")
+            raise BadInput(f"--only {name}: no claim has that name{suggestion(name, names)}")
     if not claims:
         raise BadInput("there is nothing to check: the input has no `claim`, `value` or `simplify`")
     chosen = [claim for claim in claims if not only or claim.name in only]
@@ -52,12 +52,12 @@ def _files(target: str) -> Iterator[tuple[Path, str]]:
     """Each file of a target, with the name of the folder for its certificates."""
     papers = bundled_papers()
     if target in papers:
-        yield from ((path, target) for path in _claim_files(papers[target]))
+        yield from ((path, target) for path in visible_files(papers[target]))
         return
     if not os.path.exists(target):
         hint = "" if Path(target).suffix else f"; the bundled papers are {', '.join(papers)}"
         raise BadInput(f"{target}: no such file or folder{hint}")
-    paths = _claim_files(Path(target)) if os.path.isdir(target) else [Path(target)]
+    paths = visible_files(Path(target)) if os.path.isdir(target) else [Path(target)]
     if not paths:
         raise BadInput(f"{target}: there is no .claims file in this folder")
     for path in paths:
@@ -66,12 +66,12 @@ def _files(target: str) -> Iterator[tuple[Path, str]]:
         yield path, path.stem
 
 
-def _claim_files(folder: Path) -> list[Path]:
+def visible_files(folder: Path, ending: str = ".claims") -> list[Path]:
     found = []
     for top, folders, names in os.walk(folder, onerror=_refuse_unreadable):
         # Hidden entries are virtual environments, editors' lock files and the like.
         folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [Path(top, n) for n in names if n.endswith(".claims") and not n.startswith(".")]
+        found += [Path(top, n) for n in names if n.endswith(ending) and not n.startswith(".")]
     return sorted(found)
 
 
@@ -88,8 +88,3 @@ def _require_own_certificates(claims: list[Claim]) -> None:
                 f"{claim.place}: `{claim.name}` would share {claim.group}/{claim.name}.json "
                 f"with the claim at {first.place}; rename one claim, or one file"
             )
-
-
-def _suggestion(name: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(name, sorted(known), n=1)
-    return f"; did you mean `{close[0]}`?" if close and close[0] != name else ""

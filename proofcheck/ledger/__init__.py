@@ -1,0 +1,1 @@
+"""A paper's ledger: what stands behind each of its numbered statements."""

@@ -1,0 +1,104 @@
+"""Reads a ledger, and refuses one whose rows do not hang together."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from ..errors import BadInput, suggestion
+
+FILE_NAME = "ledger.toml"
+FILE_BYTES = 2_000_000
+
+
+@dataclass(frozen=True)
+class Row:
+    says: str = ""
+    definition: bool = False
+    claims: tuple[str, ...] = ()  # as printed
+    repairs: tuple[str, ...] = ()  # claims that correct it
+    tests: tuple[str, ...] = ()
+    cited: str = ""
+    unchecked: str = ""
+    needs: tuple[str, ...] = ()
+    needs_repaired: tuple[str, ...] = ()
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Ledger:
+    path: Path
+    title: str
+    rows: dict[str, Row]
+
+    def in_order_of_need(self) -> list[str]:
+        needs = {label: (*row.needs, *row.needs_repaired) for label, row in self.rows.items()}
+        try:
+            return list(TopologicalSorter(needs).static_order())
+        except CycleError as error:
+            circle = " needs ".join(reversed(error.args[1]))
+            raise BadInput(f"{self.path}: rows need each other in a circle: {circle}") from None
+
+
+_DEFAULTS = {field.name: field.default for field in fields(Row)}
+_KINDS = {str: "text in quotes", bool: "true or false", tuple: "a list of names in quotes"}
+
+
+def read_ledger(path: Path, claim_names: Iterable[str]) -> Ledger:
+    if path.stat().st_size > FILE_BYTES:
+        raise BadInput(f"{path}: a ledger is at most {FILE_BYTES} bytes")
+    try:
+        tables = tomli.loads(path.read_text("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise BadInput(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path}: {error}") from None
+    title = tables.pop("title", path.resolve().parent.name)
+    if not isinstance(title, str) or not tables:
+        raise BadInput(f'{path}: a ledger has a `title` in quotes, and rows such as ["Lemma 1"]')
+    ledger = Ledger(path, title, {k: _row(f"{path}: {k}", table) for k, table in tables.items()})
+    known = Counter(claim_names)
+    for label, row in ledger.rows.items():
+        _require_targets(f"{path}: {label}", row, ledger, known)
+    ledger.in_order_of_need()
+    return ledger
+
+
+def _row(place: str, table: Any) -> Row:
+    if not isinstance(table, dict):
+        raise BadInput(f'{place}: this stands under no row; start one with ["Lemma 1"]')
+    values = {}
+    for key, value in table.items():
+        if key not in _DEFAULTS:
+            mend = "; put a label with a dot in quotes" if isinstance(value, dict) else ""
+            raise BadInput(f"{place}: a row has no `{key}`{mend or suggestion(key, _DEFAULTS)}")
+        is_names = isinstance(value, list) and all(isinstance(name, str) for name in value)
+        values[key] = tuple(value) if is_names else value
+        if not isinstance(values[key], kind := type(_DEFAULTS[key])):
+            raise BadInput(f"{place}: `{key}` takes {_KINDS[kind]}")
+    row = Row(**values)
+    if not (row.definition or row.claims or row.tests or row.cited or row.unchecked):
+        raise BadInput(f"{place}: give `claims`, `tests`, `cited`, `unchecked` or `definition`")
+    if row.definition and (row.tests or row.cited or row.unchecked):
+        raise BadInput(f"{place}: a `definition` takes no `tests`, `cited` or `unchecked`")
+    return row
+
+
+def _require_targets(place: str, row: Row, ledger: Ledger, known: Counter[str]) -> None:
+    for name in (*row.claims, *row.repairs):
+        if not known[name]:
+            raise BadInput(f"{place}: no claim is named `{name}`{suggestion(name, known)}")
+        if known[name] > 1:
+            raise BadInput(f"{place}: several claims are named `{name}`; rename one")
+    for label in (*row.needs, *row.needs_repaired):
+        if label not in ledger.rows:
+            raise BadInput(f"{place}: there is no row `{label}`{suggestion(label, ledger.rows)}")
+    for label in row.needs_repaired:
+        if not ledger.rows[label].repairs:
+            raise BadInput(f"{place}: the row `{label}` has no `repairs`")
