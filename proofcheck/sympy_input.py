@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -13,7 +14,10 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanAtom
 
 from .errors import BadInput
-from .kernel.names import CONSTANTS, FUNCTIONS
+from .kernel.errors import KernelError
+from .kernel.names import CONSTANTS, FUNCTIONS, Names
+from .kernel.statement import Statement
+from .printing import Printer
 
 _RESERVED = (*CONSTANTS, *FUNCTIONS, "and", "for", "forall", "in", "ln", "tr")
 _CALLS = {
@@ -53,19 +57,35 @@ class Translation(NamedTuple):
 
 
 def translated(relation: Any, assume: Sequence[Any]) -> Translation:
+    if any(h is sp.false for h in assume):
+        raise BadInput("SymPy has already reduced a hypothesis to False, so it can never hold")
     try:
         writer = _Writer([relation, *assume])
         # SymPy has already used what it knows of a symbol: Symbol("x", positive=True) > 0 is True.
         hypotheses = [writer.formula(h) for h in assume if h is not sp.true]
         shown = writer.formula(relation)
+        lines = list(writer.declarations())
+        names = Statement(lines).names
+        lines += [f"assume {_tidied(h, names)}" for h in hypotheses]
+        lines.append(f"claim relation: {_tidied(shown, names)}")
     except RecursionError:
         raise BadInput("the expression nests too deeply") from None
-    lines = [
-        *writer.declarations(),
-        *(f"assume {h}" for h in hypotheses),
-        f"claim relation: {shown}",
-    ]
+    except KernelError as error:
+        raise BadInput(f"in the SymPy relation: {error}") from None
     return Translation("\n".join(lines), writer.notes())
+
+
+def _tidied(text: str, names: Names) -> str:
+    """Without needless brackets, since people must read what was proved."""
+    try:
+        formula = names.formula(text)
+    except KernelError as error:
+        raise BadInput(f"in the SymPy relation `{text[:200]}`: {error}") from None
+    tidy = Printer(names).text(formula)
+    with suppress(KernelError):
+        if names.formula(tidy) is formula:  # a fault of the printer must not change the claim
+            return tidy
+    return text
 
 
 class _Writer:
@@ -157,7 +177,7 @@ class _Writer:
         if kind is sp.log:
             return f"({'/'.join(f'log({self.term(arg)})' for arg in args)})"
         if isinstance(node, sp.Add | sp.Mul):
-            return f"({(' + ' if isinstance(node, sp.Add) else '*').join(map(self.term, args))})"
+            return self._sum(args if isinstance(node, sp.Add) else [node])
         if isinstance(node, sp.Pow | sp.MatPow):
             return self._power(*args)
         if isinstance(node, sp.Identity):
@@ -173,6 +193,18 @@ class _Writer:
         if kind.__name__ == "MatrixElement" and node.parent.shape == (1, 1) and args[1:] == (0, 0):
             return self.term(node.parent)
         raise BadInput(_refusal(node))
+
+    def _sum(self, summands: Sequence[Any]) -> str:
+        """SymPy keeps a - b as a + (-1)*b."""
+        added, subtracted = [], []
+        for summand in summands:
+            first, *rest = summand.args if isinstance(summand, sp.Mul) else [summand]
+            if isinstance(first, sp.Rational) and first < 0:
+                factors = rest if first == -1 and rest else [-first, *rest]
+                subtracted.append("*".join(map(self.term, factors)))
+            else:
+                added.append("*".join(map(self.term, [first, *rest])))
+        return f"({' - '.join([' + '.join(added), *subtracted]).strip()})"
 
     def _require_scalars(self, node: Any) -> None:
         if any(arg.is_Matrix for arg in node.args):
@@ -289,8 +321,10 @@ def _facts(x: Any) -> list[str]:
 
 def _refusal(node: Any) -> str:
     if isinstance(node, sp.Float):
-        decimal = repr(float(node))
+        decimal = sp.sstr(node, full_prec=False)
         return f'{decimal} is a Float, which is not exact; write Rational("{decimal}")'
+    if type(node).__name__ == "MatrixElement":
+        return "a matrix entry is not supported; for (x.T*A*x)[0, 0], write Trace(x.T*A*x)"
     if node is sp.I:
         return "complex numbers are not supported; state the real and imaginary parts separately"
     if node in (sp.nan, sp.zoo, sp.oo, -sp.oo):

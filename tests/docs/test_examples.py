@@ -1,7 +1,7 @@
 """Runs the manual's examples as written.
 
 A `console` block holds commands and their output, in which `...` stands for any text. A plain or
-`diff` block goes to the file that the text above it ends with. `sh` blocks install, and are not run.
+`diff` block goes to the file that the text above it ends with. `sh` blocks are not run.
 """
 
 import os
@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import seed
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -105,7 +106,14 @@ def test_the_python_page(code, tmp_path, capsys):
 
 @pytest.mark.parametrize("code", python_examples("docs/property-tests.md"), ids=lambda _: "example")
 def test_the_property_test_page(code, tmp_path):
-    from hypothesis import seed
-
     (test,) = run_python(code, tmp_path)
     seed(0)(test)()
+
+
+def test_exchanging_the_factors_fails_as_the_page_says(tmp_path):
+    code = python_examples("docs/property-tests.md")[0]
+    (test,) = run_python(code.replace("(B) @ np.linalg.inv(A)", "(A) @ np.linalg.inv(B)"), tmp_path)
+    with pytest.raises(AssertionError, match="off by") as failure:
+        seed(0)(test)()
+    assert "Point(n=2," in str(failure.getrepr())
+    assert "decorator.py" not in {Path(entry.path).name for entry in failure.traceback[:2]}

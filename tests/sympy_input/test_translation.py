@@ -39,6 +39,10 @@ CASES = [
     (Eq(sp.Sum(k, (k, 1, m)), m * (m + 1) / 2), [], "proved"),
     (same(sp.Sum(k, (k, 3, 1)), -2), [], "proved"),
     (same(sp.Product(k, (k, 3, 1)), sp.S.Half), [], "proved"),
+    (same(-x / 2 - y - 3, -(x + 2 * y + 6) / 2), [], "proved"),
+    (same(-((x - y) ** 2), 2 * x * y - x**2 - y**2), [], "proved"),
+    (same(-(x**2), x**2), [], "refuted"),
+    (sp.Trace(U.T * A * U) >= 0, [Q.positive_definite(A)], "proved"),
     (j**2 >= j, [], "proved"),
     (x**2 >= x, [], "refuted"),
     (x**2 >= x, [x >= 1], "proved"),
@@ -66,6 +70,9 @@ def test_verdicts(relation, assume, verdict):
         (Eq(x, x), "evaluate=False"),
         (x == y, "evaluate=False"),
         (x + 1, "expected a relation"),
+        (x > sp.Float("0.12345678901234567890123"), "0.12345678901234567890123"),
+        ((U.T * A * U)[0, 0] >= 0, "write Trace"),
+        (same(A, U), "^in the SymPy relation `A = U`: cannot compare"),
         (Eq(Symbol("p", prime=True), x), "not supported"),
         (Eq(Symbol("z", imaginary=True), x), "not a real number"),
         (Q.symmetric(MatrixSymbol("M", n * k, n * k)), "size"),
@@ -76,6 +83,15 @@ def test_refusals(relation, advice):
         proofcheck.prove(relation)
 
 
+def test_the_statement_reads_as_it_was_written():
+    relation = Eq(A.inv() - B.inv(), A.inv() * (B - A) * B.inv())
+    (result,) = proofcheck.prove(relation, assume=[Q.invertible(A), Q.invertible(B)])
+    assert result.verdict == "proved"
+    assert result.certificate["statement"][-1] == "show inv(A) - inv(B) = inv(A)*(B - A)*inv(B)"
+
+
 def test_the_cancellations_that_the_manual_lists():
     assert (x / x, A * A.inv(), A.inv().inv()) == (1, sp.Identity(n), A)
+    assert sp.sqrt(A) * sp.sqrt(A) == A and A.inv() - A.inv() == sp.ZeroMatrix(n, n)
+    assert (A * B).inv() == B.inv() * A.inv()
     assert sp.sqrt(x) ** 2 == sp.exp(sp.log(x)) == x
