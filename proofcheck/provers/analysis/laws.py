@@ -147,7 +147,10 @@ class Rewriter:
             )
         if exponent is not None and exponent.denominator == 1:
             return None
-        if proof.holds(make("=", x, ZERO)):
+        is_zero = make("=", x, ZERO)
+        if proof.holds(is_zero) or (
+            not has_sign(proof, x) and proof.establish(is_zero, Effort.QUICK)
+        ):
             if has_sign(proof, a):
                 return self._by(term, term, ZERO, "power_of_zero", x=x, a=a)
             if proof.holds(make("=", a, ZERO)):
@@ -155,7 +158,7 @@ class Rewriter:
             self.unsigned.append(make("=", a, ZERO))
         elif not has_sign(proof, x):
             if has_sign(proof, x, is_strict=False):
-                self.unsigned.append(make("=", x, ZERO))
+                self.unsigned.append(is_zero)
         elif exponent is None or not self._is_irreducible(x):
             return self._by(term, term, make("exp", a * make("log", x)), "power_as_exp", x=x, a=a)
         elif floor(exponent):

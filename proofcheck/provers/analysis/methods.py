@@ -10,7 +10,7 @@ from . import facts
 from .boxes import by_box
 from .forms import is_transcendental, varying_calls
 from .goals import Goal
-from .laws import by_laws
+from .laws import Rewriter, by_laws
 from .samples import Samples, values
 from .search import solve
 
@@ -30,6 +30,17 @@ def prove_by_laws(proof: Proof, goal: Term) -> bool:
         return False
     seen = values(proof, gap(goal))
     return not (seen.positive.any() or seen.negative.any()) and by_laws(proof, goal)
+
+
+def prove_by_laws_in_cases(proof: Proof, goal: Term) -> bool:
+    """An equation whose laws wait for a sign, as those of a power whose base may be zero."""
+    if goal.op != "=" or not goal.args[0].is_scalar or not _has_calls(goal):
+        return False
+    seen, rewriter = values(proof, gap(goal)), Rewriter(proof)
+    if seen.positive.any() or seen.negative.any():
+        return False
+    rewriter.canonical(gap(goal))
+    return any(proof.cases(on, goal) for on in rewriter.unsigned[:1])
 
 
 def prove_by_monotonicity(proof: Proof, goal: Term) -> bool:
