@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
 _MISSING = {
     "textless": "<", "textgreater": ">", "textbar": "|", "textasciicircum": "^",
-    "textasciitilde": "~", "allowbreak": "",
+    "textasciitilde": "~", "allowbreak": "", "texttt": "%s",
 }  # fmt: skip
 _context = get_default_latex_context_db()
 _context.add_context_category(
@@ -17,6 +18,7 @@ _context.add_context_category(
 _reader = LatexNodes2Text(_context, strict_latex_spaces=True)
 
 
+@lru_cache(maxsize=4096)
 def plain(latex: str) -> str:
     """This also undoes the `[U+4E2D]` that stands for a character beyond pdflatex's fonts."""
     text = str(_reader.latex_to_text(latex.replace(r"\char34", '"')))

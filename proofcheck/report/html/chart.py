@@ -39,8 +39,8 @@ def chart(picture: Picture) -> Chart:
     left = 10 + _CHARACTER * max(len(label) for _, label in y_ticks)
     first, last = picture.curves[0][0][0], picture.curves[0][-1][0]
     x_ticks = _ticks(first, last, 6, 1 if picture.is_discrete else 0)
-    if max(len(label) for _, label in x_ticks) > 6:
-        x_ticks = x_ticks[1::2] or x_ticks
+    while sum(len(label) + 2 for _, label in x_ticks[1:]) * _CHARACTER > (_RIGHT - left) * 0.8:
+        x_ticks = x_ticks[::2]
 
     def across(x: float) -> float:
         return round(left + 6 + (_RIGHT - left - 12) * (x - first) / (last - first), 1)
@@ -61,13 +61,14 @@ def chart(picture: Picture) -> Chart:
             before = y
         return "".join(moves)
 
+    sides = picture.curves[:1] if picture.kind == "gap" else picture.curves
     return Chart(
         left,
         [(across(x), label) for x, label in x_ticks],
         [(down(y), label) for y, label in y_ticks],
         list(map(path, picture.curves)),
         None if picture.mark is None else across(picture.mark),
-        [down(y) for c in picture.curves for x, y in c if x == picture.mark and y is not None],
+        [down(y) for c in sides for x, y in c if x == picture.mark and y is not None],
         None if picture.level is None else down(picture.level),
     )
 

@@ -86,7 +86,7 @@ def _of_counterexample(result: Result) -> Picture | None:
     statement, relation = found.statement, found.formula
     if relation.op not in COMPARISONS or not all(map(_is_number, statement.variables)):
         return None
-    if not relation.args[0].is_scalar:
+    if not relation.args[0].is_scalar or found.undefined is not None:
         return None
     values = {
         x: Evaluator(_DIGITS).number(Names().term(found.point[x.data[0]]))
@@ -180,8 +180,10 @@ class _Slice:
         drawn = self._drawn("sides", sides[:_MOST_CURVES], low, high)
         if drawn is None or _shows_gap(drawn):
             return drawn
+        kind = "sides" if ZERO in relations[0].args else "gap"
+        terms = list(relations[0].args) if kind == "sides" else [gap(relations[0]), ZERO]
         for _ in range(_ZOOMS):
-            drawn = self._drawn("gap", [gap(relations[0]), ZERO], low, high)
+            drawn = self._drawn(kind, terms, low, high)
             if drawn is None or self._mark is None or _shows_gap(drawn):
                 return drawn
             low, high = (self._mark + (end - self._mark) / 8 for end in (low, high))
@@ -199,7 +201,7 @@ class _Slice:
             return max(floors), min(ceilings)
         anchor = max(floors) if floors else min(ceilings, default=Fraction(0))
         centre = anchor if self._mark is None else self._mark
-        least = _TERMS if self._is_discrete else 4
+        least = _TERMS if self._is_discrete else max(4, abs(anchor))
         width = max(Fraction(least), abs(centre - anchor) * 2)
         if floors or ceilings:
             return (anchor, anchor + width) if floors else (anchor - width, anchor)
@@ -230,5 +232,5 @@ def _shows_gap(drawn: Picture) -> bool:
     low, high = vertical_range(drawn.curves, drawn.mark)
     columns = [c for c in zip(*drawn.curves, strict=True) if drawn.mark in (None, c[0][0])]
     spreads = [max(ys) - min(ys) for ys in (_heights([c]) for c in columns) if len(ys) > 1]
-    # Sides that meet at a counterexample, or are undefined there, have no gap to magnify.
+    # Sides that meet at a counterexample have no gap to magnify.
     return not any(spreads) or max(spreads) >= _VISIBLE * (high - low)

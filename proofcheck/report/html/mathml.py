@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from html import unescape
+from html import escape, unescape
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -31,7 +31,8 @@ _ATTRIBUTES = {
 _SYMBOL_COMMANDS = {
     "bar", "hat", "tilde", "dot", "ddot", "vec", "check", "breve", "overline", "underline",
     "widehat", "widetilde", "mathrm", "mathbf", "mathit", "mathsf", "mathtt", "mathbb", "mathcal",
-    "mathscr", "mathfrak", "boldsymbol", "text", "operatorname", "min", "max", "sup", "inf", ",",
+    "mathscr", "mathfrak", "boldsymbol", "text", "operatorname", "min", "max", "sup", "inf",
+    *",;:|{}_ ",
 }  # fmt: skip
 # What the converter misreads, and what it reads in its place.
 _REWRITES = (
@@ -41,6 +42,7 @@ _REWRITES = (
     (r"\\end\{pmatrix\}", r"\\end{matrix} \\right)"),
     (r"\\mathrm\{", r"\\mathrm {"),
     (r"\\[lr]vert\b", "|"),
+    (r"(?<![}^_A-Za-z])\{\}(?![_^])", " "),
 )
 _TEXT = re.compile(r"\\text\{((?:\\.|[^{}\\]|\{(?:\\.|[^{}\\]|\{[^{}]*\})*\})*)\}")
 _RELATIONS = frozenset("=≠<>≤≥≺≻⪯⪰≈∈→")
@@ -49,7 +51,9 @@ _OPENING, _CLOSING = frozenset("([⌊"), frozenset(")]⌋")
 _ORDINARY = frozenset("⊤∞⋆∇∂")
 _FUNCTIONS = ("log", "exp", "det", "min", "max")
 _OVER_LIMITS = ("lim", "sup", "inf")
+_SCRIPTED = ("msub", "msup", "msubsup")
 _FACTORS_IN_A_PIECE = 12
+_UNBROKEN = 12  # characters; a formula no longer than this stays on one line
 
 
 def is_symbol(latex: str) -> bool:
@@ -70,35 +74,54 @@ def _is_character(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def inline(latex: str) -> Markup:
-    return Markup("<wbr>").join(_pieces(_converted(latex, False), False))
+    return _pieces(_converted(latex, False), False)
 
 
-def starts_with_relation(latex: str) -> bool:
-    token = re.match(r"\\[A-Za-z]+|.?", latex)
-    code = convert_symbol(token[0]) if token else None
-    return latex.startswith(tuple(_RELATIONS)) or bool(code and chr(int(code, 16)) in _RELATIONS)
-
-
-def links(latex: str) -> list[Markup]:
+@lru_cache(maxsize=4096)
+def links(latex: str) -> tuple[Markup, ...]:
     """A displayed formula, cut before each relation that is outside all brackets."""
     groups: list[list[Element]] = [[]]
     depth = 0
     for element in _converted(latex, True):
-        depth += (element.text in _OPENING) - (element.text in _CLOSING)
+        depth += _depth_step(element)
         if element.text in _RELATIONS and depth == 0 and groups[-1]:
             groups.append([])
         groups[-1].append(element)
-    return [Markup("<wbr>").join(_pieces(group, True)) for group in groups if group]
+    return tuple(_pieces(group, True) for group in groups if group)
 
 
-def _pieces(row: Sequence[Element], is_displayed: bool) -> Iterator[Markup]:
+def _pieces(row: Sequence[Element], is_displayed: bool) -> Markup:
     """Browsers break no line inside a `math` element, so each piece is one of its own."""
-    opening = Markup('<math displaystyle="true">' if is_displayed else "<math>")
-    start = 0
-    for index in range(1, len(row) + 1):
-        if index == len(row) or _may_break(row[index - 1], row[index], index - start):
-            yield opening + Markup().join(map(_markup, row[start:index])) + Markup("</math>")
-            start = index
+    opening = '<math displaystyle="true">' if is_displayed else "<math>"
+    tied = _tied(row)
+    pieces: list[list[Element]] = [[]]
+    for index, element in enumerate(row):
+        if index not in tied and _may_break(row[index - 1], element, len(pieces[-1])):
+            pieces.append([])
+        pieces[-1].append(element)
+    return Markup("<wbr>".join(f"{opening}{''.join(map(_markup, p))}</math>" for p in pieces))
+
+
+def _tied(row: Sequence[Element]) -> set[int]:
+    """The elements that start no line: those in a short formula, or in short brackets."""
+    spans, opened = [(0, len(row) - 1)], []
+    for index, element in enumerate(row):
+        if (step := _depth_step(element)) > 0:
+            opened.append(index)
+        elif step < 0 and opened:
+            spans.append((opened.pop(), index))
+    tied = {0}
+    for first, last in spans:
+        if sum(len("".join(e.itertext())) for e in row[first : last + 1]) <= _UNBROKEN:
+            tied.update(range(first + 1, last + 1))
+    return tied
+
+
+def _depth_step(element: Element) -> int:
+    """A closing bracket may bear a power."""
+    base = element[0] if element.tag in _SCRIPTED and len(element) else element
+    text = "".join(base.itertext())
+    return (text in _OPENING) - (text in _CLOSING)
 
 
 def _may_break(before: Element, after: Element, length: int) -> bool:
@@ -132,7 +155,7 @@ def _converted(latex: str, is_displayed: bool) -> list[Element]:
             element.text = texts[int(text)]
         elif text:
             _mend_token(element, text)
-    for element in row.iter():
+    for element in list(row.iter()):
         _mend_layout(element)
     return list(row)
 
@@ -148,7 +171,7 @@ def _mend_token(element: Element, text: str) -> None:
             element.attrib = {"stretchy": "false", "lspace": "0", "rspace": "0", **element.attrib}
     elif text in _FUNCTIONS or (element.tag == "mo" and text.isalpha()):
         element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.1em"}
-    elif text == "/":
+    elif text in ("/", "."):
         element.attrib |= {"lspace": "0", "rspace": "0"}
     elif element.tag == "mi" and len(text) == 1 and "Α" <= text <= "Ω":
         element.attrib.setdefault("mathvariant", "normal")
@@ -170,6 +193,10 @@ def _mend_layout(element: Element) -> None:
     if element.tag == "msub" and len(element) and element[0].text in _OVER_LIMITS:
         element.tag = "munder"
         element[0].set("movablelimits", "true")
+    if element.tag in _SCRIPTED and len(element) and element[0].get("minsize"):
+        row = Element("mrow")  # Chromium enlarges a bracket only in a row, beside something
+        row.extend([element[0], Element("mi")])
+        element[0] = row
     if element.tag == "mover":
         element.set("accent", "true")
     if element.tag not in ("mrow", "mtd", "msqrt"):
@@ -187,12 +214,8 @@ def _awaits_operand(element: Element) -> bool:
     return element.tag == "mo" and element.text not in (*_CLOSING, "|", "‖", "!")
 
 
-def _markup(element: Element) -> Markup:
+def _markup(element: Element) -> str:
     tag = element.tag if element.tag in _ELEMENTS else "mrow"
-    attributes = Markup().join(
-        Markup(' {}="{}"').format(name, value)
-        for name, value in element.items()
-        if name in _ATTRIBUTES
-    )
-    inner = Markup().join([element.text or "", *map(_markup, element)])
-    return Markup("<{0}{1}>{2}</{0}>").format(tag, attributes, inner)
+    attributes = "".join(f' {k}="{escape(v)}"' for k, v in element.items() if k in _ATTRIBUTES)
+    inner = escape(element.text or "") + "".join(map(_markup, element))
+    return f"<{tag}{attributes}>{inner}</{tag}>"

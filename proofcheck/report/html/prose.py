@@ -14,11 +14,12 @@ from . import mathml
 from .characters import plain
 
 _STYLES = {"textbf": "b", "emph": "i", "textit": "i", "texttt": "code"}
-_DISPLAYS = ("equation", "equation*", "align", "align*", "gather", "gather*", "flushleft")
+_DISPLAYS = ("equation", "equation*", "align", "align*", "gather", "gather*")
 _LAYOUT = ("hspace", "vspace", "label", "subsection")  # nothing of these is shown
+_END_OF_PROOF = Markup('<span class="qed">□</span>')
 _LABEL = re.compile(r"\\label\{([^{}]*)\}")
-# A row ends at a `\\` that is outside every matrix.
-_ROW_TOKEN = re.compile(r"\\begin\b|\\end\b|\\\\(?:\[[^\]]*\])?|\\.|&")
+_CONTINUED = r"(?:\s*\\q?quad\b)*(?:\s*\\times (?!\d))?"  # how a row carries on the one above
+_ROW_TOKEN = re.compile(rf"\\begin\b|\\end\b|\\\\(?:\[[^\]]*\])?|&{_CONTINUED}|\\.|[()]")
 
 _context = latexwalker.get_default_latex_context_db()
 _context.add_context_category(
@@ -93,7 +94,7 @@ class _Writer:
         sentences: list[Any] = []
 
         def flush() -> None:
-            if text := self._inline(sentences).strip():
+            if text := self._inline(sentences).strip().removesuffix(Markup("<br>")):
                 blocks.append(Markup("<p>{}</p>\n").format(text))
             sentences.clear()
 
@@ -112,16 +113,18 @@ class _Writer:
 
     def _inline(self, nodes: Sequence[Any]) -> Markup:
         text = Markup().join(map(self._node, nodes))
+        text = text.replace(Markup("<br>") + _END_OF_PROOF, _END_OF_PROOF)
         # A full stop or a comma stays on the line of its formula.
         last_piece = r"(<math>(?:(?!<math>).)*?</math>)([.,;:)]+)"
-        return Markup(re.sub(last_piece, r'<span class="tied">\1\2</span>', text))
+        return Markup(re.sub(last_piece, r'<span class="tied">\1\2</span>', str(text)))
 
     def _node(self, node: Any) -> Markup:
         name = _macro(node)
         if isinstance(node, latexwalker.LatexCharsNode):
-            return escape(node.chars)
+            return escape(node.chars).replace(".\n", Markup(". <br>"))
         if isinstance(node, latexwalker.LatexMathNode):
-            return mathml.inline(_verbatim(node.nodelist))
+            formula = _verbatim(node.nodelist)
+            return _END_OF_PROOF if formula == r"\square" else mathml.inline(formula)
         if isinstance(node, latexwalker.LatexGroupNode):
             return Markup().join(map(self._node, node.nodelist))
         if name == "texttt":
@@ -134,40 +137,31 @@ class _Writer:
         return Markup() if name in (*_LAYOUT, "item") else escape(plain(node.latex_verbatim()))
 
     def _display(self, node: Any) -> Markup:
-        """Lines are broken afresh for the screen, so the rows of a chain are joined again."""
         latex = _verbatim(node.nodelist)
-        if node.environmentname == "flushleft":
-            formulas = (n for n in node.nodelist if isinstance(n, latexwalker.LatexMathNode))
-            rows = [_verbatim(formula.nodelist) for formula in formulas]
-        else:
-            rows = _rows(latex)
-        chains: list[list[Markup]] = []
-        for row in rows:
-            row = re.sub(r"^(\s|\\displaystyle|\{\})+", "", row)
-            if chains and mathml.starts_with_relation(row):
-                chains[-1] += mathml.links(row)
-            elif links := mathml.links(row):
-                chains.append(links)
         numbers = Markup().join(
             Markup('<span class="number" id="{0}/{1}">({1})</span>').format(
                 self._anchor, self._numbers[label]
             )
             for label in _LABEL.findall(latex)
         )
-        lines = Markup().join(map(_chain, chains))
+        lines = Markup().join(_chain(mathml.links(chain)) for chain in _chains(latex))
         return Markup('<div class="display"><div>{}</div>{}</div>\n').format(lines, numbers)
 
 
-def _rows(latex: str) -> list[str]:
-    rows, depth, start = [""], 0, 0
+def _chains(latex: str) -> list[str]:
+    """The screen breaks lines afresh, so rows are joined up to a comma outside all brackets."""
+    chains, start = [""], 0
+    matrices = brackets = 0
     for token in _ROW_TOKEN.finditer(latex):
-        depth += (token[0] == r"\begin") - (token[0] == r"\end")
-        if depth == 0 and token[0].startswith(("&", "\\\\")):
-            rows[-1] += latex[start : token.start()] + " "
-            rows += [""] * (token[0] != "&")
+        matrices += (token[0] == r"\begin") - (token[0] == r"\end")
+        brackets += (token[0] == "(") - (token[0] == ")")
+        if not matrices and token[0].startswith(("&", "\\\\")):
+            chains[-1] += f"{latex[start : token.start()]} "
             start = token.end()
-    rows[-1] += latex[start:]
-    return rows
+            if not brackets and re.search(r"(?<!\\),\s*(\\notag\s*)?$", chains[-1]):
+                chains.append("")
+    chains[-1] += latex[start:]
+    return chains
 
 
 def _chain(links: Sequence[Markup]) -> Markup:
