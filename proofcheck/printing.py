@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import chain, count
 
@@ -56,7 +57,13 @@ class Printer:
     out, for people.
     """
 
-    def __init__(self, names: Names | None = None, plain: bool = False) -> None:
+    def __init__(
+        self,
+        names: Names | None = None,
+        plain: bool = False,
+        spellings: Mapping[Term, str] | None = None,
+    ) -> None:
+        self._spellings = spellings or {}  # literals and calls, with the text to print for them
         self._names = names or Names()
         self._plain = plain
         self._bound: dict[Term, str] = {}
@@ -102,7 +109,8 @@ class Printer:
         for index, bound in enumerate(function.args[:-1]):
             stem = wished[index] if wished else _USUAL_NAMES[bound.data[1]]
             taken = {*self._bound.values(), *CONSTANTS, *FUNCTIONS}
-            options = chain([stem], (f"{stem}{n}" for n in count(1)))
+            letters = "kjim" if self._plain and re.fullmatch("k[0-9]*", stem) else [stem]
+            options = chain(letters, (f"{stem}{n}" for n in count(1)))
             name = next(o for o in options if o not in taken and o not in self._names.meanings)
             self._bound[bound] = name
             names.append(name)
@@ -114,6 +122,8 @@ class Printer:
         op, args = term.op, term.args
         if short := self.abbreviation(term):
             return self._call(short[0], *short[1])
+        if term in self._spellings:
+            return self._spellings[term], ATOM
         if op == "num":
             text = number_text(term.data)
             return text, PRODUCT if "/" in text else SIGN if term.data < 0 else ATOM

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
-from math import gcd, lcm
+from math import gcd, lcm, prod
 from operator import mul
 from typing import NamedTuple
 
@@ -25,8 +25,20 @@ from ...kernel.polynomials import (
 )
 from ...kernel.scope import Scope
 from ...kernel.shapes import Shape, leaves
-from ...kernel.terms import ONE, Term, block, blocks, gap, identity, make, number, subterms, zeros
-from ...printing import as_block
+from ...kernel.terms import (
+    ONE,
+    Term,
+    block,
+    blocks,
+    gap,
+    identity,
+    make,
+    number,
+    rows_of,
+    subterms,
+    zeros,
+)
+from ...printing import Printer, as_block
 
 _LONGEST = 40  # monomials in one block; more than that helps no reader
 _REWRITES = 200
@@ -37,7 +49,7 @@ class _Rule(NamedTuple):
 
     word: Word
     zero: Term
-    fact: Term
+    fact: Term  # as it is cited
 
 
 class Expander:
@@ -45,10 +57,12 @@ class Expander:
 
     def __init__(self, scope: Scope, facts: Sequence[Term]) -> None:
         self._scope, self._normal = scope, scope.normal
-        self._rules = [rule for fact in facts for rule in self._rules_of(fact)]
+        self._printer = Printer(scope.names)
         lets = list(scope.names.expansions.values())
         self._scalar_lets = [t for t in lets if t.is_scalar and t.op in ("mul", "div") and t.free]
         self._sums = [s for t in lets for s in subterms(t) if s.is_scalar and s.op == "add"]
+        self._sums = list(dict.fromkeys(self._sums))
+        self._rules = [rule for fact in facts for rule in self._rules_of(fact)]
 
     def expanded(self, term: Term) -> Term:
         """The term as a matrix of sums of products."""
@@ -57,9 +71,46 @@ class Expander:
         result = blocks(
             [[self._sum(p, (h, w)) for p, w in zip(row, widths, strict=True)] for row, h in rows]
         )
-        if not self._normal.vanishes(term - result):
+        return self._checked(result, term)
+
+    def row_by_column(self, left: Term, right: Term) -> Term:
+        """The product of two block matrices, with each entry as a sum of products of blocks."""
+        first, second = (self._cells(factor) for factor in (left, right))
+        if len(first[0]) != len(second):
+            raise Undecided("the partitions differ")
+
+        def entry(row: list[Term], column: Sequence[Term]) -> Term:
+            products = [a * b for a, b in zip(row, column, strict=True)]
+            kept = [p for p in products if not any(x is zeros(x.shape) for x in p.args)]
+            return make("add", *kept) if kept else zeros(products[0].shape)
+
+        columns = list(zip(*second, strict=True))
+        product = blocks([[entry(row, column) for column in columns] for row in first])
+        return self._checked(product, left * right)
+
+    def shortest(self, scalar: Term) -> tuple[bool, Term]:
+        """Whether a sign is taken out of the scalar, and the rest in the fewest symbols."""
+        polynomial = self._normal.grid(scalar)[0][0]
+        if 0 < len(polynomial) <= _LONGEST:
+            is_negative, short = self._factored(polynomial)
+            if self._size(short) < self._size(scalar) and self._scope.is_defined(short):
+                return is_negative, short
+        return False, scalar
+
+    def _cells(self, matrix: Term) -> list[list[Term]]:
+        if matrix.op != "blocks" or len(matrix.args) != prod(len(leaves(a)) for a in matrix.shape):
+            matrix = self.expanded(matrix)
+        return rows_of(matrix.args, matrix.data) if matrix.op == "blocks" else [[matrix]]
+
+    def _checked(self, result: Term, term: Term) -> Term:
+        if not (self._normal.vanishes(term - result) and self._scope.is_defined(result)):
             raise Undecided("the expansion differs from its term")
         return result
+
+    def _size(self, term: Term) -> int:
+        if not term.args or self._printer.abbreviation(term):
+            return 1
+        return (term.op == "div") + sum(map(self._size, term.args))
 
     def cancelled(self, term: Term) -> tuple[Term, list[Term]]:
         """The expansion after cancelling, and the facts that this used."""
@@ -79,9 +130,9 @@ class Expander:
             if found[1] not in used:
                 used.append(found[1])
         result, form = self._sum(polynomial, cell.shape), make("add", *known_zeros)
-        if not (self._normal.vanishes(cell - result - form) and self._scope.signs.zero(form)):
+        if not self._scope.signs.zero(form):
             raise Undecided("the cancellation does not follow")
-        return result
+        return self._checked(result, cell - form)
 
     def _rewrite(self, polynomial: Polynomial) -> tuple[Term, Term] | None:
         for rule in self._rules:
@@ -110,8 +161,17 @@ class Expander:
                         mirror = self._normal.transposed_word(word)
                         rules.append(_Rule(word, zero, fact))
                         if mirror != word:
-                            rules.append(_Rule(mirror, make("transpose", zero), fact))
+                            rules.append(_Rule(mirror, make("transpose", zero), self._mirror(fact)))
         return rules
+
+    def _mirror(self, fact: Term) -> Term:
+        """`inv(P)*P = I` for `P*inv(P) = I`, where transposing changes no letter."""
+        sides = [self._normal.grid(side)[0][0] for side in fact.args]
+        letters = [letter for side in sides for _, word in side for letter in word]
+        if fact.args[1].op == "I" and len(leaves(fact.args[1].shape[0])) == 1:
+            if all(self._normal.atoms[letter].transposed == letter for letter in letters):
+                return make("=", self.expanded(make("transpose", fact.args[0])), fact.args[1])
+        return fact
 
     def _atom(self, index: int) -> Term:
         atom = self._normal.atoms[index]
@@ -160,13 +220,20 @@ class Expander:
             while len(divisor) > 1 and (quotient := self._quotient(scalar, divisor)):
                 scalar = quotient
                 sums.append(candidate)
-        common, values = _common_powers(scalar), list(scalar.values())
+        values = list(scalar.values())
         size = Fraction(gcd(*(v.numerator for v in values)), lcm(*(v.denominator for v in values)))
         is_negative = max(values) < 0
-        if len(scalar) > 1:
-            unit: Polynomial = {(powers_raised(common, -1), ()): (-1 if is_negative else 1) / size}
-            sums.append(self._plain_sum(self._normal.product(scalar, unit)))
-        return is_negative, self._monomial(common, size, sums)
+        common = _common_powers(scalar)
+        if len(scalar) == 1:
+            return is_negative, self._monomial(common, size, sums)
+
+        def taking_out(powers: Powers) -> Term:
+            unit: Polynomial = {(powers_raised(powers, -1), ()): (-1 if is_negative else 1) / size}
+            rest = self._plain_sum(self._normal.product(scalar, unit))
+            return self._monomial(powers, size, [*sums, rest])
+
+        above = tuple(pair for pair in common if pair[1] > 0)
+        return is_negative, min(map(taking_out, (common, above, ())), key=self._size)
 
     def _quotient(self, scalar: Polynomial, divisor: Polynomial) -> Polynomial | None:
         atoms = sorted({atom for powers, _ in (*scalar, *divisor) for atom, _ in powers})

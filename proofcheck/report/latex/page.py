@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
-from ...kernel.terms import COMPARISONS, Term
-from .typeset import Typesetter, position, sign
-from .widths import LINE, width
+from .breaks import rows
+from .typeset import position
+from .widths import LINE, MATRIX, width
 
 INLINE = 16.0  # ems; a wider formula is displayed
+_NARROW = 10.0  # a left side up to this keeps its column even if the right side must be cut
 _INDENT = 1.5
 _DEEPEST_INDENT = 3
 
@@ -19,7 +22,23 @@ def listed(items: Sequence[str]) -> str:
 
 
 def is_short(formula: str) -> bool:
-    return width(formula) <= INLINE and r"\begin" not in formula
+    """Whether it may stand in a sentence. A tall one must be shorter still."""
+    is_tall = r"\Big" in formula or formula.count(r"\frac") > 2
+    return width(formula) <= INLINE / (1 + is_tall) and r"\begin" not in formula
+
+
+class _Display(NamedTuple):
+    environment: str
+    rows: list[str]
+    label: str | None
+
+    def text(self, cited: set[str]) -> str:
+        """It has a number only if the text cites it."""
+        name, between, tag = f"{self.environment}*", " \\\\\n  ", ""
+        if self.label in cited:
+            name, between, tag = self.environment, rf" \notag{between}", rf" \label{{{self.label}}}"
+        body = between.join(self.rows)
+        return f"\\begin{{{name}}}\n  {body}{tag}\n\\end{{{name}}}"
 
 
 class Page:
@@ -27,16 +46,19 @@ class Page:
         self._stem = stem
         self._large_matrices = large_matrices
         self._explained: set[str] = set()
-        self._lines: list[str] = []
+        self._lines: list[str | _Display] = []
         self._labels = 0
         self._depth = 0
 
     def text(self) -> str:
-        return "\n".join(self._lines) + "\n"
+        prose = "\n".join(line for line in self._lines if isinstance(line, str))
+        cited = set(re.findall(r"\\eqref\{([^{}]*)\}", prose))
+        return "".join(f"{x if isinstance(x, str) else x.text(cited)}\n" for x in self._lines)
 
     def say(self, sentence: str) -> None:
         self._lines.append(sentence)
-        self._explain(sentence)
+        if sentence.endswith("."):
+            self._explain()
 
     def paragraph(self, opening: str = "") -> None:
         self._lines += ["", rf"\smallskip\noindent {opening}".rstrip()]
@@ -59,6 +81,11 @@ class Page:
         """One formula, or a chain: a first term, then links such as `= b`."""
         self.chains([links], end, label)
 
+    def together(self, chains: Sequence[Sequence[str]]) -> None:
+        """Chains side by side if they fit in one line."""
+        line = r", \quad ".join(map(" ".join, chains))
+        self.chains([[line]] if width(line) <= MATRIX else chains)
+
     def chains(
         self, chains: Sequence[Sequence[str]], end: str = ".", label: str | None = None
     ) -> None:
@@ -66,44 +93,24 @@ class Page:
         room = LINE - _INDENT * min(self._depth, _DEEPEST_INDENT)
         ends = [","] * (len(chains) - 1) + [end]
         chains = [[*c[:-1], c[-1] + mark] for c, mark in zip(chains, ends, strict=True)]
-        tag = rf" \label{{{label}}}" if label else ""
         if len(chains) == 1 and width(line := " ".join(chains[0])) <= room:
-            name = "equation" if label else "equation*"
-            self._lines += [rf"\begin{{{name}}}", f"  {line}{tag}", rf"\end{{{name}}}"]
-        elif rows := _aligned(chains, room) or _aligned([["", *c] for c in chains], room):
-            name, between = ("align", " \\notag \\\\\n") if label else ("align*", " \\\\\n")
-            body = between.join(f"  {{}}{left} &{right}" for left, right in rows)
-            self._lines += [rf"\begin{{{name}}}", body + tag, rf"\end{{{name}}}"]
+            self._lines.append(_Display("equation", [line], label))
         else:
-            self._broken_by_tex(chains, tag)
-        self._explain(" ".join(link for chain in chains for link in chain))
+            self._lines.append(_Display("align", _aligned(chains, room), label))
+        if end == ".":
+            self._explain()
 
-    def _broken_by_tex(self, chains: Sequence[Sequence[str]], tag: str) -> None:
-        lines = []
-        for chain in chains:
-            links = [" ".join(chain[:2]), *chain[2:]] if is_short(chain[0]) else chain
-            for index, link in enumerate(links):
-                indent = rf"\hangindent=4em \noindent\hspace*{{{2 if index else 1}em}}"
-                lines.append(rf"{indent}$\displaystyle {{}}{link}$")
-        number = rf"\refstepcounter{{equation}}{tag}\hspace*{{\fill}}\mbox{{(\theequation)}}"
-        body = "\\par\n".join(lines) + (number if tag else "")
-        self._lines += [r"\begin{flushleft}\lineskiplimit=3pt \lineskip=3pt", body]
-        self._lines.append(r"\end{flushleft}")
-
-    def _explain(self, shown: str) -> None:
-        for letter, rows in list(self._large_matrices.items()):
-            if letter in shown and letter not in self._explained:
+    def _explain(self) -> None:
+        """At the end of a sentence, the entries of each matrix that has just got a letter."""
+        for letter, cells in list(self._large_matrices.items()):
+            if letter not in self._explained and self._shows(letter):
                 self._explained.add(letter)
                 self._lines.append(f"Here ${letter}$ has the entries")
-                self.chains(entries(letter, [[[cell] for cell in row] for row in rows]))
+                self.chains(entries(letter, [[[cell] for cell in row] for row in cells]))
 
-
-def links(formula: Term, setter: Typesetter) -> list[str]:
-    """A formula cut at its relation, where a line may break."""
-    if formula.op not in COMPARISONS:
-        return [setter.term(formula)]
-    left, right = formula.args
-    return [setter.term(left), f"{sign(formula.op, not left.is_scalar)} {setter.term(right)}"]
+    def _shows(self, letter: str) -> bool:
+        texts = ([line] if isinstance(line, str) else line.rows for line in self._lines[::-1])
+        return any(letter in text for lines in texts for text in lines)
 
 
 def entries(name: str, cells: Sequence[Sequence[Sequence[str]]]) -> list[list[str]]:
@@ -115,17 +122,40 @@ def entries(name: str, cells: Sequence[Sequence[Sequence[str]]]) -> list[list[st
     ]
 
 
-def _aligned(chains: Sequence[Sequence[str]], room: float) -> list[tuple[str, str]]:
-    """The rows of an `align`, as full as they can be; none if some link is too wide."""
-    room -= max(width(chain[0]) for chain in chains)
-    rows: list[tuple[str, str]] = []
-    for first, *links in chains:
-        if not links or max(map(width, links)) > room:
-            return []
-        rows.append((first, links[0]))
-        for link in links[1:]:
-            if width(rows[-1][1]) + width(link) <= room:
-                rows[-1] = (rows[-1][0], f"{rows[-1][1]} {link}")
-            else:
-                rows.append(("", link))
-    return rows
+def _aligned(chains: Sequence[Sequence[str]], room: float) -> list[str]:
+    """The rows of an `align`. Wide left sides get rows of their own."""
+    column = max(width(chain[0]) for chain in chains)
+    if all(chain[1:] for chain in chains):
+        cut = [_filled(chain[1:], room - column) for chain in chains]
+        is_uncut = all(width(link) <= room - column for chain in chains for link in chain[1:])
+        fits = all(width(row) <= room - column for right in cut for row in right)
+        if is_uncut or (column <= _NARROW and fits):
+            return [
+                f"{'' if index else _guarded(chain[0])} &{row}"
+                for chain, right in zip(chains, cut, strict=True)
+                for index, row in enumerate(right)
+            ]
+    lines = []
+    for first, *rest in chains:
+        lines += [f"&{_guarded(row)}" for row in rows(first, room)]
+        lines += [f"&{row}" for row in _filled(rest, room)]
+    return lines
+
+
+def _filled(links: Sequence[str], room: float) -> list[str]:
+    """Links that fit share a row. After a link that was cut, only a last `>= 0` does."""
+    lines: list[str] = []
+    is_whole = False
+    for link in links:
+        may_share = is_whole or (lines and width(link) < 3)
+        if may_share and width(lines[-1]) + width(link) <= room:
+            lines[-1] += f" {link}"
+        else:
+            lines += (cut := rows(link, room))
+            is_whole = len(cut) == 1
+    return lines
+
+
+def _guarded(row: str) -> str:
+    """TeX would take a leading bracket for an option of the row, and a minus for a subtraction."""
+    return f"{{-}}{row[1:]}" if row[0] == "-" else f"{{}}{row}" if row[0] == "[" else row

@@ -1,44 +1,94 @@
-"""A counterexample: the point, what fails there, and the residue block by block."""
+"""A counterexample: the point, what fails there, both sides, and the residue block by block."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
 
-from ..counterexample import failure, matrix_text
-from .page import Page, is_short, links, listed
+from ...kernel.intervals import is_zero
+from ...kernel.matrices import Matrix
+from ...kernel.terms import ZERO, Term, rows_of
+from ..counterexample import Failure, failure, matrix_text
+from .page import Page, is_short, listed
 from .typeset import Typesetter, parsed, position
 
+_LEFT, _RIGHT, _RESIDUE = (rf"\text{{{name}}}" for name in ("left side", "right side", "residue"))
+_ORDERS = {
+    "<": "right side less the left is not symmetric positive definite",
+    "<=": "right side less the left is not symmetric positive semidefinite",
+    ">": "left side less the right is not symmetric positive definite",
+    ">=": "left side less the right is not symmetric positive semidefinite",
+}
 
-def write_counterexample(page: Page, certificate: Mapping[str, Any], setter: Typesetter) -> None:
+
+def write_counterexample(
+    page: Page, certificate: Mapping[str, Any], setter: Typesetter, used: set[str]
+) -> None:
     found = failure(certificate)
     page.paragraph(r"\emph{Counterexample.}")
-    values = []
-    for name, text in found.point.items():
-        index, arrow, body = text.rpartition("->")
-        head = setter.node(parsed(f"{name}({index})" if arrow else name))
-        values.append([head, f"= {setter.node(parsed(body))}"])
-    if short := [f"${' '.join(value)}$" for value in values if is_short(" ".join(value))]:
-        page.say(f"Take {listed(short)}.")
-    if long := [value for value in values if not is_short(" ".join(value))]:
-        page.say("Take")
-        page.chains(long)
+    _write_point(page, {name: text for name, text in found.point.items() if name in used}, setter)
     if found.undefined is not None:
         page.say("Then this term is undefined:")
         page.display(setter.term(found.undefined))
         return
-    if len(found.statement.conclusions) > 1 or not found.residue:
-        page.say("This fails:")
-        page.display(*links(found.formula, setter))
-    residues = []
-    for i, j, value in found.residue:
-        name = (
-            f"[\\text{{residue}}]_{{{position(i, j)}}}" if found.residue[1:] else r"\text{residue}"
-        )
-        text = matrix_text(value)
-        if " to " not in text:  # otherwise it is known too roughly to print
-            relation = r"\approx" if "about" in text else "="
-            residues.append([name, f"{relation} {setter.node(parsed(text.replace('about ', '')))}"])
-    if residues:
+    if found.statement.conclusions != [found.formula] or not found.sides:
+        where = "" if found.eigenvalue is None else _at_eigenvalue(found.eigenvalue, setter)
+        page.say(f"This fails{where}:")
+        page.display(*setter.cut(found.formula))
+    if found.sides:
+        _write_sides(page, found, setter)
+    if found.formula.op in _ORDERS and found.sides and len(found.sides[0]) > 1:
+        page.say(f"The {_ORDERS[found.formula.op]}.")
+
+
+def _write_point(page: Page, point: Mapping[str, str], setter: Typesetter) -> None:
+    values = []
+    for name, text in point.items():
+        index, arrow, body = text.rpartition("->")
+        head = setter.node(parsed(f"{name}({index})" if arrow else name))
+        values.append([head, f"= {setter.node(parsed(body))}"])
+    short = [f"${' '.join(value)}$" for value in values if is_short(" ".join(value))]
+    if long := [value for value in values if not is_short(" ".join(value))]:
+        page.say(f"Take {listed([*short, ' '])}".rstrip())
+        page.together(long)
+    elif short:
+        page.say(f"Take {listed(short)}.")
+
+
+def _at_eigenvalue(parts: Term, setter: Typesetter) -> str:
+    real, imaginary = parts.args
+    rest = "" if imaginary is ZERO else rf" + ({setter.term(imaginary)}) \mathrm{{i}}"
+    return f" at the eigenvalue ${setter.term(real)}{rest}$"
+
+
+def _write_sides(page: Page, found: Failure, setter: Typesetter) -> None:
+    values = {_LEFT: found.sides[0], _RIGHT: found.sides[1]}
+    links = {name: link for name, value in values.items() if (link := _link(value, setter))}
+    is_scalar = len(found.sides[0]) == len(found.sides[0][0]) == 1
+    if is_scalar and [link[0] for link in links.values() if is_short(link)] == ["=", "="]:
+        left, right = (link.removeprefix("= ") for link in links.values())
+        page.say(f"The left side is ${left}$, and the right side is ${right}$.")
+        return
+    if links:
+        page.say("Here")
+        page.together(list(links.items()))
+    if all(is_zero(entry) for row in found.sides[1] for entry in row):
+        return
+    residues = [(rf"[{_RESIDUE}]_{{{position(i, j)}}}", value) for i, j, value in found.residue]
+    if all(len(value) == len(value[0]) == 1 for _, value in residues):
+        entries = [value[0][0] for _, value in residues]
+        residues = [(_RESIDUE, rows_of(entries, len(found.sides[0][0])))]
+    elif len(residues) == 1:
+        residues = [(_RESIDUE, residues[0][1])]
+    if chains := [[name, link] for name, value in residues if (link := _link(value, setter))]:
         page.say("The left side less the right is")
-        page.chains(residues)
+        page.together(chains)
+
+
+def _link(value: Matrix, setter: Typesetter) -> str | None:
+    """`= value`, or `\\approx value`; none if it is known too roughly to print."""
+    text = matrix_text(value)
+    if " to " in text:
+        return None
+    relation = r"\approx" if "about" in text else "="
+    return f"{relation} {setter.node(parsed(text.replace('about ', '')))}"

@@ -10,7 +10,9 @@ from ...kernel.rules import RULES
 from ...kernel.scope import Scope
 from ...kernel.statement import Statement
 from ...kernel.steps import Checker
-from ...kernel.terms import Term, make, zeros
+from ...kernel.terms import FALSE, Term, make, zeros
+
+NUMERICAL = ("pieces", "root", "adjoint", "asymptotic", "box")
 
 
 @dataclass
@@ -28,7 +30,9 @@ class Deduction:
     shows: Term
     premises: list[Term]  # the steps and assumptions that the kernel looked up
     form: Term | None  # the `as` of an algebra step, without its known zeros
+    combination: Term | None  # the whole of that `as`
     subproofs: list[Subproof]
+    values: list[tuple[str, Term]] = field(default_factory=list)  # of a lemma's variables
 
     @property
     def rule(self) -> str:
@@ -36,10 +40,11 @@ class Deduction:
 
 
 class Recorder(Checker):
-    """Sees every subproof as its rule opens it, and so needs to know no rule."""
+    """Sees every subproof as its rule opens it. The certificate must have been accepted: long
+    numerical work, of which a derivation shows only the result, is not done again."""
 
     def __init__(self) -> None:
-        super().__init__(RULES)
+        super().__init__(RULES | dict.fromkeys(NUMERICAL, lambda step: step.shows))
         self._open: list[Subproof] = []
         self._finished: list[list[Subproof]] = [[]]
 
@@ -62,9 +67,12 @@ class Recorder(Checker):
         self._finished[-1].append(self._open.pop())
 
     def check(self, scope: Scope, record: Mapping[str, Any]) -> None:
-        form = None
+        form = combination = None
         if record["rule"] == "algebra" and "as" in record:
-            form = _without_zeros(scope, scope.names.term(record["as"]))
+            combination = scope.names.term(record["as"])
+            # The form of a contradiction is zero as a whole, and positive term by term.
+            is_contradiction = scope.names.formula(record["shows"]) is FALSE
+            form = (_nonzero_parts if is_contradiction else _without_zeros)(scope, combination)
         earlier = list(scope.facts.items())
         scope.forget_answers()
         scope.used.clear()
@@ -73,13 +81,24 @@ class Recorder(Checker):
         premises = [fact for fact, origin in earlier if origin is fact and fact in scope.used]
         premises += [scope.steps[number] for number in record.get("from", [])]
         shows, subproofs = scope.steps[record["id"]], self._finished.pop()
-        self._open[-1].steps.append(Deduction(record, scope, shows, premises, form, subproofs))
+        step = Deduction(record, scope, shows, premises, form, combination, subproofs)
+        if step.rule == "lemma":
+            variables = (variable.data for variable in self.lemmas[record["name"]].variables)
+            names = [name for name, sort in variables if sort not in ("dim", "sequence")]
+            step.values = [(name, scope.names.term(record["with"][name])) for name in names]
+        elif step.rule == "generalise":  # it is stated in the letters of its proof
+            for name in record["fix"]:
+                scope.names.bound_names[shows.args[0]] = [name]
+                shows = shows.args[0].args[1].args[1]
+        self._open[-1].steps.append(step)
 
 
 def _without_zeros(scope: Scope, term: Term) -> Term:
-    if scope.signs.zero(term):
-        return zeros(term.shape)
+    return zeros(term.shape) if scope.signs.zero(term) else _nonzero_parts(scope, term)
+
+
+def _nonzero_parts(scope: Scope, term: Term) -> Term:
     if term.op == "add":
-        kept = [_without_zeros(scope, arg) for arg in term.args if not scope.signs.zero(arg)]
-        return make("add", *kept)
-    return _without_zeros(scope, term.args[0]) / term.args[1] if term.op == "div" else term
+        kept = [_nonzero_parts(scope, arg) for arg in term.args if not scope.signs.zero(arg)]
+        return make("add", *kept) if kept else zeros(term.shape)
+    return _nonzero_parts(scope, term.args[0]) / term.args[1] if term.op == "div" else term

@@ -8,12 +8,13 @@ from typing import Any
 from ...kernel.certificate import check_certificate
 from ...kernel.names import Names
 from ...kernel.statement import Statement
+from ...kernel.terms import make, subterms
 from ...results import Result
-from .page import Page
-from .proofs import ProofWriter
+from .page import Page, is_short
+from .proofs import Context, ProofWriter
 from .refutations import write_counterexample
 from .replay import Recorder
-from .statements import write_context, write_statement
+from .statements import mentioned, spellings, write_context, write_statement
 from .text import escaped
 from .typeset import Typesetter, decimal, parsed
 from .wording import code
@@ -21,7 +22,7 @@ from .wording import code
 # Formulas in a sentence break in few places, so its lines must be free to stretch.
 _OPENING = r"""% Written by proofcheck. It needs amsmath and amssymb.
 \begingroup
-\allowdisplaybreaks \tolerance=9999 \emergencystretch=\linewidth \hbadness=10000
+\allowdisplaybreaks[1] \tolerance=9999 \emergencystretch=\linewidth \hbadness=10000
 """
 _CLOSING = "\\par\\endgroup\n"
 _END_OF_PROOF = r"\hspace*{\fill}$\square$"
@@ -40,7 +41,7 @@ def section(result: Result, label_stem: str) -> str:
     page = Page(label_stem, setter.large_matrices)
     page.say(rf"\subsection*{{\raggedright {escaped(result.name)}}}")
     if result.claim.source:
-        page.say(rf"\emph{{Source:}} {escaped(result.claim.source)}")
+        page.say(rf"\emph{{Source:}} {escaped(result.claim.source)}\nopagebreak")
     if result.claim.kind == "value":
         _value(page, result, setter)
     elif result.certificate is None:
@@ -53,41 +54,59 @@ def section(result: Result, label_stem: str) -> str:
     else:
         check_certificate(result.certificate)
         lines = result.certificate["statement"]
-        _, inner = _statement(page, _HEADINGS["refuted"], lines, setter)
-        write_counterexample(page, result.certificate, inner)
+        _, context = _statement(page, _HEADINGS["refuted"], lines, setter)
+        write_counterexample(page, result.certificate, context.setter, mentioned(lines))
     if result.certificate is None:
         for note in result.notes:
             page.paragraph(escaped(note))
     return _OPENING + page.text() + _CLOSING
 
 
-def _statement(
-    page: Page, heading: str, lines: list[str], outer: Typesetter
-) -> tuple[Statement, Typesetter]:
+def _read(page: Page, lines: list[str], outer: Typesetter) -> tuple[Statement, Context]:
     statement = Statement(lines)
     setter = Typesetter(statement.names, outer)
+    setter.spellings = spellings(lines, statement.names)
     for variable in statement.variables:  # declared names have the first pick of symbols
         setter.symbols[variable.data[0]]
+    formulas = *statement.hypotheses, *statement.conclusions
+    own = set(subterms(make("and", *formulas))).union(
+        *map(subterms, statement.names.expansions.values())
+    )
+    return statement, Context(page, setter, own, {}, {})
+
+
+def _statement(
+    page: Page, heading: str, lines: list[str], outer: Typesetter, steps: object = None
+) -> tuple[Statement, Context]:
+    statement, context = _read(page, lines, outer)
     page.paragraph(rf"\textbf{{{heading}}}")
-    write_statement(page, lines, statement, setter)
-    return statement, setter
+    used = mentioned(lines, steps)
+    context.labels.update(write_statement(page, lines, statement, context.setter, used))
+    return statement, context
+
+
+def _proof(context: Context, recorder: Recorder, statement: Statement, steps: object) -> None:
+    proof = recorder.proof(statement, steps)
+    context.page.paragraph(r"\emph{Proof.}")
+    ProofWriter(context, proof).write(statement.conclusions, is_the_claim=True)
+    context.page.say(_END_OF_PROOF)
+
+
+def _lemmas(page: Page, evidence: Mapping[str, Any], outer: Typesetter) -> Recorder:
+    recorder = Recorder()
+    for lemma in evidence.get("lemmas", []):
+        heading, steps = f"Lemma {code(lemma['name'])}.", lemma["steps"]
+        statement, context = _statement(page, heading, lemma["statement"], outer, steps)
+        _proof(context, recorder, statement, steps)
+        recorder.lemmas[lemma["name"]] = statement
+    return recorder
 
 
 def _theorem(page: Page, certificate: Mapping[str, Any], outer: Typesetter) -> None:
-    evidence, recorder = certificate["evidence"], Recorder()
-
-    def proved(heading: str, lines: list[str], steps: list[Any]) -> Statement:
-        statement, setter = _statement(page, heading, lines, outer)
-        proof = recorder.proof(statement, steps)
-        page.paragraph(r"\emph{Proof.}")
-        ProofWriter(page, setter).write(proof, statement.conclusions)
-        page.say(_END_OF_PROOF)
-        return statement
-
-    for lemma in evidence.get("lemmas", []):
-        heading = f"Lemma {code(lemma['name'])}."
-        recorder.lemmas[lemma["name"]] = proved(heading, lemma["statement"], lemma["steps"])
-    statement = proved(_HEADINGS["proved"], certificate["statement"], evidence["steps"])
+    evidence, lines = certificate["evidence"], certificate["statement"]
+    recorder = _lemmas(page, evidence, outer)
+    statement, context = _statement(page, _HEADINGS["proved"], lines, outer, evidence["steps"])
+    _proof(context, recorder, statement, evidence["steps"])
     if statement.hypotheses and "example" not in evidence:
         page.paragraph(r"\textbf{Warning.}")
         page.say("No point is known at which the hypotheses hold, so this may be vacuous.")
@@ -95,22 +114,30 @@ def _theorem(page: Page, certificate: Mapping[str, Any], outer: Typesetter) -> N
 
 def _value(page: Page, result: Result, outer: Typesetter) -> None:
     (expression,) = result.claim.shows
-    lines = result.claim.statement()[:-1]
-    statement = Statement(lines)
-    setter = Typesetter(statement.names, outer)
+    certificate = result.certificate if result.verdict == "proved" else None
+    lines = certificate["statement"] if certificate else result.claim.statement()[:-1]
+    evidence = certificate["evidence"] if certificate else {}
+    recorder = _lemmas(page, evidence, outer)
+    statement, context = _read(page, lines, outer)
     page.paragraph(r"\textbf{Value.}")
-    write_context(page, lines, statement, setter)
-    formula = setter.node(parsed(expression))
+    used = mentioned(lines, [expression, evidence.get("steps")])
+    context.labels.update(write_context(page, lines, statement, context.setter, used))
+    formula = context.setter.node(parsed(expression))
     if result.lower is not None and result.lower == result.upper:
         page.say("It is proved that")
         page.display(formula, f"= {decimal(result.lower)}")
     elif result.lower is not None and result.upper is not None:
         page.say("It is proved that")
-        bounds = rf"\ge {decimal(result.lower)}", rf"\le {decimal(result.upper)}"
-        page.chains([[formula, bound] for bound in bounds])
+        lower, upper = decimal(result.lower), rf"\le {decimal(result.upper)}"
+        if is_short(formula):  # digit under digit
+            page.chains([[formula, rf"\ge {lower}"], [formula, upper]])
+        else:
+            page.display(lower, rf"\le {formula}", upper)
     elif result.estimate is not None:
         page.say(r"An estimate, which is \textbf{not proved}, is")
         page.display(formula, rf"\approx {decimal(result.estimate)}")
     else:
         page.say(r"\textbf{No value was found} for")
         page.display(formula)
+    if certificate:
+        _proof(context, recorder, statement, evidence["steps"])

@@ -7,18 +7,19 @@ it. Brackets have fixed sizes, which leaves TeX free to break a line inside them
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 from ...kernel.errors import KernelError
 from ...kernel.inference import resolved
 from ...kernel.names import Names
 from ...kernel.shapes import SCALAR, Axis, Shape, extent
 from ...kernel.syntax import Node, Parser
-from ...kernel.terms import Term, rows_of, variable
-from ...printing import Printer, plain_text
+from ...kernel.terms import Term, conjuncts, make, rows_of, variable
+from ...printing import Printer
 from .text import Symbols
-from .widths import LINE, UNBREAKABLE, width
+from .widths import MATRIX, UNBREAKABLE, width
 
 # How tightly each form binds. An OPERATOR, such as a sum over k, takes in all that follows it.
 RELATION, SUM, OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(7)
@@ -31,6 +32,8 @@ _FUNCTIONS = {
 }  # fmt: skip
 _FENCES = {"abs": (r"\lvert", r"\rvert"), "norm": (r"\lVert", r"\rVert")}
 _FENCES["floor"] = (r"\lfloor", r"\rfloor")
+_QUANTIFIERS = ("for", "forall", "eigall")
+_OVER_REALS = ("integral", "root")
 _MATRIX_COLUMNS = 10  # amsmath's limit
 Form = tuple[str, int]
 
@@ -54,18 +57,18 @@ def fenced(inner: str, left: str = "(", right: str = ")") -> str:
     if r"\begin" in inner and width(inner) <= UNBREAKABLE:
         return rf"\left{left} {inner} \right{right}"
     is_tall = re.search(r"\\(frac|sum|prod|int|begin)", inner)
-    size = "Big" if is_tall else "big" if "(" in inner else ""
+    size = "Big" if is_tall else "big" if "(" in inner or r"\tfrac" in inner else ""
     return rf"\{size}l{left} {inner} \{size}r{right}" if size else f"{left} {inner} {right}"
 
 
 def matrix(rows: Sequence[Sequence[str]]) -> str:
-    between = r" \\[3pt] " if any(r"\frac" in cell for row in rows for cell in row) else r" \\ "
+    between = r" \\[3pt] " if any("frac{" in cell for row in rows for cell in row) else r" \\ "
     lines = (" & ".join(f"{{}}{c}" if c[0] == "[" else c for c in row) for row in rows)
     return rf"\begin{{pmatrix}} {between.join(lines)} \end{{pmatrix}}"
 
 
 def fits_in_a_line(rows: Sequence[Sequence[str]]) -> bool:
-    return max(len(rows), len(rows[0])) <= _MATRIX_COLUMNS and width(matrix(rows)) <= LINE - 4
+    return max(len(rows), len(rows[0])) <= _MATRIX_COLUMNS and width(matrix(rows)) <= MATRIX
 
 
 def position(row: int, column: int) -> str:
@@ -76,20 +79,49 @@ class Typesetter:
     """Sets formulas over the given names. A matrix too large for a line gets a letter, and waits
     in `large_matrices` for the page to list its entries."""
 
-    def __init__(self, names: Names, outer: Typesetter | None = None) -> None:
-        self.names = names
+    def __init__(
+        self,
+        names: Names,
+        outer: Typesetter | None = None,
+        tidied: Callable[[Term], Term] = lambda term: term,
+    ) -> None:
+        self.names, self.tidied = names, tidied
+        self.spellings: dict[Term, str] = outer.spellings if outer else {}  # as the author typed
+        self._texts: dict[Term, str] = {}
         self.symbols: Symbols = outer.symbols if outer else Symbols()
         self.large_matrices: dict[str, list[list[str]]] = outer.large_matrices if outer else {}
 
-    def term(self, term: Term, place: int = RELATION) -> str:
-        return self.node(parsed(plain_text(term, self.names)), place)
+    @cached_property
+    def _printer(self) -> Printer:
+        return Printer(self.names, plain=True, spellings=self.spellings)
+
+    def _tree(self, term: Term) -> Node:
+        parts = conjuncts(term)
+        if [part.op for part in parts] == ["<=", "<="] and parts[0].args == parts[1].args[::-1]:
+            term = make("=", *parts[1].args)  # an enclosure whose ends agree
+        return parsed(self._printer.text(self.tidied(term)))
+
+    def cut(self, formula: Term) -> list[str]:
+        return self.links(self._tree(formula))
+
+    def function(self, function: Term) -> str:
+        name, _, body = self._printer.function_text(function).partition(" -> ")
+        return rf"{self.symbols[name]} \mapsto {self._binding(name, 'real').node(parsed(body))}"
+
+    def range(self, variable: Term) -> str:
+        return r"\mathbb{Z}" if variable.data[1] == "integer" else self.space(variable.shape)
+
+    def term(self, term: Term) -> str:
+        if term not in self._texts:
+            self._texts[term] = self.node(self._tree(term))
+        return self._texts[term]
 
     def node(self, node: Node, place: int = RELATION) -> str:
         text, binding = self._form(node)
         return text if binding >= place else fenced(text)
 
     def has_name(self, term: Term) -> bool:
-        return Printer(self.names).abbreviation(term) is not None
+        return self._printer.abbreviation(term) is not None
 
     def links(self, node: Node) -> list[str]:
         """A formula cut before each relation of a chain, where a line may break."""
@@ -128,17 +160,22 @@ class Typesetter:
         if op == "name":
             return r"\infty" if node.data == "oo" else self.symbols[node.data], ATOM
         if op == "add":
-            return self.node(args[0], SUM) + "".join(map(self._summand, args[1:])), SUM
+            first = self.node(args[0], OPERATOR if args[0].op == "add" else SUM)
+            return first + "".join(map(self._summand, args[1:])), SUM
         if op == "neg":
             return f"-{self.node(args[0], OPERATOR)}", SUM
         if op in ("mul", "div") and (positive := _without_sign(node)):
             return f"-{self.node(positive, OPERATOR)}", SUM
         if op == "mul":
-            return self._product(self.node(args[0], PRODUCT), args[1])
+            is_scaled = self._is_scaled(args[1]) and self._is_matrix(args[0])
+            left = self.node(args[0], PRODUCT)
+            if args[0].op == "div" and left.startswith(r"\frac") and self._is_matrix(args[1]):
+                left = _small(left)
+            return self._product(left, args[1], is_scaled)
         if op == "div":
             return self._quotient(*args)
         if op == "pow":
-            return self._power(args[0], self.node(_slashed(args[1])))
+            return self._power(args[0], self.node(_slashed(args[1])).replace(r"\tfrac", r"\frac"))
         if op == "transpose":
             if (args[0].op, args[0].data) == ("call", "inv"):
                 return self._power(args[0].args[0], r"-\top")
@@ -161,12 +198,21 @@ class Typesetter:
         positive = _without_sign(node)
         return f" {'-' if positive else '+'} {self.node(positive or node, OPERATOR)}"
 
-    def _product(self, left: str, factor: Node) -> Form:
+    def _is_scaled(self, node: Node) -> bool:
+        """Whether it is a matrix that is set with a scalar in front."""
+        first = node
+        while first.op == "mul":
+            first = first.args[0]
+        if node.op not in ("mul", "div") or not self._is_matrix(node):
+            return False
+        return first.op == "div" or not self._is_matrix(first)
+
+    def _product(self, left: str, factor: Node, needs_brackets: bool = False) -> Form:
         right, binding = self._form(factor)
-        right = right if binding >= OPERATOR else fenced(right)
+        right = right if binding >= OPERATOR and not needs_brackets else fenced(right)
         is_word = re.search(r"\\(mathrm|text)\{[^{}]*\}$", left) or right.startswith(r"\mathrm")
         space = r" \, " if is_word else " "
-        if re.match(r"\d", right) or (right.startswith(r"\frac") and left[-1].isdigit()):
+        if re.match(r"\d", right) or (re.match(r"\\t?frac", right) and left[-1].isdigit()):
             space = r" \cdot "
         if width(left) + width(right) > UNBREAKABLE / 2:
             space += r"\allowbreak "
@@ -176,8 +222,10 @@ class Typesetter:
         below = self.node(denominator)
         if width(below) <= UNBREAKABLE:
             if self._is_matrix(numerator) or width(above := self.node(numerator)) > UNBREAKABLE:
-                return self._product(rf"\frac{{1}}{{{below}}}", numerator)
-            return rf"\frac{{{above}}}{{{below}}}", FRACTION
+                return self._product(_small(rf"\frac{{1}}{{{below}}}"), numerator)
+            fraction = rf"\frac{{{above}}}{{{below}}}".replace(r"\tfrac", r"\frac")
+            is_literal = numerator.op == denominator.op == "number"
+            return _small(fraction) if is_literal else fraction, FRACTION
         above, below = self.node(numerator, PRODUCT), self.node(denominator, POWER)
         return rf"{above} \big/ \allowbreak {below}", OPERATOR
 
@@ -205,7 +253,7 @@ class Typesetter:
             return f"{'I' if name == 'I' else '0'}_{{{size}}}", ATOM
         if name in ("invertible", "defined"):
             return rf"{self.node(args[0])} \allowbreak \text{{ is {name}}}", RELATION
-        if name in ("sum", "prod", "sup", "inf", "integral", "limit"):
+        if name in ("sum", "prod", "sup", "inf", "integral", "limit", "root"):
             if operator := self._operator(name, args):
                 return operator, OPERATOR
         texts = [self.node(arg) for arg in args]
@@ -217,14 +265,15 @@ class Typesetter:
                 return rf"\begin{{cases}} {cases} \end{{cases}}", OPERATOR
         is_own = name in self.names.meanings or (name not in _FUNCTIONS and name != "if")
         head = self.symbols[name] if is_own else _FUNCTIONS.get(name, r"\operatorname{if}")
-        return head + fenced(r", \allowbreak ".join(texts)), ATOM
+        is_long = sum(map(width, texts)) > UNBREAKABLE / 4
+        return head + fenced((r", \allowbreak " if is_long else ", ").join(texts)), ATOM
 
     def _operator(self, name: str, args: tuple[Node, ...]) -> str | None:
         """A large operator, unless its limits are too wide to stand under it."""
         limits = [self.node(_slashed(arg)) for arg in args[2:]]
         if sum(map(width, limits)) > UNBREAKABLE:
             return None
-        sort = "complex" if len(args) == 3 else "real" if name == "integral" else "integer"
+        sort = "complex" if len(args) == 3 else "real" if name in _OVER_REALS else "integer"
         bound = self.symbols[args[1].data]
         body = self._binding(args[1].data, sort).node(args[0], OPERATOR)
         if name == "limit":
@@ -235,8 +284,11 @@ class Typesetter:
             return rf"\{name}_{{{bound} \in {limits[0]}}} {body}"
         if name in ("sum", "prod"):
             return rf"\{name}_{{{bound} = {limits[0]}}}^{{{limits[1]}}} {body}"
-        upper = "" if limits[1] == r"\infty" else rf" \le {limits[1]}"
-        return rf"\{name}_{{{limits[0]} \le {bound}{upper}}} {body}"
+        where = rf"{limits[0]} \le {bound} \le {limits[1]}"
+        if limits[1] == r"\infty":
+            where = rf"{bound} \ge {limits[0]}"
+        head = _FUNCTIONS["root"] if name == "root" else f"\\{name}"
+        return f"{head}_{{{where}}} {body}"
 
     def _relation(self, node: Node) -> str:
         op, args = node.op, node.args
@@ -252,16 +304,28 @@ class Typesetter:
         if op == "eigall":
             body = self._binding(node.data, "complex").node(args[0])
             return rf"{body}{_words('for all')}{self.symbols[node.data]} \in {self.node(args[1])}"
-        name, sort = node.data
-        shape = (self.names.axis(args[2]), 1)
-        inner = self._binding(name, sort.replace("vector", "real"), shape)
-        space = r"\mathbb{Z}" if sort == "integer" else self.space(shape)
-        guard = _words("with") + inner.node(args[1]) if args[1].args else ""
-        return rf"{inner.node(args[0])}{_words('for all')}{self.symbols[name]} \in {space}{guard}"
+        inner, ranges, guards = self, [], []
+        while node.op == "forall":
+            name, sort = node.data
+            shape = self.names.axis(node.args[2]), self.names.axis(node.args[3])
+            inner = inner._binding(name, "integer" if sort == "integer" else "real", shape)
+            space = r"\mathbb{Z}" if sort == "integer" else self.space(shape)
+            ranges.append(rf"{self.symbols[name]} \in {space}")
+            node, guard = node.args[:2]
+            if guard.args:
+                guards.append(inner.node(guard, SUM if guard.op in _QUANTIFIERS else RELATION))
+        text = inner.node(node) + _words("for all") + r", \allowbreak ".join(ranges)
+        return text + _words("with") * bool(guards) + _words("and").join(guards)
+
+
+def _small(coefficient: str) -> str:
+    """A short fraction at the height of the line. The text starts with that fraction."""
+    is_short = width(coefficient) < 7 and coefficient.count("frac{") == 1
+    return rf"\t{coefficient[1:]}" if is_short else coefficient
 
 
 def _words(text: str) -> str:
-    return rf" \ \allowbreak \text{{ {text} }} \ "
+    return rf" \ \allowbreak \text{{{text}}} \ "
 
 
 def _number(value: Fraction) -> Form:
@@ -273,7 +337,8 @@ def _number(value: Fraction) -> Form:
     significant = digits.rstrip("0")
     exponent = len(digits) - len(significant) - places
     if significant and (exponent > 5 or len(significant) + exponent < -4):
-        scaled = decimal(f"{significant}e{exponent}")
+        point = f"{significant[0]}.{significant[1:]}".rstrip(".")
+        scaled = decimal(f"{point}e{exponent + len(significant) - 1}")
         return (f"10^{{{exponent}}}", POWER) if significant == "1" else (scaled, OPERATOR)
     digits = digits.rjust(places + 1, "0")
     return decimal(f"{digits[:-places]}.{digits[-places:]}" if places else digits), ATOM
@@ -290,6 +355,8 @@ def _without_sign(node: Node) -> Node | None:
 
 def _slashed(node: Node) -> Node:
     """A quotient in a superscript reads better on one line."""
+    if node.op in ("add", "neg"):
+        return node._replace(args=tuple(map(_slashed, node.args)))
     if node.op != "div":
         return node
     positive = _without_sign(node)

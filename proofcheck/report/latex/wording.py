@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from ...kernel.names import Names
 from ...kernel.rules.lemmas import textbook_fact, textbook_lines
+from ...kernel.terms import INFINITY
 from .page import listed
 from .text import escaped
 from .typeset import Typesetter, parsed
@@ -14,72 +16,105 @@ _RULES = {
     "known": "directly",
     "domain": "since the terms are defined",
     "cases": "by cases",
-    "generalise": "as these were arbitrary",
+    "generalise": "as the choice was arbitrary",
     "specialise": "as a special case",
-    "eigenvalues": r"writing an eigenvalue and its eigenvector in real and imaginary parts",
+    "eigenvalues": "in terms of eigenvalues and their real and imaginary parts",
     "algebra": "by expanding",
-    "congruence": "replacing equals by equals",
+    "congruence": "by substitution",
     "unfold": "by definition",
     "induction": "by induction",
     "monotone": "by the mean value theorem",
     "box": "by interval arithmetic on {leaves} of the box",
-    "pieces": "by enclosing {pieces} of the range, and any tail, in interval arithmetic",
-    "root": "since the sign changes at one place only, by interval arithmetic on {pieces}",
-    "adjoint": "by enclosing the recurrence backwards from its last step, in {blocks}",
+    "pieces": "by Taylor models with bounded remainders on {pieces} of the range{tail}",
+    "root": "as the sign changes just once, by interval arithmetic on {pieces} of the range{tail}",
+    "adjoint": "by enclosing the adjoint recurrence from the last index down, in {blocks}",
     "asymptotic": "by an asymptotic expansion with a bounded remainder",
     "evaluate": "by exact or interval arithmetic",
 }
-_TEXTBOOK = {
-    "inverse": "by the definition of the inverse",
-    "right_inverse": "since a one-sided inverse of a square matrix is its inverse",
-    "invertible_factors": "since square factors of an invertible matrix are invertible",
-    "trivial_kernel": "since a square matrix with a trivial kernel is invertible",
-    "square_root": "by the definition of the square root",
-    "square_root_unique": "since the semidefinite square root is unique",
-    "order_is_symmetric": "since a semidefinite matrix is symmetric",
-    "det_product": "since the determinant is multiplicative",
-    "det_transpose": "since transposing keeps the determinant",
-    "det_identity": "since the identity has determinant one",
-    "det_scaled": "since the determinant is linear in each row",
-    "det_triangular": "since the matrix is block triangular",
-    "det_commuting_lower": "by Silvester's formula for a determinant whose lower blocks commute",
-    "det_commuting_upper": "by Silvester's formula for a determinant whose upper blocks commute",
-    "det_nonzero": "since the determinant is not zero",
-    "nonzero_has_positive_square": "since a sum of squares that are not all zero is positive",
-    "definite_form": "by the definition of a positive definite matrix",
-    "definite_congruence": "since congruence by an injective matrix keeps definiteness",
-    "vector_norm": "by the definition of the norm",
+_FACTS_BY_WORDING = {
+    "by the definition of the inverse": "inverse",
+    "since a one-sided inverse of a square matrix is its inverse": "right_inverse",
+    "since square factors of an invertible matrix are invertible": "invertible_factors",
+    "since a square matrix with a trivial kernel is invertible": "trivial_kernel",
+    "by the definition of the square root": "square_root root_is_half_power",
+    "since the semidefinite square root is unique": "square_root_unique",
+    "since the square root of a matrix is a polynomial in it": "square_root_commutes",
+    "since a semidefinite matrix is symmetric": "order_is_symmetric",
+    "since a sum of squares vanishes only if each of them does": "zero_square zero_squares",
+    "by the laws of powers": "power_step invertible_power_step power_sum power_of_power "
+    "root_of_nonnegative sum_of_exponents power_of_zero",
+    "by moving one factor of the power at a time": "power_commutes",
+    "since the determinant is multiplicative": "det_product det_power",
+    "since transposing keeps the determinant": "det_transpose",
+    "since the identity has determinant one": "det_identity",
+    "since the determinant is linear in each row": "det_scaled det_of_zeros",
+    "since the matrix is block triangular": "det_upper det_lower",
+    "by Silvester's formula for two neighbouring blocks that commute": "det_commuting_lower "
+    "det_commuting_upper det_commuting_left det_commuting_right",
+    "since the determinant is not zero": "det_nonzero",
+    "since every eigenvalue of a nilpotent matrix is zero": "nilpotent_spectrum",
+    "since the determinant is superadditive on semidefinite matrices": "det_superadditive",
+    "since the exponential is increasing": "exp_monotone exp_increasing",
+    "since the logarithm is increasing": "log_monotone log_increasing at_most_by_logs less_by_logs",
+    "since a nonnegative power grows with its base": "power_monotone_in_base",
+    "by the laws of the exponential": "exp_of_sum exp_of_multiple power_as_exp",
+    "by the laws of the logarithm": "log_of_exp log_of_product log_of_power log_of_known_product",
+    "since the exponential lies above its tangents": "exp_tangent",
+    "since the logarithm lies below its tangents": "log_tangent",
+    "by the definition of the factorial": "factorial_step",
+    "by the Cauchy--Schwarz inequality": "cauchy_schwarz_step weighted_cauchy_schwarz",
+    "since a mean lies between the extremes": "mean_between_extremes",
+    "by the definition of the extremes": "extremes_of_one extremes_step",
+    "since the squared norm is the greatest eigenvalue of the Gram matrix": "norm_bounded "
+    "norm_strictly_bounded norm_at_most norm_below norm_monotone norm_gram norm_and_trace",
+    "since the norm of a symmetric matrix is its spectral radius": "norm_bounds_order "
+    "order_bounds_norm order_strictly_bounds_norm norm_inverse semidefinite_norm_and_trace",
+    "by the definition of the norm": "vector_norm row_norm norm_identity norm_scaled norm_outer",
+    "since transposing keeps the norm": "norm_transpose",
+    "by the triangle inequality": "norm_sum",
+    "since the norm is submultiplicative": "norm_product",
+    "by the Neumann series": "neumann_series",
+    "since a sum of squares that are not all zero is positive": "nonzero_square",
+    "by the definition of a positive definite matrix": "definite_form",
+    "since congruence by an injective matrix keeps definiteness": "definite_congruence",
+    "since a matrix with a definite symmetric part is invertible": "definite_symmetric_part",
+    "by Wigner's theorem on a symmetric product of semidefinite matrices": "symmetric_product",
+    "since the trace of a semidefinite matrix bounds its eigenvalues": "below_trace",
+    "by the spectral theorem": "spectrum_at_least spectrum_above",
+    "by the definition of the absolute value": "abs_squared abs_bounds abs_of_nonnegative "
+    "abs_of_nonpositive",
+    "taking square roots": "root_below root_at_most equal_squares at_most_by_squares "
+    "less_by_squares ordered_by_squares",
+    "taking roots": "at_most_by_powers less_by_powers",
+    "since the order is antisymmetric": "antisymmetry",
+    "since a positive integer is at least one": "positive_integer",
+    "by the definition of the floor": "floor_bounds",
+    "by the definition of the minimum and maximum": "min_bounds max_bounds first_is_less "
+    "first_is_greater",
 }
+TEXTBOOK = {name: words for words, names in _FACTS_BY_WORDING.items() for name in names.split()}
 
 
 def code(name: str) -> str:
     return rf"\texttt{{{escaped(name)}}}"
 
 
-def reason(record: Mapping[str, Any]) -> str:
+def reason(record: Mapping[str, Any], names: Names) -> str:
     rule = record["rule"]
     if rule == "lemma":
         return f"by Lemma~{code(record['name'])}"
     if rule == "textbook":
-        return _TEXTBOOK.get(record["name"]) or _stated(record["name"])
-    if rule == "unfold" and _is_spectral(record["term"]):
+        return TEXTBOOK.get(record["name"]) or _stated(record["name"])
+    term = names.term(record["term"]) if rule in ("unfold", "pieces", "root") else None
+    if term and term.op in ("eigsum", "eigprod"):
         return "by the spectral mapping theorem"
+    has_tail = term is not None and INFINITY in term.args
     return _RULES[rule].format(
         leaves=_counted(sum(entry >= 0 for entry in record.get("tree", [])), "piece"),
-        pieces=_counted(len(record.get("cuts", [])) + 1 - _has_tail(record), "piece"),
+        pieces=_counted(len(record.get("cuts", [])) + 1 - has_tail, "piece"),
+        tail=" and an expansion of the tail" * has_tail,
         blocks=_counted(len(record.get("blocks", [])), "block"),
     )
-
-
-def _has_tail(record: Mapping[str, Any]) -> bool:
-    if record["rule"] != "pieces":
-        return False
-    last = parsed(record["term"]).args[-1:]
-    return any((end.op, end.data) == ("name", "oo") for end in last)
-
-
-def _is_spectral(term: str) -> bool:
-    return any((last.op, last.data) == ("call", "eig") for last in parsed(term).args[2:])
 
 
 def _counted(count: int, noun: str) -> str:

@@ -25,6 +25,8 @@ class Working(NamedTuple):
     products: list[Line]  # the factors and partial products, innermost first
     forms: list[Term]  # what stands between the two sides
     substituted: list[Term]  # the facts that the products used
+    reasons: list[Term]  # the facts that lead through `forms`
+    is_complete: bool  # whether cancelling takes both sides to one form
 
 
 def working(scope: Scope, equation: Term, facts: Sequence[Term]) -> Working:
@@ -32,7 +34,7 @@ def working(scope: Scope, equation: Term, facts: Sequence[Term]) -> Working:
     try:
         return _working(scope, equation, facts)
     except Undecided:
-        return Working([], [], [])
+        return Working([], [], [], list(facts), False)
 
 
 def _working(scope: Scope, equation: Term, facts: Sequence[Term]) -> Working:
@@ -42,10 +44,19 @@ def _working(scope: Scope, equation: Term, facts: Sequence[Term]) -> Working:
 
     def evaluated(term: Term) -> Line:
         """The term multiplied out from the values of its operands, and then cancelled."""
-        expansion = expander.expanded(replaced(term))
+        product = replaced(term)
+        expansion = expander.expanded(product)
         result, reasons = expander.cancelled(expansion)
         is_substitution = term.op == "inv" and bool(reasons)
-        return Line(term, [result] if is_substitution else [expansion, result], reasons)
+        forms = [result] if is_substitution else [expansion, result]
+        if product.op == "mul" and any(map(_has_blocks, product.args)) and not _is_scaling(product):
+            if not _is_selection(term):
+                entries = expander.row_by_column(*product.args)
+                if any(
+                    map(_multiplies_sums, entries.args if entries.op == "blocks" else [entries])
+                ):
+                    forms.insert(0, entries)
+        return Line(term, forms, reasons)
 
     def replaced(term: Term) -> Term:
         if term.op == "mul":
@@ -73,10 +84,32 @@ def _working(scope: Scope, equation: Term, facts: Sequence[Term]) -> Working:
         for term in subterms(side):
             if term.op == "transpose" and term.args[0].op == "add":
                 operand(term.args[0])
-    left, right = (evaluated(side).forms if _is_compound(side) else [] for side in equation.args)
-    if not facts:
-        right = right[:1] * (not left)
-    return Working(products, [*left, *right[::-1]], list(dict.fromkeys(substituted)))
+    left, right = (evaluated(s) if _is_compound(s) else Line(s, [], []) for s in equation.args)
+    forms = [*left.forms, *right.forms[::-1]] if facts else left.forms or right.forms[::-1]
+    if equation.args[0].is_scalar:  # a denominator under each term helps no reader
+        forms = [form for form in forms if not any(map(_divides_by_sum, subterms(form)))]
+    substituted = list(dict.fromkeys(substituted))
+    ends = [(line.forms or [line.subject])[-1] for line in (left, right)]
+    if not scope.normal.vanishes(ends[0] - ends[1]):  # the facts do more than cancel
+        return Working(products, forms, substituted, list(facts), False)
+    reasons = [*([] if products else substituted), *left.reasons, *right.reasons]
+    return Working(products, forms, substituted, reasons, True)
+
+
+def _multiplies_sums(entry: Term) -> bool:
+    """Whether the entry's expansion will hide which blocks it came from."""
+
+    def is_sum(block: Term) -> bool:
+        is_scaled = block.op in ("neg", "div") or _is_scaling(block)
+        return (
+            any(map(is_sum, block.args)) if is_scaled else block.op == "add" and not block.is_scalar
+        )
+
+    return entry.op == "add" and any(is_sum(block) for p in entry.args for block in p.args)
+
+
+def _divides_by_sum(term: Term) -> bool:
+    return term.op == "div" and any(part.op == "add" for part in subterms(term.args[1]))
 
 
 def _has_blocks(term: Term) -> bool:

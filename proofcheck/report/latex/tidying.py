@@ -1,0 +1,92 @@
+"""Terms that a prover built, as a person would write them. The author's own terms stay as typed.
+
+A term is replaced only by one that the kernel's normal form cannot tell from it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from contextlib import suppress
+from functools import reduce
+from operator import mul
+
+from ...kernel.errors import Undecided
+from ...kernel.scope import Scope
+from ...kernel.terms import FORMULAS, ONE, Term, make, number, zeros
+from ...printing import Printer, as_block
+from .expansion import Expander
+
+
+class Tidier:
+    """With `shortens`, coefficients are gathered and recomputed, which may hide their signs."""
+
+    def __init__(self, scope: Scope, own: Collection[Term], shortens: bool) -> None:
+        self._scope, self._own = scope, own
+        self._printer = Printer(scope.names)
+        self._expander = Expander(scope, []) if shortens else None
+        self._done: dict[Term, Term] = {}
+
+    def __call__(self, term: Term) -> Term:
+        if term not in self._done:
+            self._done[term] = term
+            if term.args and term not in self._own and not self._is_closed(term):
+                with suppress(Undecided):
+                    tidy = self._rewritten(term)
+                    if tidy is term or term.op in FORMULAS or self._is_same(tidy, term):
+                        self._done[term] = tidy
+        return self._done[term]
+
+    def _is_same(self, first: Term, second: Term) -> bool:
+        return self._scope.normal.key(first) == self._scope.normal.key(second)
+
+    def _is_closed(self, term: Term) -> bool:
+        return term.op in ("lambda", "if") or self._printer.abbreviation(term) is not None
+
+    def _rewritten(self, term: Term) -> Term:
+        if term.op in ("mul", "neg") and not as_block(term):
+            return self._product(term)
+        args = [self(arg) for arg in term.args]
+        if term.op == "add":
+            args = [arg for arg in args if arg is not zeros(arg.shape)] or [zeros(term.shape)]
+        if term.op == "transpose" and args[0].op == "I":
+            return args[0]
+        if term.op in ("div", "pow") and args[1] is ONE:
+            return args[0]
+        return make(term.op, *args, data=term.data)
+
+    def _product(self, term: Term) -> Term:
+        """The sign, then the scalars, then the matrices."""
+        is_negative, scalars, matrices = False, [], []
+        waiting = [term]
+        while waiting:
+            factor = waiting.pop()
+            is_inner = factor.is_scalar and not all(arg.is_scalar for arg in factor.args)
+            is_open = not self._is_closed(factor) and not as_block(factor)
+            if not self._expander and factor is not term:  # a factor such as -log(x) has a sign
+                is_open &= factor.op == "mul" and (factor.is_scalar or not matrices)
+            if factor.op == "neg" and is_open:
+                is_negative = not is_negative
+                waiting.append(factor.args[0])
+            elif factor.op == "mul" and is_open and (factor is term or not is_inner):
+                waiting += factor.args[::-1]
+            elif factor.op == "div" and is_open and not factor.is_scalar and factor is not term:
+                waiting += [factor.args[0], ONE / factor.args[1]]
+            elif factor.op == "num" and factor.data < 0:
+                is_negative = not is_negative
+                waiting.append(-factor)
+            elif factor is not ONE:
+                (scalars if factor.is_scalar else matrices).append(self(factor))
+        if any(factor is zeros(factor.shape) for factor in (*scalars, *matrices)):
+            return zeros(term.shape)
+        scalars = _with_powers(sorted(scalars, key=lambda factor: factor.op != "num"))
+        if matrices and scalars and self._expander:
+            is_flipped, short = self._expander.shortest(reduce(mul, scalars))
+            is_negative, scalars = is_negative != is_flipped, [short] * (short is not ONE)
+        matrices = [m for m in matrices if m.op != "I"] or matrices[:1]
+        product: Term = reduce(mul, [*scalars, *matrices] or [ONE])
+        return -product if is_negative else product
+
+
+def _with_powers(factors: list[Term]) -> list[Term]:
+    counts = {factor: factors.count(factor) for factor in factors}
+    return [factor if n == 1 else factor ** number(n) for factor, n in counts.items()]
