@@ -19,6 +19,7 @@ from .errors import Undecided
 from .intervals import Arithmetic, Interval, Number, bounds, is_zero, negative, sign
 
 _EXACT = decimal.Context(decimal.MAX_PREC, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
+_EXACT.traps[decimal.Underflow] = True  # or else a tiny function would pass for zero
 
 
 @lru_cache(maxsize=1024)

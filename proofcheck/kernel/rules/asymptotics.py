@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from ..binding import apply, fresh, integer_range, shifted
-from ..calculus import Calculus, minus, plus
+from ..calculus import Calculus, minus, mirrored, plus, times
 from ..errors import Rejected
 from ..evaluate import Evaluator
 from ..expansions import Expansion, Tail
@@ -61,7 +61,8 @@ def _require_tracking(
         if function.free or not fits(function.shape, recurrence.shape):
             raise Rejected("`form` and `bound` have no variables, and the shape of the recurrence")
         now, later = (calculus.matrix(apply(function, index)) for index in (n, shifted(n, 1)))
-        return minus(later, linear.moved(matrix, now))
+        moved = times(matrix, now)
+        return minus(later, times(moved, mirrored(matrix)) if linear.is_congruence else moved)
 
     defect = minus(surplus(form), calculus.matrix(linear.forcing))
     _require_between(surplus(bound), defect, "what the bound gains over the defect")

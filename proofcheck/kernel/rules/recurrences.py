@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
+from itertools import combinations_with_replacement
+from operator import add
 from typing import NamedTuple, TypeAlias
 
 from ..binding import apply, forall, fresh
-from ..calculus import Calculus, Function, minus, mirrored, times
+from ..calculus import Calculus, Function, minus, mirrored
 from ..errors import Rejected
 from ..evaluate import Evaluator
 from ..intervals import Number
@@ -22,7 +25,7 @@ from .enclosure import evaluator_for, order_of, require_given, whole_number
 
 Models: TypeAlias = "list[list[Model]]"
 _ZERO, _ONE = Fraction(0), Fraction(1)
-_GROWTH_ORDER = 8
+_GROWTH_ORDER = 6
 _POLYNOMIAL = re.compile(r"-?[0-9]{1,4}:( -?[0-9]{1,4000})*")
 
 
@@ -34,27 +37,24 @@ class Linear(NamedTuple):
     forcing: Term
     is_congruence: bool
 
-    def moved(
-        self, factor: list[list[Function]], state: list[list[Function]]
-    ) -> list[list[Function]]:
-        product = times(factor, state)
-        return times(product, mirrored(factor)) if self.is_congruence else product
-
 
 def linear_form(scope: Scope, recurrence: Term, factor: Term, t: Term) -> Linear:
-    """It holds wherever the step and `factor`, a lambda, are defined."""
+    """It holds wherever the step, G and `factor`, a lambda, are defined."""
     if recurrence.op != "recurrence" or any(arg.free for arg in (*recurrence.args[:3], factor)):
         raise Rejected("it must be a recurrence whose definition has no variables")
     state = fresh("real", recurrence.shape)
-    matrix, forcing = apply(factor, t), apply(recurrence.args[0], t, zeros(state.shape))
+    matrix, step = apply(factor, t), apply(recurrence.args[0], t, state)
     if not fits(matrix.shape, (state.shape[0], state.shape[0])):
         raise Rejected("the factor F must be square, with as many rows as the recurrence")
-    rest = apply(recurrence.args[0], t, state) - forcing
-    if scope.normal.vanishes(rest - matrix * state):
-        return Linear(t, matrix, forcing, False)
-    if is_square(state.shape):
-        if scope.normal.vanishes(rest - matrix * state * make("transpose", matrix)):
-            return Linear(t, matrix, forcing, True)
+    # The summands without the state are the cheaper G to enclose, if they are all of it.
+    apart = [part for part in step.args if state not in part.free] if step.op == "add" else []
+    at_zero = apply(recurrence.args[0], t, zeros(state.shape))
+    for forcing in (make("add", *apart), at_zero) if apart else (at_zero,):
+        if scope.normal.vanishes(step - forcing - matrix * state):
+            return Linear(t, matrix, forcing, False)
+        if is_square(state.shape):
+            if scope.normal.vanishes(step - forcing - matrix * state * make("transpose", matrix)):
+                return Linear(t, matrix, forcing, True)
     raise Rejected("the step is neither F*X + G nor F*X*F' + G for this factor F")
 
 
@@ -69,6 +69,18 @@ def step_is_defined(recurrence: Term) -> Term:
 
 def _lifted(like: Function, matrix: Matrix) -> list[list[Function]]:
     return [[like.constant(entry) for entry in row] for row in matrix]
+
+
+def _dot(row: Sequence[Model], column: Sequence[Model]) -> Model:
+    pairs = zip(row, column, strict=True)
+    terms = [a * b for a, b in pairs if (a.coefficients or a.error) and (b.coefficients or b.error)]
+    return reduce(add, terms) if terms else row[0].like([])
+
+
+def times(left: Models, right: Models) -> Models:
+    """It skips zeros, which most factors are full of."""
+    columns = mirrored(right)
+    return [[_dot(row, column) for column in columns] for row in left]
 
 
 class Adjoint:
@@ -98,8 +110,11 @@ class Adjoint:
 
     def _squared_norm(self, matrix: Models) -> Number:
         """Gershgorin's bound on the eigenvalues of M'*M."""
-        gram = times(mirrored(matrix), matrix)
-        sums = (self.numbers.total(entry.magnitude() for entry in row) for row in gram)
+        columns, indices = mirrored(matrix), range(len(matrix))
+        gram = {}
+        for i, j in combinations_with_replacement(indices, 2):
+            gram[i, j] = gram[j, i] = _dot(columns[i], columns[j]).magnitude()
+        sums = (self.numbers.total(gram[i, j] for j in indices) for i in indices)
         return reduce(self.numbers.maximum, sums)
 
     def growth(self, factor: Models, weight: Matrix, inverse: Matrix, count: int) -> Number:
@@ -120,7 +135,8 @@ class Adjoint:
         ]
 
     def _paired(self, adjoint: Models, state: Models) -> Models:
-        return self.linear.moved(mirrored(adjoint), state)
+        product = times(mirrored(adjoint), state)
+        return times(product, adjoint) if self.linear.is_congruence else product
 
     def descend(self, count: int, weight: Matrix, guess: Models) -> None:
         """`guess` is a polynomial for A, from its value at the block's first index, at u = -1, to

@@ -9,11 +9,11 @@ from math import comb
 import numpy as np
 from scipy.linalg import lu_factor, lu_solve
 
-from ...kernel.calculus import Calculus, minus, mirrored, plus, times
+from ...kernel.calculus import Calculus, minus, mirrored, plus
 from ...kernel.errors import Undecided
 from ...kernel.models import Model
 from ...kernel.rules.enclosure import whole_number
-from ...kernel.rules.recurrences import Adjoint, Models
+from ...kernel.rules.recurrences import Adjoint, Models, times
 from ...kernel.shapes import leaves
 from ...kernel.terms import ONE, ZERO, Term, blocks, number, subterms
 from ..algebra.identities import algebra_of
@@ -22,9 +22,11 @@ from .linear import factor_of
 from .precision import Found, NoEnclosure, Precision, log10
 from .weights import Array, balancing, lyapunov_weight
 
-_SINGLE_STEPS = 120  # from the start, where the coefficients change too fast for a polynomial
+_SINGLE_STEPS = 32  # from the start, where the coefficients change too fast for a polynomial
 _MOST_BLOCKS = 4_000
-_LOST_DIGITS = 6  # to the growth of errors over all blocks
+_MOST_SINGLE_STEPS = 5_000
+_MARGIN_DIGITS = 6  # so that the next block seldom turns out too long
+_GUARD_DIGITS = 10
 
 
 def linear_parts(
@@ -151,6 +153,13 @@ class _Block:
         return self._size(value)
 
 
+def _next_count(count: int, left: int, gain: float) -> int:
+    """Coefficients fall as powers of a block's half width over its distance from the start.
+    That ratio may grow by 10^gain."""
+    ratio = Fraction(count, 2 * left + count) * Fraction(10 ** min(gain, 0.4))
+    return int(left * 2 * ratio / (1 + ratio)) + 1
+
+
 def _constant(rows: Sequence[Sequence[Fraction]]) -> Term:
     return blocks([[number(x) for x in row] for row in rows])
 
@@ -176,25 +185,28 @@ def by_adjoint(
     left = blocks([[ONE if i == j else ZERO for j in used] for i in rows])
     columns = used if linear.is_congruence else range(len(weights[0]))
     right = _constant([[weights[i][j] for i in used] for j in columns])
-    evaluator = precision.evaluator(facts)
-    first, last = (whole_number(evaluator.number(recurrence.args[k])) for k in (1, 3))
-    digits = precision.digits + _LOST_DIGITS
-    carried = Adjoint(linear, evaluator, precision.order, last, evaluator.matrix(left))
-    end, count, floor = first + _SINGLE_STEPS, (last - first) // 8, float("-inf")
+    ends = (precision.evaluator(facts).number(recurrence.args[k]) for k in (1, 3))
+    first, last = map(whole_number, ends)
+    # Errors grow from block to block, and each step of a block adds its rounding.
+    decades = (last - first).bit_length() * 3 // 10
+    precision = Precision(precision.digits + 1 + decades * 2 // 3, decades + _GUARD_DIGITS)
+    evaluator, order = precision.evaluator(facts), precision.order * 9 // 8
+    carried = Adjoint(linear, evaluator, order, last, evaluator.matrix(left))
+    end, count, floor = first + _SINGLE_STEPS, (last - first) // 4, float("-inf")
     records: list[dict[str, object]] = []
     while carried.index > end:
-        count = max(1, min(count, (carried.index - first) // 4))
+        count = max(1, min(count, (carried.index - first) // 2))
         try:
             block = _Block(carried, count)
-            found = block.solved(digits, floor)
+            found = block.solved(precision.digits, floor)
         except (Undecided, np.linalg.LinAlgError, OverflowError):
             found = None
         if found is None:
-            if count < 3 and carried.index < first + 40 * _SINGLE_STEPS:
+            if count < 3 and carried.index < first + _MOST_SINGLE_STEPS:
                 break
             if count < 3:
                 raise NoEnclosure("its recurrence is not smooth enough for polynomials")
-            count = count * 2 // 3 if records else count // 3
+            count = count * 3 // 4 if records else count // 3
             continue
         guess, spare = found
         floor = max(floor, block.size_of(guess) - 3)
@@ -206,8 +218,9 @@ def by_adjoint(
         records.append({"steps": number(count), "weight": f"[{weight}]", "polynomials": texts})
         if len(records) > _MOST_BLOCKS:
             raise NoEnclosure("its recurrence needs too many blocks")
-        count = int(count * min(3.0, 10 ** ((spare - 3) / precision.order))) + 1
+        count = _next_count(count, carried.index - first, (spare - _MARGIN_DIGITS) / order)
     product = evaluator.numbers.times(carried.finished(recurrence), evaluator.matrix(right))
     value = evaluator.numbers.total(row[i] for i, row in enumerate(product))
     fields = {"recurrence": recurrence, "F": function, "A": left, "J": right}
-    return Found("adjoint", term, value, {**fields, "order": precision.order, "blocks": records})
+    settings = {"digits": precision.working, "order": order}
+    return Found("adjoint", term, value, {**fields, **settings, "blocks": records})
