@@ -25,6 +25,7 @@ from ...kernel.terms import (
 )
 from ..budget import within
 from ..proof import Effort, Proof
+from ..values.goals import evaluation_with_enclosures
 from .floats import Floats
 from .rewriting import by_rewriting
 from .spectra import failing_eigenpairs, holds_on_spectrum
@@ -118,6 +119,25 @@ def contradict(
         )
 
     return bool(within(_SECONDS, attempt))
+
+
+def truth_by_enclosures(proof: Proof, conclusion: Term, witnesses: Sequence[Term]) -> bool | None:
+    """For an assumed conclusion with series, limits or long recurrences. False comes with 0 < 0."""
+    formula = proof.specialise(conclusion, *witnesses) if witnesses else conclusion
+    if formula is None:
+        return None
+    truth: bool | None = True
+    for part in conjuncts(formula):
+        found = evaluation_with_enclosures(proof, part)
+        if found is None:
+            truth = None
+        elif not found[0]:
+            return (
+                False
+                if proof.step("evaluate", FALSE, found[1], fails=part, digits=found[2])
+                else None
+            )
+    return truth
 
 
 def _is_undefined(proof: Proof, formula: Term) -> bool:

@@ -17,6 +17,7 @@ from ...kernel.rules.enclosure import evaluator_for
 from ...kernel.terms import FALSE, ZERO, Term, blocks, conjuncts, make, number
 from ...printing import Printer
 from ..proof import Proof, Search, renumbered
+from ..values.derivation import long_parts
 from . import arguments, rationals
 from .arrays import Array
 from .floats import Batch, size
@@ -77,19 +78,31 @@ def _evidence(
             return Miss.OUTSIDE
         unproved += [hypothesis] * (truth is None)
     goal = substitute(question.goal, values, sizes)
-    truths = [_truth(evaluator, part) for part in conjuncts(goal)]
-    if all(truths):
-        return Miss.HOLDS
+    stated = make("and", *statement.conclusions) if question.formulas else question.goal
+    at = [values[x] for x in question.witnesses]
     proof = Proof.from_nothing(search)
     extra: dict[str, Any] = {}
-    if question.quantified or False not in truths:
-        stated = make("and", *statement.conclusions) if question.formulas else question.goal
+
+    def assuming_conclusion() -> tuple[Proof, Term]:
         whole = substitute(question.quantified or stated, values, sizes)
-        inner = proof.assuming(whole)
-        at = [values[x] for x in question.witnesses]
-        if not arguments.contradict(inner, whole, at, settings):
-            return Miss.UNDECIDED
-        extra["contradiction"] = inner.steps_for(FALSE)
+        return proof.assuming(whole), whole
+
+    if question.is_closed and long_parts(goal):
+        inner, whole = assuming_conclusion()
+        truth = arguments.truth_by_enclosures(inner, whole, at)
+        if truth:
+            return Miss.HOLDS
+        if truth is False:
+            extra["contradiction"] = inner.steps_for(FALSE)
+    if not extra:
+        truths = [_truth(evaluator, part) for part in conjuncts(goal)]
+        if all(truths):
+            return Miss.HOLDS
+        if question.quantified or False not in truths:
+            inner, whole = assuming_conclusion()
+            if not arguments.contradict(inner, whole, at, settings):
+                return Miss.UNDECIDED
+            extra["contradiction"] = inner.steps_for(FALSE)
     sequences = [value for value in values.values() if value.op == "lambda"]
     needed = make("and", *map(arguments.totality, sequences), *unproved)
     if not arguments.show(proof, needed):

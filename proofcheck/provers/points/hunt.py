@@ -13,6 +13,7 @@ import numpy as np
 from ...kernel.evaluate import DEFAULT_DIGITS
 from ...kernel.terms import FALSE
 from ..proof import Effort, Search
+from ..values.derivation import long_parts
 from .evolution import evolved
 from .exact import Miss, evidence_at, evidence_for
 from .extremes import failing_points
@@ -79,7 +80,8 @@ class Hunt:
             if not question.variables:
                 for sizes in question.sizes((4, 12, 40)[effort], 3):
                     yield question, sizes, partial(self._evaluate, effort=effort)
-        yield from each(partial(self._sample, count=96, checks=2), 2)
+        first = partial(self._sample, count=96, checks=2, is_hasty=effort == Effort.QUICK)
+        yield from each(first, 2)
         if effort == Effort.QUICK:
             return
         formulas = [one for question in self._questions for one in with_formulas(question)]
@@ -119,7 +121,12 @@ class Hunt:
     # Each method says whether it found a point.
 
     def _evaluate(self, question: Question, sizes: _Sizes, effort: Effort) -> bool:
-        trial = Trial(question, Space([], sizes, 1000 if effort == Effort.QUICK else 20_000))
+        reach = 1000 if effort == Effort.QUICK else 20_000
+        if long_parts(question.goal):  # floats would step for long, and still not get there
+            if effort == Effort.QUICK:
+                return False
+            reach = 2
+        trial = Trial(question, Space([], sizes, reach))
         judgement = trial.judge({})
         if effort == Effort.QUICK and not (judgement.fails[0] and not judgement.rough[0]):
             if question.goal is not FALSE:
@@ -146,8 +153,12 @@ class Hunt:
         is_wide: bool = False,
         reach: int = 48,
         tries: int = 0,
+        is_hasty: bool = False,
     ) -> bool:
-        """`closest` points that pass narrowly are checked exactly: floats miss small violations."""
+        """`closest` points that pass narrowly are checked exactly: floats miss small violations.
+
+        If it `is_hasty`, no recurrence is run to its end on the word of floats that cut it short.
+        """
         for plan in question.plans:
             trial = Trial(question, Space(plan, sizes, reach))
             if tries:
@@ -161,7 +172,7 @@ class Hunt:
             self._passed.get(question, set()).update(_keys(sizes, taken(batch, passes)))
             narrow = passes[judgement.margin[passes] < CLEAR][:closest]
             for row in (*trial.suspects(batch, judgement, checks), *narrow):
-                if judgement.rough[row] and is_wide:
+                if judgement.rough[row] and (is_wide or (is_hasty and question.is_stepwise)):
                     continue
                 answer = self._check(trial, taken(batch, [row]))
                 if answer is None:
@@ -179,8 +190,7 @@ class Hunt:
         """Long sums and recurrences, at few points."""
         if not (question.has_ranges and any(x.data[1] == "integer" for x in question.variables)):
             return False
-        is_stepwise = any(term.op == "recurrence" for term in question.terms)
-        reach = 1000 if is_stepwise else 20_000
+        reach = 1000 if question.is_stepwise else 20_000
         return any(self._sample(question, sizes, 50, 2, 0, True, reach) for _ in range(3))
 
     def _scan_integers(self, question: Question, sizes: _Sizes) -> bool:

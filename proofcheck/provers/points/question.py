@@ -35,6 +35,15 @@ class Question:
         declared = (*self.helpers, *self.statement.variables, *self.witnesses)
         return [x for x in declared if x in used and x.data[1] != "dim"]
 
+    @property
+    def is_closed(self) -> bool:
+        """Whether only the conclusion's own quantifiers leave a choice."""
+        return set(self.variables) <= set(self.witnesses)
+
+    @cached_property
+    def is_stepwise(self) -> bool:
+        return any(term.op == "recurrence" for term in self.terms)
+
     @cached_property
     def plans(self) -> list[list[Placement]]:
         """A second plan solves the equations for other variables."""
