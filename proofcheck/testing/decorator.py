@@ -173,7 +173,6 @@ def given_claim(
             names = ", ".join(["point", *variables])
             raise BadInput(f"{test.__name__} takes none of the parameters {names}")
 
-        @functools.wraps(test)
         def run(*args: Any, point: Point, **others: Any) -> None:
             __tracebackhide__ = True
             values = {k: point if k == "point" else point._variable(variables[k]) for k in ours}
@@ -184,6 +183,7 @@ def given_claim(
         run.__code__ = run.__code__.replace(
             co_filename=code.co_filename, co_firstlineno=code.co_firstlineno
         )
+        functools.update_wrapper(run, test)
         theirs = [key for key in parameters if key not in ours]
         kept = [parameters[key] for key in theirs]
         last = inspect.Parameter("point", inspect.Parameter.KEYWORD_ONLY)

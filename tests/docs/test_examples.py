@@ -108,12 +108,3 @@ def test_the_python_page(code, tmp_path, capsys):
 def test_the_property_test_page(code, tmp_path):
     (test,) = run_python(code, tmp_path)
     seed(0)(test)()
-
-
-def test_exchanging_the_factors_fails_as_the_page_says(tmp_path):
-    code = python_examples("docs/property-tests.md")[0]
-    (test,) = run_python(code.replace("(B) @ np.linalg.inv(A)", "(A) @ np.linalg.inv(B)"), tmp_path)
-    with pytest.raises(AssertionError, match="off by") as failure:
-        seed(0)(test)()
-    assert "Point(n=2," in str(failure.getrepr())
-    assert "decorator.py" not in {Path(entry.path).name for entry in failure.traceback[:2]}

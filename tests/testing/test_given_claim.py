@@ -28,8 +28,9 @@ def test_a_commutation_bug_is_caught_and_shrunk(start):
         seen.append((A, B))
         point.assert_close(inv(A) @ inv(B) @ (B - A))
 
-    with pytest.raises(AssertionError, match="off by"):
+    with pytest.raises(AssertionError, match="off by") as failure:
         buggy()
+    assert str(failure.traceback[1].path) == __file__  # the first frame that a user is shown
     assert seen[-1][0].shape == (2, 2)
     assert np.abs(seen[-1]).max() <= 10 and not (np.array(seen[-1]) * 4 % 1).any()
 
