@@ -31,6 +31,7 @@ def is_shown(shown, output):
 def run_session(session, folder):
     foreign = ("GITHUB_", "PYTEST_", "FORCE_COLOR", "PY_COLORS", "PYTHONDONTWRITEBYTECODE")
     environment = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
+    environment["PYTEST_ADDOPTS"] = "-p no:hypothesispytest"  # slow to load, and not in use
     environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for step in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
         command, shown = step.split("\n", 1)

@@ -85,15 +85,16 @@ def test_a_vacuous_proof_warns(run, project):
     assert run("--proofcheck-timeout=2", "-W", "error::UserWarning")[0] == 1
 
 
-def fresh_python(*arguments):
-    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, timeout=120)
+def fresh_pytest(*arguments):
+    command = [sys.executable, "-m", "pytest", "--assert=plain", "-p", "no:hypothesispytest"]
+    done = subprocess.run([*command, *arguments], capture_output=True, text=True, timeout=120)
     return done.stdout
 
 
 def test_xdist_workers_run_claims_and_a_stored_proof_needs_no_prover(project):
     proofcheck.prove("paper.claims", out="certificates", only=["square", "slip"])
     (project / "conftest.py").write_text("import sys\nsys.modules['proofcheck.provers'] = None\n")
-    output = fresh_python("-m", "pytest", "--assert=plain", "-n", "2", "-k", "square or slip")
+    output = fresh_pytest("-n", "2", "-k", "square or slip")
     assert "1 failed, 1 passed" in output and "at x = " in output
 
 
@@ -105,7 +106,7 @@ def test_a_project_without_claims_loads_next_to_nothing(tmp_path, monkeypatch):
         "    print('loaded:', *sorted(m for m in sys.modules if m.startswith('proofcheck.')))\n"
     )
     ours = "running running.defaults testing testing.plugin"
-    output = fresh_python("-m", "pytest", "--assert=plain", "-p", "no:hypothesispytest", "-s")
+    output = fresh_pytest("-s")
     assert f"loaded: {' '.join(f'proofcheck.{name}' for name in ours.split())}\n" in output
 
 

@@ -201,8 +201,8 @@ class _Slice:
             return max(floors), min(ceilings)
         anchor = max(floors) if floors else min(ceilings, default=Fraction(0))
         centre = anchor if self._mark is None else self._mark
-        least = _TERMS if self._is_discrete else max(4, abs(anchor))
-        width = max(Fraction(least), abs(centre - anchor) * 2)
+        least = Fraction(_TERMS) if self._is_discrete else max(Fraction(4), abs(anchor))
+        width = max(least, abs(centre - anchor) * 2)
         if floors or ceilings:
             return (anchor, anchor + width) if floors else (anchor - width, anchor)
         return centre - width / 2, centre + width / 2

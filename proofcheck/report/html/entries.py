@@ -69,7 +69,8 @@ def entry(result: Result) -> Entry:
     ]
     # The page prints the author's words itself, so they never pass through LaTeX.
     bare = replace(claim, source="", notation=tuple(symbols.items()))
-    statement, evidence, figure = None, [], None
+    statement, figure = None, None
+    evidence: list[Passage] = []
     try:
         statement, evidence = _typeset(replace(result, claim=bare, notes=[], warnings=[]))
         figure = _figure(result, symbols)
