@@ -172,7 +172,7 @@ class Calculus(Generic[Function]):
             if op == "exp":
                 return 1, self.scalar(args[0])
             if op == "factorial" and is_integer(args[0]):
-                return 1, self._stirling(self.scalar(args[0]))
+                return 1, self._stirling(args[0])
             if op in ("pow", "sqrt"):
                 return self._logarithm_of_power(args[0], args[1] if op == "pow" else number(_HALF))
             if op in ("mul", "div"):
@@ -215,9 +215,10 @@ class Calculus(Generic[Function]):
         orientation, rest = self._logarithm_of(unit + self._signed(small[0], small[1] - large[1]))
         return orientation, large[1] + rest
 
-    def _stirling(self, x: Function) -> Function:
+    def _stirling(self, argument: Term) -> Function:
         """log(x!), for x > 0. The error of the series is at most the first term left out."""
         numbers, count = self._numbers, min(4 + self._numbers.digits // 8, 100)
+        x = self.scalar(argument)
         reciprocal = x.power(Fraction(-1))
         square = reciprocal * reciprocal
         *weights, last = (bernoulli(2 * k) / (2 * k * (2 * k - 1)) for k in range(1, count + 1))
@@ -225,5 +226,7 @@ class Calculus(Generic[Function]):
         for weight in reversed(weights):
             series = series * square + self._constant(weight)
         level = numbers.multiply(_HALF, numbers.log(numbers.multiply(Fraction(2), numbers.pi())))
-        leading = (x + self._constant(_HALF)) * x.log() - x + self._constant(level)
+        leading = (
+            (x + self._constant(_HALF)) * self.logarithm(argument)[1] - x + self._constant(level)
+        )
         return leading + series * reciprocal

@@ -8,85 +8,126 @@ from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 
-from ..binding import apply, fresh, substitute
+from ..binding import apply, fresh, shifted, substitute
 from ..calculus import Calculus
 from ..derivatives import derivative
 from ..errors import Rejected, Undecided
 from ..evaluate import Evaluator
 from ..expansions import Expansion, Tail
-from ..intervals import Interval, Number, bounds, sign
+from ..intervals import Interval, Number, bounds, is_zero, sign
 from ..models import Model
 from ..steps import Step, field, typed
-from ..terms import INFINITY, Term, make, number, subterms
+from ..terms import INFINITY, ONE, Term, is_integer, is_polynomial, make, number, subterms
 from .enclosure import evaluator_for, order_of, require_given, whole_number
 
 _TAIL_ORDER = 8
 SHORT_RUN = 16
 
 
+def _paired(body: Term, k: Term, first: Term) -> tuple[Term, Term] | None:
+    """For a body with signs (-1)^p(k): its terms at the indices 2*k - first and the next.
+
+    The parity of a polynomial with integer coefficients is that of its value at `first`, or next.
+    """
+    powers = (t for t in subterms(body) if t.op == "pow" and t.args[0] is -ONE and t.free == {k})
+    signs = [t for t in powers if is_polynomial(t.args[1]) and is_integer(t.args[1])]
+
+    def at(offset: int) -> Term:
+        fixed = {t: substitute(t, {k: shifted(first, offset)}) for t in signs}
+        return substitute(body, {**fixed, k: shifted(number(2) * k - first, offset)})
+
+    return (at(0), at(1)) if signs else None
+
+
 class Integrand:
-    """The body of a sum, integral, supremum or root, over parts of its range."""
+    """The body of a sum, product, integral, supremum or root, over parts of its range.
+
+    It is negated for `inf`, and is the logarithm for `prod`. An alternating series goes in pairs.
+    """
 
     def __init__(self, term: Term, evaluator: Evaluator, order: int) -> None:
         self.op, self._term = term.op, term
         self.evaluator, self.numbers, self._order = evaluator, evaluator.numbers, order
         self.x = fresh(term.args[0].args[0].data[1])
         self.is_discrete = self.x.data[1] == "integer"
-        self.body = apply(term.args[0], self.x)
-        if self.op == "inf":
-            self.body = -self.body
+        self.is_total = self.op in ("sum", "prod", "integral")
+        body, self._pair = apply(term.args[0], self.x), None
+        if self.op == "sum" and term.args[2] is INFINITY:
+            self._pair = _paired(body, self.x, number(whole_number(self.ends()[0])))
+            body = make("add", *self._pair) if self._pair else body
+        self.body = -body if self.op == "inf" else make("log", body) if self.op == "prod" else body
 
     def ends(self) -> tuple[Number, Number | None]:
         """A run of integers is given by its first and by the one past its last."""
         low, high = self._term.args[1:]
+        first = self.evaluator.number(low)
+        last = None if high is INFINITY else self.evaluator.number(high)
         if not self.is_discrete:
-            return self.evaluator.number(low), None if high is INFINITY else self.evaluator.number(
-                high
-            )
-        past = None if high is INFINITY else whole_number(self.evaluator.number(high)) + Fraction(1)
-        return Fraction(whole_number(self.evaluator.number(low))), past
+            return first, last
+        past = None if last is None else Fraction(whole_number(last) + 1)
+        return Fraction(whole_number(first)), past
 
     def plainly(self, term: Term, low: Number, high: Number) -> Number:
         at = low if low is high else self.numbers.hull(low, high)
         return self.evaluator.at({self.x: [[at]]}).number(term)
-
-    def term_by_term(self, low: Number, past: Number) -> Number:
-        last = number(whole_number(past) - 1)
-        run = make(self.op, self._term.args[0], number(whole_number(low)), last)
-        value = self.evaluator.number(run)
-        return self.numbers.subtract(Fraction(0), value) if self.op == "inf" else value
 
     def piece(self, low: Number, high: Number) -> Number:
         """The sum, integral or supremum over one piece."""
         numbers, width = self.numbers, self.numbers.subtract(high, low)
         count = whole_number(width) if self.is_discrete else None
         if count is not None and count <= SHORT_RUN:
-            return self.term_by_term(low, high)
+            indices = map(Fraction, range(whole_number(low), whole_number(high)))
+            terms = (self.plainly(self.body, k, k) for k in indices)
+            return reduce(numbers.add if self.is_total else numbers.maximum, terms)
         # Integers are the middles of the parts of a range that starts a half earlier.
         ends = (numbers.subtract(end, Fraction(self.is_discrete, 2)) for end in (low, high))
         try:
             variable = Model.variable(numbers, self._order, *ends)
             model = Calculus(self.evaluator, self.x, variable).scalar(self.body)
-            values = model.mean(count) if self.op in ("sum", "integral") else model.range()
+            values = model.mean(count) if self.is_total else model.range()
         except Undecided:
-            values = self.plainly(
-                self.body, low, numbers.subtract(high, Fraction(self.is_discrete))
-            )
-        return numbers.multiply(width, values) if self.op in ("sum", "integral") else values
+            with suppress(Undecided):
+                return self.near_end(low, high).total(is_sum=False)
+            last = numbers.subtract(high, Fraction(self.is_discrete))
+            values = self.plainly(self.body, low, last)
+        return numbers.multiply(width, values) if self.is_total else values
 
-    def beyond(self, start: Number) -> Expansion:
-        variable = Tail(self.numbers, start, _TAIL_ORDER).variable
-        return Calculus(self.evaluator, self.x, variable).scalar(self.body)
+    def near_end(self, low: Number, high: Number) -> Expansion:
+        """An integral's piece at one end, as a tail in t, where x is 1/t away from that end."""
+        first, last = self.ends()
+        end, inward = (low, 1) if low == first else (high, -1)
+        if self.op != "integral" or not isinstance(end, Fraction) or end not in (first, last):
+            raise Undecided("the piece is not at an exact end of an integral")
+        start = self.numbers.divide(Fraction(1), self.numbers.subtract(high, low))
+        gap = Tail(self.numbers, start, _TAIL_ORDER).variable.power(Fraction(-1))
+        x = gap.constant(end) + gap.constant(Fraction(inward)) * gap
+        return Calculus(self.evaluator, self.x, x).scalar(self.body) * gap * gap
+
+    def beyond(self, start: Number) -> Calculus[Expansion]:
+        return Calculus(self.evaluator, self.x, Tail(self.numbers, start, _TAIL_ORDER).variable)
+
+    def tail(self, start: Number) -> Number:
+        """The sum or integral from `start` on, or a bound on the supremum there."""
+        calculus = self.beyond(start)
+        if self._pair and not is_zero(calculus.scalar(self._pair[0]).limit()):
+            raise Undecided("the terms are not shown to tend to 0")
+        expansion = calculus.scalar(self.body)
+        return expansion.total(self.is_discrete) if self.is_total else expansion.supremum()
+
+    def sign_beyond(self, start: Number) -> int | None:
+        calculus = self.beyond(start)
+        with suppress(Undecided):
+            return calculus.scalar(self.body).sign()
+        return calculus.logarithm(self.body)[0]
 
     def joined(self, parts: list[Number], last: Number) -> Number:
         """The value of the whole, from those of the pieces up to the last cut."""
-        numbers, is_infinite = self.numbers, self._term.args[2] is INFINITY
-        if self.op in ("sum", "integral"):
-            tails = [self.beyond(last).total(self.is_discrete)] if is_infinite else []
-            return numbers.total(parts + tails)
+        numbers, tails = self.numbers, [self.tail(last)] if self._term.args[2] is INFINITY else []
+        if self.is_total:
+            total = numbers.total(parts + tails)
+            return numbers.exp(total) if self.op == "prod" else total
         best = reduce(numbers.maximum, parts)
-        if is_infinite:
-            highest = numbers.interval(self.beyond(last).supremum()).high
+        for _, highest in map(numbers.interval, tails):
             best = numbers.hull(best, numbers.maximum(best, Interval(highest, highest)))
         return numbers.subtract(Fraction(0), best) if self.op == "inf" else best
 
@@ -120,8 +161,8 @@ def _opened(step: Step, kinds: Sequence[str]) -> tuple[Term, Integrand, list[Num
 
 
 def pieces(step: Step) -> Term:
-    """A sum, integral or supremum is enclosed from its pieces and its tail past the last cut."""
-    term, integrand, cuts = _opened(step, ("sum", "integral", "sup", "inf"))
+    """The term is enclosed from its pieces, and its tail past the last cut."""
+    term, integrand, cuts = _opened(step, ("sum", "prod", "integral", "sup", "inf"))
     parts = [integrand.piece(low, high) for low, high in pairwise(cuts)]
     return require_given(step, term, integrand.joined(parts, cuts[-1]))
 
@@ -147,6 +188,6 @@ def root(step: Step) -> Term:
             ):
                 continue
         raise Rejected("a piece is not shown to be free of other zeros")
-    if holders != 1 or (term.args[2] is INFINITY and not integrand.beyond(cuts[-1]).sign()):
+    if holders != 1 or (term.args[2] is INFINITY and not integrand.sign_beyond(cuts[-1])):
         raise Rejected("exactly one piece must hold the root")
     return require_given(step, term, around)

@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache, partial, reduce
 from itertools import pairwise
 from math import ceil, floor, log10
 
+from ...enclosures import decimal_text, rounding_to
+from ...kernel import limits
 from ...kernel.errors import Undecided
 from ...kernel.intervals import Interval, Number, bounds
 from ...kernel.rules.pieces import SHORT_RUN, Integrand
 from ...kernel.terms import Term, number
+from .divergence import require_finite_end, require_finite_tail
 from .precision import Found, NoEnclosure, Precision, least, size, width
 
 _MOST_PIECES = 3_000
 _FARTHEST = 2**1200
 _FAILED = float("inf")
+_NOISE_DIGITS = 4  # that a Taylor model loses to rounding, beyond what one point does
+_MOST_GUARD = 100
+_TAIL_DIGITS = 40
+_RANGE_ORDER = 12
+Span = tuple[Number, Number]
 
 
 def simple_between(low: Fraction, high: Fraction) -> Fraction:
@@ -58,24 +67,44 @@ def attempt(work: Callable[[], Number]) -> Number | None:
         return None
 
 
+def _order(term: Term, precision: Precision) -> int:
+    """A high degree pays in a total, by making its pieces few. An extremum needs only ranges."""
+    if term.op in ("sup", "inf"):
+        return _RANGE_ORDER
+    return min(
+        16 + 2 * precision.digits if precision.digits else 8, precision.order + 40, limits.ORDER
+    )
+
+
+@lru_cache(maxsize=256)
+def _start_of_tail(term: Term, facts: tuple[Term, ...]) -> Fraction:
+    """Sought first of all, since there may be none, and the bulk often lies just before it."""
+    integrand = Integrand(term, Precision(0, _TAIL_DIGITS).evaluator(facts), 1)
+    start, rounds = further(integrand.ends()[0], 0), 0
+    while attempt(partial(integrand.tail, start)) is None:
+        if rounds % 16 == 0:
+            require_finite_tail(integrand, start)
+        rounds += 4
+        start = further(start, rounds)
+    return start
+
+
 class _Refinement:
-    def __init__(self, term: Term, precision: Precision, facts: Sequence[Term]) -> None:
-        self._integrand = Integrand(term, precision.evaluator(facts), precision.order)
+    def __init__(
+        self, term: Term, precision: Precision, facts: tuple[Term, ...], allowed: float | None
+    ) -> None:
+        self._integrand = Integrand(term, precision.evaluator(facts), _order(term, precision))
         self._numbers, self._digits = self._integrand.numbers, precision.digits
-        self._is_total = term.op in ("sum", "integral")
+        self._is_total, self._allowed = self._integrand.is_total, allowed
         low, high = self._integrand.ends()
         self._is_infinite, self._tail_rounds = high is None, 0
-        self.cuts: list[Number] = [low, further(low, 0) if high is None else high]
+        self.cuts: list[Number] = [low, _start_of_tail(term, facts) if high is None else high]
         if bounds(self.cuts[0])[1] >= bounds(self.cuts[1])[0]:
             raise NoEnclosure("its range is empty")
         self._piece = cache(lambda a, b: attempt(lambda: self._integrand.piece(a, b)))
-        self._tail = cache(lambda start: attempt(lambda: self._beyond(start)))
-
-    def _beyond(self, start: Number) -> Number:
-        expansion = self._integrand.beyond(start)
-        return (
-            expansion.total(self._integrand.is_discrete) if self._is_total else expansion.supremum()
-        )
+        self._tail = cache(lambda start: attempt(lambda: self._integrand.tail(start)))
+        self._before_split: dict[Span, float] = {}  # the width of the piece that each came from
+        self.noisy: set[Span] = set()  # pieces whose width is that of rounding
 
     def _doubts(self, parts: Sequence[Number | None]) -> list[float]:
         """For each part, the logarithm of how far it is from good enough."""
@@ -83,10 +112,14 @@ class _Refinement:
         if not known:
             return [_FAILED] * len(parts)
         if self._is_total:
-            # Until some piece is known well, only the widest are worth refining.
+            widths = [_FAILED if part is None else width(part) for part in parts]
             surest, widest = max(map(least, known)), max(map(width, known))
-            allowed = max(surest - self._digits - 1.5, widest - 1 if widest > surest else -_FAILED)
-            doubts = [_FAILED if part is None else width(part) - allowed for part in parts]
+            scale = 0 if self._integrand.op == "prod" else surest  # these parts are logarithms
+            allowed = scale - self._digits if self._allowed is None else self._allowed
+            # Until some piece is known well, only the widest are worth refining.
+            is_vague = widest > max(surest, allowed + 1)
+            most = widest - 1 - abs(widest) / 10**12 if is_vague else _widest_kept(widths, allowed)
+            doubts = [each - most for each in widths]
         else:
             best = self._numbers.interval(reduce(self._numbers.maximum, known)).low
             allowed = size(Interval(best, best)) - self._digits - 1
@@ -97,47 +130,79 @@ class _Refinement:
         high = self._numbers.interval(part).high
         return width(Interval(best, high)) if high > best else -_FAILED
 
+    def _is_noise(self, span: Span, part: Number | None) -> bool:
+        """Whether the last split gained nothing, and one point is about as uncertain."""
+        if part is None or width(part) < self._before_split.get(span, _FAILED) - 1:
+            return False
+        integrand, point = self._integrand, split_point(*span, self._integrand.is_discrete)
+        value = attempt(lambda: integrand.plainly(integrand.body, point, point))
+        length = size(self._numbers.subtract(*span)) if self._is_total else 0
+        return value is not None and width(part) < width(value) + length + _NOISE_DIGITS
+
     def refined(self) -> bool:
         """Splits each doubtful piece, and moves a doubtful tail out. Returns whether it did."""
         spans, is_discrete = list(pairwise(self.cuts)), self._integrand.is_discrete
         parts = [self._piece(*span) for span in spans]
         doubts = self._doubts(parts + [self._tail(self.cuts[-1])] * self._is_infinite)
         cuts = self.cuts[:1]
-        for (low, high), doubt in zip(spans, doubts, strict=False):
-            a, b = inner_ends(low, high)
-            shortest = SHORT_RUN if is_discrete else Fraction(abs(a) + 1, 10**self._digits)
-            if doubt > 0 and b - a > shortest:
-                cuts.append(split_point(low, high, is_discrete))
-            elif doubt == _FAILED:
-                raise NoEnclosure("it cannot be enclosed on some part of its range")
-            cuts.append(high)
+        for span, part, doubt in zip(spans, parts, doubts, strict=False):
+            if doubt > 0 and span not in self.noisy:
+                a, b = inner_ends(*span)
+                shortest = SHORT_RUN if is_discrete else (abs(a) + 1) / 10 ** (self._digits + 8)
+                if b - a <= shortest:
+                    if part is None:
+                        require_finite_end(self._integrand, *span)
+                        raise NoEnclosure(f"it is undefined or unbounded near {_roughly(a)}")
+                elif self._is_noise(span, part):
+                    self.noisy.add(span)
+                else:
+                    cuts.append(split_point(*span, is_discrete))
+                    for half in pairwise((span[0], cuts[-1], span[1])):
+                        self._before_split[half] = _FAILED if part is None else width(part)
+            cuts.append(span[1])
         if self._is_infinite and doubts[-1] > 0:
             self._tail_rounds += 1
-            cuts.append(further(cuts[-1], self._tail_rounds))
+            with suppress(NoEnclosure):  # so slow a tail gives fewer digits
+                cuts.append(further(cuts[-1], self._tail_rounds))
         if len(cuts) > _MOST_PIECES or len(cuts) == len(self.cuts):
-            if _FAILED in doubts:
+            if None in parts:
                 raise NoEnclosure("it needs too many pieces")
             return False
         self.cuts = cuts
         return True
-
-    def find_tail(self) -> None:
-        """First of all, since it may have none, and the bulk often lies just before it."""
-        while self._is_infinite and self._tail(self.cuts[-1]) is None:
-            self._tail_rounds += 1
-            self.cuts[-1] = further(self.cuts[-1], self._tail_rounds)
 
     def value(self) -> Number:
         parts = (self._piece(*span) for span in pairwise(self.cuts))
         return self._integrand.joined([part for part in parts if part is not None], self.cuts[-1])
 
 
-@lru_cache(maxsize=64)  # the values of one file often share their series
-def by_pieces(term: Term, precision: Precision, facts: tuple[Term, ...]) -> Found:
-    refinement = _Refinement(term, precision, facts)
-    refinement.find_tail()
-    while refinement.refined():
+def _widest_kept(widths: Sequence[float], allowed: float) -> float:
+    """The narrowest parts are kept, as long as their widths add up to what is allowed."""
+    total, kept = 0.0, allowed - log10(len(widths))
+    for each in sorted(each for each in widths if -_FAILED < each <= allowed):
+        total += 10 ** (each - allowed)
+        if total <= 1:
+            kept = max(kept, each)
+    return kept
+
+
+def _roughly(point: Fraction) -> str:
+    return decimal_text(rounding_to(6).divide(point.numerator, point.denominator))
+
+
+@lru_cache(maxsize=256)  # the values of one file often share their series
+def by_pieces(
+    term: Term, precision: Precision, facts: tuple[Term, ...], allowed: float | None = None
+) -> Found:
+    """`allowed` is the logarithm of the width to reach, in place of the digits of `precision`."""
+    refinement = _Refinement(term, precision, facts, allowed)
+    may_widen = precision.guard < (_TAIL_DIGITS if facts else precision.digits + _MOST_GUARD)
+    while refinement.refined() and not (refinement.noisy and may_widen):
         pass
+    if refinement.noisy and may_widen:
+        wider = precision._replace(guard=2 * precision.guard + precision.digits + 10)
+        return by_pieces(term, wider, facts, allowed)
     inner = refinement.cuts[1 : None if term.args[2].op == "oo" else -1]
     cuts = [number(cut) for cut in inner if isinstance(cut, Fraction)]
-    return Found("pieces", term, refinement.value(), {"order": precision.order, "cuts": cuts})
+    fields = {"digits": precision.working, "order": _order(term, precision), "cuts": cuts}
+    return Found("pieces", term, refinement.value(), fields)

@@ -18,7 +18,7 @@ from ..proof import Proof, Search
 from .enclose import certificate_for, enclose
 from .errors import NoEstimate
 from .hypotheses import find_example, require_hypotheses
-from .precision import NoEnclosure
+from .precision import Divergent, NoEnclosure
 
 _MOST_DIGITS = limits.LITERAL_DIGITS - 50
 # The rest of the time is for checking the certificate, or else for an estimate.
@@ -53,6 +53,8 @@ def _decided(claim: Claim, digits: int, search: Search, deadline: float) -> Resu
         culprit = plain_text(error.term, statement.names) if not error.term.free else None
         why = f"`{culprit}` is undefined" if culprit else f"{error} at some index"
         return Result(claim, "open", notes=[f"it has no value: {why}"])
+    except Divergent as error:
+        return Result(claim, "open", notes=[str(error)])
     except (NoEnclosure, Rejected) as error:
         return _estimated(claim, term, digits, str(error))
     enclosed = certificate and stored_result(claim, certificate, asked)

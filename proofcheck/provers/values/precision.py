@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from fractions import Fraction
@@ -17,10 +18,15 @@ from ..proof import Proof
 
 _GUARD_DIGITS = 22
 _ROUGH = Arithmetic(12)
+_SHORT = rounding_to(17)
 
 
 class NoEnclosure(Exception):
     """The message says why."""
+
+
+class Divergent(NoEnclosure):
+    """The term has no value, so it gets no estimate either."""
 
 
 class Precision(NamedTuple):
@@ -50,7 +56,9 @@ class Found(NamedTuple):
 
 def log10(value: Decimal) -> float:
     """Of the absolute value, roughly, at any magnitude."""
-    return float(rounding_to(17).log10(value.copy_abs())) if value else float("-inf")
+    if not value:
+        return -math.inf
+    return value.adjusted() + math.log10(abs(float(_SHORT.scaleb(value, -value.adjusted()))))
 
 
 def size(value: Number) -> float:
@@ -73,15 +81,20 @@ def literal(value: Decimal) -> Term:
     return Names().term(literal_text(value))
 
 
-def stated(proof: Proof, found: Found, precision: Precision, facts: Sequence[Term]) -> Term:
-    """Adds the step `low <= term <= high`, and returns that formula."""
+def bounding(found: Found, precision: Precision) -> Term:
+    """The formula `low <= term <= high`."""
     if isinstance(found.value, Fraction):
         low = high = number(found.value)
     else:
         kept = precision.digits + 3
         low = literal(rounding_to(kept, ROUND_FLOOR).plus(found.value.low))
         high = literal(rounding_to(kept, ROUND_CEILING).plus(found.value.high))
-    shows = make("and", make("<=", low, found.term), make("<=", found.term, high))
+    return make("and", make("<=", low, found.term), make("<=", found.term, high))
+
+
+def stated(proof: Proof, found: Found, precision: Precision, facts: Sequence[Term]) -> Term:
+    """Adds the step `low <= term <= high`, and returns that formula."""
+    shows = bounding(found, precision)
     fields = {"term": found.term, "digits": precision.working, **found.fields}
     add = proof.step if found.rule == "asymptotic" else proof.step_on_trust
     if shows not in proof.scope.steps.values() and not add(found.rule, shows, facts, **fields):

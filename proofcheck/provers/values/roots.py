@@ -34,8 +34,14 @@ def by_sign_change(term: Term, precision: Precision, facts: Sequence[Term]) -> F
             break
         middle = Fraction(0) if low < 0 < high else split_point(low, high)
         found = sign_on(middle, middle)
-        if found is None:
-            break
+        if found is None:  # too near the zero to tell, so close in from both sides
+            left, right = simple_between(low, middle), simple_between(middle, high)
+            ends = low, high
+            low = left if sign_on(left, left) == below else low
+            high = right if sign_on(right, right) == above else high
+            if (low, high) == ends:
+                break
+            continue
         low, high = (middle if found != above else low), (middle if found != below else high)
     cuts, waiting = [], [(first, last)]
     while waiting:
@@ -60,7 +66,7 @@ def by_sign_change(term: Term, precision: Precision, facts: Sequence[Term]) -> F
 def _start_of_tail(integrand: Integrand, first: Number) -> Fraction:
     """From where on the function is shown to have one sign."""
     rounds, start = 0, further(first, 0)
-    while not attempt(lambda: Fraction(integrand.beyond(start).sign())):  # noqa: B023
+    while not attempt(lambda: Fraction(integrand.sign_beyond(start) or 0)):  # noqa: B023
         rounds += 1
         start = further(start, rounds)
     return start

@@ -6,7 +6,7 @@ import math
 from fractions import Fraction
 
 from ...kernel.errors import KernelError
-from ...kernel.evaluate import Evaluator
+from ...kernel.evaluate import Evaluator, Undefined
 from ...kernel.shapes import leaves
 from ...kernel.terms import INFINITY, Term, subterms
 
@@ -27,7 +27,8 @@ def _operations(term: Term, evaluator: Evaluator) -> float:
         if node.op in ("sum", "prod", "sup", "inf", "recurrence"):
             total += _loop(node, evaluator)
         elif node.op == "if":
-            total += _branch(node, evaluator)
+            branches = needed_arguments(node)[1:]
+            total += max((_operations(branch, evaluator) for branch in branches), default=0)
         elif node.op in ("exp", "log", "sqrt", "pow", "factorial"):
             total += _TRANSCENDENTAL
         elif node.args:
@@ -38,14 +39,17 @@ def _operations(term: Term, evaluator: Evaluator) -> float:
     return total
 
 
-def _branch(choice: Term, evaluator: Evaluator) -> float:
-    condition, *branches = choice.args
-    if not condition.free and kernel_seconds(condition) < 0.1:
+def needed_arguments(term: Term) -> tuple[Term, ...]:
+    """All, but for the branch of an `if` that is quickly seen not to be taken."""
+    if term.op == "if" and not term.args[0].free and kernel_seconds(term.args[0]) < 0.1:
+        condition, *branches = term.args
         try:
-            return _operations(branches[not evaluator.holds(condition)], evaluator)
+            return condition, branches[not Evaluator().holds(condition)]
+        except Undefined:
+            return (condition,)
         except KernelError:
-            return 0
-    return max(_operations(branch, evaluator) for branch in branches)
+            pass
+    return term.args
 
 
 def _loop(loop: Term, evaluator: Evaluator) -> float:
