@@ -28,13 +28,13 @@ def status_text(standing: Standing) -> str:
     return f"{standing.status}, through {causes}" if causes else standing.status
 
 
-def ledger_text(audit: Audit, is_whole: bool) -> str:
+def is_prominent(standing: Standing) -> bool:
     """The short form leaves out the equations, such as (12), that are not refuted or open."""
-    listed = [
-        standing
-        for standing in audit.standings
-        if is_whole or not standing.label.startswith("(") or standing.own in ("refuted", "open")
-    ]
+    return not standing.label.startswith("(") or standing.own in ("refuted", "open")
+
+
+def ledger_text(audit: Audit, is_whole: bool) -> str:
+    listed = [standing for standing in audit.standings if is_whole or is_prominent(standing)]
     width = max((len(standing.label) for standing in listed), default=0)
     lines = [audit.ledger.title]
     for standing in listed:

@@ -5,10 +5,11 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pytest
-from markupsafe import Markup
 from selenium import webdriver
 
-from proofcheck.report.html import anchor, write_page
+from proofcheck.ledger.rows import Ledger, Row
+from proofcheck.ledger.standing import audit
+from proofcheck.report.html import write_page
 from proofcheck.running.store import Store
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -44,10 +45,14 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def address(results, tmp_path_factory):
+def address(results, words, tmp_path_factory):
     out = tmp_path_factory.mktemp("report")
-    preface = Markup('<a id="jump" href="#{}">the value</a>').format(anchor(results[4].claim))
-    page = write_page(results, out, {"sample": preface})
+    rows = {
+        "Lemma 1": Row(says=words[0], claims=("root", "slip"), repairs=("reversal",)),
+        "(2)": Row(definition=True),
+        words[1]: Row(cited=words[0], needs=("Lemma 1", "(2)")),
+    }
+    page = write_page(results, out, [audit(Ledger(out, words[0], rows), results[:-1])])
     for result in results:
         if result.certificate:
             Store(out / "certificates", True).write(result.claim, result.certificate)
@@ -107,12 +112,22 @@ def test_filters_and_search_combine(page, results):
     assert shown(page) == ["reversal"]
 
 
-def test_a_link_from_a_preface_reaches_a_claim_that_was_filtered_out(page):
+def test_a_link_from_the_ledger_reaches_a_claim_that_was_filtered_out(page):
     choose(page, "refuted")
-    page.find_element("id", "jump").click()
+    page.execute_script("scrollTo(0, 0)")
+    page.find_element("css selector", ".ledger summary").click()
+    page.find_element("css selector", ".ledger a").click()
     assert each(page, ".claim:target h3", "e.textContent") == ["root"]
     assert "root" in shown(page)
     assert 0 <= each(page, ".claim:target", "e.getBoundingClientRect().top")[0] < 370
+
+
+def test_the_ledger_shows_each_row_with_its_status(page, words):
+    markup, stem = words
+    assert each(page, ".ledger h2", "e.textContent") == [f"Ledger: {markup}"]
+    assert each(page, ".ledger dt", "e.textContent") == ["Lemma 1", stem, "(2)"]
+    gap = "rests on a refuted step: Lemma 1; not itself refuted"
+    assert each(page, ".status", "e.textContent") == ["refuted", gap, "definition"]
 
 
 def test_every_link_leads_somewhere(page, results):

@@ -59,10 +59,10 @@ def test_the_stored_certificates_are_never_the_copies():
 
 
 def test_the_page_names_no_folder_of_its_author(results):
-    assert "/home/private" not in page_text(results[-1:], {})
+    assert "/home/private" not in page_text(results[-1:])
 
 
 def test_a_file_name_that_is_not_utf8_can_be_written(results):
     claim = replace(results[0].claim, group="a\udcff", path="a\udcff.claims")
-    text = page_text([replace(results[0], claim=claim)], {}).encode()
+    text = page_text([replace(results[0], claim=claim)]).encode()
     assert b'href="certificates/a%FF/reversal.json"' in text

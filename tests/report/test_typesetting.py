@@ -53,7 +53,7 @@ def test_a_lemma_is_folded_with_the_proof_and_never_taken_for_the_claim():
 
 def test_a_fault_in_typesetting_costs_one_display_and_is_said(results, monkeypatch):
     monkeypatch.setattr(entries, "section", lambda *_: "$ unclosed")
-    text = page_text(results[:1], {})
+    text = page_text(results[:1])
     assert "cannot be displayed" in text and "show inv(A*B) = inv(B)*inv(A)" in text
 
 

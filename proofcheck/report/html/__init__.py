@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from markupsafe import Markup
-
 from ...errors import BadInput
+from ...ledger.standing import Audit
 from ...results import Result
-from .entries import CERTIFICATES, anchor, quoted
+from .entries import CERTIFICATES, quoted
 from .page import page_text
 
-__all__ = ["CERTIFICATES", "anchor", "require_own_folder", "write_page"]
+__all__ = ["CERTIFICATES", "require_own_folder", "write_page"]
 
 _PAGE = "index.html"
 _SIGNATURE = '<meta name="generator" content="proofcheck">'
@@ -29,14 +28,9 @@ def require_own_folder(out: Path, stored: Path) -> None:
                 raise BadInput(f"{path}: this is no part of a report; name another --out")
 
 
-def write_page(
-    results: Sequence[Result], out: Path, prefaces: Mapping[str, Markup] | None = None
-) -> Path:
-    """Writes the page, and removes the earlier page's certificates; the caller copies the new.
-
-    `prefaces` holds HTML for the top of each paper, by its group. It links by `anchor`.
-    """
-    text, earlier = page_text(results, prefaces or {}), _earlier_page(out)
+def write_page(results: Sequence[Result], out: Path, audits: Sequence[Audit] = ()) -> Path:
+    """Writes the page, and removes the earlier page's certificates; the caller copies the new."""
+    text, earlier = page_text(results, audits), _earlier_page(out)
     for path in list((out / CERTIFICATES).glob("*/*.json")):
         if f'href="{CERTIFICATES}/{quoted(path.parent.name)}/{quoted(path.name)}"' in earlier:
             path.unlink()

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ...ledger.standing import Audit
 from ...results import Result
+from ..ledger_text import is_prominent, status_text, summary_lines
 from ..terminal import printable
-from .entries import Entry, entry
+from .entries import Entry, anchor, entry
 
 
-def page_text(results: Sequence[Result], prefaces: Mapping[str, Markup]) -> str:
+def page_text(results: Sequence[Result], audits: Sequence[Audit] = ()) -> str:
     papers: dict[str, list[Entry]] = {}
     for result in results:
         papers.setdefault(result.claim.group, []).append(entry(result))
@@ -28,10 +30,12 @@ def page_text(results: Sequence[Result], prefaces: Mapping[str, Markup]) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"printable": printable, "digest": _digest}
+    environment.filters |= {"printable": printable, "digest": _digest, "anchor": anchor}
+    environment.filters |= {"status_text": status_text, "summary_lines": summary_lines}
+    environment.tests["prominent"] = is_prominent
     return environment.get_template("page.html").render(
         papers=papers,
-        prefaces=prefaces,
+        audits=audits,
         total=len(results),
         counts=Counter(result.verdict for result in results),
         surprises=sum(not result.is_expected for result in results),

@@ -1,0 +1,58 @@
+"""The `proofcheck` command. Each subcommand imports what it needs, so that `verify` starts fast."""
+
+from __future__ import annotations
+
+import io
+import sys
+from typing import NoReturn
+
+import click
+
+from ..errors import BadInput
+from ..papers.experiments.command import experiment
+from ..testing.command import sample_claims
+from .authoring import derive, init, ledger, report
+from .console import emit
+from .proving import prove, verify
+from .shared import BAD_INPUT, INTERRUPTED
+
+
+@click.group(
+    commands=[init, prove, verify, derive, report, ledger, sample_claims, experiment],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="proofcheck-toolkit")
+def commands() -> None:
+    """Prove or refute formulas in every dimension, with certificates that anyone can recheck.
+
+    Exit status: 0 if every verdict is the expected one, 1 if not, 2 for bad input.
+    """
+
+
+def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.exit(_exit_status())
+
+
+def _exit_status() -> int:
+    try:
+        return int(commands.main(prog_name="proofcheck", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except (click.Abort, KeyboardInterrupt):
+        emit("interrupted", err=True)
+        return INTERRUPTED
+    except BadInput as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except MemoryError:
+        message = "out of memory"
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        message = f"this is a bug: {error!r}; set PYTHONDEVMODE=1 for a traceback"
+    emit(f"error: {message if message.isprintable() else ascii(message)[1:-1]}", err=True)
+    return BAD_INPUT

@@ -1,0 +1,162 @@
+"""`prove` and `verify`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..errors import BadInput
+from ..report.github import annotations_text
+from ..running import defaults
+from .console import emit, write
+from .shared import (
+    SUCCESS,
+    UNEXPECTED,
+    chosen_claims,
+    out_folder,
+    run_with_progress,
+    status_of,
+    targets_argument,
+)
+
+if TYPE_CHECKING:
+    from ..report.findings import Finding
+
+_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+
+
+@click.command()
+@targets_argument
+@click.option("--out", metavar="DIR", help="Folder of certificates.  [default: certificates]")
+@click.option("--only", metavar="NAME", multiple=True, help="Run only this claim. Repeatable.")
+@click.option(
+    "--set",
+    "assignments",
+    metavar="NAME=EXPR",
+    multiple=True,
+    help="Replace a number given by an unindented `let`. Repeatable. "
+    "Certificates are then written only if --out is given.",
+)
+@click.option(
+    "--digits",
+    metavar="N",
+    default=defaults.DIGITS,
+    show_default=True,
+    help="Significant digits asked of a value.",
+)
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    default=defaults.TIMEOUT,
+    show_default=True,
+    help="Time limit for each claim.",
+)
+@click.option("--jobs", metavar="N", type=int, help="Claims run at once.  [default: the cores]")
+@click.option("--fresh", is_flag=True, help="Search even where a stored certificate holds.")
+@click.option("--check", is_flag=True, help="Only check stored certificates; for CI.")
+@click.option(
+    "--junit",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, readable=False, writable=True),
+    help="Also write the results as JUnit XML.",
+)
+@click.option(
+    "--github/--no-github",
+    default=lambda: os.environ.get("GITHUB_ACTIONS") == "true",
+    help="Print GitHub annotations.  [default: under GitHub Actions]",
+)
+@_json
+def prove(
+    targets: tuple[str, ...],
+    out: str | None,
+    only: tuple[str, ...],
+    assignments: tuple[str, ...],
+    digits: int,
+    timeout: float,
+    jobs: int | None,
+    fresh: bool,
+    check: bool,
+    junit: str | None,
+    github: bool,
+    as_json: bool,
+) -> int:
+    """Prove or refute claims, and enclose values.
+
+    A TARGET is a .claims file, a folder of them, or the name of a bundled paper. With none, every
+    bundled paper is run.
+    """
+    from ..report.findings import error_finding, result_finding, skipped_finding
+    from ..report.json_output import json_text, result_record
+    from ..report.terminal import remarks_text, report_text
+    from ..running.runner import Options, needs_certificate
+    from ..running.store import Store
+
+    if fresh and check:
+        raise click.UsageError("--fresh searches and --check does not; give one of them")
+    if junit is not None and (not junit or junit.lower().endswith(".claims")):
+        raise click.UsageError("--junit takes the file to write, such as report.xml")
+    is_writable = not check and (out is not None or not assignments)
+    try:
+        store = Store(Path(out_folder(defaults.CERTIFICATES if out is None else out)), is_writable)
+        options = Options(
+            store, "check" if check else "fresh" if fresh else "keep", digits, timeout, jobs
+        )
+        claims = chosen_claims(targets, only, assignments)
+        results = run_with_progress(
+            [c for c in claims if not check or needs_certificate(c)], options
+        )
+    except BadInput as error:
+        try:
+            _tell_ci([error_finding(error)], junit, github, as_json)
+        except BadInput as second:
+            raise BadInput(f"{error}; and {second}") from None
+        raise
+    skipped = [claim for claim in claims if check and not needs_certificate(claim)]
+    if as_json:
+        emit(remarks_text(results), err=True)
+        emit(json_text(map(result_record, results)))
+    else:
+        emit(report_text(results, skipped=len(skipped)))
+    findings = [*map(result_finding, results), *map(skipped_finding, skipped)]
+    _tell_ci(findings, junit, github, as_json)
+    return status_of(results)
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@_json
+def verify(paths: tuple[str, ...], as_json: bool) -> int:
+    """Recheck certificates, and print the statement of each.
+
+    A PATH is a certificate, or a folder that is searched for .json files.
+    """
+    from ..kernel.__main__ import certificate_paths, outcome_text
+    from ..kernel.errors import InputError, Rejected
+    from ..report.json_output import json_text, verification_record
+    from ..running.verifying import verified_files
+
+    try:
+        found = certificate_paths(paths)
+    except InputError as error:
+        raise BadInput(str(error)) from None
+    files = verified_files(found)
+    rejections = sum(isinstance(file.outcome, Rejected) for file in files)
+    if as_json:
+        emit(json_text(verification_record(file.name, *file) for file in files))
+    else:
+        emit("\n".join(outcome_text(file.path, file.outcome) for file in files))
+        emit(f"{len(files) - rejections} accepted, {rejections} rejected")
+    return UNEXPECTED if rejections else SUCCESS
+
+
+def _tell_ci(findings: Sequence[Finding], junit: str | None, github: bool, as_json: bool) -> None:
+    if github:
+        write(annotations_text(findings), err=as_json)
+    if junit:
+        from ..report.junit import write_junit
+
+        write_junit(findings, Path(junit))
