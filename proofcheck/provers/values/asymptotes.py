@@ -2,35 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
+from itertools import pairwise, product
 from math import lcm
 from typing import Any
 
 from mpmath import mp
 
 from ...kernel.binding import apply, bind, fresh, integer_range
-from ...kernel.calculus import Calculus
+from ...kernel.calculus import Calculus, plus
 from ...kernel.errors import KernelError
 from ...kernel.expansions import Tail
 from ...kernel.intervals import Number
 from ...kernel.rules.asymptotics import expanded
 from ...kernel.rules.enclosure import whole_number
 from ...kernel.rules.recurrences import step_is_defined
-from ...kernel.terms import Term, number, subterms
+from ...kernel.terms import Term, conjuncts, gap, make, number, subterms
 from ..proof import Proof
 from .errors import NoEstimate
 from .estimate import growth_exponents
-from .forms import Form, Operator, form_term, series_of
+from .forms import Form, Operator, Series, form_term, series_of
 from .linear import factor_of
 from .precision import Found, NoEnclosure, Precision
+from .work import kernel_seconds
 
 _ORDER = 6
 _FAR_DECADES = (3, 12, 100, 1000, 3900)
-_EXPLICIT_RATES = tuple(Fraction(1, d) for d in (10, 5, 2, 1, 20, 100))
-_SCALES = tuple(Fraction(2) ** k for k in range(-7, 11))
 _RATES = tuple(Fraction(1, d) for d in (10, 100, 1000, 10**5))
+_FAST_DECAY = Fraction(-50)  # stands for a decay that is faster than any power
+_ZERO, _ONE, _SLIGHT = Fraction(0), Fraction(1), Fraction(1, 10**30)
+
+# For orders that hold from a given start on:
+_ORDERS = ("<", "<=", ">", ">=")
+_EARLIEST_START = 16  # of a tail
+_MOST_STEPPING_SECONDS = 8  # to that start, singly
+_EXPLICIT_DIGITS = 10
+_DEEPEST = 4  # powers of t in a form
+_MORE_RATE = (_ZERO, Fraction(1, 10), Fraction(1, 2), _ONE)  # than the order needs
+_EXPLICIT_DEPTHS = (Fraction(1, 2), _ZERO)
+_OCTAVES, _STEPS_PER_OCTAVE = 32, 16  # of the bound's scale, either way from 1
+
+
+def _unforced_growth(factor: Series) -> Fraction:
+    """A power of t just above what is left of a scalar's first value."""
+    slowing = {e: c for e, c in factor.items() if e >= -1 and (e, c) != (0, 1)}
+    if 0 in factor and set(slowing) <= {-1}:
+        return slowing.get(-_ONE, _ZERO) + 2 * _RATES[2]
+    return _FAST_DECAY
 
 
 class _Tracking:
@@ -44,10 +66,9 @@ class _Tracking:
             raise NoEnclosure("a limit is enclosed for a scalar recurrence, or for F*X*F' + G")
         if not proof.establish(step_is_defined(recurrence)):
             raise NoEnclosure("its recurrence is not shown to be defined")
-        evaluator, self._t = precision.evaluator(facts), linear.t
-        calculus = Calculus(
-            evaluator, linear.t, Tail(evaluator.numbers, Fraction(10**100), _ORDER).variable
-        )
+        self._evaluator, self._t = precision.evaluator(facts), linear.t
+        self._far = Tail(self._evaluator.numbers, Fraction(10**100), _ORDER).variable
+        calculus = Calculus(self._evaluator, linear.t, self._far)
         factor, forcing = (
             [list(map(series_of, row)) for row in calculus.matrix(m)] for m in linear[1:3]
         )
@@ -62,37 +83,76 @@ class _Tracking:
                 Fraction(int(mp.nint(e * grid)), grid) for e in growth_exponents(recurrence)
             ]
         except NoEstimate as error:
-            raise NoEnclosure(str(error)) from None
+            if not recurrence.is_scalar:
+                raise NoEnclosure(str(error)) from None
+            self._growths = [_unforced_growth(factor[0][0])]
+        exponents = sorted({-_ONE, *(e for row in factor for entry in row for e in entry)})
+        # Terms of the solution may differ by so small a power of t.
+        self.spacing = min((b - a for a, b in pairwise(exponents)), default=_ONE)
 
-    def fields(
-        self, rate: Fraction, depth: Fraction, scale: Fraction = Fraction(1)
-    ) -> dict[str, Any] | None:
-        """For a bound that is smaller than the form by t^-rate; both go `depth` beyond that."""
+    def _function_of(self, form: Form) -> Term:
+        return bind([self._t], form_term(form, self._operator.size, self._t))
+
+    def solved(self, rate: Fraction, depth: Fraction) -> tuple[Form, Form] | None:
+        """A form, and a bound that is smaller by t^-rate; both go `depth` beyond that."""
         operator, growths = self._operator, self._growths
-        push: Form = {((i, i), g - 1 - rate): Fraction(scale) for i, g in enumerate(growths)}
         form = operator.solved(self._forcing, growths, rate + depth)
-        bound = operator.solved(push, [g - rate for g in growths], depth)
-        if form is None or bound is None:
+        if form is None:
             return None
-        terms = (bind([self._t], form_term(f, operator.size, self._t)) for f in (form, bound))
-        return {"F": self._function, **dict(zip(("form", "bound"), terms, strict=True))}
+        push: Form = {
+            ((i, i), g - 1 - rate): abs(form.get(((i, i), g), _ONE)) for i, g in enumerate(growths)
+        }
+        bound = operator.solved(push, [g - rate for g in growths], depth)
+        return None if bound is None else (form, bound)
+
+    def fields(self, form: Form, bound: Form, scale: Fraction = _ONE) -> dict[str, Any]:
+        scaled = {place: scale * c for place, c in bound.items()}
+        return {
+            "F": self._function,
+            "form": self._function_of(form),
+            "bound": self._function_of(scaled),
+        }
+
+    def needed_rate(self, n: Term, order: Term) -> Fraction | None:
+        """The rate at which the bound's share in an order is of the size of the order's gap."""
+        plain = Calculus(self._evaluator, n, self._far)
+        blur = self._far.varying(self._evaluator.numbers.hull(-_SLIGHT, _SLIGHT))
+        roots = [self._far.power(g / 2) for g in self._growths]
+        reach = [[blur * a * b for b in roots] for a in roots]
+        for depth in map(Fraction, range(_DEEPEST)):
+            form = self._operator.solved(self._forcing, self._growths, depth)
+            if form is None:
+                break
+            centres = {
+                term: plain.matrix(apply(self._function_of(form), term.args[3]))
+                for term in _recurrences_in(order, n)
+            }
+            exact, blurred = (
+                Calculus(self._evaluator, n, self._far, known).scalar(gap(order))
+                for known in (centres, {x: plus(y, reach) for x, y in centres.items()})
+            )
+            if exact.terms and blurred.vague and not exact.leans_negative():
+                return blurred.vague[0] - exact.lead[0]
+        return None
 
 
-def _recurrence_in(body: Term, n: Term) -> Term | None:
-    return next((t for t in subterms(body) if t.op == "recurrence" and n in t.free), None)
+def _recurrences_in(body: Term, n: Term) -> list[Term]:
+    return [term for term in subterms(body) if term.op == "recurrence" and n in term.free]
 
 
 def by_expansion(proof: Proof, term: Term, precision: Precision, facts: Sequence[Term]) -> Found:
     n = fresh("integer")
     body = apply(term.args[0], n)
-    recurrence = _recurrence_in(body, n)
-    options: Iterator[dict[str, Any] | None] = iter([{}])
-    if recurrence is not None:
-        tracking = _Tracking(proof, recurrence, precision, facts)
-        options = (tracking.fields(rate, Fraction(0)) for rate in _RATES)
-    for fields in (found for found in options if found is not None):
+    options: Iterator[dict[str, Any]] = iter([{}])
+    spacing = _ONE
+    if recurrences := _recurrences_in(body, n):
+        tracking = _Tracking(proof, recurrences[0], precision, facts)
+        spacing = max(tracking.spacing, _RATES[-1])
+        solutions = (tracking.solved(rate, _ZERO) for rate in _RATES if rate <= spacing)
+        options = (tracking.fields(*forms) for forms in solutions if forms)
+    for fields in options:
         functions = [fields[name] for name in ("F", "form", "bound")] if fields else []
-        for decades in _FAR_DECADES:
+        for decades in [d for d in _FAR_DECADES if d * spacing >= 2] or _FAR_DECADES[-1:]:
             with suppress(KernelError, ArithmeticError):
                 evaluator = precision.evaluator(facts)
                 calculus = expanded(
@@ -104,29 +164,48 @@ def by_expansion(proof: Proof, term: Term, precision: Precision, facts: Sequence
     raise NoEnclosure("it is not shown to have a limit")
 
 
+def _least_scale(passes: Callable[[Fraction], bool]) -> Fraction | None:
+    """To within a few per cent. A bound that passes also passes when it is scaled up."""
+
+    def scale(step: int) -> Fraction:
+        octave, part = divmod(step, _STEPS_PER_OCTAVE)
+        return Fraction(2) ** octave * (1 + Fraction(part, _STEPS_PER_OCTAVE))
+
+    steps = range(-_OCTAVES * _STEPS_PER_OCTAVE, _OCTAVES * _STEPS_PER_OCTAVE)
+    if not passes(scale(steps[-1])):
+        return None
+    return scale(steps[bisect_left(steps, True, key=lambda step: passes(scale(step)))])
+
+
 def prove_for_large_indices(proof: Proof, goal: Term) -> bool:
-    """An order about a linear recurrence, `for n >= start`."""
+    """Orders about a linear recurrence, `for n >= start`."""
     n, low = fresh("integer"), integer_range(goal)[0]
     body = apply(goal.args[0], n).args[1]
-    recurrence = _recurrence_in(body, n)
-    if recurrence is None:
+    recurrences, orders = _recurrences_in(body, n), conjuncts(body)
+    if not recurrences or not all(o.op in _ORDERS and o.args[0].is_scalar for o in orders):
         return False
-    precision = Precision(20)
+    precision = Precision(_EXPLICIT_DIGITS)
     evaluator = precision.evaluator(())  # one for all tries: it steps to the start only once
     start = whole_number(evaluator.number(low))
+    early = make("recurrence", *recurrences[0].args[:3], number(start))
+    if start < _EARLIEST_START or kernel_seconds(early) > _MOST_STEPPING_SECONDS:
+        return False
+
+    def passes(forms: tuple[Form, Form], scale: Fraction) -> bool:
+        functions = list(tracking.fields(*forms, scale).values())
+        with suppress(KernelError):
+            return bool(expanded(proof.scope, evaluator, _ORDER, functions, n, body, start, True))
+        return False
+
     with suppress(NoEnclosure):
-        tracking = _Tracking(proof, recurrence, precision, ())
-        for rate in _EXPLICIT_RATES:
-            for scale in _SCALES:
-                fields = tracking.fields(rate, Fraction(1, 2), scale) or {}
-                functions = list(fields.values())
-                try:
-                    expanded(proof.scope, evaluator, _ORDER, functions, n, body, start, True)
-                except KernelError:
-                    continue
-                if proof.step(
-                    "asymptotic", goal, (), digits=precision.working, order=_ORDER, **fields
-                ):
+        tracking = _Tracking(proof, recurrences[0], precision, ())
+        needed = max(tracking.needed_rate(n, order) or _ZERO for order in orders)
+        for more, depth in product(_MORE_RATE, _EXPLICIT_DEPTHS):
+            rate = max(needed, _ZERO) + more
+            forms = tracking.solved(rate, depth)
+            scale = forms and _least_scale(partial(passes, forms))
+            if forms and scale:
+                fields = {"digits": precision.working, **tracking.fields(*forms, scale)}
+                if proof.step("asymptotic", goal, (), order=_ORDER, **fields):
                     return True
-                break  # a wider bound would do no better
     return False
