@@ -33,7 +33,7 @@ def write_sign(
         comparison = {"<": ">", "<=": ">="}.get(shows.op, shows.op)
         chain.append(f"{sign(comparison, not subject.is_scalar)} 0")
     page.say(f"From {listed(out.cited(facts))} we get" if facts else "We have")
-    is_stated = shows.op in COMPARISONS and subject in shows.args
+    is_stated = shows.op in COMPARISONS and subject in shows.args and shows is not FALSE
     end = "." if is_stated else ","
     if is_short(" ".join(chain)):
         page.say(f"${' '.join(chain)}${end}")

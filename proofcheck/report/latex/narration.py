@@ -9,6 +9,7 @@ from ...kernel.terms import FALSE, Term, conjuncts, subterms
 from .page import Page, is_short, listed
 from .typeset import Typesetter
 
+_IMMEDIATE = {"hence": "This gives the claim.", "evidently": "This is immediate."}
 _WORDED = ("invertible", "defined")
 
 
@@ -52,8 +53,11 @@ class Narrator:
         if cited:
             verb = f"show{ending} that" if is_worded else f"give{ending}"
             self.page.say(f"{_capitalised(how)}, {listed(cited)} {verb}")
-        elif how == "hence" and not self._is_claim(results) and FALSE not in results:
-            self.page.say("Hence")
+        elif how in _IMMEDIATE and self._is_claim(results):
+            self.page.say(_IMMEDIATE[how])
+            return
+        elif how in _IMMEDIATE:
+            self.page.say(_capitalised(how))
         else:
             self.page.say(f"{_capitalised(how)},{' we have' * (not is_worded)}")
         self.state(results)
@@ -64,20 +68,18 @@ class Narrator:
         self.state([fact])
 
     def _is_claim(self, facts: Sequence[Term]) -> bool:
-        """Whether they are all that was claimed, and too long to say again."""
         parts = [part for fact in facts for part in conjuncts(fact)]
-        is_long = not all(is_short(self.setter.term(fact)) for fact in facts)
-        return is_long and parts == list(self.claim) and parts[0].op not in _WORDED
+        return parts == list(self.claim) and parts[0].op not in _WORDED
 
     def state(self, facts: Sequence[Term], end: str = ".") -> None:
         """The end of a sentence."""
         formulas = [self.setter.term(fact) for fact in facts]
         if FALSE in facts:
             self.page.say(f"a contradiction{end}")
-        elif all(map(is_short, formulas)):
-            self.page.say(listed([f"${formula}$" for formula in formulas]) + end)
         elif self._is_claim(facts):
             self.page.say(f"the claim{end}")
+        elif all(map(is_short, formulas)):
+            self.page.say(listed([f"${formula}$" for formula in formulas]) + end)
         else:
             for index, (fact, formula) in enumerate(zip(facts, formulas, strict=True), 1):
                 mark = end if index == len(facts) else "" if index == len(facts) - 1 else ","

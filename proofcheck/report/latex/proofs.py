@@ -55,7 +55,12 @@ class ProofWriter:
     def write(self, goals: Sequence[Term], is_the_claim: bool = False) -> None:
         self._goals, steps = goals, self._proof.steps
         for step in steps:
-            if is_the_claim and step is steps[-1] and not step.subproofs:
+            if (
+                is_the_claim
+                and step is steps[-1]
+                and not step.subproofs
+                and step.rule != "induction"
+            ):
                 self._out.claim = goals
             self._step(step)
         self._flush()
@@ -63,14 +68,14 @@ class ProofWriter:
         missing = [g for g in goals if not any(says_the_same(g, fact) for fact in shown)]
         if FALSE in shown:
             return
-        self._out.claim = goals if is_the_claim and steps else ()
+        self._out.claim = goals if is_the_claim else ()
         # The kernel needed no step for these, but a reader needs the working.
         scope = self._proof.scope
         for goal in [g for g in missing if g.op == "=" and scope.normal.vanishes(gap(g))]:
             write_equation(self._out, Deduction({}, scope, goal, [], None, None, []), [], None)
             missing.remove(goal)
         if missing:
-            self._out.infer("hence" if shown else "directly from the hypotheses", [], missing)
+            self._out.infer("hence" if shown else "evidently", [], missing)
 
     def _step(self, step: Deduction) -> None:
         is_goal = any(part in self._goals for part in conjuncts(step.shows))
@@ -219,10 +224,14 @@ class ProofWriter:
             self._out.state(self._proof.assumptions)
 
     def _induction(self, step: Deduction) -> None:
-        self._page.say("The base case is")
-        self._out.state([induction_premises(step.shows)["the base case"]], end=",")
-        if step.shows in self._announced:
-            self._page.say("which holds. This completes the induction.")
+        base = induction_premises(step.shows)["the base case"]
+        before = self._proof.steps[: self._proof.steps.index(step)]
+        if before and before[-1].shows is base:
+            self._page.say("This is the base case.")
         else:
-            self._page.say("which holds.")
+            self._page.say("In the base case,")
+            self._out.state([base])
+        if step.shows in self._announced:
+            self._page.say("The induction is complete.")
+        else:
             self._out.infer(reason(step.record, step.scope.names), self._facts(step), [step.shows])

@@ -23,7 +23,7 @@ class Subproof:
     steps: list[Deduction] = field(default_factory=list)
 
 
-@dataclass
+@dataclass(eq=False)
 class Deduction:
     record: Mapping[str, Any]
     scope: Scope

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import reduce
 from operator import mul
 
-from ...kernel.errors import Undecided
+from ...kernel.errors import KernelError
 from ...kernel.scope import Scope
 from ...kernel.terms import FORMULAS, ONE, Term, make, number, zeros
 from ...printing import Printer, as_block
@@ -30,7 +30,7 @@ class Tidier:
         if term not in self._done:
             self._done[term] = term
             if term.args and term not in self._own and not self._is_closed(term):
-                with suppress(Undecided):
+                with suppress(KernelError):
                     tidy = self._rewritten(term)
                     if tidy is term or term.op in FORMULAS or self._is_same(tidy, term):
                         self._done[term] = tidy

@@ -13,7 +13,7 @@ from .text import escaped
 from .typeset import Typesetter, parsed
 
 _RULES = {
-    "known": "directly",
+    "known": "evidently",
     "domain": "since the terms are defined",
     "cases": "by cases",
     "generalise": "as the choice was arbitrary",
