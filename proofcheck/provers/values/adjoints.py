@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from math import comb
 
 import numpy as np
@@ -11,6 +13,7 @@ from scipy.linalg import lu_factor, lu_solve
 
 from ...kernel.calculus import Calculus, minus, mirrored, plus
 from ...kernel.errors import Undecided
+from ...kernel.matrices import Matrix
 from ...kernel.models import Model
 from ...kernel.rules.enclosure import whole_number
 from ...kernel.rules.recurrences import Adjoint, Models, times
@@ -19,7 +22,7 @@ from ...kernel.terms import ONE, ZERO, Term, blocks, number, subterms
 from ..algebra.identities import algebra_of
 from ..proof import Proof
 from .linear import factor_of
-from .precision import Found, NoEnclosure, Precision, log10
+from .precision import Found, NoEnclosure, Precision, log10, size
 from .weights import Array, balancing, lyapunov_weight
 
 _SINGLE_STEPS = 32  # from the start, where the coefficients change too fast for a polynomial
@@ -27,6 +30,9 @@ _MOST_BLOCKS = 4_000
 _MOST_SINGLE_STEPS = 5_000
 _MARGIN_DIGITS = 6  # so that the next block seldom turns out too long
 _GUARD_DIGITS = 10
+# Once a fast transient has died, far longer blocks serve. Such a leap is tried every so often.
+_LEAP, _BLOCKS_BETWEEN_LEAPS = 4, 12
+_STIFF_GROWTH = 2  # of errors, as a power of t
 
 
 def linear_parts(
@@ -58,39 +64,72 @@ def _floats(model: Model, count: int, scale: int = 0) -> Array:
     return values
 
 
+@cache
+def _binomials(count: int) -> Array:
+    return np.array([[float(comb(k, j)) for k in range(count)] for j in range(count)])
+
+
 class _Block:
     """Solves p(u - 1/count) = F(u)'*p(u + 1/count) for the coefficients of p, given p(1): once in
-    floating point, and then again and again for what is left over in exact arithmetic."""
+    floating point, and then again and again for what is left over in exact arithmetic.
+
+    There is one equation too many for each entry. Least squares shares the miss between p(1) and
+    the highest coefficient, so that a long block does not try to follow a dead transient.
+    """
 
     def __init__(self, carried: Adjoint, count: int) -> None:
         self._carried, self.count, like = carried, count, carried.like
         calculus = Calculus(carried.evaluator, carried.linear.t, carried.variable(count))
         self._factor = mirrored(calculus.matrix(carried.linear.factor))
-        size, self._terms = len(self._factor), like.order + 1
-        unit = [[like.like([int(i == j)]) for j in range(size)] for i in range(size)]
+        indices, self._terms = range(len(self._factor)), like.order + 1
+        unit = [[like.like([int(i == j)]) for j in indices] for i in indices]
         change = np.array(
             [[_floats(x, self._terms) for x in row] for row in minus(self._factor, unit)]
         )
         rate = 1 / (carried.index - count / 2)
         self._scales = balancing(change[:, :, 0], rate)
         self.weight = lyapunov_weight(change[:, :, 0], self._scales, rate)
-        self._solver = lu_factor(
-            self._system(change * np.outer(self._scales, 1 / self._scales)[..., None])
-        )
+        eigenvalues = np.linalg.eigvals(change[:, :, 0])
+        self._stiffness = 1 + count * float(np.abs(eigenvalues).max())
+        own_rate = max(0.0, float(eigenvalues.real.max()))
+        self._fair_growth = count * (own_rate + _STIFF_GROWTH * rate) / np.log(10)
+        self._change = change * np.outer(self._scales, 1 / self._scales)[..., None]
+
+    def _is_stable(self) -> bool:
+        """Whether one weight serves all through a block that spans many turns or decays."""
+        if self._stiffness < self._terms:
+            return True
+        weight: Matrix = [list(row) for row in self.weight]
+        inverse = self._carried.numbers.determinant_and_inverse(weight)[1]
+        factor = mirrored(self._factor)
+        growth = inverse and self._carried.growth(factor, weight, inverse, self.count)
+        return growth is not None and size(growth) <= self._fair_growth
+
+    def _solver(self) -> Callable[[Array, Array], Array]:
+        """From the defect's coefficients and the jump, each balanced, to their correction."""
+        n, entries = self._terms, len(self._change)
+        system = self._system(self._change)
+        highest = system[n - 1 :: n].copy()
+        system[n - 1 :: n] = np.kron(np.eye(entries), np.ones(n))
+        factors = lu_factor(system, check_finite=False)
+        free = lu_solve(factors, np.eye(len(system))[:, n - 1 :: n], check_finite=False)
+        sharing = np.linalg.pinv(np.vstack([highest @ free, np.eye(entries)]))[:, :entries]
+
+        def correction(defect: Array, jump: Array) -> Array:
+            right = np.column_stack([defect[:, :-1], jump]).ravel()
+            move = lu_solve(factors, -right, check_finite=False)
+            return np.asarray(move - free @ (sharing @ (highest @ move + defect[:, -1])))
+
+        return correction
 
     def _system(self, change: Array) -> Array:
-        n, count, size = self._terms, float(self.count), len(change)
-        ahead = np.array(
-            [[comb(k, j) * count ** min(0, j - k) for k in range(n)] for j in range(n)]
-        )
-        is_odd = np.subtract.outer(range(n), range(n)) % 2
-        system = np.kron(np.eye(size), -2 * count * ahead * is_odd)
+        n, count, entries = self._terms, float(self.count), len(change)
         lags = np.subtract.outer(range(n), range(n))
-        for i, j in np.ndindex(size, size):
+        ahead = _binomials(n) * count ** np.minimum(0, lags)
+        system = np.kron(np.eye(entries), -2 * count * ahead * (lags % 2))
+        for i, j in zip(*np.nonzero(change.any(axis=2)), strict=True):
             product = np.where(lags >= 0, change[i, j][lags], 0)
             system[i * n : (i + 1) * n, j * n : (j + 1) * n] -= count * product @ ahead
-        # The highest coefficient's equation gives way to the value at u = 1.
-        system[n - 1 :: n] = np.kron(np.eye(size), np.ones(n))
         return system
 
     def _residuals(self, guess: Models) -> tuple[Models, Models]:
@@ -108,25 +147,28 @@ class _Block:
 
     def solved(self, digits: int, floor: float) -> tuple[Models, float] | None:
         """A guess good to the digits, and by how many more; sizes below `floor` count as it."""
+        if not self._is_stable():
+            return None
         like, n, value = self._carried.like, self._terms, self._carried.value
         allowed = max(floor, self._size(value)) - digits
         guess = [[x.polynomial() for x in row] for row in value]
         if self._size(value) < allowed - 1:  # it has died away
             guess = [[like for _ in row] for row in value]
-        previous = float("inf")
+        previous, correction = float("inf"), self._solver()
         while True:
             defect, jump = self._residuals(guess)
             miss = self._size(defect, jump)
             if miss < allowed - 1:
-                return self._rounded(guess, allowed - 3), self._spare(guess, allowed)
+                level = allowed - 3 - float(np.log10(self._stiffness))
+                return self._rounded(guess, level), self._spare(guess, allowed)
             if miss > previous - 2:
                 return None
             previous, scale = miss, int(miss)
             columns = []
             for column in range(len(value[0])):
                 right = np.array([_floats(row[column], n, scale) for row in defect])
-                right[:, -1] = [_floats(row[column], 1, scale)[0] for row in jump]
-                move = lu_solve(self._solver, -(right * self._scales[:, None]).ravel())
+                ends = np.array([_floats(row[column], 1, scale)[0] for row in jump])
+                move = correction(right * self._scales[:, None], ends * self._scales)
                 if not np.isfinite(move).all():
                     return None
                 lines = move.reshape(-1, n) / self._scales[:, None]
@@ -158,6 +200,48 @@ def _next_count(count: int, left: int, gain: float) -> int:
     That ratio may grow by 10^gain."""
     ratio = Fraction(count, 2 * left + count) * Fraction(10 ** min(gain, 0.4))
     return int(left * 2 * ratio / (1 + ratio)) + 1
+
+
+def _descended(carried: Adjoint, first: int, digits: int) -> list[dict[str, object]]:
+    """Carries the adjoint to near the first index, and returns the records of its blocks."""
+    count, floor = (carried.index - first) // 4, float("-inf")
+    records: list[dict[str, object]] = []
+    next_leap = _BLOCKS_BETWEEN_LEAPS
+
+    def attempt(steps: int) -> tuple[_Block, Models, float] | None:
+        with suppress(Undecided, np.linalg.LinAlgError, ArithmeticError):
+            block = _Block(carried, steps)
+            if found := block.solved(digits, floor):
+                return block, *found
+        return None
+
+    while (left := carried.index - first) > _SINGLE_STEPS:
+        count, found = max(1, min(count, left // 2)), None
+        if len(records) >= next_leap and _LEAP * count < left // 3:
+            found = attempt(_LEAP * count)
+            next_leap = len(records) + (0 if found else _BLOCKS_BETWEEN_LEAPS)
+        found = found or attempt(count)
+        if found is None:
+            if count < 3 and left < _MOST_SINGLE_STEPS:
+                break
+            if count < 3:
+                raise NoEnclosure("its recurrence is not smooth enough for polynomials")
+            count = count * 3 // 4 if records else count // 3
+            continue
+        block, guess, spare = found
+        floor = max(floor, block.size_of(guess) - 3)
+        carried.descend(block.count, [list(row) for row in block.weight], guess)
+        texts = [
+            " ".join([f"{x.exponent}:", *map(str, x.coefficients)]) for row in guess for x in row
+        ]
+        weight = "; ".join(", ".join(f"{float(x):.7e}" for x in row) for row in block.weight)
+        steps = number(block.count)
+        records.append({"steps": steps, "weight": f"[{weight}]", "polynomials": texts})
+        if len(records) > _MOST_BLOCKS:
+            raise NoEnclosure("its recurrence needs too many blocks")
+        gain = (spare - _MARGIN_DIGITS) / carried.like.order
+        count = _next_count(block.count, carried.index - first, gain)
+    return records
 
 
 def _constant(rows: Sequence[Sequence[Fraction]]) -> Term:
@@ -192,33 +276,7 @@ def by_adjoint(
     precision = Precision(precision.digits + 1 + decades * 2 // 3, decades + _GUARD_DIGITS)
     evaluator, order = precision.evaluator(facts), precision.order * 9 // 8
     carried = Adjoint(linear, evaluator, order, last, evaluator.matrix(left))
-    end, count, floor = first + _SINGLE_STEPS, (last - first) // 4, float("-inf")
-    records: list[dict[str, object]] = []
-    while carried.index > end:
-        count = max(1, min(count, (carried.index - first) // 2))
-        try:
-            block = _Block(carried, count)
-            found = block.solved(precision.digits, floor)
-        except (Undecided, np.linalg.LinAlgError, OverflowError):
-            found = None
-        if found is None:
-            if count < 3 and carried.index < first + _MOST_SINGLE_STEPS:
-                break
-            if count < 3:
-                raise NoEnclosure("its recurrence is not smooth enough for polynomials")
-            count = count * 3 // 4 if records else count // 3
-            continue
-        guess, spare = found
-        floor = max(floor, block.size_of(guess) - 3)
-        carried.descend(count, [list(row) for row in block.weight], guess)
-        texts = [
-            " ".join([f"{x.exponent}:", *map(str, x.coefficients)]) for row in guess for x in row
-        ]
-        weight = "; ".join(", ".join(f"{float(x):.7e}" for x in row) for row in block.weight)
-        records.append({"steps": number(count), "weight": f"[{weight}]", "polynomials": texts})
-        if len(records) > _MOST_BLOCKS:
-            raise NoEnclosure("its recurrence needs too many blocks")
-        count = _next_count(count, carried.index - first, (spare - _MARGIN_DIGITS) / order)
+    records = _descended(carried, first, precision.digits)
     product = evaluator.numbers.times(carried.finished(recurrence), evaluator.matrix(right))
     value = evaluator.numbers.total(row[i] for i, row in enumerate(product))
     fields = {"recurrence": recurrence, "F": function, "A": left, "J": right}
