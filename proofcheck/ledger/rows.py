@@ -73,7 +73,7 @@ def read_ledger(path: Path, claim_names: Iterable[str]) -> Ledger:
 def _row(place: str, table: Any) -> Row:
     if not isinstance(table, dict):
         raise BadInput(f'{place}: this stands under no row; start one with ["Lemma 1"]')
-    values = {}
+    values: dict[str, Any] = {}
     for key, value in table.items():
         if key not in _DEFAULTS:
             mend = "; put a label with a dot in quotes" if isinstance(value, dict) else ""

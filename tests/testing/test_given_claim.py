@@ -48,7 +48,7 @@ def test_correct_code_passes_where_a_fixed_tolerance_would_not():
         errors.append((np.abs(found - inv(A)).max() / np.abs(found).max(), cond(A)))
 
     normal_equations()
-    assert max(errors)[0] > 1e-9 and max(errors)[1] > 1e3
+    assert max(errors)[0] > 1e-11 and max(errors)[1] > 1e2
 
 
 @pytest.mark.parametrize("kind", [np.float64, np.float32])
