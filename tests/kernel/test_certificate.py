@@ -162,5 +162,5 @@ def test_the_manual_has_exactly_the_rules_and_names_their_tests():
     sections = dict(re.findall(r"^### `(\w+)`\n(.*?)(?=^#|\Z)", manual, re.MULTILINE | re.DOTALL))
     assert sections.keys() == RULES.keys()
     for text in sections.values():
-        (tests,) = re.findall(r"tests/kernel/\w+\.py", text)
-        assert "reject(" in (ROOT / tests).read_text("utf-8")
+        files = re.findall(r"tests/kernel/\w+\.py", text)
+        assert "reject(" in "".join((ROOT / name).read_text("utf-8") for name in files)
