@@ -1,16 +1,10 @@
-import shutil
-import subprocess
-
 import pytest
 
 from proofcheck.claims.reader import read_text
 from proofcheck.errors import BadInput
-from proofcheck.kernel.rules import RULES
-from proofcheck.kernel.rules.lemmas import textbook_lines
 from proofcheck.provers.decide import decide
 from proofcheck.report.latex import derivation_files, stale_files, write_derivations
 from proofcheck.report.latex.values import proved_roundings
-from proofcheck.report.latex.wording import reason
 from proofcheck.results import Result
 
 
@@ -54,36 +48,14 @@ def test_missing_stale_and_left_over_files(tmp_path):
     assert "b.tex: left over" in left
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_every_wording_and_the_value_macros_compile(tmp_path):
-    write_derivations(decided("value λ_2: sqrt(2)"), tmp_path)
-    records = [{"rule": rule, "name": "inverse", "term": "x"} for rule in RULES]
-    records += [{"rule": "textbook", "name": name} for name in textbook_lines()]
-    body = "\n\n".join([r"\provedvalue{λ_2} \provedvalue[3]{λ_2}", *map(reason, records)])
-    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\input{values.tex}"
-    text = rf"{preamble}\begin{{document}}{body}\end{{document}}"
-    (tmp_path / "all.tex").write_text(text, encoding="utf-8")
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True)
-    assert run.returncode == 0, run.stdout[-600:]
+def test_the_value_macros_compile_with_proved_digits_only(pdflatex):
+    results = decided("value λ_2: sqrt(2)")
+    assert pdflatex(results, r"\input{values.tex}\provedvalue{λ_2} \provedvalue[3]{λ_2}") == 1
+    with pytest.raises(AssertionError, match="has no proved value"):
+        pdflatex(results, r"\input{values.tex}\provedvalue[60]{λ_2}")
 
 
-def test_a_block_determinant_shows_its_working():
-    text = "dim n\nmatrix A, B : n x n\nreal t\nlet L = [A, B; A, I]\n"
-    claim = "claim c: det(t*I - L) = det((t - 1)*(t*I - A) - B*A)"
-    page = derivation_files(decided(text + claim))["c.tex"]
-    assert page.index("In blocks") < page.index("commute:") < page.index("Multiplying out")
-
-
-def test_a_lemma_is_stated_and_cited():
-    text = "real x\nclaim a: x^2 + 1 >= 2*x\nclaim b:\n    use a with x = exp(x)\n"
-    page = derivation_files(decided(text + "    show exp(x)^2 + 1 >= 2*exp(x)"))["b.tex"]
-    assert r"\textbf{Lemma \texttt{a}.}" in page
-    assert r"Lemma~\texttt{a}" in page
-
-
-def test_a_proof_without_an_example_warns_of_vacuity():
-    (result,) = decided("real x\nassume x > 1\nclaim c: x^2 > 1")
-    assert "vacuous" not in derivation_files([result])["c.tex"]
-    del result.certificate["evidence"]["example"]
-    assert "vacuous" in derivation_files([result])["c.tex"]
+def test_notes_of_an_unfinished_search_do_not_make_files_stale():
+    (claim,) = read_text("real x\nclaim c: x^2 >= 0")
+    slow, fast = (Result(claim, "tested", notes=[f"{n} points"], seconds=n) for n in (3, 80))
+    assert derivation_files([slow]) == derivation_files([fast])

@@ -12,7 +12,7 @@ _TOKEN = re.compile(
     r"|(?P<relation>(?<= )(?:[=<>]|\\(?:[lgn]e|approx|(?:prec|succ)(?:eq)?))(?= ))"
     r"|(?P<sum>(?<= )[-+](?= ))"
     r"|(?P<comma>(?<=[^\\], )\\allowbreak )"
-    r"|(?P<product>(?<=[^/] )(?<!\\cdot )\\allowbreak (?!\\text\{ is))"
+    r"|(?P<product>(?<=[^/] )(?<!\\cdot )\\allowbreak )"
     r"|(?P<anywhere>\\allowbreak )"
     r"|(?P<box>\{|\\begin\b|\\left\b)|(?P<box_end>\}|\\end\b|\\right\b)"
     r"|(?P<bracket>[(\[]|\\l(?:vert|Vert|floor))|(?P<bracket_end>[)\]]|\\r(?:vert|Vert|floor))"

@@ -39,7 +39,9 @@ def write_sign(
         page.say(f"${' '.join(chain)}${end}")
     else:
         page.display(*chain, end=end, label=out.label(shows) if is_stated else None)
-    if not is_stated:
+    if is_stated:
+        out.stated(shows)
+    else:
         out.conclude(shows)
 
 
@@ -65,9 +67,15 @@ def write_equation(
     chain = equalities([setter.term(term) for term in (left, *work.forms, right)])
     if work.products and work.is_complete and len(chain) == 2:
         out.infer("hence", [], [step.shows])
+    elif len(chain) == 2 and out.is_claim([step.shows]):
+        out.using("expanding both sides", work.reasons, step.shows)
+        out.page.say("we get the claim.")
     elif len(chain) > 1:
-        out.using(how, work.reasons, left if has_blocks else None)
+        out.using(how, work.reasons, step.shows)
         _chain(out, left, [*work.forms, right], step.shows)
+        out.stated(step.shows)
+    else:
+        out.infer("evidently", [], [step.shows])
 
 
 def _by_combination(
@@ -85,6 +93,7 @@ def _by_combination(
     chain = [*equalities([out.setter.term(difference), multiples]), "= 0"]
     if difference in step.shows.args:
         out.page.display(*chain, label=out.label(step.shows))
+        out.stated(step.shows)
     else:
         out.page.display(*chain, end=",")
         out.conclude(step.shows)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ...kernel.terms import FALSE, Term, conjuncts, subterms
+from ...kernel.scope import Scope
+from ...kernel.terms import FALSE, Term, conjuncts, make, subterms
 from .page import Page, is_short, listed
 from .typeset import Typesetter
 
@@ -14,17 +15,29 @@ _WORDED = ("invertible", "defined")
 
 
 class Narrator:
-    """A short fact is cited by repeating it, and a long one by its number."""
+    """A short fact is cited by repeating it, a long one by its number, and the latest as "this"."""
 
-    def __init__(self, page: Page, setter: Typesetter, labels: dict[Term, str]) -> None:
+    def __init__(
+        self, page: Page, setter: Typesetter, scope: Scope, labels: dict[Term, str]
+    ) -> None:
+        self._scope = scope
         self.page, self.setter, self.labels = page, setter, labels
         self.claim: Sequence[Term] = ()  # what the words "the claim" may stand for
         self._recalled: set[Term] = set()
+        self._latest: tuple[int, Sequence[Term]] = (0, ())  # with the page's length after it
 
     def cited(self, facts: Sequence[Term]) -> list[str]:
-        return list(dict.fromkeys(map(self._citation, facts)))
+        citations = dict.fromkeys(map(self._citation, facts))
+        numbered = sorted((c for c in citations if c.startswith(r"\eqref")), key=_by_number)
+        return list(dict.fromkeys([*["this"] * ("this" in citations), *numbered, *citations]))
+
+    def stated(self, fact: Term) -> None:
+        """Notes that the sentence just ended says this fact, and no other."""
+        self._latest = self.page.length, (fact, *conjuncts(fact))
 
     def _citation(self, fact: Term) -> str:
+        if self._latest[0] == self.page.length and fact in self._latest[1]:
+            return "this"
         if fact in self.labels:
             return rf"\eqref{{{self.labels[fact]}}}"
         if fact.op == "invertible":
@@ -37,15 +50,28 @@ class Narrator:
         self.labels |= {part: label for fact in long for part in (fact, *conjuncts(fact))}
         return label
 
-    def using(self, how: str, facts: Sequence[Term], subject: Term | None = None) -> None:
-        """The start of a sentence that a calculation ends. The first that needs them recalls the
-        scalar `let`s in its subject, since coefficients are simplified by them."""
-        scalars = (t for t in subterms(subject) if t.is_scalar) if subject else ()
-        lets = [t for t in scalars if t.op in ("mul", "div") and self.setter.has_name(t)]
-        names = [f"${self.setter.term(let)}$" for let in lets if let not in self._recalled]
-        self._recalled.update(lets)
-        reasons = self.cited(facts) + [f"the definition of {listed(names)}"] * bool(names)
+    def using(self, how: str, facts: Sequence[Term], subject: Term) -> None:
+        """The start of a sentence that a calculation ends. It also names what the kernel's normal
+        form applies silently: scalar `let`s, symmetry and the laws of the trace."""
+        parts = list(subterms(subject))
+        scalars = (t for t in parts if t.is_scalar and t.free and t.op in ("add", "mul", "div"))
+        lets = [t for t in scalars if self.setter.has_name(t)]
+        transposed = (t for part in parts if part.op == "transpose" for t in subterms(part))
+        symmetric = [t for t in dict.fromkeys(transposed) if self._is_symmetric_variable(t)]
+        reasons = self.cited(facts)
+        reasons += self._recall("the definition", lets) + self._recall("the symmetry", symmetric)
+        reasons += ["the laws of the trace"] * any(part.op == "trace" for part in parts)
         self.page.say(f"{_capitalised(how)}{', using ' * bool(reasons)}{listed(reasons)},")
+
+    def _is_symmetric_variable(self, term: Term) -> bool:
+        is_square = term.op == "var" and not term.is_scalar and term.shape[0] == term.shape[1]
+        return is_square and self._scope.normal.vanishes(term - make("transpose", term))
+
+    def _recall(self, quality: str, terms: Sequence[Term]) -> list[str]:
+        """Only where it is first needed."""
+        names = sorted(f"${self.setter.term(t)}$" for t in terms if t not in self._recalled)
+        self._recalled.update(terms)
+        return [f"{quality} of {listed(names)}"] if names else []
 
     def infer(self, how: str, facts: Sequence[Term], results: Sequence[Term]) -> None:
         cited, is_worded = self.cited(facts), results[0].op in _WORDED
@@ -53,7 +79,7 @@ class Narrator:
         if cited:
             verb = f"show{ending} that" if is_worded else f"give{ending}"
             self.page.say(f"{_capitalised(how)}, {listed(cited)} {verb}")
-        elif how in _IMMEDIATE and self._is_claim(results):
+        elif how in _IMMEDIATE and self.is_claim(results):
             self.page.say(_IMMEDIATE[how])
             return
         elif how in _IMMEDIATE:
@@ -64,10 +90,10 @@ class Narrator:
 
     def conclude(self, fact: Term) -> None:
         """The clause after a calculation that amounts to the fact."""
-        self.page.say("which is" if fact is FALSE or self._is_claim([fact]) else "so")
+        self.page.say("which is" if fact is FALSE or self.is_claim([fact]) else "so")
         self.state([fact])
 
-    def _is_claim(self, facts: Sequence[Term]) -> bool:
+    def is_claim(self, facts: Sequence[Term]) -> bool:
         parts = [part for fact in facts for part in conjuncts(fact)]
         return parts == list(self.claim) and parts[0].op not in _WORDED
 
@@ -76,7 +102,7 @@ class Narrator:
         formulas = [self.setter.term(fact) for fact in facts]
         if FALSE in facts:
             self.page.say(f"a contradiction{end}")
-        elif self._is_claim(facts):
+        elif self.is_claim(facts):
             self.page.say(f"the claim{end}")
         elif all(map(is_short, formulas)):
             self.page.say(listed([f"${formula}$" for formula in formulas]) + end)
@@ -89,6 +115,12 @@ class Narrator:
                     self.page.display(*self.setter.cut(fact), end=mark, label=self.label(fact))
                 if index == len(facts) - 1:
                     self.page.say("and")
+        if len(facts) == 1:
+            self.stated(facts[0])
+
+
+def _by_number(reference: str) -> tuple[int, str]:
+    return len(reference), reference  # a section's labels differ only in their last number
 
 
 def _capitalised(words: str) -> str:

@@ -60,6 +60,18 @@ class Page:
         if sentence.endswith("."):
             self._explain()
 
+    @property
+    def length(self) -> int:
+        """It grows with everything that is written."""
+        return len(self._lines)
+
+    def end_proof(self) -> None:
+        """The square stands after words, never on a line of its own."""
+        last = self._lines[-1]
+        if not isinstance(last, str) or not last.endswith("."):
+            self._lines.append("This completes the proof.")
+        self._lines[-1] = rf"{self._lines[-1]}\hspace*{{1em plus 1fill}}$\square$"
+
     def paragraph(self, opening: str = "") -> None:
         self._lines += ["", rf"\smallskip\noindent {opening}".rstrip()]
 
@@ -68,13 +80,14 @@ class Page:
         return f"proofcheck:{self._stem}:{self._labels}"
 
     @contextmanager
-    def indented(self) -> Iterator[None]:
+    def indented(self, closing: str = "") -> Iterator[None]:
+        """Beyond the deepest indent, `closing` has to tell the reader where the passage ends."""
         self._depth += 1
         is_shown = self._depth <= _DEEPEST_INDENT
         layout = rf"\setlength{{\leftmargin}}{{{_INDENT}em}}"
-        self._lines.append(rf"\begin{{list}}{{}}{{{layout}}}\item\relax" if is_shown else r"\par[")
+        self._lines.append(rf"\begin{{list}}{{}}{{{layout}}}\item\relax" if is_shown else r"\par")
         yield
-        self._lines.append(r"\end{list}" if is_shown else r"]\par")
+        self._lines.append(r"\end{list}" if is_shown else rf"{closing}\par")
         self._depth -= 1
 
     def display(self, *links: str, end: str = ".", label: str | None = None) -> None:
@@ -105,8 +118,12 @@ class Page:
         for letter, cells in list(self._large_matrices.items()):
             if letter not in self._explained and self._shows(letter):
                 self._explained.add(letter)
-                self._lines.append(f"Here ${letter}$ has the entries")
-                self.chains(entries(letter, [[[cell] for cell in row] for row in cells]))
+                if all(width(cell) <= _NARROW / 2 for row in cells for cell in row):
+                    self._lines.append(f"Here ${letter}$ has the rows")
+                    self.chains([["( " + r", \allowbreak ".join(row) + " )"] for row in cells])
+                else:
+                    self._lines.append(f"Here ${letter}$ has the entries")
+                    self.chains(entries(letter, [[[cell] for cell in row] for row in cells]))
 
     def _shows(self, letter: str) -> bool:
         texts = ([line] if isinstance(line, str) else line.rows for line in self._lines[::-1])
@@ -146,10 +163,12 @@ def _filled(links: Sequence[str], room: float) -> list[str]:
     """Links that fit share a row. After a link that was cut, only a last `>= 0` does."""
     lines: list[str] = []
     is_whole = False
-    for link in links:
+    for previous, link in zip(["", *links], links, strict=False):
         may_share = is_whole or (lines and width(link) < 3)
         if may_share and width(lines[-1]) + width(link) <= room:
             lines[-1] += f" {link}"
+        elif is_whole and width(link) < 3 and lines[-1] != previous:  # it is not left alone
+            lines[-1:] = lines[-1].removesuffix(f" {previous}"), *rows(f"{previous} {link}", room)
         else:
             lines += (cut := rows(link, room))
             is_whole = len(cut) == 1

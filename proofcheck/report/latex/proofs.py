@@ -35,6 +35,7 @@ class Context(NamedTuple):
     own: Collection[Term]  # the author's terms
     labels: dict[Term, str]
     absorbed: dict[Term, list[Term]]  # facts that are not printed, and what is cited in their place
+    case: tuple[int, ...] = ()  # its number, such as 1.2
 
 
 class ProofWriter:
@@ -42,18 +43,19 @@ class ProofWriter:
         scope, self._proof, self._page = proof.scope, proof, outer.page
         self._setter = Typesetter(scope.names, outer.setter, Tidier(scope, outer.own, True))
         self._weights = Typesetter(scope.names, outer.setter, Tidier(scope, outer.own, False))
-        self._out = Narrator(outer.page, self._setter, dict(outer.labels))
+        self._out = Narrator(outer.page, self._setter, scope, dict(outer.labels))
         self._context = outer._replace(
             setter=self._setter, labels=self._out.labels, absorbed=dict(outer.absorbed)
         )
         self._goals: Sequence[Term] = ()
+        self._is_the_claim = False
         self._announced: set[Term] = set()
         # Neighbouring steps with one reason share a sentence.
         self._reason: str | None = None
         self._waiting: list[Deduction] = []
 
     def write(self, goals: Sequence[Term], is_the_claim: bool = False) -> None:
-        self._goals, steps = goals, self._proof.steps
+        self._goals, self._is_the_claim, steps = goals, is_the_claim, self._proof.steps
         for step in steps:
             if (
                 is_the_claim
@@ -95,6 +97,8 @@ class ProofWriter:
         elif step.rule in ("cases", "generalise") and any(s.steps for s in step.subproofs):
             self._flush()
             (self._cases if step.rule == "cases" else self._generalisation)(step)
+        elif step.rule == "generalise":
+            self._queue("evidently", step)
         elif step.rule == "induction":
             self._flush()
             self._induction(step)
@@ -182,12 +186,19 @@ class ProofWriter:
 
     def _cases(self, step: Deduction) -> None:
         cases = [case for case in step.subproofs if case.steps or case.assumptions != [step.shows]]
-        self._announce("by cases" if cases[1:] else "by contradiction", step.shows)
-        for case in cases:
-            with self._page.indented():
-                inner = ProofWriter(self._context, case)
-                inner._assume(r"\emph{Suppose} that")
-                inner.write(conjuncts(step.shows))
+        goals = conjuncts(step.shows)
+        is_the_goal = list(goals) == list(self._goals)
+        if is_the_goal and cases[1:]:
+            self._page.say("We distinguish cases.")
+        else:
+            self._announce("by cases" if cases[1:] else "by contradiction", step.shows)
+        for index, case in enumerate(cases, 1):
+            path = (*self._context.case, index) if cases[1:] else self._context.case
+            name = f"Case~{'.'.join(map(str, path))}"
+            with self._page.indented(f"This ends {name}." if cases[1:] else ""):
+                inner = ProofWriter(self._context._replace(case=path), case)
+                inner._assume(rf"\emph{{{name}.}} Suppose that" if cases[1:] else "Suppose that")
+                inner.write(goals, is_the_goal and self._is_the_claim)
 
     def _generalisation(self, step: Deduction) -> None:
         (proof,), goal = step.subproofs, step.shows

@@ -12,7 +12,9 @@ from ..counterexample import Failure, failure, matrix_text
 from .page import Page, is_short, listed
 from .typeset import Typesetter, parsed, position
 
-_LEFT, _RIGHT, _RESIDUE = (rf"\text{{{name}}}" for name in ("left side", "right side", "residue"))
+_LEFT, _RIGHT, _RESIDUE = (
+    rf"\text{{{name}}}" for name in ("left side", "right side", "difference")
+)
 _ORDERS = {
     "<": "right side less the left is not symmetric positive definite",
     "<=": "right side less the left is not symmetric positive semidefinite",
@@ -65,9 +67,11 @@ def _write_sides(page: Page, found: Failure, setter: Typesetter) -> None:
     values = {_LEFT: found.sides[0], _RIGHT: found.sides[1]}
     links = {name: link for name, value in values.items() if (link := _link(value, setter))}
     is_scalar = len(found.sides[0]) == len(found.sides[0][0]) == 1
-    if is_scalar and [link[0] for link in links.values() if is_short(link)] == ["=", "="]:
-        left, right = (link.removeprefix("= ") for link in links.values())
-        page.say(f"The left side is ${left}$, and the right side is ${right}$.")
+    if is_scalar and len(links) == 2 and all(map(is_short, links.values())):
+        left, right = map(_in_words, links.values())
+        page.say(f"The left side is {left}, and the right side is {right}.")
+        if left == right and (gap := _link(found.residue[0][2], setter)) and gap != "= 0":
+            page.say(f"The left less the right is {_in_words(gap)}.")
         return
     if links:
         page.say("Here")
@@ -81,8 +85,13 @@ def _write_sides(page: Page, found: Failure, setter: Typesetter) -> None:
     elif len(residues) == 1:
         residues = [(_RESIDUE, residues[0][1])]
     if chains := [[name, link] for name, value in residues if (link := _link(value, setter))]:
-        page.say("The left side less the right is")
+        page.say("Subtracting the right side from the left,")
         page.together(chains)
+
+
+def _in_words(link: str) -> str:
+    relation, _, value = link.partition(" ")
+    return f"{'about ' * (relation != '=')}${value}$"
 
 
 def _link(value: Matrix, setter: Typesetter) -> str | None:

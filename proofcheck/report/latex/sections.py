@@ -22,10 +22,9 @@ from .wording import code
 # Formulas in a sentence break in few places, so its lines must be free to stretch.
 _OPENING = r"""% Written by proofcheck. It needs amsmath and amssymb.
 \begingroup
-\allowdisplaybreaks[1] \tolerance=9999 \emergencystretch=\linewidth \hbadness=10000
+\allowdisplaybreaks[3] \tolerance=9999 \emergencystretch=\linewidth \hbadness=10000
 """
 _CLOSING = "\\par\\endgroup\n"
-_END_OF_PROOF = r"\hspace*{\fill}$\square$"
 _HEADINGS = {
     "proved": "Proposition.",
     "refuted": "False claim.",
@@ -35,6 +34,7 @@ _HEADINGS = {
 
 
 def section(result: Result, label_stem: str) -> str:
+    """The result's notes are left out: they depend on the speed of the machine."""
     setter = Typesetter(Names())
     for name, latex in dict(result.claim.notation).items():
         setter.symbols.give(name, latex)
@@ -56,9 +56,6 @@ def section(result: Result, label_stem: str) -> str:
         lines = result.certificate["statement"]
         _, context = _statement(page, _HEADINGS["refuted"], lines, setter)
         write_counterexample(page, result.certificate, context.setter, mentioned(lines))
-    if result.certificate is None:
-        for note in result.notes:
-            page.paragraph(escaped(note))
     return _OPENING + page.text() + _CLOSING
 
 
@@ -89,7 +86,7 @@ def _proof(context: Context, recorder: Recorder, statement: Statement, steps: ob
     proof = recorder.proof(statement, steps)
     context.page.paragraph(r"\emph{Proof.}")
     ProofWriter(context, proof).write(statement.conclusions, is_the_claim=True)
-    context.page.say(_END_OF_PROOF)
+    context.page.end_proof()
 
 
 def _lemmas(page: Page, evidence: Mapping[str, Any], outer: Typesetter) -> Recorder:

@@ -42,7 +42,13 @@ _DECORATED = re.compile(r"(.+?)_?(bar|hat|tilde|star)")
 def escaped(text: str) -> str:
     """Text for a paragraph. A character that pdflatex's fonts lack shows as its code point."""
     words = (list(map(_character, word)) for word in unicodedata.normalize("NFC", text).split())
-    return " ".join((r"\allowbreak{}" * (len("".join(w)) > 2 * _UNBROKEN)).join(w) for w in words)
+    return " ".join(map(_breakable, words))
+
+
+def _breakable(word: list[str]) -> str:
+    """The widest letters of a heading fill a line after 26, and a code point takes four."""
+    length = sum(4 if "U+" in character else 1 for character in word)
+    return (r"\allowbreak{}" * (length > _UNBROKEN)).join(word)
 
 
 def _character(character: str) -> str:

@@ -48,11 +48,25 @@ class Tidier:
         args = [self(arg) for arg in term.args]
         if term.op == "add":
             args = [arg for arg in args if arg is not zeros(arg.shape)] or [zeros(term.shape)]
-        if term.op == "transpose" and args[0].op == "I":
+        if (term.op, args[0].op) == ("transpose", "I") or (
+            term.op == "trace" and args[0].is_scalar
+        ):
             return args[0]
+        if term.op == "pow":
+            args[1] = self._collected(args[1])
         if term.op in ("div", "pow") and args[1] is ONE:
             return args[0]
+        if term.op == "div" and args[1].op == "num" and args[1].data.denominator > 1:
+            return self._product(number(1 / args[1].data) * args[0])
         return make(term.op, *args, data=term.data)
+
+    def _collected(self, exponent: Term) -> Term:
+        """`k + 2` for `1 + (k + 1)`."""
+        if exponent.args and exponent not in self._own:
+            with suppress(KernelError):
+                collected = Expander(self._scope, []).expanded(exponent)
+                return min(exponent, collected, key=lambda term: len(self._printer.text(term)))
+        return exponent
 
     def _product(self, term: Term) -> Term:
         """The sign, then the scalars, then the matrices."""

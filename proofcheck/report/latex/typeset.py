@@ -88,6 +88,7 @@ class Typesetter:
         self.names, self.tidied = names, tidied
         self.spellings: dict[Term, str] = outer.spellings if outer else {}  # as the author typed
         self._texts: dict[Term, str] = {}
+        self._forms: dict[int, tuple[Node, Form]] = {}  # the node keeps its id from being reused
         self.symbols: Symbols = outer.symbols if outer else Symbols()
         self.large_matrices: dict[str, list[list[str]]] = outer.large_matrices if outer else {}
 
@@ -154,6 +155,12 @@ class Typesetter:
         return Typesetter(names, self)
 
     def _form(self, node: Node) -> Form:
+        """Layouts are tried in turn, which without this memory takes time exponential in depth."""
+        if id(node) not in self._forms:
+            self._forms[id(node)] = node, self._new_form(node)
+        return self._forms[id(node)][1]
+
+    def _new_form(self, node: Node) -> Form:
         op, args = node.op, node.args
         if op == "number":
             return _number(node.data)
@@ -168,7 +175,9 @@ class Typesetter:
             return f"-{self.node(positive, OPERATOR)}", SUM
         if op == "mul":
             is_scaled = self._is_scaled(args[1]) and self._is_matrix(args[0])
-            left = self.node(args[0], PRODUCT)
+            is_scaled = is_scaled or (self._is_inner(args[1]) and self._is_matrix(args[0]))
+            is_inner = self._is_inner(args[0]) and self._is_matrix(args[1])
+            left = self.node(args[0], ATOM if is_inner else PRODUCT)
             if args[0].op == "div" and left.startswith(r"\frac") and self._is_matrix(args[1]):
                 left = _small(left)
             return self._product(left, args[1], is_scaled)
@@ -206,6 +215,13 @@ class Typesetter:
         if node.op not in ("mul", "div") or not self._is_matrix(node):
             return False
         return first.op == "div" or not self._is_matrix(first)
+
+    def _is_inner(self, node: Node) -> bool:
+        """Whether it is a scalar such as x'*y, which beside a matrix would seem not to fit."""
+        if node.op != "mul":
+            return False
+        is_product = self._is_matrix(node.args[1]) or any(map(self._is_inner, node.args))
+        return is_product and not self._is_matrix(node)
 
     def _product(self, left: str, factor: Node, needs_brackets: bool = False) -> Form:
         right, binding = self._form(factor)
@@ -252,21 +268,32 @@ class Typesetter:
             size = r" \times ".join(self.node(arg) for arg in args)
             return f"{'I' if name == 'I' else '0'}_{{{size}}}", ATOM
         if name in ("invertible", "defined"):
-            return rf"{self.node(args[0])} \allowbreak \text{{ is {name}}}", RELATION
+            return rf"{self.node(args[0])} \ \allowbreak \text{{is {name}}}", RELATION
         if name in ("sum", "prod", "sup", "inf", "integral", "limit", "root"):
             if operator := self._operator(name, args):
                 return operator, OPERATOR
+        if name == "if" and (cases := self._cases(args)):
+            return cases, OPERATOR
         texts = [self.node(arg) for arg in args]
         if name == "det" and texts[0].startswith(r"\begin") and args[0].op == "blocks":
             return rf"\det {texts[0]}", ATOM
-        if name == "if":
-            cases = rf"{texts[1]} & \text{{if }} {texts[0]} \\ {texts[2]} & \text{{otherwise}}"
-            if width(cases) <= UNBREAKABLE + 6:
-                return rf"\begin{{cases}} {cases} \end{{cases}}", OPERATOR
         is_own = name in self.names.meanings or (name not in _FUNCTIONS and name != "if")
         head = self.symbols[name] if is_own else _FUNCTIONS.get(name, r"\operatorname{if}")
         is_long = sum(map(width, texts)) > UNBREAKABLE / 4
         return head + fenced((r", \allowbreak " if is_long else ", ").join(texts)), ATOM
+
+    def _cases(self, args: tuple[Node, ...]) -> str | None:
+        """An `if`, with those in its last branch, unless that is too large."""
+        lines: list[str] = []
+        while True:
+            word = "else if" if lines else "if"
+            lines.append(rf"{self.node(args[1])} & \text{{{word} }} {self.node(args[0])}")
+            if (args[2].op, args[2].data) != ("call", "if"):
+                break
+            args = args[2].args
+        cases = r" \\ ".join([*lines, rf"{self.node(args[2])} & \text{{otherwise}}"])
+        fits = len(lines) < _MATRIX_COLUMNS and width(cases) <= UNBREAKABLE + 6
+        return rf"\begin{{cases}} {cases} \end{{cases}}" if fits else None
 
     def _operator(self, name: str, args: tuple[Node, ...]) -> str | None:
         """A large operator, unless its limits are too wide to stand under it."""

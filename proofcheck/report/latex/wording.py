@@ -25,8 +25,8 @@ _RULES = {
     "induction": "by induction",
     "monotone": "by the mean value theorem",
     "box": "by interval arithmetic on {leaves} of the box",
-    "pieces": "by Taylor models with bounded remainders on {pieces} of the range{tail}",
-    "root": "as the sign changes just once, by interval arithmetic on {pieces} of the range{tail}",
+    "pieces": "by Taylor models with bounded remainders on pieces of the range{tail}",
+    "root": "as the sign changes just once, by interval arithmetic on pieces of the range{tail}",
     "adjoint": "by enclosing the adjoint recurrence from the last index down, in {blocks}",
     "asymptotic": "by an asymptotic expansion with a bounded remainder",
     "evaluate": "by exact or interval arithmetic",
@@ -111,7 +111,6 @@ def reason(record: Mapping[str, Any], names: Names) -> str:
     has_tail = term is not None and INFINITY in term.args
     return _RULES[rule].format(
         leaves=_counted(sum(entry >= 0 for entry in record.get("tree", [])), "piece"),
-        pieces=_counted(len(record.get("cuts", [])) + 1 - has_tail, "piece"),
         tail=" and an expansion of the tail" * has_tail,
         blocks=_counted(len(record.get("blocks", [])), "block"),
     )
