@@ -71,6 +71,13 @@ def _lifted(like: Function, matrix: Matrix) -> list[list[Function]]:
     return [[like.constant(entry) for entry in row] for row in matrix]
 
 
+def _at_order(matrix: Models, order: int) -> Models:
+    return [
+        [Model(x.numbers, order, x.coefficients, x.error, x.exponent) for x in row]
+        for row in matrix
+    ]
+
+
 def _dot(row: Sequence[Model], column: Sequence[Model]) -> Model:
     pairs = zip(row, column, strict=True)
     terms = [a * b for a, b in pairs if (a.coefficients or a.error) and (b.coefficients or b.error)]
@@ -119,10 +126,7 @@ class Adjoint:
 
     def growth(self, factor: Models, weight: Matrix, inverse: Matrix, count: int) -> Number:
         """A bound on how far the weighted error grows through the block."""
-        short = [
-            [Model(self.numbers, _GROWTH_ORDER, x.coefficients, x.error, x.exponent) for x in row]
-            for row in mirrored(factor)
-        ]
+        short = _at_order(mirrored(factor), _GROWTH_ORDER)
         step = times(times(_lifted(short[0][0], weight), short), _lifted(short[0][0], inverse))
         return self.numbers.power(self._squared_norm(step), Fraction(count, 2))
 
@@ -136,7 +140,10 @@ class Adjoint:
 
     def _paired(self, adjoint: Models, state: Models) -> Models:
         product = times(mirrored(adjoint), state)
-        return times(product, adjoint) if self.linear.is_congruence else product
+        if not self.linear.is_congruence:
+            return product
+        # The square of an oscillation turns twice as fast, and so needs a higher degree.
+        return times(_at_order(product, self.like.order * 4 // 3), adjoint)
 
     def descend(self, count: int, weight: Matrix, guess: Models) -> None:
         """`guess` is a polynomial for A, from its value at the block's first index, at u = -1, to
@@ -145,6 +152,7 @@ class Adjoint:
         inverse = numbers.determinant_and_inverse(weight)[1]
         if count < 1 or inverse is None:
             raise Rejected("a block has at least one index, and an invertible weight")
+        inverse = [list(map(numbers.interval, row)) for row in inverse]  # its fractions are long
         calculus = Calculus(self.evaluator, self.linear.t, self.variable(count))
         factor = calculus.matrix(self.linear.factor)
         later, now = ([[x.shifted(c) for x in row] for row in guess] for c in (count, -count))

@@ -51,7 +51,7 @@ def linear_parts(
                     part: weights
                 }
     if not found:
-        raise NoEnclosure("only fixed combinations of a long recurrence's entries are enclosed")
+        raise NoEnclosure("a long recurrence is enclosed only through `block` and `trace`")
     return list(found.items())
 
 
@@ -202,7 +202,9 @@ def _next_count(count: int, left: int, gain: float) -> int:
     return int(left * 2 * ratio / (1 + ratio)) + 1
 
 
-def _descended(carried: Adjoint, first: int, digits: int) -> list[dict[str, object]]:
+def _descended(
+    carried: Adjoint, first: int, digits: int, is_forced: bool
+) -> list[dict[str, object]]:
     """Carries the adjoint to near the first index, and returns the records of its blocks."""
     count, floor = (carried.index - first) // 4, float("-inf")
     records: list[dict[str, object]] = []
@@ -225,11 +227,13 @@ def _descended(carried: Adjoint, first: int, digits: int) -> list[dict[str, obje
             if count < 3 and left < _MOST_SINGLE_STEPS:
                 break
             if count < 3:
-                raise NoEnclosure("its recurrence is not smooth enough for polynomials")
+                raise NoEnclosure("its recurrence grows or turns too fast for polynomials")
             count = count * 3 // 4 if records else count // 3
             continue
         block, guess, spare = found
-        floor = max(floor, block.size_of(guess) - 3)
+        # Without forcing, what is left of the adjoint is the answer, however small it gets.
+        if is_forced or left > _MOST_BLOCKS // 2 * block.count:
+            floor = max(floor, block.size_of(guess) - 3)
         carried.descend(block.count, [list(row) for row in block.weight], guess)
         texts = [
             " ".join([f"{x.exponent}:", *map(str, x.coefficients)]) for row in guess for x in row
@@ -276,7 +280,8 @@ def by_adjoint(
     precision = Precision(precision.digits + 1 + decades * 2 // 3, decades + _GUARD_DIGITS)
     evaluator, order = precision.evaluator(facts), precision.order * 9 // 8
     carried = Adjoint(linear, evaluator, order, last, evaluator.matrix(left))
-    records = _descended(carried, first, precision.digits)
+    is_forced = not proof.scope.normal.vanishes(linear.forcing)
+    records = _descended(carried, first, precision.digits, is_forced)
     product = evaluator.numbers.times(carried.finished(recurrence), evaluator.matrix(right))
     value = evaluator.numbers.total(row[i] for i, row in enumerate(product))
     fields = {"recurrence": recurrence, "F": function, "A": left, "J": right}

@@ -30,7 +30,7 @@ from .linear import factor_of
 from .precision import Found, NoEnclosure, Precision
 from .work import kernel_seconds
 
-_ORDER = 6
+_CHEAP_ORDER, _ORDER = 3, 6
 _FAR_DECADES = (3, 12, 100, 1000, 3900)
 _RATES = tuple(Fraction(1, d) for d in (10, 100, 1000, 10**5))
 _FAST_DECAY = Fraction(-50)  # stands for a decay that is faster than any power
@@ -152,15 +152,16 @@ def by_expansion(proof: Proof, term: Term, precision: Precision, facts: Sequence
         options = (tracking.fields(*forms) for forms in solutions if forms)
     for fields in options:
         functions = [fields[name] for name in ("F", "form", "bound")] if fields else []
-        for decades in [d for d in _FAR_DECADES if d * spacing >= 2] or _FAR_DECADES[-1:]:
+        far = [d for d in _FAR_DECADES if d * spacing >= 2] or _FAR_DECADES[-1:]
+        for decades, order in product(far, (_CHEAP_ORDER, _ORDER)):
             with suppress(KernelError, ArithmeticError):
                 evaluator = precision.evaluator(facts)
                 calculus = expanded(
-                    proof.scope, evaluator, _ORDER, functions, n, body, 10**decades, False
+                    proof.scope, evaluator, order, functions, n, body, 10**decades, False
                 )
                 value: Number = calculus.scalar(body).limit()
                 start = number(10) ** number(decades)
-                return Found("asymptotic", term, value, {**fields, "start": start, "order": _ORDER})
+                return Found("asymptotic", term, value, {**fields, "start": start, "order": order})
     raise NoEnclosure("it is not shown to have a limit")
 
 
