@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from ...errors import BadInput
 from ..experiments.experiment import Experiment, Outcome, Request, Size
 from ..experiments.replicates import State, generator_for
-from ..experiments.summaries import Row, mean_of
+from ..experiments.summaries import Row, mean_of, proportion_among
 from .instances import Shocks, for_constant_step, sgd_lower_bound
 from .optimizers import Array, adam, sgd, warn_outside_theorem
 
@@ -40,16 +40,13 @@ class Tails:
         return {"tails": np.array([self._replicate(replicate) for replicate in replicates])}
 
     def _replicate(self, replicate: int) -> list[list[tuple[float, float]]]:
-        """For each delta and method: the quantile at 1 - delta, and the chance of the bound."""
+        """For each delta and method: the quantile at 1 - delta, and the paths that reach the bound."""
         generator, found = generator_for(self.seed, replicate, 0), []
         for delta, shocks in zip(DELTAS, self.instances, strict=True):
             weight, bound = shocks.chance_of_any(self.T), sgd_lower_bound(self.T, delta)
             energies = self._energies(shocks.draw_given_any(generator, self.T, _CELLS // self.T))
             found.append(
-                [
-                    (np.quantile(e, 1 - delta / weight), weight * np.mean(e >= bound))
-                    for e in energies
-                ]
+                [(np.quantile(e, 1 - delta / weight), np.sum(e >= bound)) for e in energies]
             )
         return found
 
@@ -82,11 +79,13 @@ def _tails(simulation: Tails, state: State) -> Outcome:
         quantiles = [mean_of(state["tails"][:, i, k, 0]) for i in range(len(DELTAS))]
         for i, delta in enumerate(DELTAS):
             least, chance = (None, None) if k else (f"at least {bounds[i]:.4g}", f"above {delta:g}")
-            chances = mean_of(state["tails"][:, i, k, 1])
+            hits = state["tails"][:, i, k, 1]
+            weight = simulation.instances[i].chance_of_any(simulation.T)
+            shares = proportion_among(int(hits.sum()), len(hits) * (_CELLS // simulation.T))
+            share, low_share, high_share = (weight * part for part in shares)
             rows.append(Row(f"quantile at 1 - {delta:g}, {method}", *quantiles[i], least))
-            rows.append(
-                Row(f"chance of Theorem 4's bound at {delta:g}, {method}", *chances, chance)
-            )
+            title = f"chance of Theorem 4's bound at {delta:g}, {method}"
+            rows.append(Row(title, share, low_share, high_share, chance))
         middle, low, high = np.array(quantiles).T
         axes.errorbar(inverses, middle, [middle - low, high - middle], marker=".", label=method)
     axes.plot(inverses, bounds, "k--", linewidth=1, label="Theorem 4's lower bound for SGD")

@@ -28,5 +28,9 @@ def median_of(values: Any) -> tuple[float, float, float]:
 
 
 def proportion_of(successes: Any) -> tuple[float, float, float]:
-    low, high = stats.binomtest(int(np.sum(successes)), len(successes)).proportion_ci()
-    return float(np.mean(successes)), float(low), float(high)
+    return proportion_among(int(np.sum(successes)), len(successes))
+
+
+def proportion_among(successes: int, trials: int) -> tuple[float, float, float]:
+    low, high = stats.binomtest(successes, trials).proportion_ci()
+    return successes / trials, float(low), float(high)
