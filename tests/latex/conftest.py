@@ -16,7 +16,7 @@ def pdflatex(tmp_path):
     def compiled(results, ending=""):
         write_derivations(results, tmp_path)
         main = tmp_path / "main.tex"
-        text = main.read_text(encoding="utf-8").replace("textwidth=16cm", "textwidth=15cm")
+        text = main.read_text(encoding="utf-8").replace("textwidth=16cm", "textwidth=5.5in")
         text = text.replace(r"\end{document}", ending + r"\end{document}")
         main.write_text(text, encoding="utf-8")
         command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "main.tex"]

@@ -108,3 +108,8 @@ def test_a_proof_without_an_example_warns_of_vacuity():
     assert "vacuous" not in derivation_files([result])["c.tex"]
     del result.certificate["evidence"]["example"]
     assert "vacuous" in derivation_files([result])["c.tex"]
+
+
+def test_a_failing_eigenvalue_comes_with_its_matrix():
+    text = "real x\nassume x = 2\nclaim c: abs(mu) < 1 for mu in eig([x, 1; 0, x/4])"
+    assert r"= \begin{pmatrix} 2 & 1 \\[3pt] 0 & \tfrac{1}{2} \end{pmatrix}" in page(text)

@@ -76,7 +76,10 @@ class Narrator:
     def infer(self, how: str, facts: Sequence[Term], results: Sequence[Term]) -> None:
         cited, is_worded = self.cited(facts), results[0].op in _WORDED
         ending = "s" * (len(cited) == 1)
-        if cited:
+        if cited and how == "rearranging":
+            opening = "Combining" if cited[1:] else "Rearranging"
+            self.page.say(f"{opening} {listed(cited)}, we {'see that' if is_worded else 'get'}")
+        elif cited:
             verb = f"show{ending} that" if is_worded else f"give{ending}"
             self.page.say(f"{_capitalised(how)}, {listed(cited)} {verb}")
         elif how in _IMMEDIATE and self.is_claim(results):

@@ -8,6 +8,7 @@ from typing import Any
 from ...kernel.intervals import is_zero
 from ...kernel.matrices import Matrix
 from ...kernel.terms import ZERO, Term, rows_of
+from ...printing import Printer
 from ..counterexample import Failure, failure, matrix_text
 from .page import Page, is_short, listed
 from .typeset import Typesetter, parsed, position
@@ -37,6 +38,8 @@ def write_counterexample(
         where = "" if found.eigenvalue is None else _at_eigenvalue(found.eigenvalue, setter)
         page.say(f"This fails{where}:")
         page.display(*setter.cut(found.formula))
+    if found.formula.op == "eigall":
+        _write_matrix(page, certificate, found, setter)
     if found.sides:
         _write_sides(page, found, setter)
     if found.formula.op in _ORDERS and found.sides and len(found.sides[0]) > 1:
@@ -61,6 +64,21 @@ def _at_eigenvalue(parts: Term, setter: Typesetter) -> str:
     real, imaginary = parts.args
     rest = "" if imaginary is ZERO else rf" + ({setter.term(imaginary)}) \mathrm{{i}}"
     return f" at the eigenvalue ${setter.term(real)}{rest}$"
+
+
+def _write_matrix(
+    page: Page, certificate: Mapping[str, Any], found: Failure, setter: Typesetter
+) -> None:
+    """The matrix whose eigenvalue fails. Its value is a side of `M != M`, which fails anywhere."""
+    matrix = found.formula.args[1]
+    if matrix.op == "var":
+        return
+    text = Printer(found.statement.names).text(matrix)
+    context = [line for line in certificate["statement"] if not line.startswith("show ")]
+    sides = failure({**certificate, "statement": [*context, f"show {text} != {text}"]}).sides
+    if sides and (link := _link(sides[0], setter)):
+        page.say("Here")
+        page.display(setter.term(matrix), link)
 
 
 def _write_sides(page: Page, found: Failure, setter: Typesetter) -> None:

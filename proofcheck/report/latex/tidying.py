@@ -52,7 +52,7 @@ class Tidier:
             term.op == "trace" and args[0].is_scalar
         ):
             return args[0]
-        if term.op == "pow":
+        if term.op in ("pow", "apply"):
             args[1] = self._collected(args[1])
         if term.op in ("div", "pow") and args[1] is ONE:
             return args[0]
@@ -61,7 +61,7 @@ class Tidier:
         return make(term.op, *args, data=term.data)
 
     def _collected(self, exponent: Term) -> Term:
-        """`k + 2` for `1 + (k + 1)`."""
+        """An exponent or an index: `k + 2` for `1 + (k + 1)`."""
         if exponent.args and exponent not in self._own:
             with suppress(KernelError):
                 collected = Expander(self._scope, []).expanded(exponent)

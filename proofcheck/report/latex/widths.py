@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-LINE = 39.0  # of a display, in a text block of 15 cm at 10 pt, less its number
+LINE = 39.0  # of a display, in a text block of 5.5 in at 10 pt
 MATRIX = 32.0  # the most for a matrix, which leaves room for an indent and a relation
 UNBREAKABLE = 20.0  # the most for a fraction or a root, which TeX cannot break
 
