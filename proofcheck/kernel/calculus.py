@@ -24,6 +24,7 @@ from .terms import ONE, Term, is_integer, number, rows_of, subterms
 
 Function = TypeVar("Function", Model, Expansion)
 _HALF = Fraction(1, 2)
+_SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 
 
 def times(left: list[list[Function]], right: list[list[Function]]) -> list[list[Function]]:
@@ -71,6 +72,17 @@ class Calculus(Generic[Function]):
     def _either_sign(self, value: Function) -> Function:
         return value * value.varying(self._numbers.hull(Fraction(-1), Fraction(1)))
 
+    def _between(self, first: Function, second: Function) -> Function:
+        return (first + second + self._either_sign(first - second)) * self._constant(_HALF)
+
+    def _chosen(self, condition: Term, first: Term, second: Term) -> Function:
+        gap = self.scalar(condition.args[0]) - self.scalar(condition.args[1])
+        try:
+            holds = gap.sign() in _SIGNS[condition.op]
+        except Undecided:
+            return self._between(self.scalar(first), self.scalar(second))
+        return self.scalar(first if holds else second)
+
     def _absolute(self, value: Function) -> Function:
         try:
             return value if value.sign() >= 0 else -value
@@ -104,6 +116,8 @@ class Calculus(Generic[Function]):
             return [[factor * entry for entry in row] for row in self.matrix(other)]
         if op == "trace":
             return [[reduce(add, (row[i] for i, row in enumerate(self.matrix(args[0]))))]]
+        if op == "if" and args[0].op in _SIGNS and term.is_scalar and args[0].args[0].is_scalar:
+            return [[self._chosen(*args)]]
         if not all(arg.is_scalar for arg in args):
             raise Undecided(f"`{op}` of a varying matrix cannot be enclosed")
         return [[self._of_scalars(term)]]
@@ -126,7 +140,7 @@ class Calculus(Generic[Function]):
             first, second = map(self.scalar, args)
             with suppress(Undecided):
                 return first if ((first - second).sign() >= 0) == (op == "max") else second
-            return (first + second + self._either_sign(first - second)) * self._constant(_HALF)
+            return self._between(first, second)
         if op == "floor":
             fraction = self._like.varying(self._numbers.hull(Fraction(0), Fraction(1)))
             return self.scalar(args[0]) - fraction

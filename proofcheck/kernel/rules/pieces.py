@@ -51,10 +51,10 @@ class Integrand:
         self.x = fresh(term.args[0].args[0].data[1])
         self.is_discrete = self.x.data[1] == "integer"
         self.is_total = self.op in ("sum", "prod", "integral")
-        body, self._pair = apply(term.args[0], self.x), None
+        body, self.pair = apply(term.args[0], self.x), None
         if self.op == "sum" and term.args[2] is INFINITY:
-            self._pair = _paired(body, self.x, number(whole_number(self.ends()[0])))
-            body = make("add", *self._pair) if self._pair else body
+            self.pair = _paired(body, self.x, number(whole_number(self.ends()[0])))
+            body = make("add", *self.pair) if self.pair else body
         self.body = -body if self.op == "inf" else make("log", body) if self.op == "prod" else body
 
     def ends(self) -> tuple[Number, Number | None]:
@@ -109,7 +109,7 @@ class Integrand:
     def tail(self, start: Number) -> Number:
         """The sum or integral from `start` on, or a bound on the supremum there."""
         calculus = self.beyond(start)
-        if self._pair and not is_zero(calculus.scalar(self._pair[0]).limit()):
+        if self.pair and not is_zero(calculus.scalar(self.pair[0]).limit()):
             raise Undecided("the terms are not shown to tend to 0")
         expansion = calculus.scalar(self.body)
         return expansion.total(self.is_discrete) if self.is_total else expansion.supremum()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache, partial, reduce
@@ -13,10 +12,11 @@ from math import ceil, floor, log10
 from ...enclosures import decimal_text, rounding_to
 from ...kernel import limits
 from ...kernel.errors import Undecided
+from ...kernel.evaluate import Undefined
 from ...kernel.intervals import Interval, Number, bounds
 from ...kernel.rules.pieces import SHORT_RUN, Integrand
 from ...kernel.terms import Term, number
-from .divergence import require_finite_end, require_finite_tail
+from .divergence import require_finite_tail, require_no_pole
 from .precision import Found, NoEnclosure, Precision, least, size, width
 
 _MOST_PIECES = 3_000
@@ -25,7 +25,8 @@ _FAILED = float("inf")
 _NOISE_DIGITS = 4  # that a Taylor model loses to rounding, beyond what one point does
 _MOST_GUARD = 100
 _TAIL_DIGITS = 40
-_RANGE_ORDER = 12
+_RANGE_ORDER = 12  # enough for an extremum, unless it takes more pieces than
+_MOST_RANGES = 120
 Span = tuple[Number, Number]
 
 
@@ -67,13 +68,10 @@ def attempt(work: Callable[[], Number]) -> Number | None:
         return None
 
 
-def _order(term: Term, precision: Precision) -> int:
-    """A high degree pays in a total, by making its pieces few. An extremum needs only ranges."""
-    if term.op in ("sup", "inf"):
-        return _RANGE_ORDER
-    return min(
-        16 + 2 * precision.digits if precision.digits else 8, precision.order + 40, limits.ORDER
-    )
+def _high_order(precision: Precision) -> int:
+    """A high degree pays by making the pieces few."""
+    wanted = 16 + 2 * precision.digits if precision.digits else 8
+    return min(wanted, precision.order + 40, limits.ORDER)
 
 
 @lru_cache(maxsize=256)
@@ -91,26 +89,42 @@ def _start_of_tail(term: Term, facts: tuple[Term, ...]) -> Fraction:
 
 class _Refinement:
     def __init__(
-        self, term: Term, precision: Precision, facts: tuple[Term, ...], allowed: float | None
+        self,
+        term: Term,
+        precision: Precision,
+        facts: tuple[Term, ...],
+        allowed: float | None,
+        order: int,
     ) -> None:
-        self._integrand = Integrand(term, precision.evaluator(facts), _order(term, precision))
+        self._integrand = Integrand(term, precision.evaluator(facts), order)
         self._numbers, self._digits = self._integrand.numbers, precision.digits
         self._is_total, self._allowed = self._integrand.is_total, allowed
         low, high = self._integrand.ends()
         self._is_infinite, self._tail_rounds = high is None, 0
+        self._can_move_tail = True
         self.cuts: list[Number] = [low, _start_of_tail(term, facts) if high is None else high]
         if bounds(self.cuts[0])[1] >= bounds(self.cuts[1])[0]:
-            raise NoEnclosure("its range is empty")
-        self._piece = cache(lambda a, b: attempt(lambda: self._integrand.piece(a, b)))
+            raise NoEnclosure("the ends of its range do not rise")
+        self._piece = cache(self._enclosed)
         self._tail = cache(lambda start: attempt(lambda: self._integrand.tail(start)))
         self._before_split: dict[Span, float] = {}  # the width of the piece that each came from
         self.noisy: set[Span] = set()  # pieces whose width is that of rounding
 
+    def _enclosed(self, low: Number, high: Number) -> Number | None:
+        try:
+            return attempt(lambda: self._integrand.piece(low, high))
+        except Undefined as error:
+            if self._integrand.op == "prod" and error.term is self._integrand.body:
+                raise NoEnclosure(
+                    "a long product is enclosed only if its factors are positive"
+                ) from None
+            raise
+
     def _doubts(self, parts: Sequence[Number | None]) -> list[float]:
         """For each part, the logarithm of how far it is from good enough."""
         known = [part for part in parts[: len(self.cuts) - 1] if part is not None]
-        if not known:
-            return [_FAILED] * len(parts)
+        if None in parts:  # these first, since they may never succeed
+            return [_FAILED if part is None else -1 for part in parts]
         if self._is_total:
             widths = [_FAILED if part is None else width(part) for part in parts]
             surest, widest = max(map(least, known)), max(map(width, known))
@@ -124,6 +138,10 @@ class _Refinement:
             best = self._numbers.interval(reduce(self._numbers.maximum, known)).low
             allowed = size(Interval(best, best)) - self._digits - 1
             doubts = [_FAILED if p is None else self._excess(p, best) - allowed for p in parts]
+            if self._is_infinite and self._can_move_tail and 0 < doubts[-1] < _FAILED:
+                # The supremum may lie in the tail, so only what reaches highest is refined.
+                *rest, tail = doubts
+                doubts = [*(doubt - tail for doubt in rest), 1 if tail >= max(rest) else -1]
         return [doubt if doubt == doubt else -1 for doubt in doubts]  # exactly zero, less zero
 
     def _excess(self, part: Number, best: Decimal) -> float:
@@ -151,7 +169,7 @@ class _Refinement:
                 shortest = SHORT_RUN if is_discrete else (abs(a) + 1) / 10 ** (self._digits + 8)
                 if b - a <= shortest:
                     if part is None:
-                        require_finite_end(self._integrand, *span)
+                        require_no_pole(self._integrand, a)
                         raise NoEnclosure(f"it is undefined or unbounded near {_roughly(a)}")
                 elif self._is_noise(span, part):
                     self.noisy.add(span)
@@ -162,8 +180,12 @@ class _Refinement:
             cuts.append(span[1])
         if self._is_infinite and doubts[-1] > 0:
             self._tail_rounds += 1
-            with suppress(NoEnclosure):  # so slow a tail gives fewer digits
+            try:
                 cuts.append(further(cuts[-1], self._tail_rounds))
+            except NoEnclosure:  # so slow a tail gives fewer digits
+                if self._can_move_tail:
+                    self._can_move_tail = False
+                    return True
         if len(cuts) > _MOST_PIECES or len(cuts) == len(self.cuts):
             if None in parts:
                 raise NoEnclosure("it needs too many pieces")
@@ -195,14 +217,17 @@ def by_pieces(
     term: Term, precision: Precision, facts: tuple[Term, ...], allowed: float | None = None
 ) -> Found:
     """`allowed` is the logarithm of the width to reach, in place of the digits of `precision`."""
-    refinement = _Refinement(term, precision, facts, allowed)
+    high_order = _high_order(precision)
+    order = min(_RANGE_ORDER, high_order) if term.op in ("sup", "inf") else high_order
+    refinement = _Refinement(term, precision, facts, allowed, order)
     may_widen = precision.guard < (_TAIL_DIGITS if facts else precision.digits + _MOST_GUARD)
     while refinement.refined() and not (refinement.noisy and may_widen):
-        pass
+        if order < high_order and len(refinement.cuts) > _MOST_RANGES:
+            order, refinement = high_order, _Refinement(term, precision, facts, allowed, high_order)
     if refinement.noisy and may_widen:
         wider = precision._replace(guard=2 * precision.guard + precision.digits + 10)
         return by_pieces(term, wider, facts, allowed)
     inner = refinement.cuts[1 : None if term.args[2].op == "oo" else -1]
     cuts = [number(cut) for cut in inner if isinstance(cut, Fraction)]
-    fields = {"digits": precision.working, "order": _order(term, precision), "cuts": cuts}
+    fields = {"digits": precision.working, "order": order, "cuts": cuts}
     return Found("pieces", term, refinement.value(), fields)

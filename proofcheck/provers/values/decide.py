@@ -70,6 +70,9 @@ def _seems_true(formula: Term) -> bool:
 def _estimated(claim: Claim, term: Term, digits: int, reason: str) -> Result:
     from .estimate import estimate  # closed forms need neither mpmath nor numpy
 
-    text, agreed = estimate(term, digits)
+    try:
+        text, agreed = estimate(term, digits)
+    except NoEstimate as error:
+        return Result(claim, "open", notes=[str(error), f"it was not enclosed: {reason}"])
     note = f"an estimate, not a proof: {reason}"
     return Result(claim, "tested", notes=[note], estimate=text, digits=agreed)

@@ -5,40 +5,63 @@ from __future__ import annotations
 from contextlib import suppress
 from fractions import Fraction
 
+from ...kernel.binding import bind
 from ...kernel.errors import Undecided
 from ...kernel.expansions import Expansion
-from ...kernel.intervals import Number, sign
+from ...kernel.intervals import Number, bounds, sign
 from ...kernel.rules.pieces import Integrand
+from ...kernel.terms import make, number
 from .precision import Divergent
 
 _SLOWEST_DIVERGENT = (-1, -1)  # the scale 1/(t*log(t))
-_NOUNS = {"sum": "series", "prod": "product", "integral": "integral"}
+_SUBJECTS = {
+    "sum": "the series diverges: at a large t its terms",
+    "prod": "the product diverges: at a large t the logarithms of its factors",
+    "integral": "the integral diverges: at a large t the values of its integrand",
+    "sup": "`sup` is infinite: at a large t its terms",
+    "inf": "`inf` is infinite: at a large t its terms",
+}
+_POLE_DENOMINATOR = 10**6
+_POLE_REACH = Fraction(1, 10**9)
 
 
 def require_finite_tail(integrand: Integrand, start: Number) -> None:
+    calculus, subject = integrand.beyond(start), _SUBJECTS[integrand.op]
+
+    def counts(orientation: int | None) -> bool:
+        """A supremum ignores a fall, and a product whose logarithms add up to -oo is 0."""
+        return orientation == 1 or (orientation == -1 and integrand.op in ("sum", "integral"))
+
+    for half in integrand.pair or ():
+        with suppress(Undecided, ArithmeticError):
+            expansion = calculus.scalar(half)
+            if expansion.lead >= (0, 0) and _leading_sign(expansion):
+                raise Divergent(f"{subject} do not tend to 0")
     with suppress(Undecided, ArithmeticError):
-        expansion = integrand.beyond(start).scalar(integrand.body)
-        orientation, scale = _leading_sign(expansion), _scale_text(*expansion.lead)
-        if not integrand.is_total:
-            if orientation > 0 and expansion.lead > (0, 0):
-                raise Divergent(
-                    f"`{integrand.op}` is infinite: at a large index t it goes as {scale}"
-                )
-        # A product whose logarithms add up to -oo is 0.
-        elif orientation > 0 or (orientation and integrand.op != "prod"):
-            if expansion.lead >= _SLOWEST_DIVERGENT:
-                what = {"sum": "terms go", "prod": "logarithms go", "integral": "integrand goes"}
-                raise Divergent(
-                    f"the {_NOUNS[integrand.op]} diverges: "
-                    f"at a large t its {what[integrand.op]} as {scale}"
-                )
+        expansion = calculus.scalar(integrand.body)
+        lead = expansion.lead
+        is_large = lead >= _SLOWEST_DIVERGENT if integrand.is_total else lead > (0, 0)
+        if is_large and counts(_leading_sign(expansion)):
+            raise Divergent(f"{subject} go as {_scale_text(*lead)}")
+    with suppress(Undecided, ArithmeticError):
+        orientation, logarithm = calculus.logarithm(integrand.body)
+        if counts(orientation) and logarithm.lead > (0, 0) and _leading_sign(logarithm) > 0:
+            raise Divergent(f"{subject} grow without bound")
 
 
-def require_finite_end(integrand: Integrand, low: Number, high: Number) -> None:
-    with suppress(Undecided, ArithmeticError):
-        expansion = integrand.near_end(low, high)
-        if _leading_sign(expansion) and expansion.lead >= _SLOWEST_DIVERGENT:
-            raise Divergent("the integral diverges at an end of its range")
+def require_no_pole(integrand: Integrand, near: Fraction) -> None:
+    """Looks on both sides of the simplest number near a point where an integral has no bound."""
+    pole, (first, last) = near.limit_denominator(_POLE_DENOMINATOR), integrand.ends()
+    sides = (pole - _POLE_REACH, pole), (pole, pole + _POLE_REACH)
+    for low, high in sides if integrand.op == "integral" else ():
+        if bounds(first)[1] <= low and (last is None or high <= bounds(last)[0]):
+            # The side goes on past its far end, so that only the pole is an end of the range.
+            ends = (low - 1, high) if high == pole else (low, high + 1)
+            side = make("integral", bind([integrand.x], integrand.body), *map(number, ends))
+            with suppress(Undecided, ArithmeticError):
+                expansion = Integrand(side, integrand.evaluator, 1).near_end(low, high)
+                if _leading_sign(expansion) and expansion.lead >= _SLOWEST_DIVERGENT:
+                    raise Divergent(f"the integral diverges at {pole}")
 
 
 def _leading_sign(expansion: Expansion) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
+from ...kernel.evaluate import Undefined
 from ...kernel.intervals import Number, bounds, sign
 from ...kernel.rules.pieces import Integrand
 from ...kernel.terms import Term, number
@@ -24,7 +25,12 @@ def by_sign_change(term: Term, precision: Precision, facts: Sequence[Term]) -> F
     first, end = integrand.ends()
     last = _start_of_tail(integrand, first) if end is None else end
     low, high = inner_ends(first, last)
-    below, above = sign_on(low, low), sign_on(high, high)
+    try:
+        below, above = sign_on(low, low), sign_on(high, high)
+    except Undefined as error:
+        if not error.term.free:
+            raise
+        raise NoEnclosure("its function is undefined at an end; move that end inwards") from None
     if below is None or above is None or below == above:
         raise NoEnclosure(_NO_CHANGE)
     if 0 in (below, above):
