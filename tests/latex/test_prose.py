@@ -113,3 +113,9 @@ def test_a_proof_without_an_example_warns_of_vacuity():
 def test_a_failing_eigenvalue_comes_with_its_matrix():
     text = "real x\nassume x = 2\nclaim c: abs(mu) < 1 for mu in eig([x, 1; 0, x/4])"
     assert r"= \begin{pmatrix} 2 & 1 \\[3pt] 0 & \tfrac{1}{2} \end{pmatrix}" in page(text)
+
+
+def test_an_inverse_without_cancellation_shows_its_product():
+    text = page("dim n\nmatrix C : n x n\nclaim c: inv([I, 0; C, I]) = [I, 0; -C, I]")
+    assert text.count("Multiplying block by block") == 1
+    assert text.index("Multiplying block by block") < text.index("one-sided inverse")

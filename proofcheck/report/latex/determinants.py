@@ -9,24 +9,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ...kernel.errors import Undecided
-from ...kernel.instances import instance
-from ...kernel.rules.lemmas import textbook_fact
 from ...kernel.scope import Scope
 from ...kernel.shapes import fits
-from ...kernel.terms import Term, conjuncts, gap, subterms
+from ...kernel.terms import Term, subterms
 from .expansion import Expander
+from .outline import silent_products
 from .replay import Deduction
 
 
 def commutations(step: Deduction) -> list[list[Term]]:
-    """The hypotheses of a textbook step that hold by multiplying out."""
-    fact = textbook_fact(step.record["name"])
-    hypotheses, _ = instance(fact, step.record.get("with", {}), step.scope)
-    return [
-        [h.args[0], *_expansion(step.scope, h.args[0]), h.args[1]]
-        for h in conjuncts(hypotheses)
-        if h.op == "=" and h.args[0].op == "mul" and step.scope.normal.vanishes(gap(h))
-    ]
+    sides = (equation.args for equation in silent_products(step))
+    return [[left, *_expansion(step.scope, left), right] for left, right in sides]
 
 
 def matches(step: Deduction, side: Term, goals: Sequence[Term]) -> list[list[Term]]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from ...kernel.instances import instance
+from ...kernel.rules.lemmas import textbook_fact
 from ...kernel.terms import COMPARISONS, Term, conjuncts, gap, make, subterms, zeros
 from .replay import NUMERICAL, Deduction
 
@@ -43,6 +45,14 @@ def is_absorbed(step: Deduction, steps: Sequence[Deduction]) -> bool:
     restatements = [make("=", difference, zeros(difference.shape)) for difference in differences]
     is_restated = step.rule == "algebra" and restatements == [step.shows] * len(later)
     return step.rule == "congruence" or is_restated
+
+
+def silent_products(step: Deduction) -> list[Term]:
+    """The hypotheses of a textbook step that need no step, as they hold by multiplying out."""
+    fact = textbook_fact(step.record["name"])
+    hypotheses, _ = instance(fact, step.record.get("with", {}), step.scope)
+    products = (h for h in conjuncts(hypotheses) if h.op == "=" and h.args[0].op == "mul")
+    return [equation for equation in products if step.scope.normal.vanishes(gap(equation))]
 
 
 def says_the_same(first: Term, second: Term) -> bool:

@@ -13,6 +13,7 @@ from .widths import LINE, MATRIX, width
 
 INLINE = 16.0  # ems; a wider formula is displayed
 _NARROW = 10.0  # a left side up to this keeps its column even if the right side must be cut
+_KEPT_TOGETHER = 4  # rows; a longer display breaks freely between pages
 _INDENT = 1.5
 _DEEPEST_INDENT = 3
 
@@ -38,7 +39,9 @@ class _Display(NamedTuple):
         if self.label in cited:
             name, between, tag = self.environment, rf" \notag{between}", rf" \label{{{self.label}}}"
         body = between.join(self.rows)
-        return f"\\begin{{{name}}}\n  {body}{tag}\n\\end{{{name}}}"
+        text = f"\\begin{{{name}}}\n  {body}{tag}\n\\end{{{name}}}"
+        is_long = len(self.rows) > _KEPT_TOGETHER
+        return f"\\begingroup\\allowdisplaybreaks\n{text}\n\\endgroup" if is_long else text
 
 
 class Page:

@@ -16,6 +16,7 @@ from .outline import (
     is_definedness,
     is_evident,
     says_the_same,
+    silent_products,
     strongest,
     users,
     worth_citing,
@@ -74,7 +75,7 @@ class ProofWriter:
         # The kernel needed no step for these, but a reader needs the working.
         scope = self._proof.scope
         for goal in [g for g in missing if g.op == "=" and scope.normal.vanishes(gap(g))]:
-            write_equation(self._out, Deduction({}, scope, goal, [], None, None, []), [], None)
+            self._multiply_out(goal)
             missing.remove(goal)
         if missing:
             self._out.infer("hence" if shown else "evidently", [], missing)
@@ -105,6 +106,8 @@ class ProofWriter:
         elif step.rule == "textbook" and step.record["name"].startswith("det_commuting"):
             self._flush()
             self._block_determinant(step)
+        elif step.rule == "textbook" and step.record["name"] == "right_inverse":
+            self._inverse(step)
         else:
             self._queue(reason(step.record, step.scope.names) + self._values(step), step)
 
@@ -161,6 +164,20 @@ class ProofWriter:
             write_equation(self._out, step, self._facts(step), combination)
         elif step.form:
             write_sign(self._out, step, step.form, self._facts(step), self._weights)
+
+    def _multiply_out(self, equation: Term) -> None:
+        step = Deduction({}, self._proof.scope, equation, [], None, None, [])
+        write_equation(self._out, step, [], None)
+
+    def _inverse(self, step: Deduction) -> None:
+        """The product with the inverse is shown even if nothing had to cancel in it."""
+        products = [product for product in silent_products(step) if product not in step.premises]
+        for product in products:
+            if not any(product in earlier.premises for earlier in self._waiting):
+                self._flush()
+                self._multiply_out(product)
+        step.premises += products
+        self._queue(reason(step.record, step.scope.names), step)
 
     def _block_determinant(self, step: Deduction) -> None:
         def show(opening: str, chains: list[list[Term]]) -> None:

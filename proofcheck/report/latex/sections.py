@@ -22,7 +22,7 @@ from .wording import code
 # Formulas in a sentence break in few places, so its lines must be free to stretch.
 _OPENING = r"""% Written by proofcheck. It needs amsmath and amssymb.
 \begingroup
-\allowdisplaybreaks \tolerance=9999 \emergencystretch=\linewidth \hbadness=10000
+\allowdisplaybreaks[1] \tolerance=9999 \emergencystretch=\linewidth \hbadness=10000
 """
 _CLOSING = "\\par\\endgroup\n"
 _HEADINGS = {

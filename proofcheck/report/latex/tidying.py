@@ -45,6 +45,8 @@ class Tidier:
     def _rewritten(self, term: Term) -> Term:
         if term.op in ("mul", "neg") and not as_block(term):
             return self._product(term)
+        if term.op == "forall":
+            return make("forall", self._under_binder(term.args[0]))
         args = [self(arg) for arg in term.args]
         if term.op == "add":
             args = [arg for arg in args if arg is not zeros(arg.shape)] or [zeros(term.shape)]
@@ -60,6 +62,15 @@ class Tidier:
             return self._product(number(1 / args[1].data) * args[0])
         return make(term.op, *args, data=term.data)
 
+    def _under_binder(self, function: Term) -> Term:
+        bound, body = function.args
+        if self(body).binders != body.binders:  # the bound variable would need another name
+            return function
+        tidy, names = make("lambda", bound, self(body)), self._scope.names.bound_names
+        if function in names:
+            names.setdefault(tidy, names[function])
+        return tidy
+
     def _collected(self, exponent: Term) -> Term:
         """An exponent or an index: `k + 2` for `1 + (k + 1)`."""
         if exponent.args and exponent not in self._own:
@@ -70,8 +81,9 @@ class Tidier:
 
     def _product(self, term: Term) -> Term:
         """The sign, then the scalars, then the matrices."""
-        is_negative, scalars, matrices = False, [], []
-        waiting = [term]
+        scalars: list[Term] = []
+        matrices: list[Term] = []
+        is_negative, waiting = False, [term]
         while waiting:
             factor = waiting.pop()
             is_inner = factor.is_scalar and not all(arg.is_scalar for arg in factor.args)
