@@ -21,6 +21,7 @@ def pieces(term, low, high, cuts):
         ("sum((-1)^(k + 1)/k, k, 1, oo)", "0.69314", "0.69315", DOUBLING),
         ("sum((-1)^k/k, k, 2, oo)", "0.30685", "0.30686", DOUBLING[1:]),
         ("sum((-1)^k/(2*k + 7), k, -3, oo)", "-0.78540", "-0.78539", DOUBLING),
+        ("sum((-1)^k/sqrt(k), k, 1, oo)", "-0.604905", "-0.604892", DOUBLING),
         ("sum((-1)^(k*k + k)/k^2, k, 1, oo)", "1.64493", "1.64494", DOUBLING),
         ("integral(1/sqrt(x), x, 0, 1)", "1.9999", "2.0001", HALVING),
         ("integral(1/sqrt(1 - x), x, 0, 1)", "1.9999", "2.0001", NEAR_ONE),

@@ -104,14 +104,22 @@ class Integrand:
         return Calculus(self.evaluator, self.x, x).scalar(self.body) * gap * gap
 
     def beyond(self, start: Number) -> Calculus[Expansion]:
-        return Calculus(self.evaluator, self.x, Tail(self.numbers, start, _TAIL_ORDER).variable)
+        """Pairs are expanded in the index of their first term, so that the two cancel exactly."""
+        stride, offset = (2, whole_number(self.ends()[0])) if self.pair else (1, 0)
+        start = Fraction(2 * whole_number(start) - offset) if self.pair else start
+        t = Tail(self.numbers, start, _TAIL_ORDER).variable
+        x = (t + t.constant(Fraction(offset))) * t.constant(Fraction(1, stride))
+        return Calculus(self.evaluator, self.x, x)
 
     def tail(self, start: Number) -> Number:
         """The sum or integral from `start` on, or a bound on the supremum there."""
         calculus = self.beyond(start)
-        if self.pair and not is_zero(calculus.scalar(self.pair[0]).limit()):
-            raise Undecided("the terms are not shown to tend to 0")
         expansion = calculus.scalar(self.body)
+        if self.pair:
+            if not is_zero(calculus.scalar(self.pair[0]).limit()):
+                raise Undecided("the terms are not shown to tend to 0")
+            # Every other term adds up to half the integral, and at most the greatest term more.
+            return self.numbers.divide(expansion.total(is_sum=True), Fraction(2))
         return expansion.total(self.is_discrete) if self.is_total else expansion.supremum()
 
     def sign_beyond(self, start: Number) -> int | None:
