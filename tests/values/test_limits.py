@@ -16,7 +16,7 @@ ROBBINS_MONRO = Path(__file__).parents[2] / "examples/robbins_monro.claims"
 
 def decided(path, name, **settings):
     claims = read_file(path, settings=Settings(settings))
-    return decide(next(claim for claim in claims if claim.name == name), 300, 30)
+    return decide(next(claim for claim in claims if claim.name == name), 60, 30)
 
 
 def assert_encloses(result, expected):
@@ -43,3 +43,19 @@ def test_a_limit_that_does_not_exist_gets_no_number():
     result = decided(VARIANCE, "variance_limit", c1="0.8")
     assert (result.verdict, result.lower, result.estimate) == ("open", None, None)
     assert "does not seem to exist" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize(
+    ("show", "verdict"),
+    [
+        ("0.5/n <= x(n) <= 1.3/n for n >= 1", "proved"),
+        ("abs(n*x(n) - 9/8) <= n^(-0.4) for n >= 100", "proved"),
+        ("x(n) <= 1/n for n >= 1", "refuted"),
+    ],
+)
+def test_a_rate_from_a_given_index_on(tmp_path, show, verdict):
+    path = tmp_path / "rate.claims"
+    path.write_text(f"{ROBBINS_MONRO.read_text()}claim rate: {show}\n")
+    result = decided(path, "rate")
+    assert result.verdict == verdict
+    check_certificate(result.certificate)

@@ -55,3 +55,21 @@ def test_a_stiff_recurrence(tmp_path):
     path.write_text("let z(0) = 0\nlet z(t + 1) = 0.9*z(t) + 1/(t + 1)\nvalue far: z(10^7)\n")
     recent = sum(Fraction(9, 10) ** k / (10**7 - k) for k in range(700))
     assert_encloses(read_file(path)[0], recent, "1e-35")
+
+
+def test_a_dead_oscillation_is_crossed_in_long_blocks(tmp_path):
+    path = tmp_path / "spiral.claims"
+    path.write_text(
+        "let v(0) = [0; 0]\n"
+        "let v(t + 1) = [0.999, -0.003; 0.003, 0.999]*v(t) + [t; 0]\n"
+        "value far: block(v(10^12), 2, 1)\n"
+    )
+    # As a complex number, v(t) settles to t/d - 1/d^2 for d = 0.001 - 0.003i.
+    assert_encloses(read_file(path)[0], 300 * 10**12 - 60_000, 0)
+
+
+def test_a_recurrence_without_forcing_keeps_its_digits_as_it_decays(tmp_path):
+    path = tmp_path / "decay.claims"
+    path.write_text("let z(0) = 1\nlet z(t + 1) = 0.9998*z(t)\nvalue far: z(10^6)\n")
+    with mp.workdps(50):
+        assert_encloses(read_file(path)[0], str(mp.mpf("0.9998") ** 10**6), "1e-120")

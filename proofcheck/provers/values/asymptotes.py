@@ -13,7 +13,7 @@ from typing import Any
 
 from mpmath import mp
 
-from ...kernel.binding import apply, bind, fresh, integer_range
+from ...kernel.binding import apply, between, bind, forall, fresh, integer_range
 from ...kernel.calculus import Calculus, plus
 from ...kernel.errors import KernelError
 from ...kernel.expansions import Tail
@@ -38,7 +38,7 @@ _ZERO, _ONE, _SLIGHT = Fraction(0), Fraction(1), Fraction(1, 10**30)
 
 # For orders that hold from a given start on:
 _ORDERS = ("<", "<=", ">", ">=")
-_EARLIEST_START = 16  # of a tail
+_LATER_STARTS = (16, 50, 200)  # of a tail; the indices before it are evaluated one by one
 _MOST_STEPPING_SECONDS = 8  # to that start, singly
 _EXPLICIT_DIGITS = 10
 _DEEPEST = 4  # powers of t in a form
@@ -78,17 +78,16 @@ class _Tracking:
         }
         # Every exponent of the solution is an integer combination of those of the recurrence.
         grid = 2 * lcm(*(e.denominator for row in factor + forcing for entry in row for e in entry))
-        try:
-            self._growths = [
-                Fraction(int(mp.nint(e * grid)), grid) for e in growth_exponents(recurrence)
-            ]
-        except NoEstimate as error:
-            if not recurrence.is_scalar:
-                raise NoEnclosure(str(error)) from None
-            self._growths = [_unforced_growth(factor[0][0])]
         exponents = sorted({-_ONE, *(e for row in factor for entry in row for e in entry)})
         # Terms of the solution may differ by so small a power of t.
         self.spacing = min((b - a for a, b in pairwise(exponents)), default=_ONE)
+        try:
+            growths = growth_exponents(recurrence, min(int(1.5 / self.spacing), _FAR_DECADES[-1]))
+            self._growths = [Fraction(int(mp.nint(e * grid)), grid) for e in growths]
+        except NoEstimate:
+            if not recurrence.is_scalar:
+                raise NoEnclosure("it is not shown to have a limit") from None
+            self._growths = [_unforced_growth(factor[0][0])]
 
     def _function_of(self, form: Form) -> Term:
         return bind([self._t], form_term(form, self._operator.size, self._t))
@@ -185,11 +184,36 @@ def prove_for_large_indices(proof: Proof, goal: Term) -> bool:
     recurrences, orders = _recurrences_in(body, n), conjuncts(body)
     if not recurrences or not all(o.op in _ORDERS and o.args[0].is_scalar for o in orders):
         return False
-    precision = Precision(_EXPLICIT_DIGITS)
+    first = whole_number(Precision(_EXPLICIT_DIGITS).evaluator(()).number(low))
+    with suppress(NoEnclosure):
+        tracking = _Tracking(proof, recurrences[0], Precision(_EXPLICIT_DIGITS), ())
+        if first >= _LATER_STARTS[0] and _prove_on_tail(proof, tracking, goal, first):
+            return True
+        for cut in (start for start in _LATER_STARTS if start > first):
+            early = forall(n, between(low, n, number(cut)), body)
+            late = forall(n, make(">=", n, number(cut)), body)
+            if kernel_seconds(make("sum", bind([n], recurrences[0]), low, number(cut))) > 2:
+                break
+            if _prove_on_tail(proof, tracking, late, cut):
+                is_shown = proof.step("evaluate", early)
+                return is_shown and proof.generalise(goal, partial(_joined, early, late, cut))
+    return False
+
+
+def _joined(early: Term, late: Term, cut: int, proof: Proof, body: Term) -> bool:
+    (n,) = body.free
+    is_late = make(">=", n, number(cut))
+    return proof.cases(
+        is_late, body, lambda case: bool(case.specialise(late if case.holds(is_late) else early, n))
+    )
+
+
+def _prove_on_tail(proof: Proof, tracking: _Tracking, goal: Term, start: int) -> bool:
+    n, precision = fresh("integer"), Precision(_EXPLICIT_DIGITS)
+    body = apply(goal.args[0], n).args[1]
     evaluator = precision.evaluator(())  # one for all tries: it steps to the start only once
-    start = whole_number(evaluator.number(low))
-    early = make("recurrence", *recurrences[0].args[:3], number(start))
-    if start < _EARLIEST_START or kernel_seconds(early) > _MOST_STEPPING_SECONDS:
+    early = make("recurrence", *_recurrences_in(body, n)[0].args[:3], number(start))
+    if kernel_seconds(early) > _MOST_STEPPING_SECONDS:
         return False
 
     def passes(forms: tuple[Form, Form], scale: Fraction) -> bool:
@@ -198,15 +222,13 @@ def prove_for_large_indices(proof: Proof, goal: Term) -> bool:
             return bool(expanded(proof.scope, evaluator, _ORDER, functions, n, body, start, True))
         return False
 
-    with suppress(NoEnclosure):
-        tracking = _Tracking(proof, recurrences[0], precision, ())
-        needed = max(tracking.needed_rate(n, order) or _ZERO for order in orders)
-        for more, depth in product(_MORE_RATE, _EXPLICIT_DEPTHS):
-            rate = max(needed, _ZERO) + more
-            forms = tracking.solved(rate, depth)
-            scale = forms and _least_scale(partial(passes, forms))
-            if forms and scale:
-                fields = {"digits": precision.working, **tracking.fields(*forms, scale)}
-                if proof.step("asymptotic", goal, (), order=_ORDER, **fields):
-                    return True
+    needed = max(tracking.needed_rate(n, order) or _ZERO for order in conjuncts(body))
+    for more, depth in product(_MORE_RATE, _EXPLICIT_DEPTHS):
+        rate = max(needed, _ZERO) + more
+        forms = tracking.solved(rate, depth)
+        scale = forms and _least_scale(partial(passes, forms))
+        if forms and scale:
+            fields = {"digits": precision.working, **tracking.fields(*forms, scale)}
+            if proof.step("asymptotic", goal, (), order=_ORDER, **fields):
+                return True
     return False

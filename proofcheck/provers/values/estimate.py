@@ -58,9 +58,9 @@ def seems_true(formula: Term) -> bool:
             return False
 
 
-def growth_exponents(recurrence: Term) -> list[Real]:
+def growth_exponents(recurrence: Term, decades: int) -> list[Real]:
     """Raises `NoEstimate`."""
-    return settled_exponents(Numeric(_FALLBACK_DIGITS[-1], _ROUTINES), recurrence)
+    return settled_exponents(Numeric(_FALLBACK_DIGITS[-1], _ROUTINES), recurrence, decades)
 
 
 def _value(term: Term, digits: int) -> Real:

@@ -100,12 +100,13 @@ class _Settled(NamedTuple):
             return _is_stable(mp.diag(scales) * mp.matrix(self.linear.tolist()))
 
 
-def settled_exponents(numeric: Numeric, recurrence: Term) -> list[Real]:
-    """The power of t that each entry, or each diagonal entry, of a stable recurrence follows."""
-    n = fresh("integer")
+def settled_exponents(numeric: Numeric, recurrence: Term, decades: int) -> list[Real]:
+    """The power of t that each entry, or each diagonal entry, of a stable recurrence follows,
+    at t = 10^decades or beyond."""
+    n, decades = fresh("integer"), max(decades, _DECADES[2])
     far = make("recurrence", *recurrence.args[:3], n)
-    with mp.workdps(4 * _DECADES[2] + numeric.digits):
-        settled = _settled(numeric, far, {n: mp.mpf(10) ** _DECADES[2]}, n, None)
+    with mp.workdps(4 * decades + numeric.digits):
+        settled = _settled(numeric, far, {n: mp.mpf(10) ** decades}, n, None)
         if not settled.contracts():
             raise NoEstimate(_NO_POWER_LAW)
     return list(settled.exponents)
