@@ -34,11 +34,18 @@ def _interrupt(_signal: int, frame: FrameType | None) -> None:
 
 def _may_interrupt(frame: FrameType) -> bool:
     """Not in a finaliser or a weak reference's callback, where Python discards exceptions, nor in
-    an import, which would stay half done. The timer comes again."""
+    an import or the making of an object with a finaliser, which would stay half done. The timer
+    comes again."""
     if frame.f_code.co_filename.endswith(("weakref.py", __file__)):
         return False
-    codes = (outer.f_code for outer, _ in traceback.walk_stack(frame))
-    return not any("importlib" in code.co_filename or code.co_name == "__del__" for code in codes)
+    return not any(_is_delicate(outer) for outer, _ in traceback.walk_stack(frame))
+
+
+def _is_delicate(frame: FrameType) -> bool:
+    code = frame.f_code
+    if code.co_name == "__init__":
+        return hasattr(type(frame.f_locals.get("self")), "__del__")
+    return "importlib" in code.co_filename or code.co_name == "__del__"
 
 
 def _arm() -> None:

@@ -1,3 +1,5 @@
+import time
+
 from deciding import decided
 
 from proofcheck.claims.reader import read_text
@@ -25,3 +27,18 @@ def test_a_time_slice_ends_a_completion_that_would_not_end():
 
 def test_running_out_of_time_proves_nothing():
     assert decided(BRAID, timeout=1).verdict != "proved"
+
+
+def test_an_object_with_a_finaliser_is_not_left_half_made():
+    made = []
+
+    class Handle:
+        def __init__(self):
+            time.sleep(0.1)
+            made.append(self)
+
+        def __del__(self):
+            pass
+
+    assert within(0.01, lambda: [Handle(), time.sleep(5)]) is None
+    assert len(made) == 1

@@ -39,14 +39,17 @@ class Tails:
     def advance(self, state: State, replicates: range, done: int, stop: int) -> State:
         return {"tails": np.array([self._replicate(replicate) for replicate in replicates])}
 
-    def _replicate(self, replicate: int) -> list[list[tuple[float, float]]]:
+    def _replicate(self, replicate: int) -> list[list[tuple[float, np.intp]]]:
         """For each delta and method: the quantile at 1 - delta, and the paths that reach the bound."""
         generator, found = generator_for(self.seed, replicate, 0), []
         for delta, shocks in zip(DELTAS, self.instances, strict=True):
             weight, bound = shocks.chance_of_any(self.T), sgd_lower_bound(self.T, delta)
             energies = self._energies(shocks.draw_given_any(generator, self.T, _CELLS // self.T))
             found.append(
-                [(np.quantile(e, 1 - delta / weight), np.sum(e >= bound)) for e in energies]
+                [
+                    (np.quantile(e, 1 - delta / weight), np.count_nonzero(e >= bound))
+                    for e in energies
+                ]
             )
         return found
 
