@@ -219,7 +219,7 @@ class Expansion:
     def _decay(self) -> Expansion:
         """The exponential of what falls without bound, as at most a multiple of a power of t."""
         numbers = self.tail.numbers
-        for degree in map(Fraction, (self.tail.order, 2, "65/64", 0)):
+        for degree in (Fraction(self.tail.order), Fraction(2), Fraction(65, 64), _ZERO):
             raised = self + self._monomial(_LOG, degree)
             if bounds(raised._folded(raised.lead))[1] < 0:
                 most = numbers.hull(_ZERO, numbers.exp(raised.supremum()))

@@ -13,7 +13,8 @@ from ...kernel.rules.pieces import Integrand
 from ...kernel.terms import make, number
 from .precision import Divergent
 
-_SLOWEST_DIVERGENT = (-1, -1)  # the scale 1/(t*log(t))
+_STEADY = Fraction(0), Fraction(0)
+_SLOWEST_DIVERGENT = Fraction(-1), Fraction(-1)  # the scale 1/(t*log(t))
 _SUBJECTS = {
     "sum": "the series diverges: at a large t its terms",
     "prod": "the product diverges: at a large t the logarithms of its factors",
@@ -35,17 +36,17 @@ def require_finite_tail(integrand: Integrand, start: Number) -> None:
     for half in integrand.pair or ():
         with suppress(Undecided, ArithmeticError):
             expansion = calculus.scalar(half)
-            if expansion.lead >= (0, 0) and _leading_sign(expansion):
+            if expansion.lead >= _STEADY and _leading_sign(expansion):
                 raise Divergent(f"{subject} do not tend to 0")
     with suppress(Undecided, ArithmeticError):
         expansion = calculus.scalar(integrand.body)
         lead = expansion.lead
-        is_large = lead >= _SLOWEST_DIVERGENT if integrand.is_total else lead > (0, 0)
+        is_large = lead >= _SLOWEST_DIVERGENT if integrand.is_total else lead > _STEADY
         if is_large and counts(_leading_sign(expansion)):
             raise Divergent(f"{subject} go as {_scale_text(*lead)}")
     with suppress(Undecided, ArithmeticError):
         orientation, logarithm = calculus.logarithm(integrand.body)
-        if counts(orientation) and logarithm.lead > (0, 0) and _leading_sign(logarithm) > 0:
+        if counts(orientation) and logarithm.lead > _STEADY and _leading_sign(logarithm) > 0:
             raise Divergent(f"{subject} grow without bound")
 
 
