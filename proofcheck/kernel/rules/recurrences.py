@@ -143,7 +143,7 @@ class Adjoint:
         if not self.linear.is_congruence:
             return product
         # The square of an oscillation turns twice as fast, and so needs a higher degree.
-        return times(_at_order(product, self.like.order * 4 // 3), adjoint)
+        return times(_at_order(product, self.like.order * 3 // 2), adjoint)
 
     def descend(self, count: int, weight: Matrix, guess: Models) -> None:
         """`guess` is a polynomial for A, from its value at the block's first index, at u = -1, to

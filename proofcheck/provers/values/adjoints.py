@@ -28,7 +28,8 @@ from .weights import Array, balancing, lyapunov_weight
 _SINGLE_STEPS = 32  # from the start, where the coefficients change too fast for a polynomial
 _MOST_BLOCKS = 4_000
 _MOST_SINGLE_STEPS = 5_000
-_MARGIN_DIGITS = 6  # so that the next block seldom turns out too long
+_MOST_EXTRA_ORDER = 30  # which buys longer blocks, until floating point cannot solve them
+_MARGIN_DIGITS = 5  # so that the next block seldom turns out too long
 _GUARD_DIGITS = 10
 # Once a fast transient has died, far longer blocks serve. Such a leap is tried every so often.
 _LEAP, _BLOCKS_BETWEEN_LEAPS = 4, 12
@@ -278,7 +279,8 @@ def by_adjoint(
     # Errors grow from block to block, and each step of a block adds its rounding.
     decades = (last - first).bit_length() * 3 // 10
     precision = Precision(precision.digits + 1 + decades * 2 // 3, decades + _GUARD_DIGITS)
-    evaluator, order = precision.evaluator(facts), precision.order * 9 // 8
+    evaluator = precision.evaluator(facts)
+    order = precision.order + min(precision.order // 2, _MOST_EXTRA_ORDER)
     carried = Adjoint(linear, evaluator, order, last, evaluator.matrix(left))
     is_forced = not proof.scope.normal.vanishes(linear.forcing)
     records = _descended(carried, first, precision.digits, is_forced)
