@@ -1,5 +1,6 @@
 """The rules `adjoint` and `asymptotic`: false statements, and real evidence tampered with."""
 
+import random
 from copy import deepcopy
 from fractions import Fraction
 
@@ -87,6 +88,40 @@ def summed(forcing, show, weight="1", polynomial="0: 1", factor="1"):
 def test_no_weight_hides_a_wrong_polynomial(weight):
     accept(summed("t", "5049 < x(101) < 5051", weight))
     reject(summed("t", "x(101) < 5049", weight, "-1: 9"), LOOSE)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_made_up_evidence_never_excludes_the_true_value(seed):
+    """Nearly right polynomials, so that the bounds are tight enough to catch a missing error."""
+    generator = random.Random(seed)
+    p, q, r = (Fraction(generator.randint(-9, 9), 200) for _ in range(3))
+    a, b, d = Fraction(1), Fraction(0), Fraction(2)
+    for t in range(1, 13):
+        e, f, g = 1 + p * t / 9, q, r * t / 9
+        a, b, d = (
+            e * e * a + 2 * e * f * b + f * f * d + t,
+            e * g * a + (e + f * g) * b + f * d,
+            g * g * a + 2 * g * b + d + 1,
+        )
+    factor = f"[1 + ({p / 9})*t, {q}; ({r / 9})*t, 1]"
+    text = f"let X(1) = [1, 0; 0, 2] | let X(t + 1) = {factor}*X(t)*{factor}' + [t, 0; 0, 1]"
+    blocks = [
+        {
+            "steps": str(generator.randint(1, 3)),
+            "weight": f"[1, {generator.randint(-9, 9)}/99; 0, {generator.randint(9, 11)}/10]",
+            "polynomials": [f"-2: {level} {generator.randint(-1, 1)}" for level in (100, 0)],
+        }
+        for _ in range(3)
+    ]
+    term = "block(X(13), 1, 1)"
+    fields = {"term": term, "recurrence": "X(13)", "A": "[1; 0]", "J": "1", "blocks": blocks}
+
+    def showing(order):
+        return by("adjoint", f"{text} | show {term} {order}", F=f"t -> {factor}", order=8, **fields)
+
+    accept(showing(f"< 9*{a}"))
+    reject(showing(f"< {a}"), LOOSE)
+    reject(showing(f"> {a}"), LOOSE)
 
 
 def test_a_forcing_too_small_to_represent_is_not_zero():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
-from math import comb
+from math import comb, log
 
 import numpy as np
 from scipy.linalg import lu_factor, lu_solve
@@ -93,7 +93,7 @@ class _Block:
         eigenvalues = np.linalg.eigvals(change[:, :, 0])
         self._stiffness = 1 + count * float(np.abs(eigenvalues).max())
         own_rate = max(0.0, float(eigenvalues.real.max()))
-        self._fair_growth = count * (own_rate + _STIFF_GROWTH * rate) / np.log(10)
+        self._fair_growth = count * (own_rate + _STIFF_GROWTH * rate) / log(10)
         self._change = change * np.outer(self._scales, 1 / self._scales)[..., None]
 
     def _is_stable(self) -> bool:
@@ -102,9 +102,10 @@ class _Block:
             return True
         weight: Matrix = [list(row) for row in self.weight]
         inverse = self._carried.numbers.determinant_and_inverse(weight)[1]
-        factor = mirrored(self._factor)
-        growth = inverse and self._carried.growth(factor, weight, inverse, self.count)
-        return growth is not None and size(growth) <= self._fair_growth
+        if inverse is None:
+            return False
+        growth = self._carried.growth(mirrored(self._factor), weight, inverse, self.count)
+        return size(growth) <= self._fair_growth
 
     def _solver(self) -> Callable[[Array, Array], Array]:
         """From the defect's coefficients and the jump, each balanced, to their correction."""

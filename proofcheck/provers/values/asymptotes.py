@@ -49,7 +49,7 @@ _OCTAVES, _STEPS_PER_OCTAVE = 32, 16  # of the bound's scale, either way from 1
 
 def _unforced_growth(factor: Series) -> Fraction:
     """A power of t just above what is left of a scalar's first value."""
-    slowing = {e: c for e, c in factor.items() if e >= -1 and (e, c) != (0, 1)}
+    slowing = {e: c for e, c in factor.items() if e >= -1 and (e, c) != (_ZERO, _ONE)}
     if 0 in factor and set(slowing) <= {-1}:
         return slowing.get(-_ONE, _ZERO) + 2 * _RATES[2]
     return _FAST_DECAY
