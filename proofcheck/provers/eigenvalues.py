@@ -7,10 +7,22 @@ a*q(W) = q(W*M), (a^2 + b^2)*q(W) = q(M'*W*M), and b*q(W) = 0 when W*M is symmet
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
 from ..kernel.shapes import fits
 from ..kernel.spectra import as_real_formula
-from ..kernel.terms import ZERO, Term, blocks, conjuncts, gap, identity, make, number, zeros
+from ..kernel.terms import (
+    ZERO,
+    Term,
+    blocks,
+    conjuncts,
+    gap,
+    identity,
+    make,
+    number,
+    subterms,
+    zeros,
+)
 from .algebra.identities import algebra_of
 from .algebra.ratios import NOUGHT, Ratio
 from .algebra.ring import sum_of
@@ -23,13 +35,22 @@ def prove_over_eigenvalues(proof: Proof, goal: Term) -> bool:
     if goal.op != "eigall" or not proof.define(goal.args[1]):
         return False
     weights = list(_weights(proof, goal.args[1]))
+    known = list(_known_of_eigenvalues(proof, goal.args[1]))
 
     def solve(inner: Proof, body: Term) -> bool:
-        eigenpair = _Eigenpair(inner, goal.args[1], weights)
+        eigenpair = _Eigenpair(inner, goal.args[1], weights, known)
         return all(eigenpair.prove(part) for part in conjuncts(body))
 
     real_form = as_real_formula(goal)
     return proof.generalise(real_form, solve, "abuv") and proof.step("eigenvalues", goal, of=goal)
+
+
+def _known_of_eigenvalues(proof: Proof, matrix: Term) -> Iterator[Term]:
+    for fact in proof.premises():
+        if fact.op == "eigall" and fact.args[1] is matrix:
+            real_form = as_real_formula(fact)
+            if real_form in proof.scope.facts or proof.step("eigenvalues", real_form, of=fact):
+                yield real_form
 
 
 def _weights(proof: Proof, matrix: Term) -> Iterator[Term]:
@@ -41,7 +62,7 @@ def _weights(proof: Proof, matrix: Term) -> Iterator[Term]:
 
 
 class _Eigenpair:
-    def __init__(self, proof: Proof, matrix: Term, weights: list[Term]) -> None:
+    def __init__(self, proof: Proof, matrix: Term, weights: list[Term], known: list[Term]) -> None:
         self._proof, self._algebra = proof, algebra_of(proof)
         self._matrix, self._weights = matrix, weights
         # The variables that `generalise` has just declared.
@@ -51,6 +72,9 @@ class _Eigenpair:
         a, b, u, v = fixed[:4]
         self._images = a * u - b * v, b * u + a * v
         self._zeros = matrix * u - self._images[0], matrix * v - self._images[1]
+        for fact in known:
+            if (instance := proof.specialise(fact, a, b, u, v)) is not None:
+                proof.note(instance)
         self._find_if_real()
 
     def _form(self, matrix: Term) -> Term:
@@ -64,8 +88,8 @@ class _Eigenpair:
 
     def _find_if_real(self) -> None:
         for weight in self._weights:
-            product = weight * self._matrix
-            if self._algebra.equate(make("transpose", product), product, Effort.QUICK):
+            weighted = weight * self._matrix
+            if self._algebra.equate(make("transpose", weighted), weighted, Effort.QUICK):
                 u, v, size = self._u, self._v, self._form(weight)
                 vanishing = make("=", self._b * size, ZERO)
                 first, second = self._zeros
@@ -107,6 +131,10 @@ class _Eigenpair:
 
     def _equation(self, goal: Term) -> bool:
         left, right = goal.args
+        if left.op == right.op == "sqrt":
+            under_roots = make("=", left.args[0], right.args[0])
+            if self._equation(under_roots) and self._proof.define(goal):
+                return self._proof.step("congruence", goal)
         if left.op == "sqrt":
             squared = make("=", right * right, left.args[0])
             return self._equation(squared) and self._proof.textbook(
@@ -119,8 +147,7 @@ class _Eigenpair:
         algebra.remainder(self._u)
         for _, zero in list(algebra.words.doubtful):
             for vector in (self._u, self._v) if zero.shape == self._u.shape else ():
-                product = make("transpose", vector) * zero.term()
-                algebra.add_equation(make("=", product, ZERO))
+                algebra.add_equation(make("=", make("transpose", vector) * zero.term(), ZERO))
         return algebra.equate(gap(goal) * size, ZERO) and self._proof.algebra(
             goal, gap(goal) * size / size
         )
@@ -130,6 +157,8 @@ class _Eigenpair:
         ring = self._algebra.ring
         a, b = ring.ratio(self._a), ring.ratio(self._b)
         value, found = ring.ratio(subject), [NOUGHT] * 3
+        if any(part.op == "sqrt" and self._a in part.free for part in subterms(subject)):
+            value = self._algebra.reduced_grid(subject)[0][0].get((), NOUGHT)  # abs(lam)^2
         for powers, coefficient in value.top.items():
             degree = dict(powers).get(a.atoms()[0], 0)
             if degree in (0, 1, 2) and b.atoms()[0] not in dict(powers):
@@ -149,11 +178,12 @@ class _Eigenpair:
             pairs = zip(coefficients, parts, strict=True)
             return sum_of([ring.multiple(c, [part]) for c, part in pairs if c], parts[0].shape)
 
-        for weight in dict.fromkeys(self._weights):
+        # Every weight gets a glance before any gets a search.
+        for effort, weight in product((Effort.QUICK, Effort.NORMAL), dict.fromkeys(self._weights)):
             halves = (weight * matrix + mirror * weight) / _TWO
             total = combination((weight, halves, mirror * weight * matrix))
             order = make(relation, total, zeros(total.shape))
-            if self._proof.establish(order, Effort.NORMAL) and self._make_positive(weight):
+            if self._proof.establish(order, effort) and self._make_positive(weight):
                 if not is_strict or self._make_positive(total):
                     top = self._form(total) - combination((ZERO, *self._defects(weight)))
                     return self._algebra.conclude(goal, top / self._form(weight))

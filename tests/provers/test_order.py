@@ -45,6 +45,17 @@ def test_near_misses_are_not_proved(relation):
     assert not is_found(relation, Effort.NORMAL)
 
 
+@pytest.mark.parametrize(
+    "relation, is_true",
+    [("[A/2, B/2; B'/2, I(n)/2] >= 0", True), ("[A/2, B; B', I(n)/2] >= 0", False)],
+)
+def test_a_multiple_of_a_block_premise_needs_little_effort(relation, is_true):
+    lines = ["dim n", "matrix A, B : n x n", "assume [A, B; B', I(n)] >= 0", f"show {relation}"]
+    statement = Statement(lines)
+    proof = Proof.of(statement, Search(METHODS))
+    assert proof.establish(statement.conclusions[0], Effort.QUICK) == is_true
+
+
 def test_contradictory_orders_prove_anything():
     text = "dim n\nmatrix A : n x n\nassume A >= I and A <= 0\nclaim c: 0 < 0"
     assert decided(text).verdict == "proved"
