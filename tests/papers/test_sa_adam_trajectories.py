@@ -103,6 +103,45 @@ def test_abel_decomposition(case):
     assert_allclose(z[:-1].sum(0), remainder + leading, atol=1e-8)
 
 
+@pytest.mark.parametrize("variant", [sa_adam, sa_amsgrad, sa_adam_full])
+@pytest.mark.parametrize("c2", [0.3, 1])
+def test_preconditioner_bounds_and_increments(variant, c2):
+    """Propositions 3 to 5, with the constants that their claims chain to."""
+    problem, eps = Problem(2), 0.5
+    steps = variant(problem.gradient, problem.start, STEPS, Schedule(c2=c2, eps=eps)).steps
+    G2 = max(step.g @ step.g for step in steps)
+    top = (G2 + eps) / c2
+    moments = [inv(step.P @ step.P) for step in steps]
+    values = np.linalg.eigvalsh(moments)
+    assert eps - 1e-12 <= values.min() <= values.max() <= top
+    for t in range(2, STEPS):
+        change = np.linalg.norm(moments[t] - moments[t - 1], 2)
+        assert change <= (G2 + top) / t
+        assert np.linalg.norm(steps[t].P - steps[t - 1].P, 2) <= change / (2 * eps**1.5) + 1e-12
+
+
+def balance_defects(c1, steps):
+    """What Remark 4's balance would send to 0, from the scalar model's second moments."""
+    xx = xm = mm = 0.0
+    moments = []
+    for t in range(1, steps + 2):
+        eta, rho = 0.2 * t**-0.7, c1 / t
+        mm = (1 - rho) ** 2 * mm + 2 * (1 - rho) * rho * xm + rho**2 * (xx + 1)
+        xm = (1 - rho) * xm + rho * xx
+        xx, xm = xx - 2 * eta * xm + eta**2 * mm, xm - eta * mm
+        moments.append(mm)
+    t, v = np.arange(1.0, steps + 1), np.array(moments)
+    return t**2 * (v[1:] - (1 - (2 * c1 - 0.7) / t) * v[:-1]) - c1**2
+
+
+def test_the_balance_of_remark_4_has_a_lasting_defect():
+    """Numerical evidence only. With a larger c1 the same defect does fall."""
+    lasting, falling = balance_defects(1, 10**5), balance_defects(1.5, 10**5)
+    for decade in lasting[10**3 : 10**4], lasting[10**4 :]:
+        assert decade.min() < -1.2 and decade.max() > 1.1
+    assert abs(falling[10**4 :]).max() < abs(falling[10**3 : 10**4]).max() / 2
+
+
 def test_first_two_steps_by_hand():
     schedule = Schedule(eta0=1, alpha=0.75, c1=0.5, gamma=0.8, c2=0.5, eps=4)
     run = sa_adam(lambda x, t: x, np.array([6.0]), 2, schedule)
