@@ -49,6 +49,7 @@ METHODS = (
     Method(identities.prove_different, QUICK),
     Method(norms.prove_invertible_by_norm, NORMAL),
     Method(prove_by_multipliers, NORMAL),
+    Method(analysis.prove_by_bases, NORMAL),
     Method(analysis.prove_by_laws_in_cases, NORMAL),
     Method(analysis.prove_by_analysis, NORMAL),
     Method(splits.prove_piecewise, NORMAL),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernel.terms import FALSE, Term, gap, subterms
+from ...kernel.terms import FALSE, Term, gap, is_integer, subterms
 from ..budget import seconds_left, within
 from ..proof import Effort, Proof
 from ..scalar.positivity import is_scalar_order, prove_positive
@@ -41,6 +41,19 @@ def prove_by_laws_in_cases(proof: Proof, goal: Term) -> bool:
         return False
     rewriter.canonical(gap(goal))
     return any(proof.cases(on, goal) for on in rewriter.unsigned[:1])
+
+
+def prove_by_bases(proof: Proof, goal: Term) -> bool:
+    """Two powers with one exponent compare as their bases do, which may be zero."""
+    if goal.op not in ("<=", ">=") or not is_scalar_order(goal):
+        return False
+    small, large = goal.args if goal.op == "<=" else goal.args[::-1]
+    if small.op != "pow" or large.op != "pow" or small.args[1] is not large.args[1]:
+        return False
+    (x, a), y = small.args, large.args[0]
+    if is_integer(a) or any(values(proof, term).negative.any() for term in (x, y - x, a)):
+        return False
+    return proof.textbook("power_monotone_in_base", x=x, y=y, a=a) and proof.holds(goal)
 
 
 def prove_by_monotonicity(proof: Proof, goal: Term) -> bool:
