@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from ..claims.model import Claim, Hint
 from ..claims.uses import lemma_values
 from ..kernel.errors import KernelError
 from ..kernel.instances import is_total
+from ..kernel.shapes import Axis
 from ..kernel.statement import Statement
-from ..kernel.terms import Term, conjuncts, make
+from ..kernel.terms import Term, conjuncts, is_integer, make
 from ..printing import plain_text
 from ..results import FailedHint
 from .budget import within
@@ -101,10 +102,34 @@ class GuidedProof:
 
     def _have(self, hint: Hint, effort: Effort) -> bool:
         formula = self._names.formula(hint.text.removeprefix("have"))
-        is_shown = self.proof.establish(formula, effort)
+        is_shown = self._by_repeated_uses(hint, formula, effort)
+        is_shown = is_shown or self.proof.establish(formula, effort)
         if is_shown:
             self.proof.note(formula)
         return is_shown
+
+    def _by_repeated_uses(self, hint: Hint, general: Term, effort: Effort) -> bool:
+        """`have REL for k ...` repeats the `use` lines just above it, at each value of k, where
+        the lemma has an integer of that name."""
+        if general.op != "forall":
+            return False
+        index = self._names.bound_names.get(general.args[0], [""])[0]
+        earlier = self.claim.hints[: self.claim.hints.index(hint)]
+        uses = []
+        for use in reversed(earlier):
+            if use.lemma is None or use not in self._followed:
+                break
+            lemma = self.proof.search.checker.lemmas[use.lemma]
+            if (index, "integer") in (x.data for x in lemma.variables):
+                uses.append((use.lemma, lemma_values(use.text, lemma, self._names)))
+
+        def solve(inner: Proof, body: Term) -> bool:
+            for fixed in filter(is_integer, body.free - general.free):
+                for name, values in reversed(uses):
+                    self._obstacle(inner, name, {**values, index: fixed}, effort)
+            return inner.establish(body, effort)
+
+        return bool(uses) and self.proof.generalise(general, solve)
 
     def _refute(self, hint: Hint, seconds: float) -> None:
         from .points import find_counterexample
@@ -118,23 +143,28 @@ class GuidedProof:
             self._failures[hint] = self._failures[hint]._replace(counterexample=certificate)
 
     def _use(self, hint: Hint, name: str, effort: Effort) -> bool:
-        proof = self.proof
-        lemma = proof.search.checker.lemmas.get(name)
+        lemma = self.proof.search.checker.lemmas.get(name)
         if lemma is None:
             return self._fail(hint, f"was not applied: `{name}` was not proved")
         values = lemma_values(hint.text, lemma, self._names)
+        obstacle = self._obstacle(self.proof, name, values, effort)
+        return obstacle is None or self._fail(hint, f"was not applied: {obstacle}")
+
+    def _obstacle(
+        self, proof: Proof, name: str, values: Mapping[str, Term | Axis], effort: Effort
+    ) -> str | None:
+        """Apply a proved lemma and note its conclusion, or say what stood in the way."""
+        lemma = proof.search.checker.lemmas[name]
         _, hypotheses, conclusion = instantiated(lemma, values)
         for variable, value in values.items():
             if isinstance(value, Term):
                 is_defined = is_total(value) if value.op == "lambda" else make("defined", value)
                 if not proof.establish(is_defined, effort):
-                    reason = f"the value of `{variable}` was not shown to be defined"
-                    return self._fail(hint, f"was not applied: {reason}")
+                    return f"the value of `{variable}` was not shown to be defined"
         for hypothesis in conjuncts(hypotheses):
             if not proof.establish(hypothesis, effort):
-                text = plain_text(hypothesis, self._names)
-                return self._fail(hint, f"was not applied: its hypothesis {text} was not shown")
+                return f"its hypothesis {plain_text(hypothesis, self._names)} was not shown"
         if not proof.use("lemma", name, lemma, values):
-            return self._fail(hint, "was not applied: the kernel did not accept these values")
+            return "the kernel did not accept these values"
         proof.note(conclusion)
-        return True
+        return None

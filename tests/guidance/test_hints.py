@@ -89,3 +89,21 @@ def test_errors_are_located(hint, error):
     with pytest.raises(proofcheck.BadInput) as caught:
         read_text(LEMMA + f"value v: 1\nclaim c:\n  {hint}\n  show x = x\nclaim later: x = x")
     assert error in str(caught.value)
+
+
+STEP = "sequence a\nclaim l:\n  integer t\n  assume a(t) > 0\n  show log(a(t)) <= a(t) - 1\n"
+
+
+def test_a_quantified_have_repeats_the_use_above_it():
+    general = "log(a(t)) <= a(t) - 1 for t >= 1"
+    body = f"  assume a(k) > 0 for k >= 1\n  use l with t = 1\n  have {general}\n  show {general}"
+    result = last(f"{STEP}claim c:\n{body}")
+    assert result.verdict == "proved" and not result.warnings
+    (step,) = result.certificate["evidence"]["steps"]
+    assert step["steps"][-1]["rule"] == "lemma"
+
+
+def test_a_repeated_use_needs_its_hypotheses_at_every_index():
+    hints = "  use l with t = 1\n  have log(a(t)) <= a(t) - 1 for 1 <= t <= 2\n"
+    result = last(f"{STEP}claim c:\n  assume a(1) > 0\n{hints}  show log(a(2)) <= a(2) - 1")
+    assert result.verdict == "refuted"

@@ -88,16 +88,24 @@ class Facts:
             while body.op == "forall":
                 body = body.args[0].args[-1].args[1]
             alike = [t for t in indexed_in(body) if family_of(proof, t) == family]
-            offsets = {distance(proof, index_of(t), k) for t in alike} - {None}
+            origin = self._origin(alike, k)
+            offsets = {distance(proof, index_of(t) - origin, k) for t in alike} - {None}
             if not offsets or body.op == "defined" or (len(offsets) > 1 and not may_look_back):
                 continue
-            value = tidied(proof, shifted(index_of(term), -max(o or 0 for o in offsets)))
+            index = index_of(term) if origin is ZERO else index_of(term) - origin
+            value = tidied(proof, shifted(index, -max(o or 0 for o in offsets)))
             guard, instance = apply(general.args[0], value).args
             is_known = instance in proof.scope.facts and instance in proof.premises()
             if not is_known and self._is_new(general, value) and _is_plain(proof, guard):
                 if proof.specialise(general, value):
                     proof.note(instance)
                     self._gather_others(instance, term, depth)
+
+    def _origin(self, terms: list[Term], k: Term) -> Term:
+        """Where a premise counts from: j if it speaks of x(j + k), and 0 if of x(k) too."""
+        shifts = [tidied(self._proof, index_of(t) - k) for t in terms if k in index_of(t).free]
+        shifts = [shift for shift in shifts if k not in shift.free]
+        return shifts[0] if shifts and all(shift.free for shift in shifts) else ZERO
 
     def _gather_others(self, formula: Term, term: Term, depth: int) -> None:
         family = family_of(self._proof, term)
