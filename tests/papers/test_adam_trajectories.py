@@ -1,6 +1,7 @@
 """The paper's pathwise lemmas, on runs of Algorithm 1 with a non-convex loss and rare shocks."""
 
 from dataclasses import dataclass
+from itertools import product
 from math import log, sqrt
 
 import numpy as np
@@ -230,6 +231,23 @@ def test_conditioned_paths_have_the_conditional_law():
 def test_sgd_answers_a_shock_geometrically():
     x = sgd(lambda x, t: x + 8 * (t == 1), np.zeros(1), [0.5] * 3)
     assert x.ravel().tolist() == [0, -4, -2, -1]
+
+
+def every_sgd_path(shocks, x1, steps):
+    """The squares of x at the steps 1 to T on each path of the noise, and the path's chance."""
+    signs = np.array(list(product([-1, 0, 1], repeat=len(steps) - 1))).T
+    chances = np.where(signs, shocks.probability / 2, 1 - shocks.probability).prod(0)
+    start = np.full(len(chances), x1)
+    return sgd(lambda x, t: x + shocks.size * signs[t - 1], start, steps[:-1]) ** 2, chances
+
+
+@pytest.mark.parametrize("step, x1", [*product([0.05, 0.9, 1, 2.5], [0.0, 40.0])])
+def test_theorem_4_and_proposition_4(step, x1):
+    T = 10
+    delta = 0.99 * instances.confidence_threshold(step, T)
+    energies, chances = every_sgd_path(instances.for_constant_step(step, T, delta), x1, [step] * T)
+    assert chances[energies.mean(0) >= instances.sgd_lower_bound(T, delta)].sum() > delta
+    assert chances[step * energies.sum(0) >= 1 / (512 * delta * log(delta) ** 2)].sum() > delta
 
 
 def test_a_warning_names_the_threshold():
