@@ -33,9 +33,9 @@ def _interrupt(_signal: int, frame: FrameType | None) -> None:
 
 
 def _may_interrupt(frame: FrameType) -> bool:
-    """Not in a finaliser or a weak reference's callback, where Python discards exceptions, nor in
-    an import or the making of an object with a finaliser, which would stay half done. The timer
-    comes again."""
+    """Not in a finaliser, a weak reference's callback or a conversion for ctypes, where Python
+    discards or wraps exceptions, nor in an import or the making of an object with a finaliser,
+    which would stay half done. The timer comes again."""
     if frame.f_code.co_filename.endswith(("weakref.py", __file__)):
         return False
     return not any(_is_delicate(outer) for outer, _ in traceback.walk_stack(frame))
@@ -45,7 +45,7 @@ def _is_delicate(frame: FrameType) -> bool:
     code = frame.f_code
     if code.co_name == "__init__":
         return hasattr(type(frame.f_locals.get("self")), "__del__")
-    return "importlib" in code.co_filename or code.co_name == "__del__"
+    return "importlib" in code.co_filename or code.co_name in ("__del__", "from_param")
 
 
 def _arm() -> None:
