@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..kernel import limits
@@ -42,9 +43,10 @@ class Hypotheses:
         for lemma in self._evidence.get("lemmas", []):
             self._checker.lemmas[lemma["name"]] = Statement(lemma["statement"])
         self._statement, self._formulas = self._without(set())
-        started = time.monotonic()
-        self._scope = self._replayed(self._statement) if self._formulas else None
-        self._replay_seconds = time.monotonic() - started
+
+    @cached_property
+    def _scope(self) -> Scope | None:
+        return self._replayed(self._statement) if self._formulas else None
 
     def may_be_vacuous(self) -> bool:
         return bool(self._formulas) and "example" not in self._evidence
@@ -63,8 +65,10 @@ class Hypotheses:
 
     def unused(self, deadline: float) -> list[str]:
         """The steps have been replayed without all of these at once."""
-        if self._scope is None:
+        started = time.monotonic()
+        if started >= deadline or self._scope is None:
             return []
+        replay_seconds = time.monotonic() - started
         used, about = self._scope.used, make("and", *self._statement.conclusions).free
         kept = {p.matrix for p, f in self._formulas.items() if f in used and "def" in p.quality}
         idle = [p for p, formula in self._formulas.items() if formula not in used]
@@ -73,7 +77,7 @@ class Hypotheses:
         doubtful = [p for p in idle if p.quality == "symmetric" and self._formulas[p].free & about]
         groups = [[p for p in idle if p not in doubtful], *([p] for p in doubtful)]
         dropped: set[_Place] = set()
-        while groups and time.monotonic() + 2 * self._replay_seconds < deadline:
+        while groups and time.monotonic() + 2 * replay_seconds < deadline:
             group = groups.pop(0)
             if group and self._replayed(self._without(dropped.union(group))[0]):
                 dropped.update(group)

@@ -94,8 +94,9 @@ class _Run:
 
     def _stored(self, claims: dict[int, Claim]) -> list[tuple[int, Result | Unusable | Lost]]:
         options, store = self._options, self._options.store
+        is_brief = options.mode == "check"
         tasks = {
-            index: (claim, store.path(claim), options.digits, options.timeout)
+            index: (claim, store.path(claim), options.digits, options.timeout, is_brief)
             for index, claim in claims.items()
             if store and store.has(claim)
         }

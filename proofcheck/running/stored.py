@@ -24,7 +24,10 @@ class Unusable(NamedTuple):
     is_obsolete: bool = True  # false of a good enclosure that only has too few digits
 
 
-def stored(claim: Claim, path: Path, digits: int, timeout: float = TIMEOUT) -> Result | Unusable:
+def stored(
+    claim: Claim, path: Path, digits: int, timeout: float = TIMEOUT, is_brief: bool = False
+) -> Result | Unusable:
+    """A brief result does not list unused hypotheses, each of which costs a replay."""
     started = time.monotonic()
     try:
         outcome = rechecked(claim, read_certificate(str(path)), digits)
@@ -32,7 +35,7 @@ def stored(claim: Claim, path: Path, digits: int, timeout: float = TIMEOUT) -> R
         outcome = Unusable(f"is rejected: {rejection}")
     if isinstance(outcome, Unusable):
         return outcome._replace(reason=f"{path} {outcome.reason}")
-    explained(outcome, started + timeout)
+    explained(outcome, started if is_brief else started + timeout)
     outcome.path, outcome.seconds = str(path), time.monotonic() - started
     return outcome
 
