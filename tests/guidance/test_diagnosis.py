@@ -25,8 +25,10 @@ def fresh_and_stored(text, folder):
     ],
 )
 def test_unused_hypotheses(text, unused, tmp_path):
-    for result in fresh_and_stored(text, tmp_path):
+    for _fresh_then_stored in range(2):
+        (result,) = proofcheck.prove(text, out=tmp_path)
         assert result.notes == ([f"this proof did not use: {unused}"] if unused else [])
+    assert proofcheck.verify(text, out=tmp_path)[0].notes == []
 
 
 @pytest.mark.parametrize("hypothesis", ["x > 1 and x < 0", "x = 1 and x = 2"])
