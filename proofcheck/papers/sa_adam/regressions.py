@@ -61,8 +61,12 @@ def _statistics(streams: Streams, errors: Array) -> tuple[Array, Array]:
 def _plot_quantiles(axes: Axes, streams: Streams, final: Array) -> None:
     d = len(streams.design.minimiser)
     ideal = chi2.ppf((np.arange(len(final)) + 0.5) / len(final), d)
+    # A few replicates carry a wild start for long, and would flatten all the others.
+    top = min(final.max(), 2 * max(ideal[-1], np.median(final)))
     for arm, values in zip(streams.arms, final.T, strict=True):
-        axes.plot(ideal, np.sort(values), ".", markersize=4, label=arm.name)
+        shown, above = np.sort(values[values <= top]), np.count_nonzero(values > top)
+        label = f"{arm.name} ({above} above the plot)" if above else arm.name
+        axes.plot(ideal[: len(shown)], shown, ".", markersize=4, label=label)
     axes.plot(ideal, ideal, "k--", linewidth=1)
     title = f"n = {streams.steps:,}"
     axes.set(xlabel=f"quantile of $\\chi^2_{{{d}}}$", ylabel="quantile of $T_n$", title=title)
