@@ -1,4 +1,4 @@
-"""Mutation testing of the kernel: python tests/soundness/mutate.py [--fresh] [--jobs N] [FILE...]
+"""Mutation testing of the kernel: python tests/soundness/mutate.py [OPTION...] [FILE...]
 
 Each mutant runs in a fork, against those of tests/kernel that reach its statement. `mutmut run`
 starts pytest for each mutant and picks tests by function, which takes hours longer. Survivors are
@@ -177,6 +177,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--fresh", action="store_true")
+    parser.add_argument("--tests", action="append", help="in place of tests/kernel; repeatable")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
     paths = options.files or sorted(Path("proofcheck/kernel").rglob("*.py"))
@@ -184,7 +185,7 @@ def main():
         remember(f"dead-{path.stem}", {})
     campaign = Campaign(paths, options.jobs)
     flags = ["-qq", "-s", "--assert=plain", "-p", "no:cacheprovider", "-p", "no:hypothesispytest"]
-    if pytest.main(["tests/kernel", *flags], plugins=[campaign]):
+    if pytest.main([*(options.tests or ["tests/kernel"]), *flags], plugins=[campaign]):
         return 2
     print(f"{campaign.dead} of {campaign.total} died: {campaign.dead / campaign.total:.1%}")
     return 0 if campaign.dead >= TARGET * campaign.total else 1
