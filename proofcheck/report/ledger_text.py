@@ -38,7 +38,8 @@ def ledger_text(audit: Audit, is_whole: bool) -> str:
     width = max((len(standing.label) for standing in listed), default=0)
     lines = [audit.ledger.title]
     for standing in listed:
-        lines.append(f"  {standing.label:{width}}  {status_text(standing)}")
+        says = f"  ({standing.row.says})" if standing.row.says else ""
+        lines.append(f"  {standing.label:{width}}  {status_text(standing):10}{says}".rstrip())
         details = _details(standing, audit) if is_whole else []
         if standing.row.note and (is_whole or standing.status in (GAP, "refuted")):
             details.append(standing.row.note)
@@ -53,7 +54,6 @@ def _details(standing: Standing, audit: Audit) -> list[str]:
         return ", ".join(f"{name} ({audit.results[name].verdict})" for name in names)
 
     details = {
-        "says": row.says,
         "claims": verdicts(row.claims),
         "repairs": verdicts(row.repairs),
         "tests": ", ".join(row.tests),
