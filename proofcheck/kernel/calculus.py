@@ -6,7 +6,7 @@ integer, for an integer variable), and the result encloses it there.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
@@ -27,8 +27,15 @@ _HALF = Fraction(1, 2)
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 
 
+def dot(row: Sequence[Function], column: Sequence[Function]) -> Function:
+    """It skips zeros, which most matrices here are full of."""
+    terms = [a * b for a, b in zip(row, column, strict=True) if not (a.is_zero or b.is_zero)]
+    return reduce(add, terms) if terms else row[0].constant(Fraction(0))
+
+
 def times(left: list[list[Function]], right: list[list[Function]]) -> list[list[Function]]:
-    return [[reduce(add, map(mul, row, line)) for line in zip(*right, strict=True)] for row in left]
+    columns = mirrored(right)
+    return [[dot(row, column) for column in columns] for row in left]
 
 
 def plus(left: list[list[Function]], right: list[list[Function]]) -> list[list[Function]]:
@@ -93,7 +100,7 @@ class Calculus(Generic[Function]):
         op, args = term.op, term.args
         if self._x not in term.free:
             return [list(map(self._constant, row)) for row in self._evaluator.matrix(term)]
-        if op in ("mul", "div", "pow", "factorial") and self._is_exponential(term):
+        if self._goes_by_logarithm(term):
             # Its factors may change far faster than it does, so add their logarithms.
             with suppress(Undecided):
                 orientation, logarithm = self.logarithm(term)
@@ -165,6 +172,9 @@ class Calculus(Generic[Function]):
             for part in varying
         )
 
+    def _goes_by_logarithm(self, term: Term) -> bool:
+        return term.op in ("mul", "div", "pow", "factorial") and self._is_exponential(term)
+
     def _signed(self, orientation: int | None, logarithm: Function) -> Function:
         if orientation is None:
             return self._either_sign(logarithm.exp())
@@ -200,7 +210,7 @@ class Calculus(Generic[Function]):
             if op == "neg":
                 orientation, logarithm = self.logarithm(args[0])
                 return orientation and -orientation, logarithm
-        if op in ("mul", "div", "pow", "factorial") and self._is_exponential(term):
+        if self._goes_by_logarithm(term):  # so asking for its value would lead back here
             raise Undecided(f"`{op}` cannot be enclosed over a range")
         return self._logarithm_of(self.scalar(term))
 

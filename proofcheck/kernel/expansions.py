@@ -44,7 +44,7 @@ class Tail:
 
     def integral(self, scale: Scale) -> Number:
         (a, b), numbers = scale, self.numbers
-        if a < -1 and b:
+        if a < -1 and b:  # a milder power of t takes in the logarithm
             milder = (a - 1) / 2
             bound = numbers.multiply(self.greatest((a - milder, b)), self.integral((milder, _ZERO)))
             return numbers.hull(_ZERO, bound)
@@ -89,6 +89,10 @@ class Expansion:
     def lead(self) -> Scale:
         return next(iter(self.terms), _STEADY)
 
+    @property
+    def is_zero(self) -> bool:
+        return not self.terms
+
     def constant(self, value: Number) -> Expansion:
         return Expansion(self.tail, [(_STEADY, value)])
 
@@ -103,6 +107,7 @@ class Expansion:
         return sign(self._folded(self.lead))
 
     def leans_negative(self) -> bool:
+        """A guess at the sign, for choices that are sound either way."""
         return bounds(self.terms.get(self.lead, _ZERO))[1] < 0
 
     def supremum(self) -> Number:
@@ -122,7 +127,8 @@ class Expansion:
     def total(self, is_sum: bool) -> Number:
         """The integral over the tail, or the sum over its integers from an integer start.
 
-        A sum of decreasing terms exceeds their integral by at most the first of them.
+        A scale has at most one peak, so its sum exceeds its integral by at most that. Twice the
+        peak is allowed, so that half the result holds for a sum over every other integer.
         """
         tail, numbers = self.tail, self.tail.numbers
         total: Number = _ZERO
@@ -207,13 +213,11 @@ class Expansion:
         rest = self - self._monomial(_LOG, degree)
         if rest.lead > _STEADY:
             return self._decay()
-        level = self._monomial(_STEADY, rest.terms.get(_STEADY, _ZERO))
-        if rest.vague == _STEADY:
-            return self._monomial((degree, _ZERO), numbers.exp(rest.terms[_STEADY]), True)
+        level = numbers.exp(rest.terms.get(_STEADY, _ZERO))
+        leading = self._monomial((degree, _ZERO), level, rest.vague == _STEADY)
         small = Expansion(self.tail, (p for p in rest.terms.items() if p[0] < _STEADY), rest.vague)
         between = numbers.exp(numbers.hull(_ZERO, small._folded(_STEADY)))
         *terms, last = (Fraction(1, factorial(k)) for k in range(order + 1))
-        leading = self._monomial((degree, _ZERO), numbers.exp(level.terms.get(_STEADY, _ZERO)))
         return leading * small._taylor(terms, numbers.multiply(last, between))
 
     def _decay(self) -> Expansion:

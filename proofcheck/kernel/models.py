@@ -28,10 +28,10 @@ def _ten(exponent: int) -> int:
 
 
 @lru_cache(maxsize=64)
-def _power_sums(count: int, order: int) -> list[int]:
-    """The sums of w^k over w = 1 - count, 3 - count, ..., count - 1; they telescope."""
+def _power_sums(count: int, length: int) -> list[int]:
+    """For k < length, the sum of w^k over w = 1 - count, 3 - count, ..., count - 1."""
     sums: list[int] = []
-    for k in range(order + 1):
+    for k in range(length):  # (w + 1)^(k + 1) - (w - 1)^(k + 1) telescopes
         lower = sum(comb(k + 1, j) * sums[k + 1 - j] for j in range(3, k + 2, 2))
         sums.append(0 if k % 2 else (count ** (k + 1) - lower) // (k + 1))
     return sums
@@ -81,9 +81,20 @@ class Model:
 
     varying = constant  # an error may differ from point to point anyway
 
+    def within(self, size: Number) -> Model:
+        """Any function that is at most this far from 0."""
+        return self.constant(self.numbers.hull(negative(size), size))
+
+    @property
+    def is_zero(self) -> bool:
+        return not (self.coefficients or self.error)
+
     def _number(self, low: int, high: int) -> Interval:
         ends = (_EXACT.scaleb(decimal.Decimal(end), self.exponent) for end in (low, high))
         return Interval(*ends)
+
+    def _point(self, units: int) -> Interval:
+        return self._number(units, units)
 
     def _norm(self) -> int:
         return sum(map(abs, self.coefficients))
@@ -94,12 +105,14 @@ class Model:
         return self._number(middle - reach, middle + reach)
 
     def magnitude(self) -> Interval:
-        return self._number(self._norm() + self.error, self._norm() + self.error)
+        """An upper bound on the absolute value."""
+        return self._point(self._norm() + self.error)
 
     def sign(self) -> int:
         return sign(self.range())
 
     def leans_negative(self) -> bool:
+        """A guess at the sign, for choices that are sound either way."""
         return self.coefficients[:1] < [0]
 
     def __neg__(self) -> Model:
@@ -109,9 +122,9 @@ class Model:
         return self + -other
 
     def __add__(self, other: Model) -> Model:
+        if self.is_zero or other.is_zero:
+            return other if self.is_zero else self
         coarse, fine = (self, other) if self.exponent >= other.exponent else (other, self)
-        if not (coarse.coefficients or coarse.error) or not (fine.coefficients or fine.error):
-            return coarse if coarse.coefficients or coarse.error else fine
         gap, room = coarse.exponent - fine.exponent, self.numbers.digits + 10
         if gap > 3 * room:  # the finer is below one unit, even of the coarser's full precision
             gap, fine = room, self.like([], 1, coarse.exponent - room)
@@ -142,9 +155,6 @@ class Model:
         """The derivative of the polynomial."""
         return self.like([k * c for k, c in enumerate(self.coefficients)][1:], 0, self.exponent)
 
-    def _within(self, size: Number) -> Model:
-        return self.constant(self.numbers.hull(negative(size), size))
-
     def power(self, exponent: Number) -> Model:
         """For a positive function. A guess y at (p/p(0))^a, for the polynomial p, is off by at
         most |p*y' - a*p'*y|/min(p) times (max(p)/min(p))^|a|."""
@@ -170,12 +180,10 @@ class Model:
         if bounds(miss)[1] > Fraction(1, 4):
             return self.constant(numbers.power(self.range(), exponent))
         # The function is p times a number between 1/(1 + e) and 1 + e, where e is error/min.
-        slack = numbers.add(
-            Fraction(1), numbers.divide(self._number(self.error, self.error), least)
-        )
+        slack = numbers.add(Fraction(1), numbers.divide(self._point(self.error), least))
         slack = numbers.hull(slack, numbers.divide(Fraction(1), slack))
-        scale = numbers.power(numbers.multiply(self._number(c[0], c[0]), slack), exponent)
-        return self.constant(scale) * (guess + self._within(miss))
+        scale = numbers.power(numbers.multiply(self._point(c[0]), slack), exponent)
+        return self.constant(scale) * (guess + self.within(miss))
 
     def log(self) -> Model:
         """For the polynomial p, log p(u) is log p(0) plus the integral of p'/p."""
@@ -188,9 +196,9 @@ class Model:
         rise = self.like(
             values, slope.error * scale + len(values) - 1, slope.exponent - numbers.digits
         )
-        start = numbers.log(self._number(self.coefficients[0], self.coefficients[0]))
-        miss = numbers.divide(self._number(self.error, self.error), Interval(lowest, lowest))
-        return self.constant(start) + rise + self._within(miss)
+        start = numbers.log(self._point(self.coefficients[0]))
+        miss = numbers.divide(self._point(self.error), Interval(lowest, lowest))
+        return self.constant(start) + rise + self.within(miss)
 
     def exp(self) -> Model:
         """A guess y at exp(p), where p(0) = 0, is off by at most |y' - p'*y|*exp(2*|p|)."""
@@ -209,7 +217,7 @@ class Model:
         miss = numbers.add(defect, (guess.at(0) - self.like([1])).magnitude())
         growth = Fraction(3) ** (2 * int(size.high) + 2)
         scale = self.constant(numbers.exp(start))
-        return scale * (guess + self._within(numbers.multiply(miss, growth)))
+        return scale * (guess + self.within(numbers.multiply(miss, growth)))
 
     def at(self, u: int) -> Model:
         """The value at -1, 0 or 1."""
@@ -231,9 +239,9 @@ class Model:
         """Over [-1, 1], or over the middles of `count` equal parts of it."""
         length, bits = len(self.coefficients), (count or 0).bit_length()
         limits.spend(length**2 * (10 + bits) // 100 + length * (length * bits // 1500) ** 2)
-        sums = _power_sums(count, len(self.coefficients) - 1) if count else []
+        sums = _power_sums(count, length) if count else []
         scale, total = _ten(self.numbers.digits), 0
         for k, c in list(enumerate(self.coefficients))[::2]:
             total += c * scale * sums[k] // count ** (k + 1) if count else c * scale // (k + 1)
-        error = self.error * scale + len(self.coefficients)
+        error = self.error * scale + length
         return self.like([total], error, self.exponent - self.numbers.digits).range()

@@ -14,7 +14,7 @@ from ..derivatives import derivative
 from ..errors import Rejected, Undecided
 from ..evaluate import Evaluator
 from ..expansions import Expansion, Tail
-from ..intervals import Interval, Number, bounds, is_zero, sign
+from ..intervals import Interval, Number, bounds, is_zero, negative, sign
 from ..models import Model
 from ..steps import Step, field, typed
 from ..terms import INFINITY, ONE, Term, is_integer, is_polynomial, make, number, subterms
@@ -118,7 +118,7 @@ class Integrand:
         if self.pair:
             if not is_zero(calculus.scalar(self.pair[0]).limit()):
                 raise Undecided("the terms are not shown to tend to 0")
-            # Every other term adds up to half the integral, and at most the greatest term more.
+            # The pairs are every other term of a sum over t.
             return self.numbers.divide(expansion.total(is_sum=True), Fraction(2))
         return expansion.total(self.is_discrete) if self.is_total else expansion.supremum()
 
@@ -130,19 +130,23 @@ class Integrand:
 
     def joined(self, parts: list[Number], last: Number) -> Number:
         """The value of the whole, from those of the pieces up to the last cut."""
-        numbers, tails = self.numbers, [self.tail(last)] if self._term.args[2] is INFINITY else []
+        numbers = self.numbers
+        tails = [self.tail(last)] if self._term.args[2] is INFINITY else []
         if self.is_total:
             total = numbers.total(parts + tails)
             return numbers.exp(total) if self.op == "prod" else total
         best = reduce(numbers.maximum, parts)
         for _, highest in map(numbers.interval, tails):
             best = numbers.hull(best, numbers.maximum(best, Interval(highest, highest)))
-        return numbers.subtract(Fraction(0), best) if self.op == "inf" else best
+        return negative(best) if self.op == "inf" else best
+
+    def has_sign(self, low: Number, high: Number) -> bool:
+        return sign(self.plainly(self.body, low, high)) != 0
 
     def is_monotone(self, low: Number, high: Number) -> bool:
         """Whether the body has a derivative of one strict sign, with each min and max decided."""
         body = self.body
-        self.plainly(body, low, high)
+        self.plainly(body, low, high)  # it is defined, which its derivative does not show
         while kinks := [t for t in subterms(body) if t.op in ("min", "max") and self.x in t.free]:
             first, second = kinks[0].args
             is_greater = sign(self.plainly(first - second, low, high)) >= 0
@@ -189,11 +193,7 @@ def root(step: Step) -> Term:
         is_holder = bounds(a)[1] <= around.low and around.high <= bounds(b)[0]
         holders += is_holder
         with suppress(Undecided):
-            if (
-                integrand.is_monotone(a, b)
-                if is_holder
-                else sign(integrand.plainly(integrand.body, a, b))
-            ):
+            if integrand.is_monotone(a, b) if is_holder else integrand.has_sign(a, b):
                 continue
         raise Rejected("a piece is not shown to be free of other zeros")
     if holders != 1 or (term.args[2] is INFINITY and not integrand.sign_beyond(cuts[-1])):

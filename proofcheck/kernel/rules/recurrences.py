@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import combinations_with_replacement
-from operator import add
 from typing import NamedTuple, TypeAlias
 
 from ..binding import apply, forall, fresh
-from ..calculus import Calculus, Function, minus, mirrored
+from ..calculus import Calculus, dot, minus, mirrored, times
 from ..errors import Rejected
 from ..evaluate import Evaluator
 from ..intervals import Number
@@ -20,7 +18,7 @@ from ..models import Model
 from ..scope import Scope
 from ..shapes import fits, is_square
 from ..steps import Step, field, typed
-from ..terms import ONE, TRUE, Term, make, number, zeros
+from ..terms import ONE, TRUE, Term, make, number, rows_of, zeros
 from .enclosure import evaluator_for, order_of, require_given, whole_number
 
 Models: TypeAlias = "list[list[Model]]"
@@ -67,7 +65,7 @@ def step_is_defined(recurrence: Term) -> Term:
     )
 
 
-def _lifted(like: Function, matrix: Matrix) -> list[list[Function]]:
+def _lifted(like: Model, matrix: Matrix) -> Models:
     return [[like.constant(entry) for entry in row] for row in matrix]
 
 
@@ -76,18 +74,6 @@ def _at_order(matrix: Models, order: int) -> Models:
         [Model(x.numbers, order, x.coefficients, x.error, x.exponent) for x in row]
         for row in matrix
     ]
-
-
-def _dot(row: Sequence[Model], column: Sequence[Model]) -> Model:
-    pairs = zip(row, column, strict=True)
-    terms = [a * b for a, b in pairs if (a.coefficients or a.error) and (b.coefficients or b.error)]
-    return reduce(add, terms) if terms else row[0].like([])
-
-
-def times(left: Models, right: Models) -> Models:
-    """It skips zeros, which most factors are full of."""
-    columns = mirrored(right)
-    return [[_dot(row, column) for column in columns] for row in left]
 
 
 class Adjoint:
@@ -120,7 +106,7 @@ class Adjoint:
         columns, indices = mirrored(matrix), range(len(matrix))
         gram = {}
         for i, j in combinations_with_replacement(indices, 2):
-            gram[i, j] = gram[j, i] = _dot(columns[i], columns[j]).magnitude()
+            gram[i, j] = gram[j, i] = dot(columns[i], columns[j]).magnitude()
         sums = (self.numbers.total(gram[i, j] for j in indices) for i in indices)
         return reduce(self.numbers.maximum, sums)
 
@@ -131,12 +117,10 @@ class Adjoint:
         return self.numbers.power(self._squared_norm(step), Fraction(count, 2))
 
     def _widened(self, matrix: Models, error: Number) -> Models:
-        numbers = self.numbers
-        sizes = (numbers.multiply(error, numbers.frobenius_norm([r])) for r in self.inverse_weight)
-        reaches = [self.like.constant(numbers.hull(s, numbers.subtract(_ZERO, s))) for s in sizes]
-        return [
-            [entry + reach for entry in row] for row, reach in zip(matrix, reaches, strict=True)
-        ]
+        """Each entry, give or take what a weighted error of this size can be there."""
+        norms = (self.numbers.frobenius_norm([row]) for row in self.inverse_weight)
+        reaches = [self.like.within(self.numbers.multiply(error, norm)) for norm in norms]
+        return [[entry + reaches[i] for entry in row] for i, row in enumerate(matrix)]
 
     def _paired(self, adjoint: Models, state: Models) -> Models:
         product = times(mirrored(adjoint), state)
@@ -157,22 +141,19 @@ class Adjoint:
         factor = calculus.matrix(self.linear.factor)
         later, now = ([[x.shifted(c) for x in row] for row in guess] for c in (count, -count))
         change = self._squared_norm(_lifted(self.like, numbers.times(weight, self.inverse_weight)))
-        jump = self._frobenius(
-            times(weighted, minus(self.value, [[x.at(1) for x in r] for r in guess]))
-        )
+        top, bottom = ([[x.at(u) for x in row] for row in guess] for u in (1, -1))
+        jump = self._frobenius(times(weighted, minus(self.value, top)))
         entering = numbers.add(numbers.multiply(self.error, numbers.sqrt(change)), jump)
         defect = self._frobenius(times(weighted, minus(now, times(mirrored(factor), later))))
         growth = self.growth(factor, weight, inverse, count)
         most = numbers.maximum(growth, _ONE)
         added = numbers.multiply(most, numbers.multiply(defect, Fraction(count)))
-        self.index, self.inverse_weight = self.index - count, inverse
-        self.value = [[entry.at(-1) for entry in row] for row in guess]
+        self.index, self.value, self.inverse_weight = self.index - count, bottom, inverse
         self.error = numbers.add(numbers.multiply(growth, entering), added)
         throughout = self._widened(later, numbers.add(numbers.multiply(most, entering), added))
         terms = self._paired(throughout, calculus.matrix(self.linear.forcing))
-        self.sums.append(
-            numbers.scaled(Fraction(count), [[x.mean(count) for x in r] for r in terms])
-        )
+        means = [[x.mean(count) for x in row] for row in terms]
+        self.sums.append(numbers.scaled(Fraction(count), means))
 
     def finished(self, recurrence: Term) -> Matrix:
         """A'*X*A, or A'*X, at the last index. The indices below the blocks are stepped singly."""
@@ -181,16 +162,19 @@ class Adjoint:
         return reduce(self.numbers.plus, self.sums, [[x.range() for x in row] for row in start])
 
 
+def _size(matrix: Matrix) -> tuple[int, int]:
+    return len(matrix), len(matrix[0])
+
+
 def _guess(like: Model, rows: object, shape: tuple[int, int]) -> Models:
     """Each entry is written `e: c0 c1 ...`, for the sum of 10^e * ck * u^k."""
     texts = [typed(text, str, "a polynomial") for text in typed(rows, list, "`polynomials`")]
     if len(texts) != shape[0] * shape[1] or not all(map(_POLYNOMIAL.fullmatch, texts)):
         raise Rejected("a block needs one polynomial `e: c0 c1 ...` for each entry of the adjoint")
     parts = (text.split(":") for text in texts)
-    models = [like.like(list(map(int, values.split())), 0, int(e)) for e, values in parts]
+    models = (like.like(list(map(int, values.split())), exponent=int(e)) for e, values in parts)
     # Whatever rounding made of them, these are the guesses.
-    exact = [like.like(model.coefficients, 0, model.exponent) for model in models]
-    return [exact[start : start + shape[1]] for start in range(0, len(exact), shape[1])]
+    return rows_of([model.polynomial() for model in models], shape[1])
 
 
 def adjoint(step: Step) -> Term:
@@ -204,23 +188,17 @@ def adjoint(step: Step) -> Term:
         raise Rejected("`term` does not expand to that trace, or has variables")
     evaluator = evaluator_for(step.record, step.cited)
     first, weights = evaluator.matrix(left), evaluator.matrix(right)
-    sizes = len(first), len(first[0])
-    columns = sizes[1] if linear.is_congruence else len(evaluator.matrix(recurrence.args[2])[0])
-    if (sizes[0], len(weights), len(weights[0])) != (
-        len(evaluator.matrix(recurrence.args[2])),
-        columns,
-        sizes[1],
-    ):
+    (rows, columns), width = _size(evaluator.matrix(recurrence.args[2])), len(first[0])
+    if len(first) != rows or _size(weights) != (width if linear.is_congruence else columns, width):
         raise Rejected("`A` or `J` has the wrong shape")
     last = whole_number(evaluator.number(recurrence.args[3]))
     carried = Adjoint(linear, evaluator, order_of(step.record), last, first)
     for block in (typed(block, dict, "a block") for block in field(step.record, "blocks", list)):
         weight = evaluator.matrix(names.term(field(block, "weight", str)))
-        if (len(weight), len(weight[0])) != (sizes[0], sizes[0]):
+        if _size(weight) != (rows, rows):
             raise Rejected("a weight has the wrong shape")
-        guess = _guess(carried.like, block.get("polynomials"), sizes)
-        carried.descend(
-            whole_number(evaluator.number(names.term(field(block, "steps", str)))), weight, guess
-        )
+        guess = _guess(carried.like, block.get("polynomials"), (rows, width))
+        count = whole_number(evaluator.number(names.term(field(block, "steps", str))))
+        carried.descend(count, weight, guess)
     product = evaluator.numbers.times(carried.finished(recurrence), weights)
     return require_given(step, term, evaluator.numbers.total(r[i] for i, r in enumerate(product)))

@@ -11,12 +11,12 @@ from math import comb, log
 import numpy as np
 from scipy.linalg import lu_factor, lu_solve
 
-from ...kernel.calculus import Calculus, minus, mirrored, plus
+from ...kernel.calculus import Calculus, minus, mirrored, plus, times
 from ...kernel.errors import Undecided
 from ...kernel.matrices import Matrix
 from ...kernel.models import Model
 from ...kernel.rules.enclosure import whole_number
-from ...kernel.rules.recurrences import Adjoint, Models, times
+from ...kernel.rules.recurrences import Adjoint, Models
 from ...kernel.shapes import leaves
 from ...kernel.terms import ONE, ZERO, Term, blocks, number, subterms
 from ..algebra.identities import algebra_of
