@@ -1,4 +1,4 @@
-"""What a release could read stays readable. Add to tests/frozen/, and never change what is there."""
+"""What a release could read stays readable. Add to tests/frozen/; never change what is there."""
 
 import json
 import re

@@ -1,0 +1,191 @@
+"""Judges an accepted certificate without its proof: by trying its statement at points."""
+
+import random
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+
+from mpmath import mp
+from soundness import oracle_numbers as on
+from soundness.oracle_numbers import CannotTell, Undefined
+from soundness.oracle_terms import Meaning, random_matrix, random_scalar, size
+
+from proofcheck.kernel.errors import KernelError
+from proofcheck.kernel.names import Names
+from proofcheck.kernel.statement import Statement
+
+DIGITS, POINTS, MOVES = 60, 20, 250
+EDGES = [Fraction(n, 2) for n in (0, 2, -2, 1, -6)]
+
+
+class Untrue(Exception):
+    """The kernel accepted something false."""
+
+
+def judge(record):
+    """Raises `Untrue` or `CannotTell`. Returns whether the trial was thin: under three points."""
+    evidence, lines = record["evidence"], tuple(record["statement"])
+    for lemma in evidence.get("lemmas", []):
+        with suppress(CannotTell):  # a lemma is no part of the verdict, but a false one is a fault
+            _try_statement(tuple(lemma["statement"]), None)
+    if record["verdict"] == "refuted":
+        _try_point(lines, _texts(evidence), refutes=True)
+        return False
+    example = _texts(evidence["example"]) if "example" in evidence else None
+    if example is not None:
+        with suppress(CannotTell):
+            _try_point(lines, example, refutes=False)
+    return _try_statement(lines, example)
+
+
+def _texts(evidence):
+    return tuple((name, text) for name, text in evidence["point"].items() if type(text) is str)
+
+
+_statement = lru_cache(maxsize=2_000)(Statement)
+
+
+@lru_cache(maxsize=20_000)
+def _try_point(lines, texts, refutes):
+    statement = _statement(lines)
+    for digits, samples in ((DIGITS, 6), (10 * DIGITS, 60)):
+        with mp.workdps(digits):
+            meaning = Meaning(*_given_point(statement.variables, dict(texts)), samples)
+            if not all(map(meaning.meets, statement.hypotheses)):
+                complaint = Untrue("a hypothesis fails at the point")
+                continue
+            meaning.sampled = False
+            if not refutes or not all(map(meaning.meets, statement.conclusions)):
+                return
+            complaint = (CannotTell if meaning.sampled else Untrue)("it holds at the point")
+    raise complaint
+
+
+def _given_point(variables, texts):
+    dims, point = {}, {}
+    for variable in variables:
+        (name, sort), names = variable.data, Names()
+        try:
+            if sort == "dim":
+                dims[name] = size(names.axis(texts[name]), {})
+            elif sort == "sequence":
+                point[variable] = _sequence(*names.function(texts[name], "integer").args)
+            else:
+                value = point[variable] = Meaning({}, {}).value(names.term(texts[name]), {})
+                if [len(value), len(value[0])] != [size(axis, dims) for axis in variable.shape]:
+                    raise Untrue(f"{name} has the wrong shape")
+                if sort == "integer":
+                    on.whole(value[0][0])
+        except Undefined:
+            raise Untrue(f"{name} is undefined, or no integer") from None
+        except KernelError:
+            raise CannotTell("a point that cites a step") from None
+    return dims, point
+
+
+def _sequence(index, body):
+    return lambda k: Meaning({}, {}).number(body, {index: [[Fraction(k)]]})
+
+
+@lru_cache(maxsize=20_000)
+def _try_statement(lines, example):
+    statement, tried = _statement(lines), 0
+    variables, hypotheses = tuple(statement.variables), tuple(statement.hypotheses)
+    doubt = CannotTell("no point meets the hypotheses")
+    with mp.workdps(DIGITS):
+        for hypothesis in hypotheses:
+            with suppress(CannotTell, KeyError):  # KeyError: it has a size
+                if not hypothesis.free and not Meaning({}, {}).meets(hypothesis):
+                    return False
+        for dims, point in _points(variables, hypotheses, example):
+            try:
+                holds = all(map(Meaning(dims, point).meets, statement.conclusions))
+                if not (holds or _holds_on_a_second_look(statement, dims, point)):
+                    raise Untrue(f"it fails at {dims} {point}")
+                tried += 1
+            except CannotTell as error:
+                doubt = error
+    if not tried:
+        raise doubt
+    return bool(variables) and tried < 3
+
+
+def _holds_on_a_second_look(statement, dims, point):
+    """Too few digits, or too few samples of a hypothesis, can raise a false alarm."""
+    with mp.workdps(10 * DIGITS):
+        if not all(map(Meaning(dims, point, 60).meets, statement.hypotheses)):
+            raise CannotTell("no point meets the hypotheses")
+        return all(map(Meaning(dims, point).meets, statement.conclusions))
+
+
+@lru_cache(maxsize=2_000)
+def _points(variables, hypotheses, example):
+    """Points that meet the hypotheses: a walk from the example, and from random starts."""
+    rng, found = random.Random(0), []
+    if example is not None:
+        with suppress(CannotTell):
+            found.append(_given_point(variables, dict(example)))
+    moves = iter(range(MOVES))
+    for attempt in range(3 * POINTS):
+        if len(found) >= (POINTS if variables else 1):
+            break
+        if found and attempt % 2:
+            dims, point = rng.choice(found)
+            redrawn = rng.sample(list(point), (len(point) + 2) // 3)
+        else:
+            dims = {v.data[0]: rng.choice((1, 2, 2, 3)) for v in variables if v.data[1] == "dim"}
+            point, redrawn = {}, [v for v in variables if v.data[1] != "dim"]
+        with suppress(CannotTell):
+            point = point | {v: _random_value(rng, v, dims) for v in redrawn}
+            if attempt < 2 * len(EDGES):
+                edge = EDGES[attempt // 2]
+                point |= {v: [[edge]] for v in redrawn if v.is_scalar and v.data[1] == "real"}
+            if _repair(rng, hypotheses, dims, point, moves):
+                found.append((dims, point))
+    return found
+
+
+def _repair(rng, hypotheses, dims, point, moves):
+    """Redraw a variable of a failing hypothesis, or solve an equation for it, until all hold."""
+    waiting = list(hypotheses)
+    for _ in range(MOVES // 4):
+        meaning = Meaning(dims, point, 9)
+        while waiting and meaning.meets(waiting[0]):
+            del waiting[0]
+        if not waiting:
+            return True
+        failing = waiting[0]
+        free = [v for v in point if v in failing.free]
+        if not free or next(moves, None) is None:
+            break
+        solvable = [v for v in free if failing.op == "=" and v in failing.args]
+        variable = rng.choice(solvable or free)
+        point[variable] = _random_value(rng, variable, dims)
+        if solvable and variable.data[1] != "integer":
+            other = failing.args[failing.args[0] is variable]
+            if variable not in other.free:
+                with suppress(Undefined):
+                    point[variable] = meaning.value(other, {})
+        waiting += [h for h in hypotheses if variable in h.free and h not in waiting]
+    return False
+
+
+def _random_value(rng, variable, dims):
+    sort = variable.data[1]
+    if sort == "integer":
+        return [[Fraction(rng.randint(-2, rng.choice((2, 6, 15))))]]
+    if sort == "sequence":
+        c, table = random_scalar(rng), [random_scalar(rng) for _ in range(7)]
+        return rng.choice(
+            [
+                lambda k: c,
+                lambda k: c * k,
+                lambda k: c / (1 + k * k),
+                lambda k: table[k % 7],
+                lambda k: abs(table[k % 7]) + abs(c),
+            ]
+        )
+    value = random_matrix(rng, *(size(axis, dims) for axis in variable.shape))
+    if sort == "symmetric" and value != on.transposed(value):
+        return on.times(on.transposed(value), value)
+    return value

@@ -1,0 +1,286 @@
+"""What terms and formulas mean at a point, written from docs/language.md.
+
+It takes parsed terms from the kernel, and none of its evaluation, normal forms or intervals.
+"""
+
+import random
+from fractions import Fraction
+from functools import reduce
+from itertools import pairwise
+
+from mpmath import mp
+from soundness import oracle_numbers as on
+from soundness.oracle_numbers import ONE, ZERO, CannotTell, Undefined
+
+ESTIMATE_ERROR = 1e-12  # relative, of an infinite sum, an integral or a limit
+_SCALARS = [
+    Fraction(n, 100) for n in (0, 100, -100, 200, 50, -50, 300, -200, 10, 90, 1, 1000, -1000)
+]
+_OF_SCALARS = {
+    "exp": on.exp,
+    "log": on.log,
+    "abs": abs,
+    "floor": on.floor,
+    "factorial": on.factorial,
+    "re": lambda x: x.real,
+    "im": lambda x: x.imag or ZERO,
+    "min": lambda x, y: x if on.less(x, y) else y,
+    "max": lambda x, y: y if on.less(x, y) else x,
+}
+_OF_MATRICES = {
+    "add": lambda *values: reduce(on.plus, values),
+    "neg": lambda a: on.scaled(-ONE, a),
+    "mul": on.times,
+    "div": lambda a, b: on.scaled(on.reciprocal(b[0][0]), a),
+    "pow": lambda a, b: on.matrix_power(a, b[0][0]),
+    "transpose": on.transposed,
+    "inv": on.inverse,
+    "sqrt": on.square_root,
+    "det": lambda a: [[on.eliminated(a)[0]]],
+    "trace": lambda a: [[reduce(on.add, (row[i] for i, row in enumerate(a)))]],
+    "norm": lambda a: [[on.norm(a)]],
+    "pi": lambda: [[+mp.pi]],
+}
+
+
+def size(axis, dims):
+    total = sum(size(part, dims) for part in axis) if type(axis) is tuple else dims.get(axis, axis)
+    if total > 12:
+        raise CannotTell("a large matrix")
+    return total
+
+
+def random_scalar(rng):
+    if rng.random() < 0.4:
+        return rng.choice(_SCALARS)
+    return Fraction(rng.randint(-12, 30), rng.choice((1, 4, 7, 31)))
+
+
+def random_matrix(rng, rows, columns):
+    """Often of a special kind, so that hypotheses are met and edge cases are tried."""
+    if rows == columns == 1:
+        return [[random_scalar(rng)]]
+    a = [[Fraction(rng.randint(-3, 3)) for _ in range(columns)] for _ in range(rows)]
+    kinds = [lambda: a] * 3 + [lambda: on.scaled(random_scalar(rng), a)]
+    if rows == columns:
+        kinds += [
+            lambda: on.plus(a, on.transposed(a)),
+            lambda: on.times(on.transposed(a), a),
+            lambda: on.times(on.transposed(a[:1]), a[:1]),
+            lambda: on.scaled(random_scalar(rng), on.unit(rows)),
+            lambda: [[abs(x) * (i == j) for j, x in enumerate(row)] for i, row in enumerate(a)],
+        ]
+    return rng.choice(kinds)()
+
+
+class Meaning:
+    """`point` maps a variable to its matrix, or a sequence to a function of an int.
+
+    A quantifier is tried at about `samples` values, and then `sampled` is set: a formula that
+    failed is false, but one that held might still fail elsewhere.
+    """
+
+    def __init__(self, dims, point, samples=6):
+        self.dims, self.point, self.samples = dims, point, samples
+        self.sampled = False
+        self._estimated = False
+        self._known = {}
+        self._steps_left = 5_000 * samples
+
+    def meets(self, formula):
+        try:
+            return self.holds(formula, {})
+        except Undefined:
+            return False
+
+    def holds(self, formula, bound):
+        op, args = formula.op, formula.args
+        if op == "and":
+            return False not in [self.holds(arg, bound) for arg in args]
+        if op == "forall":
+            return False not in list(self._instances(*args[0].args, bound))
+        if op == "eigall":
+            (lam, body), spectrum = args[0].args, on.eigenvalues(self.value(args[1], bound))
+            return False not in [self.holds(body, bound | {lam: [[x]]}) for x in spectrum]
+        values = [self.value(arg, bound) for arg in args]
+        if op in ("defined", "invertible"):
+            return op == "defined" or on.eliminated(values[0])[1] is not None
+        greater, smaller = values[::-1] if op in ("<", "<=") else values
+        gap = on.minus(greater, smaller)
+        slack = ESTIMATE_ERROR * abs(on.inexact(greater[0][0]))
+        if self._estimated and abs(on.inexact(gap[0][0])) <= slack:
+            if op in ("<", ">", "!=") or not on.is_scalar(gap):
+                raise CannotTell("closer than an estimate")
+            self.sampled = True
+            return True
+        if op in ("=", "!="):
+            return on.is_zero(gap) == (op == "=")
+        return not any(side[0][0].imag for side in values) and on.is_positive(gap, op in "<>")
+
+    def _instances(self, variable, implication, bound):
+        guard, body = implication.args
+        self.sampled = True
+        for value in self._candidates(variable, guard, bound):
+            inner = bound | {variable: value}
+            try:
+                applies = self.holds(guard, inner)
+            except Undefined:
+                continue
+            if applies:
+                yield self.holds(body, inner)
+
+    def _candidates(self, variable, guard, bound):
+        """More samples keep the earlier ones. They cluster at the limits that the guard names."""
+        rng = random.Random(0)
+        if not variable.is_scalar:
+            shape = [size(axis, self.dims) for axis in variable.shape]
+            return [random_matrix(rng, *shape) for _ in range(self.samples)]
+        ends = []
+        for part in guard.args if guard.op == "and" else [guard]:
+            if variable in part.args:
+                for side in part.args:
+                    if variable not in side.free:
+                        try:
+                            ends.append(self.number(side, bound))
+                        except Undefined:
+                            return []
+        if variable.data[1] == "integer":
+            reach = range(-self.samples, self.samples + 1)
+            values = sorted({on.floor(end) + i for end in ends or [ZERO] for i in reach})
+        else:
+            values = [*ends, ZERO]
+            for _ in range(self.samples):
+                share = Fraction(rng.randint(1, 31), 32)
+                values.append(random_scalar(rng))
+                for a, b in pairwise(ends):
+                    values.append(on.add(on.multiply(share, a), on.multiply(1 - share, b)))
+        return [[[x]] for x in values]
+
+    def number(self, term, bound):
+        return self.value(term, bound)[0][0]
+
+    def value(self, term, bound):
+        if term.op == "num":
+            return [[term.data]]
+        if not term.free.isdisjoint(bound):
+            return self._computed(term, bound)
+        if term not in self._known:
+            self._known[term] = self._computed(term, {})
+        return self._known[term]
+
+    def _computed(self, term, bound):
+        op, args = term.op, term.args
+        self._steps_left -= 1
+        if self._steps_left < 0:
+            raise CannotTell("too many steps")
+        if op == "var" and term.data[1] == "dim":
+            return [[Fraction(self.dims[term.data[0]])]]
+        if op == "var":
+            return bound.get(term) or self.point[term]
+        if op in ("I", "zeros"):
+            rows, columns = (size(axis, self.dims) for axis in term.shape)
+            return on.unit(rows) if op == "I" else [[ZERO] * columns for _ in range(rows)]
+        if op == "apply":
+            return [[self.point[args[0]](on.whole(self.number(args[1], bound)))]]
+        if op == "if":
+            return self.value(args[1] if self.holds(args[0], bound) else args[2], bound)
+        if args and args[0].op == "lambda":
+            return self._binder(term, bound)
+        values = [self.value(arg, bound) for arg in args]
+        if op == "blocks":
+            bands = [values[i : i + term.data] for i in range(0, len(values), term.data)]
+            lines = [line for band in bands for line in zip(*band, strict=True)]
+            return [[x for piece in line for x in piece] for line in lines]
+        if op in _OF_SCALARS:
+            return [[_OF_SCALARS[op](*(value[0][0] for value in values))]]
+        return _OF_MATRICES[op](*values)
+
+    def _binder(self, term, bound):
+        op, (function, *limits) = term.op, term.args
+        *variables, body = function.args
+
+        def at(x, *others):
+            return self.value(body, bound | dict(zip(variables, ([[x]], *others), strict=True)))
+
+        if op in ("eigsum", "eigprod"):
+            values = [at(x) for x in on.eigenvalues(self.value(limits[0], bound))]
+            return reduce(on.plus if op == "eigsum" else on.times, values)
+        if op in ("limit", "integral", "root") or limits[-1].op == "oo":
+            if not term.is_scalar:
+                raise CannotTell("an estimate of a matrix")
+            ends = [mp.inf if end.op == "oo" else self.number(end, bound) for end in limits]
+            self._estimated = True
+            return [[_estimate(op, lambda x: on.inexact(at(x)[0][0]), *ends) or ZERO]]
+        first, last = (on.whole(self.number(end, bound)) for end in (limits[0], limits[-1]))
+        if last - first > self._steps_left:
+            raise CannotTell("a long range")
+        if last < first and op not in ("sum", "prod"):
+            raise Undefined
+        if op == "recurrence":
+            start = self.value(limits[1], bound)
+            return reduce(lambda state, t: at(Fraction(t), state), range(first, last), start)
+        values = [at(Fraction(k)) for k in range(first, last + 1)]
+        if op == "sum":
+            rows, columns = (size(axis, self.dims) for axis in term.shape)
+            return reduce(on.plus, values, [[ZERO] * columns for _ in range(rows)])
+        if op == "prod":
+            return reduce(on.times, values, [[ONE]])
+        return [[reduce(_OF_SCALARS["max" if op == "sup" else "min"], (v[0][0] for v in values))]]
+
+
+def _agreed(first, second):
+    if abs(first - second) > ESTIMATE_ERROR / 100 * abs(second):
+        raise CannotTell("two estimates disagree")
+    return second
+
+
+def _estimate(op, f, low=None, high=None):
+    if op == "limit":
+        try:
+            return _agreed(f(Fraction(10**18)), f(Fraction(10**20 + 1)))
+        except CannotTell:  # such as a recurrence, which is taken step by step
+            return _agreed(f(Fraction(200)), f(Fraction(401)))
+    if op == "root" and high != mp.inf:
+        return _only_zero(f, on.inexact(low), on.inexact(high))
+    if op == "integral":
+        return _integral(f, on.inexact(low), on.inexact(high))
+    if op == "sum":
+        return _series(f, on.whole(low))
+    if op in ("sup", "inf"):
+        terms = [f(Fraction(on.whole(low) + k)) for k in range(60)]
+        return _agreed(*map(max if op == "sup" else min, (terms[:20], terms)))
+    raise CannotTell(f"`{op}` over an infinite range")
+
+
+def _integral(f, low, high):
+    middle = low + (1 if high == mp.inf else (high - low) / 3)
+    try:
+        with mp.workdps(24):
+            return _agreed(mp.quad(f, [low, high]), mp.quad(f, [low, middle, high]))
+    except Undefined:
+        raise CannotTell("an improper integral") from None
+
+
+def _series(f, start):
+    terms = [f(Fraction(k)) for k in range(start, start + 44)]
+    if not abs(terms[-1]) < abs(terms[22]):  # extrapolation would give even these a value
+        raise CannotTell("terms that do not fall")
+    try:
+        return _agreed(*(mp.levin().update(terms[:count])[0] for count in (36, 44)))
+    except (ValueError, ZeroDivisionError):
+        raise CannotTell("a series that extrapolation cannot take") from None
+
+
+def _only_zero(f, low, high):
+    grid = [(x, mp.sign(f(x))) for x in mp.linspace(low, high, 41)]
+    zeros = [(x, x) for x, sign in grid if not sign]
+    zeros += [(x, y) for (x, left), (y, right) in pairwise(grid) if left * right < 0]
+    if len(zeros) > 1 or high < low:
+        raise Undefined
+    if not zeros:
+        raise CannotTell("no change of sign")
+    low, high = zeros[0]
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if f(low) * f(middle) > 0 else (low, middle)
+    return low

@@ -1,0 +1,103 @@
+"""A slice of the fuzzer, and that it and its oracle can fail."""
+
+import ast
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from kernel.writing import SQUARE, proof, refutation
+from soundness import fuzz
+from soundness.oracle import Untrue, judge
+from soundness.oracle_numbers import CannotTell
+
+from proofcheck.kernel.rules import RULES
+from proofcheck.kernel.scope import Scope
+
+FROZEN = {path.stem: fuzz.compact(path) for path in sorted(fuzz.FROZEN.glob("*.json"))}
+
+
+def counted(results):
+    results = list(results)
+    assert [result for result in results if result[1].startswith("FAULT")] == []
+    return Counter(outcome for _, outcome, _ in results)
+
+
+def test_a_mutant_is_rejected_cleanly_or_is_true():
+    outcomes = counted(fuzz.fuzz_certificates(0, 800, list(FROZEN.values())))
+    assert outcomes["rejected on checking"] > outcomes["rejected on reading"] > 0
+    assert outcomes["accepted, new statement, true"] > 50
+    assert outcomes["accepted, new statement, not evaluated"] < 10
+
+
+def test_mangled_claims_are_read_or_get_a_located_error():
+    outcomes = counted(fuzz.fuzz_claims(0, 200))
+    assert outcomes["read"] > 20 and outcomes["refused"] > 20
+
+
+def is_caught(name, fault="FAULT, accepted and untrue"):
+    results = fuzz.fuzz_certificates(0, 1000, [FROZEN[name]])
+    return any(outcome.startswith(fault) for _, outcome, _ in results)
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_rule_that_checks_nothing_is_caught(rule, monkeypatch):
+    monkeypatch.setitem(RULES, rule, lambda step: step.shows)
+    assert is_caught(rule)
+
+
+def test_a_kernel_that_forgets_definedness_is_caught(monkeypatch):
+    monkeypatch.setattr(Scope, "require_defined", lambda *_: None)
+    assert is_caught("congruence")
+
+
+def test_a_rule_that_crashes_is_caught(monkeypatch):
+    monkeypatch.setitem(RULES, "box", lambda step: step.record["absent"])
+    assert is_caught("box", "FAULT, no clean answer")
+
+
+@pytest.mark.parametrize("name", FROZEN)
+def test_the_oracle_confirms_a_frozen_certificate(name):
+    assert not judge(json.loads(FROZEN[name])), "it was tried at under three points"
+
+
+@pytest.mark.parametrize(
+    ("given", "true", "false"),
+    [
+        ("real x | assume x >= 0 | ", "sqrt(x)^2 >= x", "sqrt(x)^2 > x"),
+        ("real x | ", "x^0 = 1", "x/x = 1"),
+        ("real x, y | assume y = x^3 + 7 | ", "y > x^3", "y > 0"),
+        ("sequence a | assume a(k) > 0 for k >= 1 | ", "a(2) > 0", "a(0) > 0"),
+        (SQUARE, "trace(A*B) = trace(B*A)", "A*B = B*A"),
+        (SQUARE + "assume A >= 0 | ", "sqrt(A)^2 = A", "A > 0"),
+        (SQUARE, "norm(A)^2 <= trace(A'*A)", "norm(A)^2 = trace(A'*A)"),
+        (SQUARE, "prod(mu, mu, eig(A)) = det(A)", "lam^2 >= 0 for lam in eig(A)"),
+        ("", "1 + exp(-300) > 1", "1 + exp(-30) <= 1"),
+        ("", "sum(1/k^2, k, 1, oo) > 1.644934", "sum(1/k^2, k, 1, oo) > 1.644935"),
+        ("", "x^2 <= x for real x where 0 <= x <= 1", "x^2 < x for real x where 0 < x <= 1"),
+    ],
+)
+def test_the_oracle_tells_true_from_false(given, true, false):
+    judge(proof(f"{given}show {true}"))
+    with pytest.raises(Untrue):
+        judge(proof(f"{given}show {false}"))
+
+
+@pytest.mark.parametrize("value", ["1", "-1", "1/2", "1/0", "[0; 0]"])
+def test_the_oracle_refuses_a_wrong_counterexample(value):
+    text = "integer k | assume k >= 0 | show k >= 1"
+    judge(refutation(text, {"k": "0"}))
+    with pytest.raises(Untrue):
+        judge(refutation(text, {"k": value}))
+
+
+def test_a_statement_that_was_never_tried_does_not_count_as_true():
+    with pytest.raises(CannotTell):
+        judge(proof("real x | assume x^2 = 2 | show x = 0"))
+
+
+def test_the_oracle_takes_only_the_parser_from_the_kernel():
+    trees = [ast.parse(path.read_text("utf-8")) for path in Path(__file__).parent.glob("oracle*")]
+    nodes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
+    ours = {node.module for node in nodes if node.module.startswith("proofcheck")}
+    assert ours == {f"proofcheck.kernel.{name}" for name in ("errors", "names", "statement")}
