@@ -99,8 +99,11 @@ class Model:
     def _norm(self) -> int:
         return sum(map(abs, self.coefficients))
 
+    def _middle(self) -> int:
+        return self.coefficients[0] if self.coefficients else 0
+
     def range(self) -> Interval:
-        middle = self.coefficients[0] if self.coefficients else 0
+        middle = self._middle()
         reach = self._norm() - abs(middle) + self.error
         return self._number(middle - reach, middle + reach)
 
@@ -113,7 +116,7 @@ class Model:
 
     def leans_negative(self) -> bool:
         """A guess at the sign, for choices that are sound either way."""
-        return self.coefficients[:1] < [0]
+        return self._middle() < 0
 
     def __neg__(self) -> Model:
         return self.like([-value for value in self.coefficients], self.error, self.exponent)
@@ -196,13 +199,13 @@ class Model:
         rise = self.like(
             values, slope.error * scale + len(values) - 1, slope.exponent - numbers.digits
         )
-        start = numbers.log(self._point(self.coefficients[0]))
+        start = numbers.log(self._point(self._middle()))
         miss = numbers.divide(self._point(self.error), Interval(lowest, lowest))
         return self.constant(start) + rise + self.within(miss)
 
     def exp(self) -> Model:
         """A guess y at exp(p), where p(0) = 0, is off by at most |y' - p'*y|*exp(2*|p|)."""
-        numbers, middle = self.numbers, [*self.coefficients, 0][0]
+        numbers, middle = self.numbers, self._middle()
         varied = self.like([0, *self.coefficients[1:]], 0, self.exponent)
         size, start = varied.magnitude(), self._number(middle - self.error, middle + self.error)
         if not Fraction(1, _ten(numbers.digits)) < size.high <= Fraction(self.order, 4):
