@@ -13,6 +13,7 @@ from ..claims.model import BadInput, Claim
 from ..kernel.errors import KernelError
 from ..kernel.terms import FALSE, Term
 from ..results import CONTRADICTION_WARNING, Result
+from . import oversize
 from .budget import within
 from .certify import certified
 from .diagnosis import is_plainly_false, obstacles, prove_contradiction, shown
@@ -55,6 +56,10 @@ class _Attempt:
         self._statement, self._proof = self._guided.statement, self._guided.proof
         self._samples = self._seed = 0
         self._troubles: list[str] = []
+        reason = oversize.excess(self._statement)
+        if reason and self._seconds_left() > oversize.SECONDS:
+            self._deadline = time.monotonic() + oversize.SECONDS
+            self._troubles.append(f"the search got only {oversize.SECONDS:g} s, since {reason}")
 
     def result(self) -> Result:
         stages: list[tuple[Callable[[Effort, float], Result | None], Effort, float]] = [

@@ -85,3 +85,13 @@ def test_a_script_needs_no_main_guard(python):
         "import proofcheck\nprint('once')\nprint(proofcheck.prove('claim c: 1 < 2')[0].verdict)\n"
     )
     assert python("script.py").stdout == "once\nproved\n"
+
+
+def test_two_runs_at_once_leave_whole_certificates(folder, command):
+    claims = "".join(f"claim c{k}: (x + {k})^2 >= {4 * k}*x\n" for k in range(12))
+    Path("many.claims").write_text("real x\n" + claims)
+    arguments = [sys.executable, "-m", "proofcheck", "prove", "many.claims", "--fresh", "--jobs=1"]
+    runs = [subprocess.Popen(arguments, stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert [run.wait(120) for run in runs] == [0, 0]
+    assert len(os.listdir("certificates/many")) == 12
+    assert command("verify", "certificates")[0] == 0

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ...kernel.shapes import leaves
 from ...kernel.terms import make
 from . import arrays, pools
 from .arrays import Array, transposed
@@ -23,6 +24,8 @@ class Space:
         self, plan: Sequence[Placement], sizes: Mapping[str, int], reach: int = 64
     ) -> None:
         self.plan, self.sizes, self.reach = plan, sizes, reach
+        for axis in (axis for placement in plan for axis in placement.variable.shape):
+            leaves(axis)  # refuses a fixed size whose batches would fill the memory
 
     def floats(self, batch: Batch) -> Floats:
         return Floats(batch, self.sizes, self.reach)

@@ -1,0 +1,40 @@
+import pytest
+from deciding import decided
+
+from proofcheck.claims.reader import read_text
+from proofcheck.kernel.statement import Statement
+from proofcheck.provers import oversize
+
+DECLARED = "dim n\nmatrix A, B : n x n\nreal x, y, z, w, k\n"
+DOUBLED = "let a0 = x\n" + "".join(f"let a{i + 1} = a{i}*a{i} + a{i}\n" for i in range(50))
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("claim c: (A + B)^200 = A", "terms"),
+        ("claim c: (x + y + z + w + k)^200 = 1", "terms"),
+        ("claim c: x^(10^10) >= 0", "degree"),
+        ("claim c: exp(x^-20000) >= 0", "degree"),
+        (DOUBLED + "claim c: a50 >= -1", "degree"),
+        ("claim c: (I - x*A)^200 = A", None),
+        ("claim c: (x + y)^200 >= (1 + x^2)^k", None),
+        ("claim c: x*9^9^9^9 = trace((A + B)^10)", None),
+    ],
+)
+def test_what_cannot_be_multiplied_out(text, reason):
+    found = oversize.excess(Statement(read_text(DECLARED + text)[0].statement()))
+    assert reason in found if reason else found is None
+
+
+def test_its_search_is_short_and_says_so(monkeypatch):
+    monkeypatch.setattr(oversize, "SECONDS", 0.5)
+    result = decided(DECLARED + DOUBLED + "claim c: a50 >= -1", timeout=10**5)
+    assert result.verdict in ("tested", "open")
+    assert "the search got only 0.5 s, since its degree is above 10000" in result.notes
+
+
+def test_no_batch_of_huge_matrices_is_drawn():
+    result = decided("matrix A : 100000 x 100000\nclaim c: A*A = A")
+    assert result.verdict == "open" and any("explicit rows" in note for note in result.notes)
+    assert not any("MemoryError" in note for note in result.notes)
