@@ -6,6 +6,7 @@ reads, or a located error. Prints each fault with its input, and then exits 1.
 """
 
 import argparse
+import itertools
 import json
 import random
 import re
@@ -113,16 +114,25 @@ def claims_outcome(path):
 def fuzz_certificates(seed, count, *groups):
     """Each group of originals gets an equal share."""
     statements = [json.loads(content)["statement"] for group in groups for content in group]
-    rngs = (random.Random(f"{seed} certificate {index}") for index in range(count))
+    rngs = (random.Random(f"{seed} certificate {index}") for index in itertools.count())
     mutants = (certificate_mutant(rng, rng.choice(rng.choice(groups))) for rng in rngs)
-    return _trials(mutants, lambda path: certificate_outcome(path, statements))
+    return _trials(_distinct(mutants, count), lambda path: certificate_outcome(path, statements))
 
 
 def fuzz_claims(seed, count):
     texts = claim_texts()
-    rngs = (random.Random(f"{seed} claims {index}") for index in range(count))
+    rngs = (random.Random(f"{seed} claims {index}") for index in itertools.count())
     mutants = (("mangling", claims_mutant(rng, rng.choice(texts))) for rng in rngs)
-    return _trials(mutants, claims_outcome)
+    return _trials(_distinct(mutants, count), claims_outcome)
+
+
+def _distinct(mutants, count):
+    seen = set()
+    while len(seen) < count:
+        mutation, content = next(mutants)
+        if hash(content) not in seen:
+            seen.add(hash(content))
+            yield mutation, content
 
 
 def _trials(mutants, outcome_of):
@@ -142,15 +152,14 @@ def _trials(mutants, outcome_of):
 
 def report(title, results):
     """Prints faults as they come, and then the counts. Returns the number of faults."""
-    outcomes, mutations, accepted, distinct = Counter(), Counter(), Counter(), set()
+    outcomes, mutations, accepted = Counter(), Counter(), Counter()
     for mutation, outcome, content in results:
         if outcome.startswith("FAULT"):
             print(f"{outcome}\n{mutation}: {content!r}\n", flush=True)
         outcomes[outcome.partition(":")[0]] += 1
         mutations[mutation] += 1
         accepted[mutation] += outcome.startswith(("accepted", "read"))
-        distinct.add(hash(content))
-    print(f"{outcomes.total()} {title}, {len(distinct)} distinct")
+    print(f"{outcomes.total()} distinct {title}")
     for outcome, count in sorted(outcomes.items()):
         print(f"{count:9} {outcome}")
     for mutation, count in mutations.most_common():

@@ -246,6 +246,8 @@ def _estimate(op, f, low=None, high=None):
         return _integral(f, on.inexact(low), on.inexact(high))
     if op == "sum":
         return _series(f, on.whole(low))
+    if op == "prod":
+        return mp.exp(_series(lambda k: on.inexact(on.log(f(k))), on.whole(low)))
     if op in ("sup", "inf"):
         terms = [f(Fraction(on.whole(low) + k)) for k in range(60)]
         return _agreed(*map(max if op == "sup" else min, (terms[:20], terms)))
@@ -255,7 +257,7 @@ def _estimate(op, f, low=None, high=None):
 def _integral(f, low, high):
     middle = low + (1 if high == mp.inf else (high - low) / 3)
     try:
-        with mp.workdps(24):
+        with mp.workdps(32):
             return _agreed(mp.quad(f, [low, high]), mp.quad(f, [low, middle, high]))
     except Undefined:
         raise CannotTell("an improper integral") from None
