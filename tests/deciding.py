@@ -4,7 +4,11 @@ from pathlib import Path
 
 from proofcheck.claims.reader import read_file, read_text
 from proofcheck.kernel.certificate import check_certificate
+from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.terms import make
 from proofcheck.provers.decide import decide
+from proofcheck.provers.methods import METHODS
+from proofcheck.provers.proof import Effort, Proof, Search
 
 
 def decided(text, timeout=60):
@@ -21,3 +25,10 @@ def assert_expected(claim):
     assert result.verdict == claim.expected, result.notes
     assert not check_certificate(result.certificate).may_be_vacuous
     return result
+
+
+def is_established(claim):
+    """By the search for a proof alone, which no counterexample stops."""
+    statement = Statement(claim.statement())
+    proof = Proof.of(statement, Search(METHODS))
+    return proof.establish(make("and", *statement.conclusions), Effort.NORMAL)

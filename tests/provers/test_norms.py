@@ -1,10 +1,5 @@
 import pytest
-from deciding import assert_expected, claims_beside
-
-from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import make
-from proofcheck.provers.methods import METHODS
-from proofcheck.provers.proof import Effort, Proof, Search
+from deciding import assert_expected, claims_beside, is_established
 
 CLAIMS = claims_beside(__file__, "norms.claims")
 
@@ -20,6 +15,4 @@ def test_proves(claim):
     "claim", [c for c in CLAIMS if c.expected == "refuted"], ids=lambda c: c.name
 )
 def test_the_search_alone_proves_no_false_neighbour(claim):
-    statement = Statement(claim.statement())
-    proof = Proof.of(statement, Search(METHODS))
-    assert not proof.establish(make("and", *statement.conclusions), Effort.NORMAL)
+    assert not is_established(claim)

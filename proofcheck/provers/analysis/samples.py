@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ...kernel.terms import Term, make
+from ...kernel.terms import Term
 from ..proof import Proof
+from ..sampled import sampled
 
 _POINTS = 240
 _ROUNDING = 1e-15
@@ -48,13 +49,7 @@ class Values(NamedTuple):
 
 class Samples:
     def __init__(self, proof: Proof) -> None:
-        from ..points import float_points
-
-        facts, meanings = proof.scope.facts, proof.scope.names.meanings.values()
-        assumptions = [fact for fact, origin in facts.items() if isinstance(origin, Term)]
-        variables = [term for term in meanings if isinstance(term, Term) and term.op == "var"]
-        self._known = make("and", *assumptions).free.union(variables)
-        self._points = float_points(assumptions, variables, _POINTS)
+        self._known, self._points = sampled(proof, _POINTS)
         self._values: dict[Term, Values] = {}
 
     def cover(self, term: Term) -> bool:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import clarabel
 import numpy as np
 from scipy import sparse
 
 from ..algebra.ratios import Ratio
+from ..sdp.conic import cone, minimised
 from ..sdp.numeric import Array
 from .family import Family, unknowns_in
 from .parameters import Samples
@@ -68,24 +68,11 @@ def _margin(blocks: list[Array]) -> float:
         i, j = np.tril_indices(len(block))
         entries = block[i, j] * np.where(i == j, 1, np.sqrt(2))[:, None]
         parts.append(np.column_stack([-entries[:, :-1], i == j, entries[:, -1] / scale]))
-        size = len(block)
-        cones.append(clarabel.PSDTriangleConeT(size) if size > 1 else clarabel.NonnegativeConeT(1))
+        cones.append(cone(len(block)))
     table = np.vstack([*parts, [0] * (count - 1) + [1, 1]])
-    settings = clarabel.DefaultSettings()
-    settings.verbose, settings.max_threads, settings.max_iter = False, 1, 60
-    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-9
-    try:
-        answer = clarabel.DefaultSolver(
-            sparse.csc_matrix((count, count)),
-            -np.eye(count)[-1],
-            sparse.csc_matrix(table[:, :-1]),
-            table[:, -1].copy(),
-            [*cones, clarabel.NonnegativeConeT(1)],
-            settings,
-        ).solve()
-    except BaseException as error:
-        if type(error).__name__ != "PanicException":  # how Rust's failures arrive
-            raise
+    matrix, bounds = sparse.csc_matrix(table[:, :-1]), table[:, -1].copy()
+    answer = minimised(-np.eye(count)[-1], matrix, bounds, [*cones, cone(1)], 1e-9, 60)
+    if answer is None:
         return -1.0
     # An inexact answer errs towards feasible: a wrong cut only costs time.
     return float(max(-answer.obj_val, -answer.obj_val_dual))

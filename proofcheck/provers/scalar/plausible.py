@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ...kernel.terms import Term, make
+from ...kernel.terms import Term
 from ..proof import Proof
+from ..sampled import sampled
 
 _POINTS = 48
 _CLEARLY_FALSE = -1e-7
@@ -16,13 +17,7 @@ def is_plausible(proof: Proof, formula: Term) -> bool:
 
 class _Samples:
     def __init__(self, proof: Proof) -> None:
-        from ..points import float_points
-
-        facts, meanings = proof.scope.facts, proof.scope.names.meanings.values()
-        assumptions = [fact for fact, origin in facts.items() if isinstance(origin, Term)]
-        variables = [term for term in meanings if isinstance(term, Term) and term.op == "var"]
-        self._known = make("and", *assumptions).free.union(variables)
-        self._points = float_points(assumptions, variables, _POINTS)
+        self._known, self._points = sampled(proof, _POINTS)
 
     def admit(self, formula: Term) -> bool:
         if self._points is None or not formula.free <= self._known:

@@ -10,7 +10,7 @@ import clarabel
 import numpy as np
 from scipy import linalg, sparse
 
-from ..budget import seconds_left
+from .conic import cone, minimised
 from .problem import Problem
 
 Array: TypeAlias = "np.ndarray[Any, Any]"
@@ -57,27 +57,15 @@ class Numeric:
         )
         cones = [clarabel.ZeroConeT(len(self._target))]
         for size in (len(cone.basis) for cone in self._problem.cones if cone.basis):
-            cones.append(
-                clarabel.PSDTriangleConeT(size) if size > 1 else clarabel.NonnegativeConeT(1)
-            )
-        cones.append(clarabel.NonnegativeConeT(1))
+            cones.append(cone(size))
+        cones.append(cone(1))
         cost = np.zeros(count + 1)
         cost[-1] = -1
         if not is_central:  # later vectors cost a little more, which breaks ties
             cost[:entries] = self._is_diagonal * (1 + np.sqrt(np.arange(entries) / (entries + 1)))
-        settings = clarabel.DefaultSettings()
-        settings.verbose, settings.max_threads, settings.max_iter = False, 1, 100
-        settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-11
-        settings.time_limit = max(0.01, seconds_left())
         bounds = np.concatenate([self._target, np.zeros(entries), [1.0]])
-        quadratic = sparse.csc_matrix((count + 1, count + 1))
-        try:
-            answer = clarabel.DefaultSolver(
-                quadratic, cost, constraints, bounds, cones, settings
-            ).solve()
-        except BaseException as error:
-            if type(error).__name__ != "PanicException":  # how Rust's failures arrive
-                raise
+        answer = minimised(cost, constraints, bounds, cones, 1e-11, 100)
+        if answer is None:
             return None
         x = np.array(answer.x)
         if "Infeasible" in str(answer.status) or not np.isfinite(x).all():
