@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ..algebra.ratios import Ratio
-from ..sdp.conic import cone, minimised
+from ..sdp.conic import minimised, semidefinite
 from ..sdp.numeric import Array
 from .family import Family, unknowns_in
 from .parameters import Samples
@@ -68,10 +68,10 @@ def _margin(blocks: list[Array]) -> float:
         i, j = np.tril_indices(len(block))
         entries = block[i, j] * np.where(i == j, 1, np.sqrt(2))[:, None]
         parts.append(np.column_stack([-entries[:, :-1], i == j, entries[:, -1] / scale]))
-        cones.append(cone(len(block)))
+        cones.append(semidefinite(len(block)))
     table = np.vstack([*parts, [0] * (count - 1) + [1, 1]])
     matrix, bounds = sparse.csc_matrix(table[:, :-1]), table[:, -1].copy()
-    answer = minimised(-np.eye(count)[-1], matrix, bounds, [*cones, cone(1)], 1e-9, 60)
+    answer = minimised(-np.eye(count)[-1], matrix, bounds, [*cones, semidefinite(1)], 1e-9, 60)
     if answer is None:
         return -1.0
     # An inexact answer errs towards feasible: a wrong cut only costs time.

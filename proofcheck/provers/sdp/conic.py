@@ -11,7 +11,7 @@ from scipy import sparse
 from ..budget import seconds_left
 
 
-def cone(size: int) -> Any:
+def semidefinite(size: int) -> Any:
     """The positive semidefinite matrices of this size."""
     return clarabel.PSDTriangleConeT(size) if size > 1 else clarabel.NonnegativeConeT(1)
 

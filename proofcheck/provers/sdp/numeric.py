@@ -10,7 +10,7 @@ import clarabel
 import numpy as np
 from scipy import linalg, sparse
 
-from .conic import cone, minimised
+from .conic import minimised, semidefinite
 from .problem import Problem
 
 Array: TypeAlias = "np.ndarray[Any, Any]"
@@ -57,8 +57,8 @@ class Numeric:
         )
         cones = [clarabel.ZeroConeT(len(self._target))]
         for size in (len(cone.basis) for cone in self._problem.cones if cone.basis):
-            cones.append(cone(size))
-        cones.append(cone(1))
+            cones.append(semidefinite(size))
+        cones.append(semidefinite(1))
         cost = np.zeros(count + 1)
         cost[-1] = -1
         if not is_central:  # later vectors cost a little more, which breaks ties
