@@ -36,9 +36,9 @@ def halves(box: Box, side: int) -> tuple[Box, Box]:
 class Ranges:
     def __init__(self, evaluator: Evaluator, variables: Sequence[Term]) -> None:
         self._evaluator, self._variables = evaluator, variables
-        self.derivative = cache(derivative)
+        self._derivative = cache(derivative)
 
-    def over(self, box: Box) -> Evaluator:
+    def _over(self, box: Box) -> Evaluator:
         limits.spend(10 + 3 * len(box))
         hull = self._evaluator.numbers.hull
         values = (low if low == high else hull(low, high) for low, high in box)
@@ -49,7 +49,7 @@ class Ranges:
 
         From order 1, a side along which the term is monotone first shrinks to its lower end.
         """
-        self.over(box).number(term)
+        self._over(box).number(term)
         for side, x in enumerate(self._variables if order else ()):
             slope = self._slope(term, x, box, order - 1)
             if slope is not None and (bounds(slope)[0] >= 0 or bounds(slope)[1] <= 0):
@@ -59,7 +59,7 @@ class Ranges:
 
     def _slope(self, term: Term, x: Term, box: Box, order: int) -> Number | None:
         try:
-            return self.enclosure(self.derivative(term, x), box, order)
+            return self.enclosure(self._derivative(term, x), box, order)
         except (Undecided, Undefined):
             return None
 
@@ -67,7 +67,7 @@ class Ranges:
         """f(box) lies in f(centre) + the sum of f'(box)*(side - centre), and so in turn does f'."""
         numbers = self._evaluator.numbers
         centre = tuple((at, at) for at in starmap(_middle, box))
-        everywhere, middle = self.over(box), self.over(centre)
+        everywhere, middle = self._over(box), self._over(centre)
         reaches = [
             (x, numbers.hull(low - at, high - at))
             for x, (low, high), (at, _) in zip(self._variables, box, centre, strict=True)
@@ -83,7 +83,7 @@ class Ranges:
                 total = middle.number(part)
                 for x, reach in reaches:
                     limits.spend(10)
-                    slope = enclosed(self.derivative(part, x), depth - 1)
+                    slope = enclosed(self._derivative(part, x), depth - 1)
                     total = numbers.add(total, numbers.multiply(slope, reach))
             except (Undecided, Undefined):
                 return plain

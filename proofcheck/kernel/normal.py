@@ -6,7 +6,7 @@ that has a negative exponent in it is non-zero. Callers check definedness first.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from math import floor
 from typing import Any, NamedTuple, TypeAlias
@@ -122,9 +122,6 @@ class Normaliser:
     def transposed_word(self, word: Word) -> Word:
         return tuple(self.atoms[letter].transposed for letter in reversed(word))
 
-    def inner_atom(self, word: Word) -> int:
-        return self._scalar_atom("inner", min(word, self.transposed_word(word)))
-
     def trace_powers(self, word: Word, size: str | int) -> Powers:
         """The trace of a word of the given size, as a product of scalar atoms."""
         if not word:
@@ -149,7 +146,9 @@ class Normaliser:
                 start = len(kept)
             kept.append(letter)
             if self.atoms[letter].columns == 1 and start is not None:
-                powers = powers_product(powers, ((self.inner_atom(tuple(kept[start:])), 1),))
+                stretch = tuple(kept[start:])
+                inner = self._scalar_atom("inner", min(stretch, self.transposed_word(stretch)))
+                powers = powers_product(powers, ((inner, 1),))
                 del kept[start:]
                 start = None
         return powers, tuple(kept)
@@ -165,11 +164,7 @@ class Normaliser:
         """A grid of atoms. The transpose of inv(X) is inv(X'), and a square root is symmetric."""
         key = self.call_key(term)
         mirror: Hashable = ("transpose", key)
-        if (
-            term.is_scalar
-            or term.op == "sqrt"
-            or (term.op == "var" and term.data[1] == "symmetric")
-        ):
+        if term.op == "sqrt" or (term.op == "var" and term.data[1] == "symmetric"):
             mirror = key
         elif term.op == "inv":
             mirror = self.call_key(make("inv", make("transpose", term.args[0])))
@@ -210,10 +205,10 @@ class Normaliser:
     def _times(self, left: Grid, right: Grid) -> Grid:
         columns = list(zip(*right, strict=True))
         limits.spend(len(left) * len(columns) * (3 + len(right) // 8))
-        return [[total(self._products(row, column)) for column in columns] for row in left]
+        return [[self._dot(row, column) for column in columns] for row in left]
 
-    def _products(self, row: list[Polynomial], column: Any) -> Iterator[Polynomial]:
-        return (self.product(a, b) for a, b in zip(row, column, strict=True) if a and b)
+    def _dot(self, row: Sequence[Polynomial], column: Sequence[Polynomial]) -> Polynomial:
+        return total(self.product(a, b) for a, b in zip(row, column, strict=True) if a and b)
 
     def _scaled(self, scalar: Polynomial, grid: Grid) -> Grid:
         return [[self.product(scalar, cell) for cell in row] for row in grid]

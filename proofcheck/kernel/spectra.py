@@ -7,10 +7,11 @@ from __future__ import annotations
 
 from functools import cache
 
-from . import limits
 from .binding import forall, fresh
 from .errors import Undecided
 from .terms import COMPARISONS, ONE, TRUE, ZERO, Term, identity, is_integer, make, number
+
+_HIGHEST_POWER = 100  # of a complex term
 
 
 def as_matrix_function(total: Term) -> Term:
@@ -108,7 +109,7 @@ class _Parts:
                 return _product(parts[0], parts[1] if op == "mul" else _reciprocal(*parts[1]))
             exponent = term.args[-1]
             if op == "pow" and exponent.op == "num" and is_integer(exponent):
-                if 0 < abs(exponent.data) <= limits.BRACKET_DEPTH:
+                if 0 < abs(exponent.data) <= _HIGHEST_POWER:
                     result = base = (a, b) if exponent.data > 0 else _reciprocal(a, b)
                     for _ in range(abs(int(exponent.data)) - 1):
                         result = _product(result, base)

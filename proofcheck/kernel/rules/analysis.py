@@ -64,7 +64,7 @@ def monotone(step: Step) -> Term:
     return make("<" if strict else "<=", apply(function, low), apply(function, high))
 
 
-def opened_box(formula: Term) -> tuple[list[Term], Box, Term]:
+def _opened_box(formula: Term) -> tuple[list[Term], Box, Term]:
     """The variables, box and order of `ORDER for real x where a <= x <= b for real y ...`."""
     variables: list[Term] = []
     sides: list[tuple[Fraction, Fraction]] = []
@@ -90,7 +90,7 @@ def box(step: Step) -> Term:
     """
     if step.shows.free:
         raise Rejected("a box has no variables but those that range over it")
-    variables, whole, order = opened_box(step.shows)
+    variables, whole, order = _opened_box(step.shows)
     ranges, pieces = Ranges(evaluator_for(step.record, step.cited), variables), [whole]
     for entry in field(step.record, "tree", list):
         if not pieces or not -len(variables) <= typed(entry, int, "an entry") <= HIGHEST_ORDER:
