@@ -20,7 +20,7 @@ from .inference import (
     resolved,
     unify,
 )
-from .shapes import SCALAR, Axis, join, parts
+from .shapes import SCALAR, Axis, extent, join, parts
 from .syntax import Node, Parser
 from .terms import (
     INFINITY,
@@ -80,6 +80,7 @@ class Names:
         self.bound_names: dict[Term, Sequence[str]] = parent.bound_names if parent else {}
         self._visited = 0
         self._expanding: list[str] = []
+        self._spectral_sums = 0  # how many sums or products over eigenvalues are open
 
     def declare(self, name: str, meaning: Term | Let, position: int | None = None) -> None:
         if name in self.meanings:
@@ -159,7 +160,7 @@ class Names:
         formula = combined("forall", [function], node.position)
         if node.op == "forall":
             return formula
-        return lifted(SCALAR, [formula], _with_defined_limits, node.position)
+        return lifted(SCALAR, [formula], lambda term: _over_range(name, term), node.position)
 
     def _ranging_name(self, guard: Node, local: _Locals) -> str:
         """The k of `for k >= 1` or `for 1 <= k <= N`."""
@@ -316,6 +317,10 @@ class Names:
         local: _Locals,
         translate: Callable[[Node, _Locals], Draft],
     ) -> Draft:
+        for name in names:
+            if name in CONSTANTS:
+                raise InputError(f"`{name}` is predefined; choose another name", body.position)
+
         def build(inner: Term) -> Term:
             function = bind(variables, inner)
             self.bound_names.setdefault(function, names)
@@ -344,6 +349,9 @@ class Names:
             value = built(self._arguments(node, local, 1)[0])
             if not any(free.data[1] == "complex" for free in value.free):
                 raise InputError(f"`{name}` applies only to eigenvalues", position)
+            if name == "im" and self._spectral_sums:  # conjugate terms must add up to a real
+                message = "with `im`, a sum or product over eigenvalues need not be real"
+                raise InputError(f"{message}; write abs(z)^2 - re(z)^2 for im(z)^2", position)
             return combined(name, [value], position)
         if name == "I":
             return identity(self._axis(_counted(node, 1)[0], local))
@@ -355,7 +363,7 @@ class Names:
             branches = [self._expression(arg, local) for arg in _counted(node, 3)[1:]]
             return combined("if", [self._formula(args[0], local), *branches], position)
         if name == "block":
-            return _block(position, *self._arguments(node, local, 3))
+            return _block(position, *map(built, self._arguments(node, local, 3)))
         if name == "recurrence":
             start, first, index = (built(self._expression(a, local)) for a in _counted(node, 6)[3:])
             names = [_bound_name(arg) for arg in args[1:3]]
@@ -363,7 +371,12 @@ class Names:
             function = built(self._lambda(names, variables, args[0], local, self._expression))
             return combined(name, [function, start, first, index], position)
         if name in ("sum", "prod") and len(args) == 3:
-            return self._over_spectrum(f"eig{name}", args[0], _bound_name(args[1]), args[2], local)
+            eigenvalue = _bound_name(args[1])
+            self._spectral_sums += 1
+            try:
+                return self._over_spectrum(f"eig{name}", args[0], eigenvalue, args[2], local)
+            finally:
+                self._spectral_sums -= 1
         if name not in (*RANGE_BINDERS, "limit"):
             raise InputError(f"`{name}(...)` cannot stand in an expression", position)
         _counted(node, 2 if name == "limit" else 4)
@@ -384,8 +397,11 @@ def _tree(source: str | Node) -> Node:
     return node
 
 
-def _with_defined_limits(formula: Term) -> Term:
+def _over_range(name: str, formula: Term) -> Term:
     """A range with an undefined limit is undefined, not empty."""
+    # Otherwise `... for n >= 2` would seem to speak of the size n, and range over another n.
+    if any(name in extent(axis) for free in formula.free for axis in free.shape):
+        raise InputError(f"`{name}` is a size here, so `for` cannot range over it; use `assume`")
     bound, implication = formula.args[0].args
     sides = [side for guard in conjuncts(implication.args[0]) for side in guard.args]
     partial = [
@@ -410,21 +426,15 @@ def _counted(call: Node, count: int) -> tuple[Node, ...]:
 
 
 def _bound_name(node: Node) -> str:
-    if node.op != "name" or node.data in CONSTANTS:
+    if node.op != "name":
         raise InputError("expected the name of the variable that ranges", node.position)
     return str(node.data)
 
 
-def _block(position: int, matrix: Draft, row: Draft, column: Draft) -> Draft:
-    rows, columns = (parts(axis) for axis in resolved(matrix.shape))
-    i, j = built(row), built(column)
-    for index, count in ((i, len(rows)), (j, len(columns))):
+def _block(position: int, matrix: Term, row: Term, column: Term) -> Term:
+    rows, columns = map(parts, matrix.shape)
+    for index, count in ((row, len(rows)), (column, len(columns))):
         if index.op != "num" or index.data not in range(1, count + 1):
             message = f"the matrix has {len(rows)} x {len(columns)} blocks, counted from 1"
             raise InputError(message, position)
-    top, left = int(i.data) - 1, int(j.data) - 1
-
-    def build(term: Term) -> Term:
-        return block(term, resolved(rows), top, resolved(columns), left)
-
-    return lifted((rows[top], columns[left]), [matrix], build, position)
+    return block(matrix, rows, int(row.data) - 1, columns, int(column.data) - 1)

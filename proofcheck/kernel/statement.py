@@ -103,8 +103,9 @@ class Statement:
     def _require_declared(self, node: Node, local: set[str]) -> None:
         """A `let` may use only earlier names, so none can come to mean something else later."""
         limits.spend(1 + len(local) // 16)
-        if node.op in ("name", "call") and node.data not in local:
-            if node.data not in self.names.meanings and node.data not in (*CONSTANTS, *FUNCTIONS):
+        if node.op in ("name", "call") and node.data not in local and node.data not in CONSTANTS:
+            is_function = node.op == "call" and node.data in FUNCTIONS
+            if not is_function and node.data not in self.names.meanings:
                 raise InputError(f"`{node.data}` is not declared", node.position)
         if node.op in ("for", "forall", "eigall"):
             raise InputError("`for` cannot stand in a `let`", node.position)

@@ -8,7 +8,7 @@ from ..errors import Rejected
 from ..instances import require_value_for
 from ..spectra import as_real_formula
 from ..steps import Step, defined_term, field, typed
-from ..terms import TRUE, Term, make, negation, variable
+from ..terms import Term, make, negation, variable
 
 
 def known(step: Step) -> Term:
@@ -59,8 +59,7 @@ def specialise(step: Step) -> Term:
         bound, value = formula.args[0].args[0], defined_term(step.scope, text)
         require_value_for("a quantified variable", bound.data[1], bound.shape, value)
         guard, formula = apply(formula.args[0], value).args
-        if guard is not TRUE:
-            step.scope.require(guard, "the guard")
+        step.scope.require(guard, "the guard")
     return formula
 
 
