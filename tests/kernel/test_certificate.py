@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from kernel.writing import SQUARE, accept, by, proof, refutation, reject, step
 
+from proofcheck.kernel import limits
 from proofcheck.kernel.certificate import check_certificate, read_certificate
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.rules import RULES
@@ -84,6 +85,81 @@ def test_an_example_shows_that_a_proof_is_not_vacuous():
 )
 def test_rejects_steps_out_of_order(steps, reason):
     reject(proof("show 1 = 1", *steps), reason)
+
+
+@pytest.mark.parametrize(
+    ("record", "may_be_vacuous"),
+    [
+        (proof("show 1 = 1"), False),
+        (proof("assume 1 = 1 | show 1 = 1"), True),
+        (refutation("assume 1 = 1 | show 1 = 2", {}), False),
+    ],
+)
+def test_what_an_accepted_certificate_says(record, may_be_vacuous):
+    assert accept(record) == ("claim", record["verdict"], record["statement"], may_be_vacuous)
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"format": 2}, "its format is 2"),
+        ({"name": "a b"}, "plain name"),
+        ({"verdict": "tested"}, "`proved` or `refuted`"),
+        ({"statement": ["real x"]}, "shows nothing"),
+        ({"statement": ["real x", "show y = y"]}, "^statement line 2: `y` is not declared"),
+        ({"statement": [1]}, "^statement line 1: it must be text"),
+        ({"statement": ["show 1 = 1", "show 1 = 2"]}, "^the proof: with no step, conclusion 2 "),
+        ({"evidence": {}}, "a proof must be a list"),
+        ({"evidence": {"steps": [], "example": []}}, "`example` must be an object"),
+    ],
+)
+def test_rejects_a_changed_part(changes, reason):
+    reject(proof("show 1 = 1") | changes, reason)
+
+
+def test_an_unfinished_proof_names_its_last_step():
+    steps = [step("known", "1 = 1", id=7), step("known", "2 = 2", id=3)]
+    reject(proof("show 1 = 2", *steps), "after step 7, conclusion 1 ")
+
+
+def test_steps_at_a_point_show_a_hypothesis_that_intervals_cannot():
+    text, point = "real x | assume x > 1 and x*x = 2 | show x > 2", {"x": "sqrt(2)"}
+    root = step("textbook", "sqrt(2)*sqrt(2) = 2", name="square_root", with_={"n": "1", "X": "2"})
+    accept(refutation(text, point, steps=[root]))
+    reject(refutation(text, point), "hypothesis 2")
+
+
+def test_a_contradiction_may_use_the_hypotheses_only_once_they_are_shown():
+    reject(refutation("assume 0 < 0 | show 1 = 1", {}, contradiction=[]), "hypothesis 1")
+    accept(refutation("show 0 < 0", {}, contradiction=[]))
+
+
+def test_a_point_is_evaluated_at_the_given_digits():
+    close = "exp(1e-60) > 1"
+    for text in (f"assume {close} | show 1 = 2", f"show {close.replace('>', '<=')}"):
+        accept(refutation(text, {}, digits=80))
+        reject(refutation(text, {}, digits=10), "hypothesis 1|does not evaluate")
+
+
+@pytest.mark.parametrize("error", [RecursionError, MemoryError, OverflowError])
+def test_running_out_of_room_is_a_rejection(error, monkeypatch):
+    def rule(_step):
+        raise error
+
+    monkeypatch.setitem(RULES, "known", rule)
+    reject(by("known", "show 1 = 1"), "the proof: it is too large to check")
+
+
+def test_a_file_is_read_up_to_its_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "CERTIFICATE_BYTES", 8)
+    path = tmp_path / "claim.json"
+    with pytest.raises(Rejected, match="cannot be read"):
+        read_certificate(str(path))
+    path.write_bytes(b'{"a": 1}')
+    assert read_certificate(str(path)) == {"a": 1}
+    path.write_bytes(b'{"a": 1} ')
+    with pytest.raises(Rejected, match="larger than 8 bytes"):
+        read_certificate(str(path))
 
 
 def damaged(value):

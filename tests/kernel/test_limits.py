@@ -1,9 +1,12 @@
 """Input that would blow up is refused."""
 
+from fractions import Fraction
+
 import pytest
 from kernel.writing import SQUARE, accept, by, proof, refutation, reject
 
 from proofcheck.kernel import limits
+from proofcheck.kernel.errors import InputError
 
 
 def doubling(first, rule, times=50):
@@ -66,3 +69,25 @@ def test_shared_and_huge_terms_stay_usable():
 
 def test_precision_is_limited():
     reject(refutation("show pi < 3", {}, digits=10**6), "precision")
+
+
+def test_one_allowance_covers_all_that_is_inside(monkeypatch):
+    monkeypatch.setattr(limits, "WORK", 10)
+    for _ in range(2):
+        limits.spend(100)  # outside, nothing is counted
+        with limits.metered():
+            limits.spend(4)
+            with limits.metered():
+                limits.spend(6)
+            with pytest.raises(InputError, match="more than 10 units"):
+                limits.spend(1)
+
+
+def test_endless_recursion_is_an_input_error():
+    with pytest.raises(InputError, match="too deep"), limits.metered():
+        raise RecursionError
+
+
+@pytest.mark.parametrize(("value", "bits"), [("-255/2", 8), ("3/256", 9), ("0", 1)])
+def test_the_length_of_a_rational(value, bits):
+    assert limits.bits(Fraction(value)) == limits.spend_on(Fraction(value)) == bits
