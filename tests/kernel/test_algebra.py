@@ -14,6 +14,7 @@ from kernel.writing import SQUARE, accept, by, proof, reject, step
         (SQUARE + "assume A*B = B*A | show A*A*B = B*A*A", "A*(A*B - B*A) + (A*B - B*A)*A"),
         (SQUARE + "show A'*A + B'*B >= A'*B + B'*A", "(A - B)'*(A - B)"),
         (SQUARE + "show invertible(I + A'*A + B - B)", "I + A'*A"),
+        ("real x | assume x != 0 | show invertible(x + x - x)", "x"),
     ],
 )
 def test_accepts(text, form):
@@ -37,6 +38,8 @@ def test_accepts(text, form):
         (SQUARE + "show A = A", "0", "cannot add"),
         ("dim n | vector u, v : n | show u*v' = v*u'", "zeros(n, n)", "same polynomial"),
         ("show 1 = 1 and 1 = 2", "0", "one comparison"),
+        (SQUARE + "show invertible(A'*A)", "A'*A", "does not show the relation"),
+        (SQUARE + "show invertible(A)", "I(n)", "same polynomial"),
     ],
 )
 def test_rejects(text, form, reason):

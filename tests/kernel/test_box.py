@@ -1,5 +1,5 @@
 import pytest
-from kernel.writing import accept, by, reject
+from kernel.writing import accept, by, proof, reject, step
 
 UNIT = " for real x where 0 <= x <= 1"
 
@@ -11,6 +11,12 @@ UNIT = " for real x where 0 <= x <= 1"
         ("x*(1 - x) <= 0.3" + UNIT, [-1, 2, 2]),
         ("exp(x) >= 1 + x" + UNIT, [1]),
         ("floor(x) <= 1" + UNIT, [3]),
+        ("x >= 0" + UNIT, [12]),
+        ("x < 2" + UNIT, [0]),
+        ("1 < 2", [0]),
+        ("x >= 1 for real x where 1 <= x <= 2", [0]),
+        ("x <= 1 for real x where 2 <= x <= 1", [0]),
+        ("x*x - x >= -0.5" + UNIT, [-1, 0, -1, 0, 0]),
         ("x*y <= x + y + 1 for real y where 0 <= y <= 1" + UNIT, [-2, 0, -1, 0, 0]),
     ],
 )
@@ -35,10 +41,32 @@ def test_accepts(shows, tree):
         ("x <= 1 for real x", [0], "each guard"),
         ("x <= 4 for real x where 0 <= x <= pi", [0], "rational"),
         ("x != 2" + UNIT, [0], "one order"),
+        ("[x, 0; 0, -1] >= 0" + UNIT, [0], "one order"),
+        ("1 >= 0 for vector v : 2", [0], "one order"),
+        ("x > 0" + UNIT, [0], "do not show"),
+        ("x < 1" + UNIT, [0], "do not show"),
+        ("x >= 1/2" + UNIT, [-1, 0, 0], "do not show"),
+        ("x <= 1/2" + UNIT, [-1, 0, 0], "do not show"),
+        ("x <= 1" + UNIT, [0.0], "must be an integer"),
+        ("x <= 1 for real x where 0 <= x and 0 <= 1", [0], "each guard"),
+        ("x <= 1 for real x where 0 <= x <= 1 and x != 0", [0], "each guard"),
+        ("x <= 9 for real x where pi <= x <= 4", [0], "rational"),
     ],
 )
 def test_rejects(shows, tree, reason):
     reject(by("box", f"show {shows}", tree=tree), reason)
+
+
+def test_a_tree_halves_the_side_that_it_names():
+    text = "show y - y >= -1/2 for real y where 0 <= y <= 1" + UNIT
+    accept(by("box", text, tree=[-2, 0, 0]))
+    reject(by("box", text, tree=[-1, 0, 0]), "do not show")
+
+
+def test_cited_bounds_stand_for_a_term():
+    bounds, shows = "1 <= limit(1/k, k) + 1 <= 2", "x <= limit(1/k, k) + 1" + UNIT
+    steps = step("known", bounds), step("box", shows, tree=[0], from_=[1])
+    accept(proof(f"assume {bounds} | show {shows}", *steps))
 
 
 def test_rejects_a_free_variable():

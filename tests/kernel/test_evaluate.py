@@ -1,7 +1,17 @@
-"""The rule `evaluate`."""
+"""The rule `evaluate`, and the fields that it shares with other rules."""
+
+from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
-from kernel.writing import accept, by, proof, reject, step
+from kernel.writing import accept, by, proof, reject, statement, step
+
+from proofcheck.kernel import limits
+from proofcheck.kernel.errors import Rejected, Undecided
+from proofcheck.kernel.evaluate import Evaluator
+from proofcheck.kernel.rules.enclosure import evaluator_for, order_of, require_given, whole_number
+
+NAMES = statement("real x | let L = limit(1/k, k) | let K = limit(2/k, k)").names
 
 
 @pytest.mark.parametrize(
@@ -69,3 +79,59 @@ def test_cited_bounds_stand_for_a_term():
 
     accept(below(3))
     reject(below(2), "too wide")
+
+
+def test_digits():
+    accept(by("evaluate", "show pi > 3.141", digits=5))
+    reject(by("evaluate", "show pi > 3.141", digits=4), "too wide")
+    reject(by("evaluate", "show pi > 3", roots=[2]), "must be text")
+
+
+def test_cited_bounds_are_read_at_the_given_digits():
+    facts = map(NAMES.formula, ["1/3 <= L <= pi", "1/3 <= K <= 1/3"])
+    evaluator = evaluator_for({"digits": 2}, facts)
+    assert list(map(str, evaluator.number(NAMES.term("L")))) == ["0.33", "3.2"]
+    assert evaluator.number(NAMES.term("K")) == Fraction(1, 3)
+
+
+@pytest.mark.parametrize(
+    ("fact", "term"),
+    [
+        ("1 <= L", "L"),
+        ("1 <= L != 2", "L"),
+        ("1 >= L <= 2", "L"),
+        ("1 <= L and K <= 2", "L"),
+        ("1 <= x <= 2", "x"),
+        ("I(2) <= L*I(2) <= 2*I(2)", "L*I(2)"),
+    ],
+)
+def test_other_facts_bound_nothing(fact, term):
+    with pytest.raises(Undecided):
+        evaluator_for({}, [NAMES.formula(fact)]).matrix(NAMES.term(term))
+
+
+def given_that_l_is_one(text):
+    shows, cited = NAMES.formula(text), [NAMES.formula("2 <= K <= 3")]
+    record = SimpleNamespace(record={}, cited=cited, shows=shows)
+    return require_given(record, NAMES.term("L"), Fraction(1)) is shows
+
+
+def test_what_follows_from_an_enclosure():
+    assert given_that_l_is_one("L < K")
+    for text in ("L > K", "L + 1 < K", "if(L = 1, 1, x) = 1"):
+        with pytest.raises(Rejected, match="does not show it"):
+            given_that_l_is_one(text)
+
+
+def test_orders():
+    assert [order_of({"order": n}) for n in (1, limits.ORDER)] == [1, limits.ORDER]
+    for order in (0, limits.ORDER + 1, "3"):
+        with pytest.raises(Rejected, match="`order` must be"):
+            order_of({"order": order})
+
+
+def test_whole_numbers():
+    assert whole_number(Fraction(-3)) == -3
+    for value in (Fraction(1, 2), Evaluator().numbers.pi()):
+        with pytest.raises(Rejected, match="must be an integer"):
+            whole_number(value)

@@ -1,5 +1,7 @@
 import pytest
-from kernel.writing import accept, by, reject
+from kernel.writing import accept, by, reject, statement
+
+from proofcheck.kernel.rules.analysis import induction_premises
 
 HEAD = "sequence a | integer N | real x | "
 STEP = "assume a(k + 1) >= 0 for integer k where k >= 1 and a(k) >= 0 | "
@@ -34,3 +36,10 @@ def test_accepts(text):
 )
 def test_rejects(text, reason):
     reject(by("induction", HEAD + text), reason)
+
+
+def test_the_premises():
+    formula = statement("sequence a | integer M, N").names.formula
+    premises = induction_premises(formula("a(k) > 0 for M <= k <= N"))
+    following = "a(k + 1) > 0 for integer k where M <= k <= N and k + 1 <= N and a(k) > 0"
+    assert list(premises.values()) == list(map(formula, ["defined(M)", "a(M) > 0", following]))

@@ -4,13 +4,14 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from kernel.writing import accept, by, reject
+from kernel.writing import accept, by, reject, statement
 
 from proofcheck.kernel.binding import apply
 from proofcheck.kernel.derivatives import derivative
 from proofcheck.kernel.evaluate import Evaluator
 from proofcheck.kernel.intervals import bounds
 from proofcheck.kernel.names import Names
+from proofcheck.kernel.rules.analysis import monotone_premises
 from proofcheck.kernel.terms import variable
 
 ENDS = "real a, b | assume a <= b | "
@@ -23,6 +24,7 @@ def rising(text, function, low="a", high="b"):
 def test_accepts():
     accept(rising(ENDS + "show exp(a) <= exp(b)", "exp(x)"))
     accept(rising("real a, b | assume a < b | show exp(a) < exp(b)", "exp(x)"))
+    accept(rising("real a, b | assume a < b | show exp(b) > exp(a)", "exp(x)"))
 
 
 def test_the_derivative_is_needed_only_inside():
@@ -45,6 +47,28 @@ def test_the_derivative_is_needed_only_inside():
 )
 def test_rejects(text, function, reason):
     reject(rising(text, function), reason)
+
+
+@pytest.mark.parametrize(("strict", "less", "more"), [(False, "<=", ">="), (True, "<", ">")])
+def test_the_premises(strict, less, more):
+    names = statement("real a, b, c").names
+    function = names.function("x -> c^x", "real")
+    premises = monotone_premises(function, names.term("a"), names.term("b"), strict)
+    assert list(premises.values()) == [
+        names.formula(f"a {less} b"),
+        names.formula("defined(c^x) and c > 0 for real x where a <= x <= b"),
+        names.formula(f"c^x*log(c) {more} 0 for real x where a < x < b"),
+    ]
+
+
+def test_a_weak_order_does_not_give_a_strict_one():
+    shows = "exp(a) < exp(b) and 1 = 1"
+    reject(rising(f"{ENDS}show {shows}", "exp(x)"), "what it shows")
+
+
+@pytest.mark.parametrize(("low", "high"), [("[1; 1]", "1"), ("1", "[1; 1]")])
+def test_the_ends_are_scalars(low, high):
+    reject(rising("show 1 <= 1", "x", low, high), "scalar function")
 
 
 def test_rejects_a_jump_at_an_end():
