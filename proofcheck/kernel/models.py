@@ -28,12 +28,12 @@ def _ten(exponent: int) -> int:
 
 
 @lru_cache(maxsize=64)
-def _power_sums(count: int, length: int) -> list[int]:
-    """For k < length, the sum of w^k over w = 1 - count, 3 - count, ..., count - 1."""
-    sums: list[int] = []
-    for k in range(length):  # (w + 1)^(k + 1) - (w - 1)^(k + 1) telescopes
-        lower = sum(comb(k + 1, j) * sums[k + 1 - j] for j in range(3, k + 2, 2))
-        sums.append(0 if k % 2 else (count ** (k + 1) - lower) // (k + 1))
+def _power_sums(count: int, length: int) -> dict[int, int]:
+    """For even k < length, the sum of w^k over w = 1 - count, 3 - count, ..., count - 1."""
+    sums: dict[int, int] = {}
+    for k in range(0, length, 2):  # (w + 1)^(k + 1) - (w - 1)^(k + 1) telescopes
+        lower = sum(comb(k + 1, j) * total for j, total in sums.items())
+        sums[k] = (count ** (k + 1) - lower) // (k + 1)
     return sums
 
 
@@ -147,8 +147,7 @@ class Model:
             back, width = [0] * (count - len(b)) + b[count - 1 :: -1], len(a)
             values = [sum(map(mul, a, back[i : i + width])) for i in reversed(range(count))]
             tails = [*accumulate(map(abs, reversed(b)))][::-1]
-            beyond = ((x, max(0, count - i)) for i, x in enumerate(a))
-            error += sum(abs(x) * tails[j] for x, j in beyond if j < len(b))
+            error += sum(abs(x) * tails[count - i] for i, x in enumerate(a) if count - i < len(b))
         return self.like(values, error, self.exponent + other.exponent)
 
     def polynomial(self) -> Model:
@@ -157,6 +156,12 @@ class Model:
     def _slope(self) -> Model:
         """The derivative of the polynomial."""
         return self.like([k * c for k, c in enumerate(self.coefficients)][1:], 0, self.exponent)
+
+    def integral(self) -> Model:
+        """From 0 to u."""
+        scale, places = _ten(self.numbers.digits), self.numbers.digits
+        values = [c * scale // k for k, c in enumerate(self.coefficients, 1)]
+        return self.like([0, *values], self.error * scale + len(values), self.exponent - places)
 
     def power(self, exponent: Number) -> Model:
         """For a positive function. A guess y at (p/p(0))^a, for the polynomial p, is off by at
@@ -168,11 +173,12 @@ class Model:
             return (self.constant(exponent) * self.log()).exp()
         limits.spend(self.order * len(c) * (10 + numbers.digits) ** 2 // 10_000)
         (top, bottom), values = exponent.as_integer_ratio(), [_ten(numbers.digits)]
-        for k in range(1, self.order + 1 if len(c) > 1 else 0):
+        for k in range(1, self.order + 1):
             pairs = enumerate(zip(c[1:], reversed(values), strict=False), 1)
             rise = sum((top * j - bottom * (k - j)) * x * y for j, (x, y) in pairs)
             values.append(rise // (bottom * k * c[0]))
-        guess, least = self.like(values, 0, -numbers.digits).polynomial(), Interval(lowest, lowest)
+        guess = self.like(values, exponent=-numbers.digits).polynomial()
+        least = Interval(lowest, lowest)
         defect = (
             self.polynomial() * guess._slope() - self.constant(exponent) * self._slope() * guess
         )
@@ -193,12 +199,7 @@ class Model:
         numbers, lowest = self.numbers, self.range().low
         if lowest <= 0:
             raise Undecided("the argument of a logarithm may not be positive")
-        slope = self._slope() * self.polynomial().power(Fraction(-1))
-        scale = _ten(numbers.digits)
-        values = [0, *(c * scale // k for k, c in enumerate(slope.coefficients, 1))]
-        rise = self.like(
-            values, slope.error * scale + len(values) - 1, slope.exponent - numbers.digits
-        )
+        rise = (self._slope() * self.polynomial().power(Fraction(-1))).integral()
         start = numbers.log(self._point(self._middle()))
         miss = numbers.divide(self._point(self.error), Interval(lowest, lowest))
         return self.constant(start) + rise + self.within(miss)
@@ -215,7 +216,7 @@ class Model:
         up, down = _ten(max(0, slope.exponent)), _ten(max(0, -slope.exponent))
         for k in range(1, self.order + 1):
             values.append(sum(map(mul, slope.coefficients, reversed(values))) * up // (k * down))
-        guess = self.like(values, 0, -numbers.digits).polynomial()
+        guess = self.like(values, exponent=-numbers.digits).polynomial()
         defect = (guess._slope() - slope * guess).magnitude()
         miss = numbers.add(defect, (guess.at(0) - self.like([1])).magnitude())
         growth = Fraction(3) ** (2 * int(size.high) + 2)
@@ -242,7 +243,7 @@ class Model:
         """Over [-1, 1], or over the middles of `count` equal parts of it."""
         length, bits = len(self.coefficients), (count or 0).bit_length()
         limits.spend(length**2 * (10 + bits) // 100 + length * (length * bits // 1500) ** 2)
-        sums = _power_sums(count, length) if count else []
+        sums = _power_sums(count, length) if count else {}
         scale, total = _ten(self.numbers.digits), 0
         for k, c in list(enumerate(self.coefficients))[::2]:
             total += c * scale * sums[k] // count ** (k + 1) if count else c * scale // (k + 1)

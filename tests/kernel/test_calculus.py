@@ -75,6 +75,7 @@ def ends(value):
         ("0*exp(x)", [0]),
         ("exp(x)*0*(-1)^x", [0]),
         ("(x - x)/2^x", [0]),
+        ("0*exp(10^30*x)", [0]),
         ("3*(-1)^x", [3]),
         ("(x - 20)*exp(x - x)", [0, 1, 0]),
     ],
@@ -101,7 +102,9 @@ def test_an_if_takes_the_branch_of_its_sign(comparison, expected):
         ("-[x, 1] + [5, 7]", [[-15, 6]]),
         ("[[x; 1], [2; 3]; 4, 5]", [[20, 2], [1, 3], [4, 5]]),
         ("x*[1, 2]", [[20, 40]]),
+        ("x*[1; 2]", [[20], [40]]),
         ("[1, 2]*x", [[20, 40]]),
+        ("[x; 0]*[1, 2]", [[20, 40], [0, 0]]),
         ("[x, 2]/4", [[5, 0.5]]),
         ("[x, 0; 1, 2]*[0, 3; 4, 5]", [[0, 60], [8, 13]]),
         ("[1; 2]*[x, 1]*exp(x - x)", [[20, 1], [40, 2]]),
@@ -239,8 +242,21 @@ def test_what_oscillates_is_bounded_and_has_no_limit(text, expected):
 
 
 def test_the_greater_summand_is_taken_out_of_a_logarithm():
-    for text in ("(1 + exp(x))/exp(x)", "(exp(x) + 1)/exp(x)"):
-        assert ends(on_tail().scalar(term(text)).limit()) == (1, 1)
+    for total in ("1 + exp(x)", "exp(x) + 1", "0 + exp(x)", "exp(x) + 0"):
+        assert ends(on_tail().scalar(term(f"({total})/exp(x)")).limit()) == (1, 1)
+
+
+def test_a_factorial_is_the_exponential_of_its_logarithm():
+    assert floats(near_20().scalar(term("factorial(x - x + 20)")))[0] == pytest.approx(
+        factorial(20)
+    )
+
+
+def test_zero_to_an_exponent_that_may_be_zero_is_undecided():
+    c = fresh("real")
+    evaluator = Evaluator(20, {c: [[Evaluator().numbers.interval(Fraction(0))]]})
+    with pytest.raises(Undecided):
+        Calculus(evaluator, X, near_20().scalar(X)).scalar((X - X) ** c)
 
 
 @pytest.mark.parametrize(("digits", "count"), [(7, 4), (8, 5), (16, 6)])

@@ -169,6 +169,7 @@ def test_a_product_has_the_order_of_its_first_factor():
     short, long = model([1, 2], order=1), model([3, 4, 5, 7])
     assert units(short * long) == ([3, 10], 1 * (5 + 7) + 2 * (4 + 5 + 7), 0)
     assert units(long * short) == ([3, 10, 13, 17, 14], 0, 0)
+    assert units(model([9, 2], order=1) * long) == ([27, 42], 9 * (5 + 7) + 2 * (4 + 5 + 7), 0)
 
 
 @pytest.mark.parametrize("error", [0, 3])
@@ -249,6 +250,10 @@ def test_a_flat_or_steep_exponential_is_its_range(values, error, exponent, low, 
     low, high = math.exp(low), math.exp(high)
     result = model(values, error, exponent).exp()
     assert floats(result) == close_to((low + high) / 2, (high - low) / 2)
+
+
+def test_an_integral_counts_its_roundings():
+    assert units(model([1, 0, -1], 2, 5, digits=3).integral()) == ([0, 1000, 0, -334], 2003, 2)
 
 
 def test_values_at_the_ends_and_the_middle():
