@@ -113,6 +113,7 @@ def test_the_size_of_an_axis(names, axis, size):
         ("sum(x*i, i, 1, 2)", {"x": "sum(i, i, 3, 4)"}, "sum(sum(k, k, 3, 4)*j, j, 1, 2)"),
         ("a(i + 1) + b(i)", {"a": "k -> k^2", "i": "N"}, "(N + 1)^2 + b(N)"),
         ("sum(a(j), j, 1, 2)", {"a": "k -> b(k)*i"}, "sum(b(j)*i, j, 1, 2)"),
+        ("recurrence(p*x + t, t, p, 1, x, i)", {"x": "y"}, "recurrence(p*y + t, t, p, 1, y, i)"),
         ("a(x)", {"a": "k -> 1"}, "if(floor(x) = x, 1, 1/0)"),
         ("a(floor(1/x))", {"a": "k -> 1"}, "if(floor(floor(1/x)) = floor(1/x), 1, 1/0)"),
     ],
@@ -132,7 +133,7 @@ def test_substitution_of_values(names, text, values, result):
         ("norm(zeros(n, m)) < n - m", {"n": "m", "m": "n"}, "norm(zeros(m, n)) < m - n"),
         ("I(n) > zeros(n, n)", {"n": 1}, "1 > 0"),
         ("n*X = 0 for matrix X : n x m", {"n": 2, "m": 3}, "2*X = 0 for matrix X : 2 x 3"),
-        ("x > 0", {"x": 2}, "x > 0"),
+        ("x*B > 0", {"x": 2}, "x*B > 0"),
     ],
 )
 def test_substitution_of_sizes(names, text, sizes, result):

@@ -29,3 +29,17 @@ def test_rejects_a_variable_or_a_guard_that_escapes():
     first = step("generalise", "k = k for integer k where 0 < 0", fix=["j"], steps=[])
     reject(proof("show 0 < 0", first, step("known", "j = j")), "`j` is not declared")
     reject(proof("show 0 < 0", first), "conclusion 1")
+
+
+def test_rejects_two_variables_taken_for_one():
+    reject(by("generalise", "show i = j for real i for real j", fix=["p", "q"], steps=[]), "goal")
+    text = "real x | assume x > 0 | show y > 0 for real y"
+    reject(by("generalise", text, fix=["z"], steps=[]), "the goal")
+
+
+def test_a_new_variable_has_the_sort_and_the_shape_of_its_quantifier():
+    accept(by("generalise", "show floor(k) = k for integer k", fix=["j"], steps=[]))
+    reject(by("generalise", "show floor(k) = k for real k", fix=["j"], steps=[]), "the goal")
+    accept(by("generalise", "show v'*v >= 0 for vector v : 2", fix=["w"], steps=[]))
+    text = "show v*v' = v'*v*I(2) for vector v : 2"
+    reject(by("generalise", text, fix=["w"], steps=[]), "the goal")

@@ -76,6 +76,7 @@ def test_a_square_decides(names, form):
         "norm(▸I)*A = A",
         "defined(▸[A, 0])",
         "defined(▸[v', 0])",
+        "0 ▸= [A, 0]",
         "defined(▸[x, 0; 0, I])",
     ],
 )
@@ -113,3 +114,10 @@ def test_partitions_of_different_lengths_decide_nothing():
     unify((axis, "n"), ("k", "k", "n"))
     unify((axis, "n"), "n")
     assert resolved(axis) is axis
+
+
+def test_a_zero_among_scalars_waits_for_the_whole_line():
+    names = statement("dim n | vector v : n | let f(X) = 2*norm(X) + X*[1; v]").names
+    assert names.term("f([1, 0])") is names.term("f([1, zeros(1, n)])")
+    assert names.term("[[1, 0], v']") is names.term("[[1, zeros(1, 1)], v']")
+    assert names.formula("([1, 0] != 0 for k > 1) and 1 = 1").op == "and"

@@ -46,3 +46,8 @@ def test_a_sequence_need_be_defined_only_at_integers():
 def test_values_that_do_not_serve(changes, reason):
     with pytest.raises(KernelError, match=reason):
         at(**changes)
+
+
+def test_the_index_of_a_sequence_is_an_integer():
+    names, (hypotheses, _) = at(a="j -> trace((V*V')^(j^2))")
+    assert hypotheses is names.formula("2*n > k and trace((V*V')^((2*n)^2)) > 0")

@@ -354,3 +354,14 @@ def test_lets_nest_to_a_limit(monkeypatch):
     assert names.term("g(1)") is ONE
     with pytest.raises(InputError, match="nest more than 2 deep"):
         names.term("h(2)")
+
+
+def test_a_recurrence_inside_a_step_has_its_own_previous_value():
+    names = statement(f"{GIVEN} | let s(1) = x | let s(t + 1) = q(s(t), t)").names
+    same = "recurrence(recurrence(p*inner, u, inner, 0, p, t), t, p, 1, x, i)"
+    assert names.term("s(i)") is names.term(same)
+
+
+def test_a_recurrence_takes_its_shape_from_where_it_is_used():
+    names = statement(f"{GIVEN} | let s(1) = I | let s(t + 1) = 2*s(t)").names
+    assert names.term("s(i)*A") is names.term("recurrence(2*p, t, p, 1, I(n), i)*A")

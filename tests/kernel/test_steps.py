@@ -73,4 +73,5 @@ def test_subproofs_nest_to_a_limit(monkeypatch):
     monkeypatch.setattr(limits, "SUBPROOF_DEPTH", 3)
     deepest = nested(nested(step("known", "1 = 1")))
     accept(proof("show 1 = 1", deepest, deepest))
-    reject(proof("show 1 = 1", deepest, nested(deepest)), "more than 3 deep")
+    late = step("generalise", "1 = 1", fix=[], steps=[nested(step("known", "1 = 1")), deepest])
+    reject(proof("show 1 = 1", late), "more than 3 deep")

@@ -255,3 +255,11 @@ def test_shared_subterms_are_visited_once():
         term = -term + term * term
     assert terms.is_integer(term)
     assert terms.is_polynomial(term)
+
+
+def test_one_fractional_summand_among_many_is_found():
+    whole = [make("abs", fresh("integer")) for _ in range(30)]
+    assert terms.is_integer(make("add", *whole))
+    for place in (0, 15, 30):
+        summands = [*whole[:place], make("abs", fresh("real")), *whole[place:]]
+        assert not terms.is_integer(make("add", *summands))
