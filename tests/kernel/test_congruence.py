@@ -28,6 +28,8 @@ def test_accepts(text):
         ("real x, y | assume x = y | assume defined(log(x)) | show log(x) = log(y)", "defined"),
         ("real x, y | assume x = y | assume defined(log(y)) | show log(x) = log(y)", "defined"),
         (EQUAL + "x + 1 = y + 1 + 1", "not one function"),
+        ("real x, y | assume x >= y | show exp(x) = exp(y)", "not one function"),
+        (EQUAL + "sum(x, k, 1, 3) = sum(y, k, 1, 3)", "not one function"),
         (EQUAL + "max(x, 1) = max(y, 2)", "not one function"),
         (EQUAL + "if(x > 0, 1, 2) = if(y > 0, 1, 2)", "not one function"),
         (EQUAL + "sum(k, k, 1, oo) = sum(k, k, 1, 3)", "not one function"),

@@ -209,6 +209,7 @@ def test_comparisons(left, right, truths):
         ("k > 0 for integer k where 1 <= k <= 1/0", "?"),
         ("t > 0 for real t where 1 <= t <= 2", "?"),
         ("z = z for z in eig(M)", "?"),
+        ("1 < 2 for z in eig(M)", "?"),
     ],
 )
 def test_formulas(text, expected):

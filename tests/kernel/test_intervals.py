@@ -260,6 +260,10 @@ def test_the_error_of_machins_formula(monkeypatch, digits):
     numbers, unit = LinearAlgebra(digits), 10 ** (digits + 10)
     monkeypatch.setattr(numbers, "hull", lambda low, high: (low, high))
     low, high = numbers.pi()
-    terms = {base: sum(k * base**k <= unit for k in range(1, 200, 2)) for base in (5, 239)}
+    fifth, small = (
+        [(-1) ** (k // 2) * (unit // (k * base**k)) for k in range(1, 200, 2) if k * base**k < unit]
+        for base in (5, 239)
+    )
     assert real(low) < mpmath.pi < real(high)
-    assert (high - low) * unit == 2 * (16 * (terms[5] + 1) + 4 * (terms[239] + 1))
+    assert (high + low) / 2 * unit == 16 * sum(fifth) - 4 * sum(small)
+    assert (high - low) / 2 * unit == 16 * (len(fifth) + 1) + 4 * (len(small) + 1)

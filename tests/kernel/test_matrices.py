@@ -103,6 +103,7 @@ def test_intervals_that_hold_both_kinds_of_matrix(numbers, text):
         ("3 0; 0 -4", "4"),
         ("0 1/3; 1/4 0; 0 0", "1/3"),
         ("1 1; 1 1", "2"),
+        ("1/997 0; 0 0.001", "1/997"),
     ],
 )
 def test_exact_norms(text, norm):

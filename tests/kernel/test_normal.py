@@ -34,6 +34,9 @@ def have_one_form(equation):
         "(2*x)^-2*4 = 1/(x*x)",
         "x^(y - y) = 1",
         "(x + y)^0 = 1",
+        "(x - x)^0 = 1",
+        "(x - x)^2 = 0",
+        "[A, W]*x = [x*A, x*W]",
         "x^(y/y) = x",
         "x*y/(2*x) = y*inv(2)",
         "1/(x/y) = y/x",
@@ -137,6 +140,7 @@ def test_one_form(equation):
         "exp(x) = abs(x)",
         "a(1) = b(1)",
         "sum(j, j, 1, k) = sum(j^2, j, 1, k)",
+        "sum(j/j, j, 0, k) = sum(1, j, 0, k)",
         "sum(j, j, 1, k) = sum(j, j, 1, oo)",
         "if(x > 0, 1/0, 1) = if(x < 0, 1/0, 1)",
     ],
@@ -162,8 +166,9 @@ def test_the_highest_power_that_is_multiplied_out():
 def test_atoms_say_what_they_stand_for():
     normal = Normaliser()
     assert normal.grid(term("3*x^2*W")) == [[{(((0, 2),), (1,)): 3}]]
-    for text in ("S", "u'*u", "trace(S*S)", "1/(2*x + 6)"):
-        normal.grid(term(text))
+    assert normal.grid(term("S")) == [[{((), (3,)): 1}]]
+    assert normal.grid(term("u'*u*trace(S*S)")) == [[{(((6, 1), (7, 1)), ()): 1}]]
+    assert normal.grid(term("1/(2*x + 6)")) == [[{(((8, -1),), ()): Fraction(1, 2)}]]
     assert normal.atoms == [
         Atom("block", (term("x"), 0, 0), 1, 1, 0),
         Atom("block", (term("W"), 0, 0), "n", "m", 2),
@@ -245,3 +250,16 @@ def test_blocks_do_not_get_round_the_limit_on_rows():
     half = term("zeros(51, 1)")
     with pytest.raises(TooLarge):
         Normaliser().grid(make("blocks", half, half, data=1))
+
+
+@pytest.mark.parametrize("texts", [("x", "x*y*z"), ("A", "A^9"), ("x", "2^1000*x")])
+def test_a_longer_form_costs_more_work_to_keep(monkeypatch, texts):
+    costs = []
+    for text in texts:
+        normal, spent, negative = Normaliser(), [], -term(text)
+        normal.grid(term(text))
+        with monkeypatch.context() as patch:
+            patch.setattr(limits, "spend", spent.append)
+            normal.grid(negative)
+        costs.append(sum(spent))
+    assert 0 < costs[0] < costs[1]

@@ -44,6 +44,7 @@ def knowing(facts):
         ("x <= 0", "defined(if(invertible(A) and x > 0, 1/0, 1))"),
         (SPECTRAL, f"defined(if(({SPECTRAL}), 1, 1/0))"),
         ("x >= 0 and y >= 0", "defined(x^y)"),
+        ("", "defined(sum(sqrt(k), k, 0, N))"),
     ],
 )
 def test_plain(facts, goal):
@@ -69,6 +70,8 @@ def test_plain(facts, goal):
         ("", "t > 0 for real t where t >= 0"),
         ("", "defined(a(t)) for real t"),
         ("", SPECTRAL),
+        ("", "1 < 0 for lam in eig(A)"),
+        ("limit(1, k) = 1", "defined(limit(1 + 0*log(-k), k))"),
         ("", f"defined(if(({SPECTRAL}), 1, 2))"),
         ("", "defined(if((1/k > 0 for k >= 0), 1, 2))"),
         ("", "defined(if(1/x > 0, 1, 2))"),
@@ -111,6 +114,7 @@ def test_a_new_fact_changes_old_answers():
     [
         ("x > 0", {7}),
         ("2*x >= 0", {7}),
+        (SPECTRAL, {9}),
         ("defined(log(y + 0))", {8}),
         ("defined(if(y > 1, 1/0, 2))", {8}),
         ("N + 1 > 0", {formula("N > 0")}),
@@ -121,6 +125,7 @@ def test_a_new_fact_changes_old_answers():
 def test_the_origins_of_the_facts_that_were_used(goal, used):
     scope = knowing("N > 0")
     scope.add(formula("x > 0"), 7)
+    scope.add(formula(SPECTRAL), 9)
     scope.add(formula("log(y) = if(y > 1, 1/0, 2)"), 8)
     assert scope.assuming([]).holds(formula(goal))
     assert scope.used == used

@@ -24,7 +24,7 @@ TERMS = {
         *("S^3", "max(x, s)", "max(s, x)", "min(s, p)", "min(p, s)", "s + s", "S + S", "S/p"),
         *("s*p", "s*P", "P*s", "S'", "trace(S)", "det(S)", "if(x > 0, s, p)", "if(x > 0, p, s)"),
         *("sum(p, k, 1, N)", "sum(P, k, 1, oo)", "prod(s, k, 1, N)", "prod(p, k, 1, oo)"),
-        *("[S, O; O, P]", "[P, O; O, S]", "sum(k^2, k, 1, N)"),
+        *("[S, O; O, P]", "[P, O; O, S]", "sum(k^2, k, 1, N)", "sum(S^k, k, 1, N)"),
     ],
     "nonnegative invertible": [
         *("1/2", "x - x + 1", "p", "P", "I(n)", "pi", "n", "exp(x)", "factorial(x)", "inv(S)"),
@@ -36,6 +36,7 @@ TERMS = {
         *("-1/2", "d", "-d", "D", "-D", "-p", "-P", "inv(x)", "inv(A)", "d*p", "D*P", "P*P*P*D"),
         *("D'", "det(D)", "d/x", "p/x", "d^3", "d^x", "D^2", "d + o", "O + D + O", "-(d*p)"),
         *("if(x > 0, d, p)", "if(x > 0, p, d)", "prod(d, k, 1, N)", "[D, O; O, P]", "D*P*D"),
+        "prod(det(D^k), k, 1, N)",
     ],
     "": [
         *("x", "N", "A", "X", "W", "u", "-s", "log(p)", "floor(p)", "x^3", "x^N", "x^(2/3)", "A^2"),
