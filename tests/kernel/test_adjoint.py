@@ -224,3 +224,14 @@ def test_a_cited_interval_serves_in_the_step():
     fields = {"term": "X(9)", "recurrence": "X(9)", "A": "1", "J": "1", "F": "t -> 1", "order": 1}
     last = step("adjoint", "X(9) <= 17", blocks=[], from_=[1], **fields)
     accept(proof(text, step("known", f"1 <= {c} <= 2"), last))
+
+
+def test_the_index_of_a_step_is_an_integer():
+    definition, blocks = "let X(1) = 0 | let X(t + 1) = X(t) + (-1)^t", [block(8, "1", "0: 1")]
+    assert_enclosure(definition, "X(9)", -8, 8, A="1", F="t -> 1", blocks=blocks)
+
+
+def test_the_forcing_is_the_summands_without_the_state_if_they_are_all_of_it():
+    """The step at X = 0 would need the root, which has no model at the first index."""
+    definition = "let X(1) = 0 | let X(t + 1) = X(t) + 2 + sqrt(t - 1)*(X(t) - X(t))"
+    assert_enclosure(definition, "X(9)", 16, 16, A="1", F="t -> 1", blocks=[block(8, "1", "0: 1")])

@@ -206,3 +206,14 @@ def test_a_cited_interval_serves_in_the_body():
     c, goal = "sum(1/k^2, k, 1, oo)", "n > sum(1/k^2, k, 1, oo) for integer n where n >= 16"
     steps = step("known", f"1 <= {c} <= 2"), step("asymptotic", goal, order=2, from_=[1])
     accept(proof(f"assume 1 <= {c} <= 2 | show {goal}", *steps))
+
+
+def test_the_step_is_defined_for_whole_indices_from_the_start_and_any_state():
+    zero, unit = "[0, 0; 0, 0]", "[1, 0; 0, 1]"
+
+    def with_needless(factor):
+        return congruence(zero, f"{zero} + 0*{factor}*X(t)", "trace(X(n)) < 9", zero, unit)
+
+    accept(with_needless("factorial(t - 16)*block(X(t), 1, 2)"))
+    reject(with_needless("factorial(t - 17)"), "step is defined")
+    reject(with_needless("sqrt(det(X(t)*X(t)' - X(t)'*X(t)))"), "step is defined")
