@@ -20,7 +20,7 @@ A sort is dim, integer, real (of any shape), symmetric, sequence, or complex (an
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 from weakref import WeakValueDictionary
@@ -86,16 +86,17 @@ class Term:
         return make("pow", self, other)
 
 
-_interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_interned: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
 
 
 def _intern(op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
     limits.spend(20 + sum(1 + 2 * len(arg.free) for arg in args))
-    key = (op, args, data, shape)
+    # Numbers with one hash are easy to write, and would make each look-up slow. Texts are not.
+    key = f"{data.numerator:x}/{data.denominator:x}" if op == "num" else (op, args, data, shape)
     term = _interned.get(key)
     if term is None:
         term = Term()
-        term.op, term.args, term.data, term.shape = key
+        term.op, term.args, term.data, term.shape = op, args, data, shape
         term.depth = 1 + max((arg.depth for arg in args), default=0)
         if term.depth > limits.TERM_DEPTH:
             raise InputError(f"an expression nests more than {limits.TERM_DEPTH} deep")

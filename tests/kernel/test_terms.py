@@ -1,5 +1,6 @@
 """Building terms: interning, folding, the shape of each operator, and what a form shows."""
 
+import sys
 from fractions import Fraction
 from functools import cache
 
@@ -263,3 +264,12 @@ def test_one_fractional_summand_among_many_is_found():
     for place in (0, 15, 30):
         summands = [*whole[:place], make("abs", fresh("real")), *whole[place:]]
         assert not terms.is_integer(make("add", *summands))
+
+
+def test_numbers_with_one_hash_are_interned_without_comparing_them(monkeypatch):
+    values = [Fraction(i * sys.hash_info.modulus, j) for i in (1, -1, 3) for j in (1, 2)]
+    assert len(set(map(hash, values))) == 1
+    with monkeypatch.context() as patch:
+        patch.setattr(Fraction, "__eq__", None)
+        found = [number(value) for value in values]
+    assert [term.data for term in found] == values
