@@ -65,12 +65,12 @@ def _plot_quantiles(axes: Axes, streams: Streams, final: Array) -> None:
     top = min(final.max(), 2 * max(ideal[-1], np.median(final)))
     for arm, values in zip(streams.arms, final.T, strict=True):
         shown, above = np.sort(values[values <= top]), np.count_nonzero(values > top)
-        label = f"{arm.name} ({above} above the plot)" if above else arm.name
+        label = f"{arm.name} ({above} off scale)" if above else arm.name
         axes.plot(ideal[: len(shown)], shown, ".", markersize=4, label=label)
     axes.plot(ideal, ideal, "k--", linewidth=1)
     title = f"n = {streams.steps:,}"
     axes.set(xlabel=f"quantile of $\\chi^2_{{{d}}}$", ylabel="quantile of $T_n$", title=title)
-    axes.legend()
+    axes.legend(loc="upper left", fontsize="x-small")
 
 
 def _plot_course(axes: Axes, streams: Streams, summary: Any, values: Array, ideal: float) -> None:
