@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from decimal import Decimal
 from functools import cache
 from math import comb
 
@@ -43,7 +44,7 @@ def _exponent(power: Term) -> int:
         with suppress(KernelError, Undefined):
             evaluator = Evaluator()
             low, high = evaluator.numbers.interval(evaluator.number(exponent))
-            return max(1, int(min(max(low.copy_abs(), high.copy_abs()), DEGREE + 1)))
+            return max(1, int(min(max(low.copy_abs(), high.copy_abs()), Decimal(DEGREE + 1))))
     return 1
 
 
