@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+BENCHMARKS := startup papers explicit identities letterplace inequalities variance file_size inner_loop
 
-.PHONY: check test lint bench venv
+.PHONY: check test lint bench coverage fuzz mutants venv
 
 # Prove both bundled papers. Committed certificates that still hold are kept.
 check: $(INSTALLED)
@@ -18,7 +19,20 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 bench: $(INSTALLED)
-	@set -e; for script in benchmarks/*.py; do echo "$$script"; $(BIN)/python "$$script"; done
+	@status=0; for name in $(BENCHMARKS); do \
+		printf '\n== %s\n' $$name; $(BIN)/python benchmarks/$$name.py || status=1; \
+	done; exit $$status
+
+coverage: $(INSTALLED)
+	$(BIN)/coverage run --branch --source=proofcheck/kernel -m pytest -q tests/kernel
+	$(BIN)/coverage report --show-missing --skip-covered --fail-under=100
+
+fuzz: $(INSTALLED)
+	$(BIN)/python tests/soundness/fuzz.py --seed 2026 --count 100000
+
+mutants: $(INSTALLED)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[mutation]'
+	$(BIN)/python tests/soundness/mutate.py --fresh
 
 venv: $(INSTALLED)
 
