@@ -40,7 +40,7 @@ class Tails:
         return {"tails": np.array([self._replicate(replicate) for replicate in replicates])}
 
     def _replicate(self, replicate: int) -> list[list[tuple[float, np.intp]]]:
-        """For each delta and method: the quantile at 1 - delta, and the paths that reach the bound."""
+        """For each delta and method: the quantile at 1 - delta, and the paths past the bound."""
         generator, found = generator_for(self.seed, replicate, 0), []
         for delta, shocks in zip(DELTAS, self.instances, strict=True):
             weight, bound = shocks.chance_of_any(self.T), sgd_lower_bound(self.T, delta)
