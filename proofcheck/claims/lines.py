@@ -20,6 +20,8 @@ _PIECE = re.compile(
     r"(?P<comment>#.*)|(?P<space>[\s\u200b\ufeff]+)|(?P<superscript>⁻?[⁰¹²³⁴-⁹]+)"
     r"|(?<!\w)(?:ln|tr)(?=\s*\()|\*\*|==|⁻ᵀ|."
 )
+_RUNS_ON = re.compile(r"[\w.]|[\s\u200b\ufeff]*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹])")  # after a superscript
+_OWN_NAMES = re.compile(r"[\s\u200b\ufeff]*(?:let\W+\w+|sequence\W[^#]*)")
 _SOURCE = re.compile(r'(\s*source\s*)["“”„](.*?)["“”]\s*(?:#.*)?$')
 _LATEX = re.compile(r'\s*(latex\s+\w+\s*".*?")\s*(?:#.*)?$')
 
@@ -59,9 +61,10 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
     line: Line | None = None
     open_brackets: list[int] = []
     physical = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
-    own_names = set(re.findall(r"^[^\S\n]*(?:let|sequence)[^\S\n]+(ln|tr)\b", text, re.MULTILINE))
+    heads = (head[0] for raw in physical if (head := _OWN_NAMES.match(raw)))
+    own_names = {name for head in heads for name in re.findall(r"\b(?:ln|tr)\b", head)}
     for number, raw in enumerate(physical, 1):
-        line = line or Line(path, raw[:1].isspace())
+        line = line or Line(path, raw.lstrip("\u200b\ufeff")[:1].isspace())
         if not line.text and (source := _SOURCE.match(raw)):
             line.append(f'source "{source[2]}"', number, len(raw) - len(raw.lstrip()) + 1)
             raw = ""
@@ -77,6 +80,10 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
             line.append(
                 piece[0] if piece[0] in own_names else _plain(piece), number, piece.start() + 1
             )
+            is_raised = piece.lastgroup == "superscript" or piece[0] == "⁻ᵀ"
+            if is_raised and _RUNS_ON.match(raw, piece.end()):
+                message = "what follows would join this exponent; bracket the power, or write `*`"
+                raise line.error(message, len(line.text) - 1)
         if open_brackets:
             line.append(" ", number, len(raw) + 1)
             continue

@@ -35,6 +35,7 @@ from .terms import (
     is_polynomial,
     make,
     number,
+    swaps_axes,
     variable,
     zeros,
 )
@@ -81,6 +82,7 @@ class Names:
         self._visited = 0
         self._expanding: list[str] = []
         self._spectral_sums = 0  # how many sums or products over eigenvalues are open
+        self._ranged: dict[Term, int] = {}  # the variables that this line's `for`s hide, and where
 
     def declare(self, name: str, meaning: Term | Let, position: int | None = None) -> None:
         if name in self.meanings:
@@ -98,8 +100,16 @@ class Names:
         return self._expression(_tree(source), {})
 
     def formula(self, source: str | Node) -> Term:
-        self._visited = 0
-        return built(self._formula(_tree(source), {}))
+        self._visited, self._ranged = 0, {}
+        formula = built(self._formula(_tree(source), {}))
+        # Otherwise `... for n >= 2` would seem to restrict the declared n, and range over another.
+        for hidden, position in self._ranged.items():
+            name = hidden.data[0]
+            if hidden in formula.free or _has_size(formula, name):
+                role = "a fixed variable" if hidden in formula.free else "a size"
+                message = f"`{name}` is {role} here, so `for` cannot range over it; use `assume`"
+                raise InputError(f"{message}, or a new name", position)
+        return formula
 
     def function(self, text: str, sort: str) -> Term:
         """The lambda written `x -> body`."""
@@ -151,6 +161,8 @@ class Names:
             bound = fresh("integer" if sort == "integer" else "real", (rows, columns))
         else:
             name, bound = self._ranging_name(guard, local), fresh("integer")
+            if isinstance(hidden := self.meanings.get(name), Term) and hidden.op == "var":
+                self._ranged[hidden] = node.position
 
         def implication(_: Node, inner: _Locals) -> Draft:
             sides = [self._formula(guard, inner), self._formula(body, inner)]
@@ -160,7 +172,7 @@ class Names:
         formula = combined("forall", [function], node.position)
         if node.op == "forall":
             return formula
-        return lifted(SCALAR, [formula], lambda term: _over_range(name, term), node.position)
+        return lifted(SCALAR, [formula], lambda term: _over_range(name, body, term), node.position)
 
     def _ranging_name(self, guard: Node, local: _Locals) -> str:
         """The k of `for k >= 1` or `for 1 <= k <= N`."""
@@ -170,7 +182,8 @@ class Names:
         names = [side.data for side in candidates if side.op == "name"]
         names = [name for name in names if name not in CONSTANTS]
         new = [name for name in names if name not in local and name not in self.meanings]
-        if len(new or names) != 1:
+        is_limit = not new and len(sides) == 2 and sides[0].args  # the N of `for k + 1 <= N`
+        if len(new or names) != 1 or is_limit:
             message = "which variable ranges here? Write `for k >= 1` with a new name k"
             raise InputError(message, guard.position)
         name = str((new or names)[0])
@@ -397,13 +410,27 @@ def _tree(source: str | Node) -> Node:
     return node
 
 
-def _over_range(name: str, formula: Term) -> Term:
+def _has_size(formula: Term, name: str) -> bool:
+    seen, waiting = {formula}, [formula]
+    while waiting:
+        term = waiting.pop()
+        limits.spend(2 + len(term.args))
+        waiting += set(term.args) - seen
+        seen.update(term.args)
+    return any(name in extent(axis) for term in seen for axis in term.shape)
+
+
+def _over_range(name: str, body: Node, formula: Term) -> Term:
     """A range with an undefined limit is undefined, not empty."""
-    # Otherwise `... for n >= 2` would seem to speak of the size n, and range over another n.
-    if any(name in extent(axis) for free in formula.free for axis in free.shape):
-        raise InputError(f"`{name}` is a size here, so `for` cannot range over it; use `assume`")
     bound, implication = formula.args[0].args
-    sides = [side for guard in conjuncts(implication.args[0]) for side in guard.args]
+    guards, claimed = map(conjuncts, implication.args)
+    # `x > 0` seems to stand alone in `P for k >= 1 and x > 0`. So it does in `x > 0 and P for ...`,
+    # which says less if the range is empty.
+    for part in guards + (claimed if body.op == "and" and len(guards) > 1 else ()):
+        if bound not in part.free:
+            message = f"this `for` would take in a relation that has no `{name}`"
+            raise InputError(f"{message}; give that a line of its own, or bracket the `for`")
+    sides = [side for guard in guards for side in guard.args]
     partial = [
         s for s in sides if bound not in s.free and s.op != "lambda" and not is_polynomial(s)
     ]
@@ -437,4 +464,30 @@ def _block(position: int, matrix: Term, row: Term, column: Term) -> Term:
         if index.op != "num" or index.data not in range(1, count + 1):
             message = f"the matrix has {len(rows)} x {len(columns)} blocks, counted from 1"
             raise InputError(message, position)
+    if any(_has_two_partitions(matrix, side) for side in (0, 1)):
+        message = "this matrix has two partitions into blocks; multiply by selectors instead"
+        raise InputError(message, position)
     return block(matrix, rows, int(row.data) - 1, columns, int(column.data) - 1)
+
+
+def _has_two_partitions(matrix: Term, side: int) -> bool:
+    """Whether the terms behind the rows (side 0) or the columns (1) cut them differently."""
+    seen, waiting, cuts = set(), [(matrix, side)], set()
+    while waiting:
+        term, side = waiting.pop()
+        limits.spend(2 + len(term.args))
+        op, args, axis = term.op, term.args, term.shape[side]
+        if (term, side) in seen or not isinstance(axis, tuple):
+            continue
+        seen.add((term, side))
+        cuts.add(tuple(map(extent, axis)))
+        if op == "blocks":
+            # `[u, v]` is one row of blocks, even if `u` has several. A selector hides none.
+            is_single = term.data == (1 if side else len(args))
+            if is_single and any(arg.op not in ("I", "zeros") for arg in args):
+                return True
+        elif op == "mul" and not any(arg.is_scalar for arg in args):
+            waiting.append((args[side], side))
+        else:
+            waiting += [(arg, side ^ swaps_axes(op, args)) for arg in args]
+    return len(cuts) > 1

@@ -130,7 +130,11 @@ class Parser:
             shape = self.shape(sort) if sort in ("vector", "matrix") else (one, one)
             guard = self._conjunction() if self.accept("where") else Node("and", position)
             return Node("forall", position, (body, guard, *shape), (name, sort))
-        return Node("for", position, (body, self._conjunction()))
+        guard = self._conjunction()
+        if guard.op == "and" and self.peek().text == "for":  # `P for k >= 1 and Q for k >= 1`
+            message = "`and` between two `for`s is ambiguous; use brackets, or a line for each"
+            raise InputError(message, self.peek().position)
+        return Node("for", position, (body, guard))
 
     def shape(self, keyword: str) -> tuple[Node, Node]:
         """`: n` after a vector's name, or `: n x k` after a matrix's."""
@@ -178,7 +182,7 @@ class Parser:
         while prime := self.accept("'"):
             node = Node("transpose", prime.position, (node,))
         if caret := self.accept("^"):
-            bare_t = self.peek().text == "T"
+            bare_t = self.peek(1 if self.peek().text == "-" else 0).text == "T"
             node = Node("pow", caret.position, (node, self._nested(self._signed)), bare_t)
             last = self._tokens[self._index - 1]
             if last.text == "'":

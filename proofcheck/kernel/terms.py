@@ -205,6 +205,11 @@ def _blocks_shape(grid: list[list[Term]]) -> Shape:
     return join(heights), join(widths)
 
 
+def swaps_axes(op: str, args: Sequence[Term]) -> bool:
+    """Whether the rows are partitioned as the argument's columns are."""
+    return op in ("transpose", "inv") or (op == "pow" and args[1].op == "num" and args[1].data < 0)
+
+
 def _shape(op: str, args: tuple[Term, ...], data: Any) -> Shape:
     if op == "add":
         return _common_shape("add", args)
@@ -234,7 +239,7 @@ def _shape(op: str, args: tuple[Term, ...], data: Any) -> Shape:
     if op == "recurrence":
         _require_scalars("the index of a recurrence", (args[1], args[3]))
         return _common_shape("make one recurrence of", (args[2], args[0], args[0].args[1]))
-    if op in ("transpose", "inv"):
+    if swaps_axes(op, args):
         return args[0].shape[1], args[0].shape[0]
     return args[0].shape if op in ("neg", "div", "pow", "sqrt", "sum", "limit") else SCALAR
 

@@ -140,3 +140,21 @@ def test_unreadable_files_are_named(tmp_path):
         read_file(path)
     with pytest.raises(BadInput, match=r"absent\.claims: No such file"):
         read_file(Path("absent.claims"))
+
+
+@pytest.mark.parametrize("power", ["x²^3", "x² ** 3", "x²⁻¹", "x²2", "x².5", "x²e3", "A⁻ᵀ²"])
+def test_nothing_joins_a_superscript(power):
+    assert "would join this exponent" in refusal(f"{MATRICES}claim c: {power} = 0")
+
+
+@pytest.mark.parametrize(
+    "head", ["sequence a, ln\n", "real x\rsequence ln\r", "\ufeffsequence ln\n"]
+)
+def test_a_sequence_keeps_the_name_of_a_spelling(head):
+    (claim,) = read_text(f"{head}claim c: ln(1) = 0")
+    assert claim.shows == ("ln(1) = 0",)
+
+
+def test_an_invisible_character_does_not_undo_an_indent():
+    text = "real x\nclaim c: x > 0\n{}    assume x > 1"
+    assert meaning(text.format("\u200b")) == meaning(text.format(""))

@@ -146,7 +146,11 @@ def test_the_first_value_of_a_recurrence_does_not_see_its_index():
         ("a(i) > 0 for T <= i <= n", "a(k) > 0 for integer k where T <= k <= n"),
         ("a(n) > 0 for n >= 1", "a(k) > 0 for integer k where k >= 1"),
         ("A = A for m >= 1", "A = A for integer k where k >= 1"),
-        ("a(k) > 0 for k >= 1 and x > 0", "a(k) > 0 for integer k where k >= 1 and x > 0"),
+        ("a(k) > 0 for k >= 1 and x > k", "a(k) > 0 for integer k where k >= 1 and x > k"),
+        ("x > 0 and k > 0 for k >= 1", "x > 0 and k > 0 for integer k where k >= 1"),
+        ("0 < x < k for 1 <= k <= 2", "0 < x < k for integer k where 1 <= k <= 2"),
+        ("a(i) > 0 for 1 <= i", "a(k) > 0 for integer k where 1 <= k"),
+        ("a(k) > 0 for i + 1 <= k", "a(k) > 0 for integer k where i + 1 <= k"),
         ("j > k for j > k for k > 1", "j > k for integer j where j > k for integer k where k > 1"),
         ("k > 0 for k > 2 for k > 1", "j > 0 for integer j where j > 2 for integer k where k > 1"),
         ("k > 0 for k > 1/k", "k > 0 for integer k where k > 1/k"),
@@ -155,8 +159,8 @@ def test_the_first_value_of_a_recurrence_does_not_see_its_index():
             "defined(1/x) and defined(log(y)) and (k > 0 for integer k where 1/x <= k <= log(y))",
         ),
         (
-            "k > 0 for k > 1 and (x > 0 for real y)",
-            "k > 0 for integer k where k > 1 and (x > 0 for real y)",
+            "k > 0 for k > 1 and (x > k for real y)",
+            "k > 0 for integer k where k > 1 and (x > k for real y)",
         ),
     ],
 )
@@ -255,6 +259,63 @@ def test_a_step_keeps_its_parameters():
 def test_a_range_over_a_size_refutes_nothing():
     text = "dim n | matrix A : n x n | show trace(A)^2 <= n*trace(A'*A) for 1 <= n <= 9"
     reject(refutation(text, {"n": "2", "A": "I(2)"}), "`n` is a size here")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("k > 0 for k >= 1 and 1 > 2", "has no `k`"),
+        ("1 > 2 and k > 0 for 1 <= k <= 0", "has no `k`"),
+        ("k > 0 for k >= 1 and k < 0 for k >= 1", "between two `for`s"),
+    ],
+)
+def test_a_range_swallows_no_false_conclusion(text, message):
+    reject(proof(f"show {text}"), message)
+
+
+@pytest.mark.parametrize(
+    ("text", "point", "message"),
+    [
+        ("integer T | let b = 1/T | show b <= 1 for 1 <= T <= 2", {"T": "0"}, "a fixed variable"),
+        ("dim n | let J = I(n) | show trace(J) > 1 for 2 <= n <= 3", {"n": "1"}, "a size here"),
+        ("integer i | show j >= i for 1 <= i <= 2 for i <= j <= 3", {"i": "0"}, "a fixed variable"),
+        ("integer j | assume i < 0 for 1 <= i < j <= 3 | show 0 > 1", {"j": "9"}, "has no `i`"),
+        ("integer k, N | show k < 3 for k + 1 <= N and N < 3", {"k": "3"}, "which variable"),
+    ],
+)
+def test_a_variable_that_seems_to_range_is_not_fixed(text, point, message):
+    reject(refutation(text, point), message)
+
+
+def test_an_inverse_transpose_is_not_read_as_a_power(names):
+    with pytest.raises(InputError, match="ambiguous"):
+        names.term("A^-T")
+    assert names.term("x^-T") is names.term("x^(-T)")
+
+
+UNEVEN = "matrix X : [1, 2] x [2, 1] | matrix Y : [2, 1] x [2, 1] | let u = [3; 4]"
+
+
+@pytest.mark.parametrize(
+    "matrix", ["X + Y", "(X + Y)'", "2*(X + Y)*X", "X + inv(X)", "[u, u]", "-[u'; u']", "[u, u]/2"]
+)
+def test_no_block_is_taken_under_two_partitions(matrix):
+    reject(proof(f"{UNEVEN} | show norm(block({matrix}, 1, 1)) >= 0"), "two partitions")
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        ("block(X + X, 1, 1)", (1, 2)),
+        ("block(X^-1, 1, 1)", (2, 1)),
+        ("block(X^-1 + inv(X) + X', 1, 1)", (2, 1)),
+        ("block(X^2, 1, 1)", (1, 2)),
+        ("block(X*(X + Y), 1, 1)", (1, 2)),
+        ("block(block([X, X; X, X], 1, 2), 2, 1)", (2, 2)),
+    ],
+)
+def test_a_block_under_one_partition(text, shape):
+    assert statement(UNEVEN).names.term(text).shape == shape
 
 
 def test_a_sum_over_eigenvalues_is_real():
