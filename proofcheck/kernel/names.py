@@ -70,7 +70,8 @@ _Locals: TypeAlias = "dict[str, Draft | _Previous]"
 
 
 class Names:
-    def __init__(self, parent: Names | None = None) -> None:
+    def __init__(self, parent: Names | None = None, *, of_statement: bool = False) -> None:
+        self._of_statement = of_statement  # a step's wording cannot change what is claimed
         self.meanings: ChainMap[str, Term | Let] = (
             parent.meanings.new_child() if parent else ChainMap()
         )
@@ -376,7 +377,11 @@ class Names:
             branches = [self._expression(arg, local) for arg in _counted(node, 3)[1:]]
             return combined("if", [self._formula(args[0], local), *branches], position)
         if name == "block":
-            return _block(position, *map(built, self._arguments(node, local, 3)))
+            matrix, row, column = map(built, self._arguments(node, local, 3))
+            if self._of_statement and any(_has_two_partitions(matrix, side) for side in (0, 1)):
+                message = "this matrix has two partitions into blocks; multiply by selectors"
+                raise InputError(message, position)
+            return _block(position, matrix, row, column)
         if name == "recurrence":
             start, first, index = (built(self._expression(a, local)) for a in _counted(node, 6)[3:])
             names = [_bound_name(arg) for arg in args[1:3]]
@@ -464,9 +469,6 @@ def _block(position: int, matrix: Term, row: Term, column: Term) -> Term:
         if index.op != "num" or index.data not in range(1, count + 1):
             message = f"the matrix has {len(rows)} x {len(columns)} blocks, counted from 1"
             raise InputError(message, position)
-    if any(_has_two_partitions(matrix, side) for side in (0, 1)):
-        message = "this matrix has two partitions into blocks; multiply by selectors instead"
-        raise InputError(message, position)
     return block(matrix, rows, int(row.data) - 1, columns, int(column.data) - 1)
 
 

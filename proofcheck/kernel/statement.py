@@ -18,7 +18,7 @@ class Statement:
     """True when, wherever the hypotheses are defined and hold, so do the conclusions."""
 
     def __init__(self, lines: Iterable[str] = (), parent: Statement | None = None) -> None:
-        self.names: Names = Names(parent.names if parent else None)
+        self.names: Names = Names(parent.names if parent else None, of_statement=True)
         self.variables: list[Term] = list(parent.variables) if parent else []
         self.hypotheses: list[Term] = list(parent.hypotheses) if parent else []
         self.conclusions: list[Term] = []

@@ -1,7 +1,7 @@
 """From trees to terms: what each form of the language means."""
 
 import pytest
-from kernel.writing import proof, refutation, reject, statement
+from kernel.writing import accept, proof, refutation, reject, statement, step
 
 from proofcheck.kernel import limits
 from proofcheck.kernel.errors import InputError
@@ -301,6 +301,11 @@ UNEVEN = "matrix X : [1, 2] x [2, 1] | matrix Y : [2, 1] x [2, 1] | let u = [3; 
 )
 def test_no_block_is_taken_under_two_partitions(matrix):
     reject(proof(f"{UNEVEN} | show norm(block({matrix}, 1, 1)) >= 0"), "two partitions")
+
+
+def test_a_step_may_write_any_selection_as_a_block():
+    text = f"{UNEVEN} | show [1, 0]*[u, u]*[1; 0] > pi - 1"
+    accept(proof(text, step("evaluate", "block([u, u], 1, 1) > pi - 1")))
 
 
 @pytest.mark.parametrize(
