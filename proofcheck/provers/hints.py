@@ -17,6 +17,7 @@ from ..printing import plain_text
 from ..results import FailedHint
 from .budget import within
 from .certify import certified
+from .induction.methods import prove_jointly
 from .proof import Effort, Proof, Search, instantiated, renumbered
 from .sizes import prove_for_all_sizes
 
@@ -67,7 +68,12 @@ class GuidedProof:
     def _conclude(self, effort: Effort) -> bool:
         if effort == Effort.NORMAL and not self.claim.hints:
             prove_for_all_sizes(self.proof, self.lines, self.statement)
-        return self.proof.establish(self.goal, effort)
+        return self._establish(self.goal, effort)
+
+    def _establish(self, formula: Term, effort: Effort) -> bool:
+        if effort == Effort.FULL:  # by now its parts have failed one by one
+            prove_jointly(self.proof, formula)
+        return self.proof.establish(formula, effort)
 
     def _is_lemma(self) -> bool:
         return self.claim.name in self.proof.search.checker.lemmas
@@ -103,7 +109,7 @@ class GuidedProof:
     def _have(self, hint: Hint, effort: Effort) -> bool:
         formula = self._names.formula(hint.text.removeprefix("have"))
         is_shown = self._by_repeated_uses(hint, formula, effort)
-        is_shown = is_shown or self.proof.establish(formula, effort)
+        is_shown = is_shown or self._establish(formula, effort)
         if is_shown:
             self.proof.note(formula)
         return is_shown

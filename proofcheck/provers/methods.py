@@ -72,6 +72,7 @@ METHODS = (
     Method(search.prove_by_end_points, NORMAL),
     Method(scalar.with_matrices(search.prove_absurd_order), NORMAL),
     Method(splits.prove_by_both_orders, NORMAL),
+    Method(norms.prove_zero_by_orders, NORMAL),
     Method(induction.prove_powers, NORMAL),
     Method(analysis.prove_by_box, NORMAL),
     Method(scalar.prove_by_large_squares, FULL),

@@ -2,6 +2,7 @@ import pytest
 
 from proofcheck.kernel.certificate import check_point
 from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.terms import ZERO, make, variable
 from proofcheck.provers.certify import certified
 from proofcheck.provers.methods import METHODS
 from proofcheck.provers.points import find_counterexample, find_example, float_points
@@ -64,3 +65,10 @@ def test_contradictory_hypotheses_give_no_samples():
 def test_z3_finds_an_isolated_point():
     text = "real x, y|show (x - 37/101)^2 + (y - 1234/7)^2 > 0"
     assert refutation(text, Effort.FULL)["evidence"]["point"] == {"x": "37/101", "y": "1234/7"}
+
+
+def test_floats_tell_where_a_comparison_is_defined():
+    x = variable("x", "real")
+    points = float_points([make("<", x, ZERO)])
+    assert points.holds(make("defined", make("<=", make("log", -x), x))).all()
+    assert not points.holds(make("defined", make("<=", make("log", x), x))).any()

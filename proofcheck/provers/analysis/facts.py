@@ -48,6 +48,13 @@ def _images(proof: Proof, op: str, x: Term, y: Term, is_strict: bool) -> Lemma:
     return _restated(proof, source, _MONOTONE[op, is_strict], x=x, y=y)
 
 
+def _is_positive(proof: Proof, term: Term) -> bool:
+    """The sign of a sum or of a sequence's term is not worth a long search here."""
+    if any(part.op in ("sum", "apply") for part in subterms(term)):
+        return proof.establish(make(">", term, ZERO), Effort.QUICK)
+    return has_sign(proof, term)
+
+
 def from_premises(proof: Proof, term: Term) -> list[Lemma]:
     """The premises with exp or log in canonical form, and with those functions inverted."""
     lemmas = []
@@ -58,7 +65,7 @@ def from_premises(proof: Proof, term: Term) -> list[Lemma]:
                 continue
             x, y = premise.args if premise.op in ("<", "<=") else premise.args[::-1]
             is_strict = premise.op in ("<", ">")
-            if any(call.op != "log" for call in calls) and has_sign(proof, x):
+            if any(call.op != "log" for call in calls) and _is_positive(proof, x):
                 lemmas.append(_images(proof, "log", x, y, is_strict))
             if "log" in (x.op, y.op):
                 lemmas.append(_images(proof, "exp", x, y, is_strict))

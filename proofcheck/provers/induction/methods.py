@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ...kernel.binding import fresh, shifted, substitute
-from ...kernel.terms import COMPARISONS, ZERO, Term, is_integer, make, subterms
+from ...kernel.terms import COMPARISONS, ZERO, Term, conjuncts, is_integer, make, subterms
 from ..proof import Effort, Proof
 from ..scalar.plausible import is_plausible
 from .facts import Facts
@@ -44,6 +44,20 @@ def prove_indexed(proof: Proof, goal: Term) -> bool:
         body = goal.args[0].args[-1].args[1]
         return body.op == "and" and has_opaque(body) and proof.generalise(goal, _by_guesses)
     return goal.op in _RELATIONS and has_opaque(goal) and _by_guesses(proof, goal)
+
+
+def prove_jointly(proof: Proof, goal: Term) -> bool:
+    """One induction for several conclusions, whose steps may each need the others."""
+    parts = [p for p in conjuncts(goal) if p.op in COMPARISONS and has_opaque(p)]
+    parts = [part for part in parts if not proof.holds(part)]
+    if len(parts) < 2:
+        return False
+    joint = make("and", *parts)
+    return any(
+        attempt(proof, partial(_by_induction, proof, joint, n, _starts(proof, joint, n)[0]), 0.3)
+        for n in _variables(joint)
+        if all(n in part.free for part in parts)
+    )
 
 
 def prove_powers(proof: Proof, goal: Term) -> bool:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from ...kernel.binding import forall, fresh
 from ...kernel.terms import ZERO, Term, gap, make, subterms
 from ..algebra.identities import algebra_of
+from ..budget import seconds_left, within
 from ..proof import Proof
 from ..scalar.plausible import is_plausible
-from .families import RECURSIVE, indexed_in, replaced, simplified
+from .families import OPAQUE, RECURSIVE, has_opaque, indexed_in, replaced, simplified
 
 _ORDERS = ("<", "<=", ">", ">=")
+_MOST_UNKNOWNS = 10
 
 
 def by_unfolded_form(proof: Proof, goal: Term) -> bool:
@@ -24,6 +27,7 @@ def by_unfolded_form(proof: Proof, goal: Term) -> bool:
     # In an induction step, one of these is the goal at the index before.
     alike = [p for p in proof.premises() if p.op == goal.op and _families(p) == _families(goal)]
     alike = [p for p in alike if not set(meanings) & set(indexed_in(p))]
+    alike.sort(key=lambda p: (ZERO in p.args) == (ZERO in goal.args))  # mere signs are tried last
     return goal.args[0].is_scalar and any(
         _by_increment(proof, goal, meanings, before) for before in alike[::-1][:2]
     )
@@ -38,7 +42,7 @@ def _is_in_exponent(goal: Term, terms: list[Term]) -> bool:
 
 
 def _by_congruence(proof: Proof, goal: Term, unfolded: Term) -> bool:
-    if not proof.establish(unfolded):
+    if not (_by_abstraction(proof, unfolded) or proof.establish(unfolded)):
         return False
     links = [make("=", old, new) for old, new in zip(goal.args, unfolded.args, strict=True)]
     if not all(proof.holds(link) or proof.step("congruence", link) for link in links):
@@ -46,6 +50,29 @@ def _by_congruence(proof: Proof, goal: Term, unfolded: Term) -> bool:
     left, right = map(gap, links)
     change = right - left if goal.op in ("<", "<=") else left - right
     return proof.algebra(goal, make("add", gap(unfolded), change))
+
+
+def _by_abstraction(proof: Proof, goal: Term) -> bool:
+    """Prove the goal for any reals in place of its indexed terms. Sample points then vary those
+    freely, and so tell the search which signs the premises really give."""
+    premises = [p for p in proof.premises() if p.op in _ORDERS and has_opaque(p)]
+    whole = [goal, *premises]
+    if not all(term.is_scalar for term in (goal.args[0], *indexed_in(*whole))):
+        return False
+    key = proof.scope.normal.call_key
+    terms = [term for term in indexed_in(*whole) if term.op in OPAQUE]
+    distinct = {key(term): term for term in terms}
+    if len(distinct) > _MOST_UNKNOWNS:
+        return False
+    unknowns = {own: fresh("real") for own in distinct}
+    general, *guards = (replaced(f, {t: unknowns[key(t)] for t in terms}) for f in whole)
+    for unknown in reversed(unknowns.values()):
+        general, guards = forall(unknown, make("and", *guards), general), []
+    return bool(
+        within(seconds_left() / 2, lambda: proof.generalise(general))
+        and proof.specialise(general, *distinct.values())
+        and proof.holds(goal)
+    )
 
 
 def _by_increment(proof: Proof, goal: Term, meanings: dict[Term, Term], before: Term) -> bool:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from ...kernel.rules.lemmas import textbook_fact
 from ...kernel.shapes import is_square
-from ...kernel.terms import FALSE, ZERO, Term, conjuncts, gap, identity, make, number, subterms
+from ...kernel.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, identity, make, number, subterms
 from ..algebra.identities import algebra_of
-from ..algebra.ratios import Ratio
+from ..algebra.ratios import Ratio, common_powers
+from ..budget import seconds_left, within
+from ..order.squares import Square, conclude, known_gaps
 from ..proof import Effort, Proof, instantiated
+from ..scalar.plausible import is_plausible
 from .eigenvectors import bound_spectrum
 from .facts import Facts, norm, perturbations
 from .products import ORDERS, Products, follows_from_premises
@@ -77,6 +80,8 @@ def _translate(proof: Proof, goal: Term) -> None:
                 relation = "<" if order.op in ("<", ">") else "<="
                 if bound and follows_from_premises(proof, make(relation, size, bound)):
                     _note_orders(proof, size.args[0], bound, relation == "<")
+                elif bound is None:  # as in s*t*norm(K)^2 < 1
+                    _note_orders(proof, size.args[0], size)
     for size in _matrix_norms(goal):
         if proof.scope.is_defined(size):
             _note_orders(proof, size.args[0], size)
@@ -142,6 +147,27 @@ def prove_zero_by_norm(proof: Proof, goal: Term) -> bool:
     )
 
 
+def prove_zero_by_orders(proof: Proof, goal: Term) -> bool:
+    """A matrix X with both signs is zero, since trace(X*(-X)) is not negative."""
+    if goal.op != "=" or goal.args[0].is_scalar or not is_square(goal.args[0].shape):
+        return False
+    x = gap(goal)
+    orders = [make(op, *goal.args) for op in (">=", "<=")]
+    if not any(known.shape == x.shape and known.op != "var" for known in known_gaps(proof)):
+        return False
+    if not all(is_plausible(proof, order) for order in orders):
+        return False
+    if not all(proof.establish(order, Effort.NORMAL) for order in orders):
+        return False
+    proof.note(make("and", *orders))
+    square = make("trace", make("transpose", x) * x)
+    return (
+        conclude(proof, make("<=", square, ZERO), [Square(ONE, x, identity(x.shape[0]), -x)])
+        and _by_both_signs(proof, make("=", square, ZERO))
+        and proof.textbook("zero_square", X=x)
+    )
+
+
 def _by_both_signs(proof: Proof, equation: Term) -> bool:
     """A difference that is known to have both signs is zero."""
     form = gap(equation) - gap(equation)
@@ -188,9 +214,41 @@ def prove_norm_by_order(proof: Proof, goal: Term) -> bool:
                 return proof.textbook(name, X=x, c=bound) and _follows_from_bound(
                     proof, goal, size, bound
                 )
-        if proof.textbook("norm_below" if is_strict else "norm_at_most", X=x, c=bound):
+        name = "norm_below" if is_strict else "norm_at_most"
+        if _by_transpose(proof, name, x, bound) or _by_gram(proof, name, x, bound):
             return _follows_from_bound(proof, goal, size, bound)
     return False
+
+
+def _by_gram(proof: Proof, name: str, x: Term, bound: Term) -> bool:
+    """Equations do not reduce denominators, so a root below the bound is squared away first."""
+    algebra = algebra_of(proof)
+    below = common_powers(algebra.ring.ratio(bound).top)
+    if any(e < 0 and algebra.ring.atom_term(atom).op == "sqrt" for atom, e in below):
+        reciprocal = algebra.reduced({(): Ratio.of(1) / algebra.ring.ratio(bound**_TWO)}).get(())
+        order = conjuncts(instantiated(textbook_fact(name), {"X": x, "c": bound})[1])[-1]
+        if reciprocal:
+            square = algebra.ring.ratio_term(Ratio.of(1) / reciprocal)
+            plain = make(order.op, order.args[0], square * identity(x.shape[1]))
+            if proof.establish(plain):
+                algebra.conclude(order, gap(plain))
+    return proof.textbook(name, X=x, c=bound)
+
+
+def _by_transpose(proof: Proof, name: str, x: Term, bound: Term) -> bool:
+    """For inv(M)*Y: the Gram matrix with the inverses outside is congruent to one without them."""
+    first = x
+    while first.op == "mul":
+        first = first.args[first.args[0].is_scalar]
+    if 1 in x.shape or first is x or first.op != "inv":
+        return False
+    flipped, relation = make("transpose", x), "<" if name == "norm_below" else "<="
+    form = (bound - norm(flipped)) + (norm(flipped) - norm(x))
+    return (
+        bool(within(seconds_left() / 2, lambda: _by_gram(proof, name, flipped, bound)))
+        and proof.textbook("norm_transpose", X=x)
+        and proof.algebra(make(relation, norm(x), bound), form)
+    )
 
 
 def _follows_from_bound(proof: Proof, goal: Term, size: Term, bound: Term) -> bool:

@@ -37,8 +37,12 @@ def matrix_weights(proof: Proof, subject: Term) -> list[Term]:
                 ):
                     weights.append(call)
     traced = [term.args[0] for term in subterms(subject) if term.op == "trace"]
-    for matrix in traced:
-        if matrix in weights and proof.textbook("below_trace", X=matrix):
+    products = (t.args for t in subterms(subject) if t.op == "mul")
+    factors = [t.args[0] for pair in products if all(t.op == "trace" for t in pair) for t in pair]
+    turned = [x.args[1] * x.args[0] for x in factors if x.op == "mul"]
+    grams = [x for x in factors + turned if not x.is_scalar and proof.holds(nonnegative(x))]
+    for matrix in dict.fromkeys(traced + grams):
+        if matrix in weights + grams and proof.textbook("below_trace", X=matrix):
             weights.append(make("trace", matrix) * identity(matrix.shape[0]) - matrix)
     return distinct(proof, weights)
 

@@ -18,7 +18,7 @@ import numpy as np
 from ...kernel.binding import integer_range
 from ...kernel.errors import Rejected
 from ...kernel.shapes import Axis, extent
-from ...kernel.terms import INFINITY, Term, rows_of
+from ...kernel.terms import COMPARISONS, INFINITY, Term, rows_of
 from . import arrays
 from .arrays import Array
 
@@ -208,6 +208,8 @@ class Floats:
         if op == "and":
             parts = (self._margin(arg, by_sides) for arg in args)
             return reduce(np.minimum, parts, np.ones((1, 1, 1)))
+        if op == "defined" and args[0].op in (*COMPARISONS, "and", "invertible"):
+            return np.where(np.isnan(self._margin(args[0])), np.nan, 1.0)
         if op == "defined":
             return np.where(np.isnan(arrays.largest(self._value(args[0]))), np.nan, 1.0)
         if op == "invertible":

@@ -9,7 +9,7 @@ from math import gcd, lcm
 from ...kernel.errors import Undecided
 from ...kernel.evaluate import Evaluator, Undefined
 from ...kernel.intervals import bounds
-from ...kernel.terms import ONE, ZERO, Term, gap, is_integer, make, number
+from ...kernel.terms import COMPARISONS, ONE, ZERO, Term, gap, is_integer, make, number, subterms
 from ..algebra.identities import algebra_of
 from ..proof import Effort, Proof
 from .lemmas import Lemma, from_textbook
@@ -40,6 +40,8 @@ def about_atom(proof: Proof, term: Term) -> list[Lemma]:
         lemmas += _about_abs(proof, term)
     elif op == "norm" and args[0].shape[1] == 1:
         lemmas += from_textbook(proof, "vector_norm", v=args[0])
+    elif op == "mul":
+        lemmas += _about_length(proof, term)
     elif op in ("min", "max"):
         lemmas += _about_extreme(proof, term)
     elif op == "if" and (branch := proof.scope.branch_taken(term)) is not None:
@@ -51,6 +53,15 @@ def about_atom(proof: Proof, term: Term) -> list[Lemma]:
     signs = (make(relation, term, ZERO) for relation in (">", ">="))
     lemmas += [Lemma(sign) for sign in signs if proof.holds(sign)][:1]
     return lemmas + ([] if term.free else _about_constant(proof, term))
+
+
+def _about_length(proof: Proof, product: Term) -> list[Lemma]:
+    """Links v'*v to the premises on norm(v)."""
+    key, stated = proof.scope.normal.key, (p for p in proof.premises() if p.op in COMPARISONS)
+    for v in (t.args[0] for premise in stated for t in subterms(premise) if t.op == "norm"):
+        if v.shape[1] == 1 and key(make("transpose", v) * v) == key(product):
+            return from_textbook(proof, "vector_norm", v=v)
+    return []
 
 
 def _about_abs(proof: Proof, term: Term) -> list[Lemma]:

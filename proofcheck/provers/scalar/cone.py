@@ -98,6 +98,8 @@ def _separated(monomials: list[Powers], groups: dict[int, int]) -> list[list[Pow
 
 
 def _cofactors(known: Known, support: dict[Powers, None]) -> list[Powers]:
+    if not known.polynomial:  # an equation that the substitutions have used up
+        return []
     first, *others = known.polynomial
     quotients = (q for powers in support if (q := quotient_of(powers, first)) is not None)
     return [q for q in quotients if all(powers_product(q, t) in support for t in others)]
