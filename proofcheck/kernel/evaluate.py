@@ -133,10 +133,19 @@ class Evaluator:
             raise Undefined(user)
         raise Undecided("an integer is not known exactly")
 
+    def _ends(self, user: Term, low: Term, high: Term) -> tuple[int, int]:
+        try:
+            return self._integer(user, low), self._integer(user, high)
+        except Undefined:
+            # Some read such a range as empty and some as undefined, so it refutes nothing.
+            if bounds(self.number(high - low))[0] < 0:
+                raise Undecided("a range that may be empty has a fractional limit") from None
+            raise
+
     def _indices(self, user: Term, low: Term, high: Term) -> Iterator[Matrix]:
         if high is INFINITY:
             raise Undecided("an infinite range cannot be evaluated term by term")
-        first, last = self._integer(user, low), self._integer(user, high)
+        first, last = self._ends(user, low, high)
         self._spend(max(0, last - first))
         return ([[Fraction(k)]] for k in range(first, last + 1))
 
@@ -230,7 +239,7 @@ class Evaluator:
         ratio, numbers = geometric_ratio(term), self.numbers
         if ratio is None or term.args[2] is INFINITY:
             return None
-        first, last = (self._integer(term, limit) for limit in term.args[1:])
+        first, last = self._ends(term, *term.args[1:])
         if not 0 <= first <= last - 8:
             return None
         q = self.number(ratio)
