@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from math import sqrt
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -39,7 +40,7 @@ class Tails:
     def advance(self, state: State, replicates: range, done: int, stop: int) -> State:
         return {"tails": np.array([self._replicate(replicate) for replicate in replicates])}
 
-    def _replicate(self, replicate: int) -> list[list[tuple[float, np.intp]]]:
+    def _replicate(self, replicate: int) -> list[list[tuple[Any, Any]]]:
         """For each delta and method: the quantile at 1 - delta, and the paths past the bound."""
         generator, found = generator_for(self.seed, replicate, 0), []
         for delta, shocks in zip(DELTAS, self.instances, strict=True):

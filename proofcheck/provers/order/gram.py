@@ -161,7 +161,7 @@ class Gram:
         for _ in range(reach):
             for word, letter in product(list(words)[:_CANDIDATES], letters):
                 if not word or 1 != atoms[letter].columns == atoms[word[0]].rows:
-                    words[(letter, *word)] = None
+                    words.setdefault((letter, *word))
         normal: dict[Word, None] = {}
         for word in words:
             if not (word and atoms[word[0]].rows == 1 == atoms[word[-1]].columns):

@@ -132,7 +132,7 @@ class Floats:
             is_scaling = args[0].is_scalar or args[1].is_scalar
             return values[0] * values[1] if is_scaling else values[0] @ values[1]
         if op == "div":
-            return values[0] / np.where(values[1] == 0, np.nan, values[1])
+            return np.asarray(values[0] / np.where(values[1] == 0, np.nan, values[1]))
         if op == "pow":
             return arrays.power(*values)
         if op == "blocks":
@@ -207,7 +207,8 @@ class Floats:
         op, args = formula.op, formula.args
         if op == "and":
             parts = (self._margin(arg, by_sides) for arg in args)
-            return reduce(np.minimum, parts, np.ones((1, 1, 1)))
+            ones: Array = np.ones((1, 1, 1))
+            return reduce(np.minimum, parts, ones)
         if op == "defined" and args[0].op in (*COMPARISONS, "and", "invertible"):
             return np.where(np.isnan(self._margin(args[0])), np.nan, 1.0)
         if op == "defined":

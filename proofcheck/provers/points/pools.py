@@ -28,7 +28,7 @@ def numbers(is_integer: bool, is_wide: bool) -> Array:
         wide += [10.0**e for e in (-40, -20, -12, -9, 9, 12, 20, 40)]
         wide += [k / 10 for k in range(1, 30, 2)]
     chosen = np.array(sizes + wide * is_wide, float)
-    return np.concatenate([chosen, chosen, 0 - chosen]).reshape(-1, 1, 1)
+    return np.reshape([chosen, chosen, 0 - chosen], (-1, 1, 1))
 
 
 @cache

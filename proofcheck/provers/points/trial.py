@@ -100,7 +100,12 @@ def _neighbours(point: Batch) -> Batch:
     changes: list[Batch] = []
     for x, value in point.items():
         top = np.abs(value).max() or 1
-        wholes = [0 * value, np.eye(*value.shape[1:])[None], np.sign(value), np.abs(value)]
+        wholes = [
+            0 * value,
+            np.eye(value.shape[1], value.shape[2])[None],
+            np.sign(value),
+            np.abs(value),
+        ]
         wholes += [value * factor for factor in (2, 4, 10, 1 / 2, 0.1, 1 / top)]
         wholes += [np.round(value * scale) / scale for scale in (1, 2, 3, 4, 10)]
         wholes += [np.round(value / top * scale) for scale in (1, 2, 3, 5, 10)]

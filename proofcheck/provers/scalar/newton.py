@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from ...kernel.polynomials import Powers
 
@@ -18,7 +19,8 @@ def monomials_within(support: Sequence[Powers], most: int) -> list[Powers] | Non
 
     variables = sorted({index for powers in support for index, _ in powers})
     corners = np.array([[dict(powers).get(i, 0) for i in variables] for powers in support], float)
-    points, rng = np.zeros((1, 0)), np.random.default_rng(0)
+    points: Any = np.zeros((1, 0))
+    rng = np.random.default_rng(0)
     for size in range(1, len(variables) + 1):
         shadow = corners[:, :size]
         values = np.arange(shadow[:, -1].min(), shadow[:, -1].max() + 1)
