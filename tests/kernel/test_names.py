@@ -297,7 +297,11 @@ UNEVEN = "matrix X : [1, 2] x [2, 1] | matrix Y : [2, 1] x [2, 1] | let u = [3; 
 
 
 @pytest.mark.parametrize(
-    "matrix", ["X + Y", "(X + Y)'", "2*(X + Y)*X", "X + inv(X)", "[u, u]", "-[u'; u']", "[u, u]/2"]
+    "matrix",
+    [
+        *["X + Y", "(X + Y)'", "2*(X + Y)*X", "X + inv(X)", "(X + Y) + X"],
+        *["[u, u]", "-[u'; u']", "[u, u]/2"],
+    ],
 )
 def test_no_block_is_taken_under_two_partitions(matrix):
     reject(proof(f"{UNEVEN} | show norm(block({matrix}, 1, 1)) >= 0"), "two partitions")
@@ -315,6 +319,7 @@ def test_a_step_may_write_any_selection_as_a_block():
         ("block(X^-1, 1, 1)", (2, 1)),
         ("block(X^-1 + inv(X) + X', 1, 1)", (2, 1)),
         ("block(X^2, 1, 1)", (1, 2)),
+        ("block(X^0, 1, 1)", (1, 2)),
         ("block(X*(X + Y), 1, 1)", (1, 2)),
         ("block(block([X, X; X, X], 1, 2), 2, 1)", (2, 2)),
     ],
