@@ -128,7 +128,7 @@ class FreeAlgebra:
             return [
                 (
                     sympy.Mul(*c),
-                    [str(b) for b, n in map(sympy.Expr.as_base_exp, w) for _ in range(n)],
+                    [str(b) for b, n in (x.as_base_exp() for x in w) for _ in range(n)],
                 )
                 for c, w in split
             ]
