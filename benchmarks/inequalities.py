@@ -23,7 +23,7 @@ from startup import PEER, ROOT, ROUNDS, seconds
 
 from proofcheck.claims.model import Claim
 from proofcheck.claims.reader import read_file, read_text
-from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.language.statement import Statement
 from proofcheck.provers.decide import decide
 
 FILES = [ROOT / "tests" / "provers" / "scalar.claims"]

@@ -22,9 +22,9 @@ import sympy
 from identities import CLAIMS, reported
 
 from proofcheck.claims.reader import read_file, read_text
-from proofcheck.kernel.shapes import Shape, leaves
-from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import Term, gap, make, rows_of
+from proofcheck.kernel.language.shapes import Shape, leaves
+from proofcheck.kernel.language.statement import Statement
+from proofcheck.kernel.language.terms import Term, gap, make, rows_of
 from proofcheck.provers.decide import decide
 from proofcheck.results import Result
 

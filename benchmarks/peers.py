@@ -17,9 +17,9 @@ from typing import Any
 import sympy
 import z3
 
-from proofcheck.kernel.domains import necessary
-from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import Term, conjuncts, subterms
+from proofcheck.kernel.language.domains import necessary
+from proofcheck.kernel.language.statement import Statement
+from proofcheck.kernel.language.terms import Term, conjuncts, subterms
 
 RELATIONS = {"=": "==", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 FUNCTIONS = {

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from .claims.model import Claim
-from .kernel.statement import Statement
+from .kernel.language.statement import Statement
 from .results import Result
 
 DIGITS_ASKED = "digits_asked"  # the key in a certificate's evidence

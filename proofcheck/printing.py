@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import chain, count
 
-from .kernel.names import CONSTANTS, FUNCTIONS, Names
-from .kernel.shapes import axis_text, parts, shape_text
-from .kernel.terms import COMPARISONS, RANGE_BINDERS, TRUE, ZERO, Term, block, rows_of
+from .kernel.language.names import CONSTANTS, FUNCTIONS, Names
+from .kernel.language.shapes import axis_text, parts, shape_text
+from .kernel.language.terms import COMPARISONS, RANGE_BINDERS, TRUE, ZERO, Term, block, rows_of
 
 # How tightly each form binds; an operand that binds less tightly than its place needs brackets.
 QUANTIFIER, CONJUNCTION, SUM, PRODUCT, SIGN, POWER, TRANSPOSE, ATOM = range(8)

@@ -15,8 +15,8 @@ from sympy.logic.boolalg import BooleanAtom
 
 from .errors import BadInput
 from .kernel.errors import KernelError
-from .kernel.names import CONSTANTS, FUNCTIONS, Names
-from .kernel.statement import Statement
+from .kernel.language.names import CONSTANTS, FUNCTIONS, Names
+from .kernel.language.statement import Statement
 from .printing import Printer
 
 _RESERVED = (*CONSTANTS, *FUNCTIONS, "and", "for", "forall", "in", "ln", "tr")

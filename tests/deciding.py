@@ -4,8 +4,8 @@ from pathlib import Path
 
 from proofcheck.claims.reader import read_file, read_text
 from proofcheck.kernel.certificate import check_certificate
-from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import make
+from proofcheck.kernel.language.statement import Statement
+from proofcheck.kernel.language.terms import make
 from proofcheck.provers.decide import decide
 from proofcheck.provers.methods import METHODS
 from proofcheck.provers.proof import Effort, Proof, Search

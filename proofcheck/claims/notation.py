@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..kernel.names import Names
+from ..kernel.language.names import Names
 from .lines import Line
 
 _LINE = re.compile(r'latex ([^\W\d]\w*) ?"(.*\S.*)"')

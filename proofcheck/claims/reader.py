@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..kernel.errors import InputError, KernelError
-from ..kernel.shapes import shape_text
-from ..kernel.statement import DECLARATIONS, Statement
+from ..kernel.language.shapes import shape_text
+from ..kernel.language.statement import DECLARATIONS, Statement
 from .lines import Line, logical_lines
 from .model import BadInput, Claim, Hint
 from .notation import notation

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ..kernel.errors import InputError
-from ..kernel.names import Names
-from ..kernel.shapes import Axis, fits, is_square, leaves, resized, shape_text
-from ..kernel.statement import Statement
-from ..kernel.terms import Term, identity, is_integer, make, zeros
+from ..kernel.language.names import Names
+from ..kernel.language.shapes import Axis, fits, is_square, leaves, resized, shape_text
+from ..kernel.language.statement import Statement
+from ..kernel.language.terms import Term, identity, is_integer, make, zeros
 
 _USE = re.compile(r"use ([^\W\d]\w*)(?:$| with )")
 _BINDING = re.compile(r" ?([^\W\d]\w*) ?(?:\( ?([^\W\d]\w*) ?\) ?)?=")

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 from . import limits
 from .errors import KernelError, Rejected, Undecided
-from .evaluate import Evaluator, Undefined
 from .instances import instance
-from .names import Names
+from .language.names import Names
+from .language.statement import Statement
+from .language.terms import FALSE, Term, conjuncts
+from .numerics.evaluate import Evaluator, Undefined
 from .rules import RULES
 from .rules.enclosure import evaluator_for
 from .scope import Scope
-from .statement import Statement
 from .steps import Checker, field, typed
-from .terms import FALSE, Term, conjuncts
 
 FORMAT = 1
 

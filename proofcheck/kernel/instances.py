@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from .binding import apply, forall, fresh, substitute
 from .errors import Rejected
+from .language.binding import apply, forall, fresh, substitute
+from .language.shapes import Axis, fits, resized
+from .language.statement import Statement
+from .language.terms import TRUE, Term, is_integer, make
 from .scope import Scope
-from .shapes import Axis, fits, resized
-from .statement import Statement
 from .steps import defined_term, field
-from .terms import TRUE, Term, is_integer, make
 
 
 def require_value_for(name: str, sort: str, shape: tuple[Axis, Axis], value: Term) -> None:

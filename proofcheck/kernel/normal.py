@@ -13,6 +13,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from . import limits
 from .errors import TooLarge, Undecided
+from .language.shapes import extent, leaves
+from .language.terms import Term, is_integer, make, rows_of, variable
 from .polynomials import (
     Monomial,
     Polynomial,
@@ -26,8 +28,6 @@ from .polynomials import (
     powers_raised,
     total,
 )
-from .shapes import extent, leaves
-from .terms import Term, is_integer, make, rows_of, variable
 
 Grid: TypeAlias = "list[list[Polynomial]]"
 _EXPANDED_DETERMINANTS = [(size,) for size in range(1, 7)]

@@ -8,13 +8,13 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from . import limits
-from .binding import apply, fresh
-from .domains import sufficient
 from .errors import Rejected, Undecided
-from .names import Names
+from .language.binding import apply, fresh
+from .language.domains import sufficient
+from .language.names import Names
+from .language.terms import COMPARISONS, FALSE, Term, conjuncts, gap, negation, subterms
 from .normal import Normaliser
 from .signs import Signs
-from .terms import COMPARISONS, FALSE, Term, conjuncts, gap, negation, subterms
 
 Origin: TypeAlias = "int | Term"  # the id of a step, or a formula that was assumed
 _TOTAL = ("num", "var", "add", "neg", "mul", "transpose", "blocks", "and", *COMPARISONS)

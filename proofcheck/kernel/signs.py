@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from . import limits
-from .binding import apply, fresh
 from .errors import Undecided
+from .language.binding import apply, fresh
+from .language.shapes import is_square
+from .language.terms import INFINITY, Term, make, rows_of
 from .normal import Normaliser
-from .shapes import is_square
-from .terms import INFINITY, Term, make, rows_of
 
 
 class Signs:

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias, TypeVar
 
 from . import limits
 from .errors import KernelError, Rejected
+from .language.statement import Statement
+from .language.terms import COMPARISONS, Term, gap
 from .scope import Scope
-from .statement import Statement
-from .terms import COMPARISONS, Term, gap
 
 _Field = TypeVar("_Field")
 # A rule returns a formula that it has established. What the step shows must be plain from that.

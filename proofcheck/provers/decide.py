@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from ..claims.model import BadInput, Claim
 from ..kernel.errors import KernelError
-from ..kernel.terms import FALSE, Term
+from ..kernel.language.terms import FALSE, Term
 from ..results import CONTRADICTION_WARNING, Result
 from . import oversize
 from .budget import within

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
 
-from ..kernel.domains import sufficient
 from ..kernel.errors import KernelError
-from ..kernel.evaluate import Evaluator
-from ..kernel.terms import (
+from ..kernel.language.domains import sufficient
+from ..kernel.language.terms import (
     COMPARISONS,
     FALSE,
     FORMULAS,
@@ -20,6 +19,7 @@ from ..kernel.terms import (
     number,
     subterms,
 )
+from ..kernel.numerics.evaluate import Evaluator
 from ..printing import plain_text
 from .algebra.identities import algebra_of
 from .proof import Effort, Proof

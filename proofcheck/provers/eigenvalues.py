@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from ..kernel.shapes import fits
-from ..kernel.spectra import as_real_formula
-from ..kernel.terms import (
+from ..kernel.language.shapes import fits
+from ..kernel.language.spectra import as_real_formula
+from ..kernel.language.terms import (
     ZERO,
     Term,
     blocks,

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
+from ..kernel.language.shapes import Shape, is_square, leaves
+from ..kernel.language.terms import Term, blocks, identity, make, number, subterms
 from ..kernel.polynomials import Word
-from ..kernel.shapes import Shape, is_square, leaves
-from ..kernel.terms import Term, blocks, identity, make, number, subterms
 from .algebra.engine import Algebra
 from .algebra.ratios import UNIT, Ratio
 from .algebra.ring import Element, Elements, product_of, proportion, scaled, sum_of

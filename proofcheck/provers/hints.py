@@ -10,9 +10,9 @@ from ..claims.model import Claim, Hint
 from ..claims.uses import lemma_values
 from ..kernel.errors import KernelError
 from ..kernel.instances import is_total
-from ..kernel.shapes import Axis
-from ..kernel.statement import Statement
-from ..kernel.terms import Term, conjuncts, is_integer, make
+from ..kernel.language.shapes import Axis
+from ..kernel.language.statement import Statement
+from ..kernel.language.terms import Term, conjuncts, is_integer, make
 from ..printing import plain_text
 from ..results import FailedHint
 from .budget import within

@@ -8,10 +8,10 @@ from functools import cache
 from math import comb
 
 from ..kernel.errors import KernelError
-from ..kernel.evaluate import Evaluator, Undefined
+from ..kernel.language.statement import Statement
+from ..kernel.language.terms import Term, make, subterms
 from ..kernel.limits import MONOMIAL_PRODUCTS
-from ..kernel.statement import Statement
-from ..kernel.terms import Term, make, subterms
+from ..kernel.numerics.evaluate import Evaluator, Undefined
 
 DEGREE = 10_000
 SECONDS = 5.0

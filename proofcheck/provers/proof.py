@@ -14,17 +14,13 @@ from enum import IntEnum
 from itertools import chain, count
 from typing import Any, NamedTuple, TypeVar
 
-from ..kernel.binding import apply, substitute
-from ..kernel.domains import necessary, sufficient
 from ..kernel.errors import KernelError
-from ..kernel.names import CONSTANTS, FUNCTIONS, Names
-from ..kernel.rules import RULES
-from ..kernel.rules.lemmas import textbook_fact
-from ..kernel.scope import Origin, Scope
-from ..kernel.shapes import Axis, axis_text
-from ..kernel.statement import Statement
-from ..kernel.steps import Checker, record_step
-from ..kernel.terms import (
+from ..kernel.language.binding import apply, substitute
+from ..kernel.language.domains import necessary, sufficient
+from ..kernel.language.names import CONSTANTS, FUNCTIONS, Names
+from ..kernel.language.shapes import Axis, axis_text
+from ..kernel.language.statement import Statement
+from ..kernel.language.terms import (
     COMPARISONS,
     TRUE,
     Term,
@@ -35,6 +31,10 @@ from ..kernel.terms import (
     subterms,
     variable,
 )
+from ..kernel.rules import RULES
+from ..kernel.rules.lemmas import textbook_fact
+from ..kernel.scope import Origin, Scope
+from ..kernel.steps import Checker, record_step
 from ..printing import Printer
 
 log = logging.getLogger("proofcheck.search")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..kernel.terms import Term, make
+from ..kernel.language.terms import Term, make
 from .proof import Proof
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..kernel.terms import ZERO, Term, gap, make, number
+from ..kernel.language.terms import ZERO, Term, gap, make, number
 from .algebra.identities import algebra_of
 from .algebra.ratios import Ratio, factored
 from .algebra.ring import product_of, sum_of

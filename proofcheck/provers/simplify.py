@@ -11,10 +11,10 @@ from typing import TypeVar
 
 from ..claims.model import Claim
 from ..kernel.errors import KernelError
-from ..kernel.names import Let
-from ..kernel.shapes import fits, is_square
-from ..kernel.statement import Statement
-from ..kernel.terms import ONE, Term, gap, make, rows_of, subterms
+from ..kernel.language.names import Let
+from ..kernel.language.shapes import fits, is_square
+from ..kernel.language.statement import Statement
+from ..kernel.language.terms import ONE, Term, gap, make, rows_of, subterms
 from ..printing import Printer, plain_text
 from .algebra.engine import Algebra
 from .algebra.functions import add_textbook, describe

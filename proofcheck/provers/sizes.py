@@ -6,8 +6,8 @@ import re
 from itertools import count
 
 from ..kernel.errors import InputError
-from ..kernel.statement import Statement
-from ..kernel.terms import Term, make
+from ..kernel.language.statement import Statement
+from ..kernel.language.terms import Term, make
 from .proof import Effort, Proof, renumbered
 
 _FIXED_SIZE = re.compile(r"(?<![\w.])(?:[2-9]|[1-9][0-9]+)\b")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..kernel.errors import Undecided
-from ..kernel.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
-from ..kernel.terms import Term, conjuncts, negation
+from ..kernel.language.terms import Term, conjuncts, negation
+from ..kernel.numerics.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
 from .proof import Effort, Proof
 from .values.work import kernel_seconds
 

@@ -8,19 +8,19 @@ from fractions import Fraction
 from itertools import accumulate, pairwise, product
 from typing import Any, NamedTuple
 
-from ..kernel.binding import apply, substitute
-from ..kernel.domains import necessary
 from ..kernel.errors import KernelError, Rejected
-from ..kernel.evaluate import Undefined
 from ..kernel.instances import require_value_for
-from ..kernel.intervals import Number, bounds, is_zero
-from ..kernel.matrices import Matrix
-from ..kernel.names import Names
+from ..kernel.language.binding import apply, substitute
+from ..kernel.language.domains import necessary
+from ..kernel.language.names import Names
+from ..kernel.language.shapes import Axis, leaves, parts, resized
+from ..kernel.language.spectra import as_real_formula
+from ..kernel.language.statement import Statement
+from ..kernel.language.terms import COMPARISONS, ZERO, Term, blocks, conjuncts, make, subterms
+from ..kernel.numerics.evaluate import Undefined
+from ..kernel.numerics.intervals import Number, bounds, is_zero
+from ..kernel.numerics.matrices import Matrix
 from ..kernel.rules.enclosure import evaluator_for
-from ..kernel.shapes import Axis, leaves, parts, resized
-from ..kernel.spectra import as_real_formula
-from ..kernel.statement import Statement
-from ..kernel.terms import COMPARISONS, ZERO, Term, blocks, conjuncts, make, subterms
 from ..printing import number_text, plain_text
 
 

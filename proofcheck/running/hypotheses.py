@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 from ..kernel import limits
 from ..kernel.errors import KernelError
-from ..kernel.evaluate import Evaluator
+from ..kernel.language.statement import Statement
+from ..kernel.language.terms import FALSE, Term, make
+from ..kernel.numerics.evaluate import Evaluator
 from ..kernel.rules import RULES
 from ..kernel.scope import Scope
-from ..kernel.statement import Statement
 from ..kernel.steps import Checker
-from ..kernel.terms import FALSE, Term, make
 from ..printing import plain_text
 
 _PROPERTY = r"symmetric|invertible|positive (?:semi)?definite"

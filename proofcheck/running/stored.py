@@ -11,7 +11,7 @@ from ..claims.model import Claim
 from ..kernel.__main__ import VACUOUS_WARNING
 from ..kernel.certificate import check_certificate, read_certificate
 from ..kernel.errors import KernelError, Rejected
-from ..kernel.statement import Statement
+from ..kernel.language.statement import Statement
 from ..results import CONTRADICTION_WARNING, Result
 from .defaults import TIMEOUT
 from .hypotheses import Hypotheses

@@ -19,8 +19,8 @@ from ..claims.lines import logical_lines
 from ..claims.model import Claim
 from ..errors import BadInput
 from ..kernel.errors import KernelError
-from ..kernel.statement import Statement
-from ..kernel.terms import COMPARISONS, Term, conjuncts, make
+from ..kernel.language.statement import Statement
+from ..kernel.language.terms import COMPARISONS, Term, conjuncts, make
 from ..printing import plain_text
 from ..provers.points.arrays import Array
 from ..provers.points.floats import Batch

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..kernel.terms import Term, make
+from ..kernel.language.terms import Term, make
 from ..provers.points import pools, rationals
 from ..provers.points.arrays import Array, transposed
 from ..provers.points.floats import Batch, size

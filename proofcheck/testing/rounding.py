@@ -11,7 +11,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..kernel.terms import COMPARISONS, Term, is_integer
+from ..kernel.language.terms import COMPARISONS, Term, is_integer
 from ..provers.points import arrays
 from ..provers.points.arrays import Array, largest, transposed
 from ..provers.points.floats import Batch, Floats

@@ -10,11 +10,11 @@ import numpy as np
 
 from ..claims.model import Claim
 from ..kernel import limits
-from ..kernel.binding import substitute
 from ..kernel.errors import KernelError
-from ..kernel.evaluate import Evaluator
-from ..kernel.statement import Statement
-from ..kernel.terms import Term, conjuncts, make
+from ..kernel.language.binding import substitute
+from ..kernel.language.statement import Statement
+from ..kernel.language.terms import Term, conjuncts, make
+from ..kernel.numerics.evaluate import Evaluator
 from ..printing import plain_text
 from ..provers.points import rationals
 from ..provers.points.floats import Batch

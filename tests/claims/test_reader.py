@@ -5,7 +5,7 @@ import pytest
 from proofcheck.claims.lines import LINE_CHARACTERS
 from proofcheck.claims.reader import FILE_BYTES, Settings, read_file, read_text
 from proofcheck.errors import BadInput
-from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.language.statement import Statement
 
 MATRICES = "dim n, k\nmatrix A, B : n x n\nmatrix U : n x k\nreal x\n"
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from kernel.writing import statement
 
-from proofcheck.kernel.binding import substitute
-from proofcheck.kernel.terms import blocks, number
+from proofcheck.kernel.language.binding import substitute
+from proofcheck.kernel.language.terms import blocks, number
 
 DECLARED = "dim n | real x, y | matrix A, B : n x n | matrix S : n x n, symmetric | vector u, v : n"
 LEAVES = {"s": ["x", "y", "n", "0", "1", "2", "-3/2"], "m": ["A", "B", "S", "I(n)"], "v": "uv"}

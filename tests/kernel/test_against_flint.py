@@ -15,9 +15,9 @@ from deciding import decided
 from flint import arb, fmpq
 
 from proofcheck.kernel.errors import Undecided
-from proofcheck.kernel.evaluate import Evaluator, Undefined
-from proofcheck.kernel.intervals import bounds
-from proofcheck.kernel.names import Names
+from proofcheck.kernel.language.names import Names
+from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined
+from proofcheck.kernel.numerics.intervals import bounds
 
 ROUNDS = int(os.environ.get("FLINT_ROUNDS", "1"))
 BINARY = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}

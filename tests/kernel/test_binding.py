@@ -3,10 +3,10 @@
 import pytest
 from kernel.writing import statement
 
-from proofcheck.kernel import binding
-from proofcheck.kernel.binding import apply, bind, fresh, substitute
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.terms import make, variable
+from proofcheck.kernel.language import binding
+from proofcheck.kernel.language.binding import apply, bind, fresh, substitute
+from proofcheck.kernel.language.terms import make, variable
 
 
 @pytest.fixture(scope="module")

@@ -5,10 +5,10 @@ from fractions import Fraction
 import pytest
 from kernel.writing import statement
 
-from proofcheck.kernel.boxes import Ranges, halves
 from proofcheck.kernel.errors import Undecided
-from proofcheck.kernel.evaluate import Evaluator
-from proofcheck.kernel.intervals import bounds
+from proofcheck.kernel.numerics.boxes import Ranges, halves
+from proofcheck.kernel.numerics.evaluate import Evaluator
+from proofcheck.kernel.numerics.intervals import bounds
 
 GIVEN = statement("real x, y")
 

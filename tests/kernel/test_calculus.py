@@ -5,14 +5,14 @@ from math import exp, factorial, log, pi, sqrt
 
 import pytest
 
-from proofcheck.kernel.binding import apply, fresh
-from proofcheck.kernel.calculus import Calculus, dot, mirrored, plus
 from proofcheck.kernel.errors import Undecided
-from proofcheck.kernel.evaluate import Evaluator, Undefined
-from proofcheck.kernel.expansions import Tail
-from proofcheck.kernel.intervals import bounds
-from proofcheck.kernel.models import Model
-from proofcheck.kernel.names import Names
+from proofcheck.kernel.language.binding import apply, fresh
+from proofcheck.kernel.language.names import Names
+from proofcheck.kernel.numerics.calculus import Calculus, dot, mirrored, plus
+from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined
+from proofcheck.kernel.numerics.expansions import Tail
+from proofcheck.kernel.numerics.intervals import bounds
+from proofcheck.kernel.numerics.models import Model
 
 X = fresh("integer")
 

@@ -5,14 +5,14 @@ from fractions import Fraction
 
 import pytest
 
-from proofcheck.kernel.binding import apply, fresh
-from proofcheck.kernel.calculus import Calculus
 from proofcheck.kernel.errors import Undecided
-from proofcheck.kernel.evaluate import Evaluator
-from proofcheck.kernel.expansions import Tail
-from proofcheck.kernel.intervals import bounds
-from proofcheck.kernel.models import Model
-from proofcheck.kernel.names import Names
+from proofcheck.kernel.language.binding import apply, fresh
+from proofcheck.kernel.language.names import Names
+from proofcheck.kernel.numerics.calculus import Calculus
+from proofcheck.kernel.numerics.evaluate import Evaluator
+from proofcheck.kernel.numerics.expansions import Tail
+from proofcheck.kernel.numerics.intervals import bounds
+from proofcheck.kernel.numerics.models import Model
 
 flint = pytest.importorskip("flint")
 arb = flint.arb

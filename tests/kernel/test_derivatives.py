@@ -3,8 +3,8 @@
 import pytest
 from kernel.writing import statement
 
-from proofcheck.kernel.derivatives import continuity_conditions, derivative
 from proofcheck.kernel.errors import Undecided
+from proofcheck.kernel.language.derivatives import continuity_conditions, derivative
 
 NAMES = statement("real x, y").names
 X = NAMES.term("x")

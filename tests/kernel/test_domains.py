@@ -3,8 +3,8 @@
 import pytest
 from kernel.writing import statement
 
-from proofcheck.kernel.domains import necessary, sufficient
-from proofcheck.kernel.terms import make
+from proofcheck.kernel.language.domains import necessary, sufficient
+from proofcheck.kernel.language.terms import make
 
 NAMES = statement(
     "dim n | real x, y | integer N | sequence a | matrix A : n x n | vector u : n"

@@ -8,7 +8,7 @@ from kernel.writing import accept, by, proof, reject, statement, step
 
 from proofcheck.kernel import limits
 from proofcheck.kernel.errors import Rejected, Undecided
-from proofcheck.kernel.evaluate import Evaluator
+from proofcheck.kernel.numerics.evaluate import Evaluator
 from proofcheck.kernel.rules.enclosure import evaluator_for, order_of, require_given, whole_number
 
 NAMES = statement("real x | let L = limit(1/k, k) | let K = limit(2/k, k)").names

@@ -8,9 +8,9 @@ from kernel.writing import statement
 
 from proofcheck.kernel import limits
 from proofcheck.kernel.errors import TooLarge, Undecided
-from proofcheck.kernel.evaluate import Evaluator, Undefined, geometric_ratio
-from proofcheck.kernel.intervals import Interval
-from proofcheck.kernel.terms import make
+from proofcheck.kernel.language.terms import make
+from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined, geometric_ratio
+from proofcheck.kernel.numerics.intervals import Interval
 
 NAMES = statement(
     "dim n | real x, w | sequence a | let M = [1, 2; 3, 4] | let singular = [1, 1; 1, 1] | "

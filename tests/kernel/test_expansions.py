@@ -7,8 +7,8 @@ from math import e, exp, log, sqrt
 import pytest
 
 from proofcheck.kernel.errors import Undecided
-from proofcheck.kernel.expansions import Expansion, Tail
-from proofcheck.kernel.intervals import Arithmetic, Interval, bounds
+from proofcheck.kernel.numerics.expansions import Expansion, Tail
+from proofcheck.kernel.numerics.intervals import Arithmetic, Interval, bounds
 
 L = log(16)
 

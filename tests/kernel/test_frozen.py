@@ -9,9 +9,9 @@ import pytest
 from proofcheck.claims.reader import read_file
 from proofcheck.kernel import limits
 from proofcheck.kernel.certificate import check_certificate, read_certificate
-from proofcheck.kernel.names import CONSTANTS, FUNCTIONS
+from proofcheck.kernel.language.names import CONSTANTS, FUNCTIONS
+from proofcheck.kernel.language.statement import DECLARATIONS
 from proofcheck.kernel.rules import RULES
-from proofcheck.kernel.statement import DECLARATIONS
 
 FROZEN = Path(__file__).parents[1] / "frozen"
 

@@ -4,7 +4,7 @@ import pytest
 from kernel.writing import statement
 
 from proofcheck.kernel.errors import InputError
-from proofcheck.kernel.inference import Unknown, resolved, unify
+from proofcheck.kernel.language.inference import Unknown, resolved, unify
 
 
 @pytest.fixture(scope="module")

@@ -12,8 +12,8 @@ import pytest
 
 from proofcheck.kernel import limits
 from proofcheck.kernel.errors import Undecided
-from proofcheck.kernel.intervals import Interval, bernoulli, bounds, is_zero, sign
-from proofcheck.kernel.matrices import LinearAlgebra
+from proofcheck.kernel.numerics.intervals import Interval, bernoulli, bounds, is_zero, sign
+from proofcheck.kernel.numerics.matrices import LinearAlgebra
 
 RATIONAL = {
     "add": operator.add,

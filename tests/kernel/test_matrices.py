@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 from proofcheck.kernel.errors import Undecided
-from proofcheck.kernel.intervals import Interval, bounds
-from proofcheck.kernel.matrices import LinearAlgebra, transposed, unit_matrix
+from proofcheck.kernel.numerics.intervals import Interval, bounds
+from proofcheck.kernel.numerics.matrices import LinearAlgebra, transposed, unit_matrix
 
 
 def entry(text):

@@ -7,8 +7,8 @@ from fractions import Fraction
 import pytest
 
 from proofcheck.kernel.errors import Undecided
-from proofcheck.kernel.intervals import Arithmetic, Interval
-from proofcheck.kernel.models import Model
+from proofcheck.kernel.numerics.intervals import Arithmetic, Interval
+from proofcheck.kernel.numerics.models import Model
 
 POINTS = [k / 4 for k in range(-4, 5)]
 

@@ -6,13 +6,13 @@ import pytest
 import sympy
 from kernel.writing import accept, by, reject, statement
 
-from proofcheck.kernel.binding import apply
-from proofcheck.kernel.derivatives import derivative
-from proofcheck.kernel.evaluate import Evaluator
-from proofcheck.kernel.intervals import bounds
-from proofcheck.kernel.names import Names
+from proofcheck.kernel.language.binding import apply
+from proofcheck.kernel.language.derivatives import derivative
+from proofcheck.kernel.language.names import Names
+from proofcheck.kernel.language.terms import variable
+from proofcheck.kernel.numerics.evaluate import Evaluator
+from proofcheck.kernel.numerics.intervals import bounds
 from proofcheck.kernel.rules.analysis import monotone_premises
-from proofcheck.kernel.terms import variable
 
 ENDS = "real a, b | assume a <= b | "
 

@@ -5,8 +5,8 @@ from kernel.writing import accept, proof, refutation, reject, statement, step
 
 from proofcheck.kernel import limits
 from proofcheck.kernel.errors import InputError
-from proofcheck.kernel.names import Let, Names
-from proofcheck.kernel.terms import ONE, variable
+from proofcheck.kernel.language.names import Let, Names
+from proofcheck.kernel.language.terms import ONE, variable
 
 GIVEN = (
     "dim n, m | real x, y | integer i, T | sequence a | matrix A : n x n | matrix W : n x m"

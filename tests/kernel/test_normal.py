@@ -7,9 +7,9 @@ from kernel.writing import statement
 
 from proofcheck.kernel import limits
 from proofcheck.kernel.errors import TooLarge, Undecided
+from proofcheck.kernel.language.terms import make
 from proofcheck.kernel.normal import Atom, Normaliser
 from proofcheck.kernel.polynomials import UNIT
-from proofcheck.kernel.terms import make
 
 term = statement(
     "dim n, m | real x, y, z | integer k | sequence a, b | vector u, v : n | vector w : 2 | "

@@ -9,11 +9,11 @@ import pytest
 from kernel.random_terms import declared, random_point, random_text
 
 from proofcheck.kernel.errors import InputError, Undecided
-from proofcheck.kernel.evaluate import Evaluator, Undefined
+from proofcheck.kernel.language.shapes import leaves
+from proofcheck.kernel.language.terms import block, identity, make, number, zeros
 from proofcheck.kernel.normal import Normaliser
+from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined
 from proofcheck.kernel.scope import Scope
-from proofcheck.kernel.shapes import leaves
-from proofcheck.kernel.terms import block, identity, make, number, zeros
 
 
 def atom_term(normal, index):

@@ -7,9 +7,9 @@ import pytest
 from kernel.writing import accept, by, proof, reject, step
 
 from proofcheck.kernel.errors import Undecided
-from proofcheck.kernel.evaluate import Evaluator
-from proofcheck.kernel.intervals import bounds
-from proofcheck.kernel.names import Names
+from proofcheck.kernel.language.names import Names
+from proofcheck.kernel.numerics.evaluate import Evaluator
+from proofcheck.kernel.numerics.intervals import bounds
 from proofcheck.kernel.rules.pieces import Integrand
 
 LOOSE = "does not show it"

@@ -2,8 +2,9 @@
 
 import pytest
 
-from proofcheck.kernel import limits, shapes
+from proofcheck.kernel import limits
 from proofcheck.kernel.errors import InputError, TooLarge
+from proofcheck.kernel.language import shapes
 
 
 @pytest.mark.parametrize(

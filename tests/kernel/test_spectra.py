@@ -5,11 +5,11 @@ from fractions import Fraction
 import pytest
 from kernel.writing import statement
 
-from proofcheck.kernel.binding import apply
 from proofcheck.kernel.errors import Undecided
-from proofcheck.kernel.evaluate import Evaluator, Undefined
-from proofcheck.kernel.spectra import as_matrix_function, as_real_formula
-from proofcheck.kernel.terms import number
+from proofcheck.kernel.language.binding import apply
+from proofcheck.kernel.language.spectra import as_matrix_function, as_real_formula
+from proofcheck.kernel.language.terms import number
+from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined
 
 NAMES = statement("dim n | real x | integer N | matrix A : n x n").names
 EIGENVECTOR = (

@@ -4,8 +4,8 @@ import pytest
 from kernel.writing import statement
 
 from proofcheck.kernel.errors import InputError
-from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import variable
+from proofcheck.kernel.language.statement import Statement
+from proofcheck.kernel.language.terms import variable
 
 SQUARE = ("n", "n")
 

@@ -6,7 +6,7 @@ import pytest
 
 from proofcheck.kernel import limits
 from proofcheck.kernel.errors import InputError
-from proofcheck.kernel.syntax import Parser, Token
+from proofcheck.kernel.language.syntax import Parser, Token
 
 
 def parsed(text):

@@ -7,10 +7,11 @@ from functools import cache
 import pytest
 from kernel.writing import statement
 
-from proofcheck.kernel import limits, terms
-from proofcheck.kernel.binding import bind, fresh
+from proofcheck.kernel import limits
 from proofcheck.kernel.errors import InputError
-from proofcheck.kernel.terms import ONE, TRUE, ZERO, blocks, make, number, variable
+from proofcheck.kernel.language import terms
+from proofcheck.kernel.language.binding import bind, fresh
+from proofcheck.kernel.language.terms import ONE, TRUE, ZERO, blocks, make, number, variable
 
 SCALAR, SQUARE, WIDE = (1, 1), ("n", "n"), ("n", "k")
 SHAPES = {

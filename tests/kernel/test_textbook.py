@@ -9,14 +9,14 @@ import pytest
 from kernel.writing import SQUARE, accept, by, reject, statement
 
 from proofcheck import kernel
-from proofcheck.kernel.binding import substitute
 from proofcheck.kernel.errors import Undecided
-from proofcheck.kernel.evaluate import Evaluator, Undefined
-from proofcheck.kernel.names import Names
+from proofcheck.kernel.language.binding import substitute
+from proofcheck.kernel.language.names import Names
+from proofcheck.kernel.language.shapes import leaves, resized
+from proofcheck.kernel.language.terms import blocks, make, number
+from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined
 from proofcheck.kernel.rules import lemmas
 from proofcheck.kernel.rules.lemmas import textbook_fact, textbook_lines
-from proofcheck.kernel.shapes import leaves, resized
-from proofcheck.kernel.terms import blocks, make, number
 from proofcheck.provers.methods import METHODS
 from proofcheck.provers.points import find_counterexample
 from proofcheck.provers.proof import Effort, Search
@@ -55,7 +55,7 @@ def test_rejects(text, name, given, reason):
 
 
 def test_no_two_facts_share_a_name():
-    files = (Path(kernel.__file__).parent / "textbook").glob("*.claims")
+    files = (Path(kernel.__file__).parent / "axioms").glob("*.claims")
     lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
     assert sum(line.startswith("claim ") for line in lines) == len(textbook_lines())
 

@@ -6,7 +6,7 @@ import pytest
 
 from proofcheck.kernel.certificate import check_certificate
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.language.statement import Statement
 
 SQUARE = "dim n | matrix A, B : n x n | "
 

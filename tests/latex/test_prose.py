@@ -3,10 +3,10 @@ import re
 import pytest
 
 from proofcheck.claims.reader import read_text
-from proofcheck.kernel.names import Names
+from proofcheck.kernel.language.names import Names
+from proofcheck.kernel.language.statement import Statement
 from proofcheck.kernel.rules import RULES
 from proofcheck.kernel.rules.lemmas import textbook_lines
-from proofcheck.kernel.statement import Statement
 from proofcheck.provers.decide import decide
 from proofcheck.report.latex import derivation_files
 from proofcheck.report.latex.expansion import Expander

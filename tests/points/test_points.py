@@ -1,8 +1,8 @@
 import pytest
 
 from proofcheck.kernel.certificate import check_point
-from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import ZERO, make, variable
+from proofcheck.kernel.language.statement import Statement
+from proofcheck.kernel.language.terms import ZERO, make, variable
 from proofcheck.provers.certify import certified
 from proofcheck.provers.methods import METHODS
 from proofcheck.provers.points import find_counterexample, find_example, float_points

@@ -2,8 +2,8 @@ import pytest
 from deciding import claims_beside, decided
 
 from proofcheck.kernel.certificate import check_point
+from proofcheck.kernel.language.statement import Statement
 from proofcheck.kernel.rules import RULES
-from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.steps import Checker
 from proofcheck.provers.certify import certified
 from proofcheck.provers.methods import METHODS

@@ -2,7 +2,7 @@ import pytest
 from deciding import assert_expected, claims_beside
 
 from proofcheck.claims.reader import read_text
-from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.language.statement import Statement
 from proofcheck.provers.certify import certified
 from proofcheck.provers.methods import METHODS
 from proofcheck.provers.points import find_counterexample

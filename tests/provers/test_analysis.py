@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from proofcheck.claims.reader import read_text
-from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import make
+from proofcheck.kernel.language.statement import Statement
+from proofcheck.kernel.language.terms import make
 from proofcheck.provers.analysis.laws import by_laws
 from proofcheck.provers.certify import certified
 from proofcheck.provers.methods import METHODS

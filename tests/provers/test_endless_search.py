@@ -3,7 +3,7 @@ import time
 from deciding import decided
 
 from proofcheck.claims.reader import read_text
-from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.language.statement import Statement
 from proofcheck.provers.algebra.identities import algebra_of
 from proofcheck.provers.budget import within
 from proofcheck.provers.methods import METHODS

@@ -2,8 +2,8 @@ import pytest
 from deciding import assert_expected, claims_beside, decided
 
 from proofcheck.claims.reader import read_text
-from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import make
+from proofcheck.kernel.language.statement import Statement
+from proofcheck.kernel.language.terms import make
 from proofcheck.provers.methods import METHODS
 from proofcheck.provers.proof import Effort, Proof, Search
 

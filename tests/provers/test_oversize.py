@@ -2,7 +2,7 @@ import pytest
 from deciding import decided
 
 from proofcheck.claims.reader import read_text
-from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.language.statement import Statement
 from proofcheck.provers import oversize
 
 DECLARED = "dim n\nmatrix A, B : n x n\nreal x, y, z, w, k\n"

@@ -31,7 +31,7 @@ from proofcheck.errors import BadInput
 from proofcheck.kernel import limits
 from proofcheck.kernel.certificate import check_certificate, read_certificate
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.language.statement import Statement
 
 ROOT = Path(__file__).parents[2]
 FROZEN = ROOT / "tests" / "frozen"

@@ -11,8 +11,8 @@ from soundness.oracle_numbers import CannotTell, Undefined
 from soundness.oracle_terms import Meaning, random_matrix, random_scalar, size
 
 from proofcheck.kernel.errors import KernelError
-from proofcheck.kernel.names import Names
-from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.language.names import Names
+from proofcheck.kernel.language.statement import Statement
 
 DIGITS, POINTS, MOVES = 60, 20, 250
 EDGES = [Fraction(n, 2) for n in (0, 2, -2, 1, -6)]

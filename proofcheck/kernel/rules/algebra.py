@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import cache
 
-from ..binding import apply, shifted
 from ..errors import Rejected
+from ..language.binding import apply, shifted
+from ..language.shapes import fits
+from ..language.spectra import as_matrix_function
+from ..language.terms import COMPARISONS, FORMULAS, INFINITY, ONE, Term, gap, make, zeros
 from ..scope import Scope
-from ..shapes import fits
-from ..spectra import as_matrix_function
 from ..steps import Step, field
-from ..terms import COMPARISONS, FORMULAS, INFINITY, ONE, Term, gap, make, zeros
 
 
 def algebra(step: Step) -> Term:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ..binding import apply, between, forall, fresh, integer_range, shifted
-from ..boxes import HIGHEST_ORDER, Box, Ranges, halves
-from ..derivatives import continuity_conditions, derivative
 from ..errors import Rejected
-from ..evaluate import Evaluator
-from ..intervals import bounds
+from ..language.binding import apply, between, forall, fresh, integer_range, shifted
+from ..language.derivatives import continuity_conditions, derivative
+from ..language.terms import ZERO, Term, conjuncts, gap, is_integer, make
+from ..numerics.boxes import HIGHEST_ORDER, Box, Ranges, halves
+from ..numerics.evaluate import Evaluator
+from ..numerics.intervals import bounds
 from ..steps import Step, field, typed
-from ..terms import ZERO, Term, conjuncts, gap, is_integer, make
 from .enclosure import evaluator_for
 
 

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from ..binding import apply, fresh, integer_range, shifted
-from ..calculus import Calculus, minus, mirrored, plus, times
 from ..errors import Rejected
-from ..evaluate import Evaluator
-from ..expansions import Expansion, Tail
+from ..language.binding import apply, fresh, integer_range, shifted
+from ..language.shapes import fits
+from ..language.terms import Term, conjuncts, gap, is_polynomial, make, number, subterms, zeros
+from ..numerics.calculus import Calculus, minus, mirrored, plus, times
+from ..numerics.evaluate import Evaluator
+from ..numerics.expansions import Expansion, Tail
 from ..scope import Scope
-from ..shapes import fits
 from ..steps import Step, field
-from ..terms import Term, conjuncts, gap, is_polynomial, make, number, subterms, zeros
 from .enclosure import evaluator_for, order_of, require_given, whole_number
 from .recurrences import linear_form, step_is_defined
 

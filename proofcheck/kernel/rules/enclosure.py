@@ -9,12 +9,12 @@ from typing import Any
 
 from .. import limits
 from ..errors import Rejected, Undecided
-from ..evaluate import DEFAULT_DIGITS, Evaluator
-from ..intervals import Number
-from ..matrices import Matrix
-from ..names import Names
+from ..language.names import Names
+from ..language.terms import FALSE, Term, conjuncts
+from ..numerics.evaluate import DEFAULT_DIGITS, Evaluator
+from ..numerics.intervals import Number
+from ..numerics.matrices import Matrix
 from ..steps import Step, field, typed
-from ..terms import FALSE, Term, conjuncts
 
 
 def evaluator_for(

@@ -7,16 +7,16 @@ from functools import cache
 
 from ..errors import Rejected
 from ..instances import instance
-from ..statement import Statement
+from ..language.statement import Statement
+from ..language.terms import Term, conjuncts
 from ..steps import Step, field
-from ..terms import Term, conjuncts
 
-_TEXTBOOK = os.path.join(os.path.dirname(os.path.dirname(__file__)), "textbook")
+_TEXTBOOK = os.path.join(os.path.dirname(os.path.dirname(__file__)), "axioms")
 
 
 @cache
 def textbook_lines() -> dict[str, list[str]]:
-    """The statement of each fact in `textbook/`, by name."""
+    """The statement of each fact in `axioms/`, by name."""
     facts: dict[str, list[str]] = {}
     for file_name in sorted(os.listdir(_TEXTBOOK)):
         if file_name.endswith(".claims"):
@@ -44,7 +44,7 @@ def _used(step: Step, statement: Statement) -> Term:
 
 
 def textbook(step: Step) -> Term:
-    """A fact of `textbook/` at defined values that meet its hypotheses."""
+    """A fact of `axioms/` at defined values that meet its hypotheses."""
     return _used(step, textbook_fact(field(step.record, "name", str)))
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..binding import apply
-from ..domains import necessary
 from ..errors import Rejected
 from ..instances import require_value_for
-from ..spectra import as_real_formula
+from ..language.binding import apply
+from ..language.domains import necessary
+from ..language.spectra import as_real_formula
+from ..language.terms import Term, make, negation, variable
 from ..steps import Step, defined_term, field, typed
-from ..terms import Term, make, negation, variable
 
 
 def known(step: Step) -> Term:

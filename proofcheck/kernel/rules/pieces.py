@@ -8,16 +8,16 @@ from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 
-from ..binding import apply, fresh, shifted, substitute
-from ..calculus import Calculus
-from ..derivatives import derivative
 from ..errors import Rejected, Undecided
-from ..evaluate import Evaluator
-from ..expansions import Expansion, Tail
-from ..intervals import Interval, Number, bounds, is_zero, negative, sign
-from ..models import Model
+from ..language.binding import apply, fresh, shifted, substitute
+from ..language.derivatives import derivative
+from ..language.terms import INFINITY, ONE, Term, is_integer, is_polynomial, make, number, subterms
+from ..numerics.calculus import Calculus
+from ..numerics.evaluate import Evaluator
+from ..numerics.expansions import Expansion, Tail
+from ..numerics.intervals import Interval, Number, bounds, is_zero, negative, sign
+from ..numerics.models import Model
 from ..steps import Step, field, typed
-from ..terms import INFINITY, ONE, Term, is_integer, is_polynomial, make, number, subterms
 from .enclosure import evaluator_for, order_of, require_given, whole_number
 
 _TAIL_ORDER = 8

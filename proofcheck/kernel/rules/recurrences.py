@@ -8,17 +8,17 @@ from functools import reduce
 from itertools import combinations_with_replacement
 from typing import NamedTuple, TypeAlias
 
-from ..binding import apply, forall, fresh
-from ..calculus import Calculus, dot, minus, mirrored, times
 from ..errors import Rejected
-from ..evaluate import Evaluator
-from ..intervals import Number
-from ..matrices import Matrix, unit_matrix
-from ..models import Model
+from ..language.binding import apply, forall, fresh
+from ..language.shapes import fits, is_square
+from ..language.terms import ONE, TRUE, Term, make, number, rows_of, zeros
+from ..numerics.calculus import Calculus, dot, minus, mirrored, times
+from ..numerics.evaluate import Evaluator
+from ..numerics.intervals import Number
+from ..numerics.matrices import Matrix, unit_matrix
+from ..numerics.models import Model
 from ..scope import Scope
-from ..shapes import fits, is_square
 from ..steps import Step, field, typed
-from ..terms import ONE, TRUE, Term, make, number, rows_of, zeros
 from .enclosure import evaluator_for, order_of, require_given, whole_number
 
 Models: TypeAlias = "list[list[Model]]"

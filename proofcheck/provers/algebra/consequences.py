@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement
 
-from ...kernel.shapes import extent, fits, is_square
-from ...kernel.terms import ZERO, Term, identity, is_integer, make, number, zeros
+from ...kernel.language.shapes import extent, fits, is_square
+from ...kernel.language.terms import ZERO, Term, identity, is_integer, make, number, zeros
 from ..proof import Effort
 from .engine import Algebra
 from .functions import add_textbook

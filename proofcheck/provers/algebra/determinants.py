@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from itertools import product
 
-from ...kernel.binding import size_of
-from ...kernel.shapes import extent, join, leaves
-from ...kernel.terms import ONE, ZERO, Term, blocks, identity, is_integer, make, zeros
+from ...kernel.language.binding import size_of
+from ...kernel.language.shapes import extent, join, leaves
+from ...kernel.language.terms import ONE, ZERO, Term, blocks, identity, is_integer, make, zeros
 from ..proof import Effort
 from .engine import Algebra
 from .functions import add_textbook

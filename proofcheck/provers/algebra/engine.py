@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
 from ...kernel.errors import Undecided
-from ...kernel.shapes import SCALAR, Axis, is_square, leaves
-from ...kernel.terms import COMPARISONS, Term, blocks, gap, make, subterms
+from ...kernel.language.shapes import SCALAR, Axis, is_square, leaves
+from ...kernel.language.terms import COMPARISONS, Term, blocks, gap, make, subterms
 from ..proof import Effort, Proof
 from .ratios import UNIT, Ratio
 from .ring import Element, Elements, Ring, cell_of, sum_of

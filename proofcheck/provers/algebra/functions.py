@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ...kernel.binding import shifted
 from ...kernel.errors import KernelError
+from ...kernel.language.binding import shifted
+from ...kernel.language.terms import ZERO, Term, conjuncts, identity, is_integer, make
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.lemmas import textbook_fact
-from ...kernel.terms import ZERO, Term, conjuncts, identity, is_integer, make
 from ..proof import Effort, instantiated
 from .engine import Algebra
 from .inverses import Inverter

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...kernel.shapes import SCALAR, fits, is_square
-from ...kernel.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
+from ...kernel.language.shapes import SCALAR, fits, is_square
+from ...kernel.language.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
 from ..budget import seconds_left, within
 from ..proof import Effort, Proof
 from .consequences import add_consequences, prove_by_roots, relate_logarithms, widen_traces

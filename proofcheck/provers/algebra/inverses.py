@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...kernel.binding import fresh
+from ...kernel.language.binding import fresh
+from ...kernel.language.shapes import join, leaves
+from ...kernel.language.terms import Term, identity, make
 from ...kernel.polynomials import Word
-from ...kernel.shapes import join, leaves
-from ...kernel.terms import Term, identity, make
 from ..proof import Effort
 from .engine import COMPLETION, Algebra
 from .ratios import UNIT

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...kernel.language.terms import Term, identity, make, zeros
 from ...kernel.polynomials import Word
-from ...kernel.terms import Term, identity, make, zeros
 from ..proof import Effort
 from .engine import Algebra
 from .ratios import UNIT

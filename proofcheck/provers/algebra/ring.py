@@ -11,10 +11,10 @@ from functools import reduce
 from operator import mul
 from typing import TypeAlias
 
+from ...kernel.language.shapes import Shape, leaves
+from ...kernel.language.terms import ONE, Term, block, blocks, identity, make, number, zeros
 from ...kernel.normal import Normaliser
 from ...kernel.polynomials import Polynomial, Powers, Word, powers_raised
-from ...kernel.shapes import Shape, leaves
-from ...kernel.terms import ONE, Term, block, blocks, identity, make, number, zeros
 from .ratios import UNIT, Laurent, Ratio, common_powers, shifted
 
 Element: TypeAlias = "dict[Word, Ratio]"

@@ -11,9 +11,9 @@ from collections.abc import Callable
 from copy import copy
 from fractions import Fraction
 
+from ...kernel.language.shapes import SCALAR
+from ...kernel.language.terms import Term, make
 from ...kernel.polynomials import Powers, Word, powers_product, powers_raised
-from ...kernel.shapes import SCALAR
-from ...kernel.terms import Term, make
 from ..proof import Proof
 from .ratios import NOUGHT, UNIT, Ratio, common_powers, quotient_of, shifted
 from .ring import Ring

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
+from ...kernel.language.shapes import Shape
+from ...kernel.language.terms import ZERO, Term, gap, identity, make, number, zeros
 from ...kernel.polynomials import Word
-from ...kernel.shapes import Shape
-from ...kernel.terms import ZERO, Term, gap, identity, make, number, zeros
 from .engine import Algebra
 from .ratios import NOUGHT, Ratio
 from .ring import product_of

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernel.terms import ZERO, Term, gap, make, number
+from ...kernel.language.terms import ZERO, Term, gap, make, number
 from ..proof import Effort, Proof
 from .ratios import Laurent, Ratio, factored
 from .ring import Ring, product_of

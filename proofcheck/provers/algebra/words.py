@@ -8,8 +8,8 @@ from copy import copy
 from itertools import count
 from typing import TypeAlias
 
+from ...kernel.language.shapes import SCALAR, Shape
 from ...kernel.polynomials import Word
-from ...kernel.shapes import SCALAR, Shape
 from ..proof import Proof
 from .ratios import UNIT, Ratio
 from .ring import Element, Ring, plus

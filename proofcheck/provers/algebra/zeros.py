@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...kernel.errors import Undecided
+from ...kernel.language.shapes import Shape
+from ...kernel.language.terms import Term, gap, identity, make
 from ...kernel.polynomials import Word
-from ...kernel.shapes import Shape
-from ...kernel.terms import Term, gap, identity, make
 from ..proof import Proof
 from .ratios import UNIT, Ratio
 from .ring import Element, Ring, minus, product_of, scaled, sum_of

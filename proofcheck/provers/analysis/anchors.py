@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...kernel.terms import ONE, ZERO, Term, gap, make, subterms
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms
 from ..proof import Proof
 from .facts import related_premises
 from .forms import collected, contains, factors_of, tidied

@@ -9,12 +9,12 @@ from functools import partial
 from itertools import product
 from math import ceil, floor
 
-from ...kernel.binding import between, forall, fresh
-from ...kernel.boxes import Box, Ranges, halves
 from ...kernel.errors import Undecided
-from ...kernel.evaluate import Evaluator, Undefined
-from ...kernel.intervals import bounds
-from ...kernel.terms import Term, gap, make, number
+from ...kernel.language.binding import between, forall, fresh
+from ...kernel.language.terms import Term, gap, make, number
+from ...kernel.numerics.boxes import Box, Ranges, halves
+from ...kernel.numerics.evaluate import Evaluator, Undefined
+from ...kernel.numerics.intervals import bounds
 from ..proof import Effort, Proof
 from .anchors import unknowns
 from .forms import replaced

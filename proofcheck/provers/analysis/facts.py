@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import permutations
 
-from ...kernel.terms import ONE, ZERO, Term, gap, make, subterms
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms
 from ..proof import Effort, Proof
 from ..scalar.knowledge import is_scalar_comparison
 from ..scalar.lemmas import Lemma

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
+from ...kernel.language.terms import ZERO, Term, make, number, subterms
 from ...kernel.polynomials import Powers
-from ...kernel.terms import ZERO, Term, make, number, subterms
 from ..algebra.ratios import Ratio, factored
 from ..algebra.ring import Ring, product_of
 from ..proof import Effort, Proof

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from ...kernel.terms import Term
+from ...kernel.language.terms import Term
 from ..proof import Proof
 from .forms import order
 from .laws import by_laws

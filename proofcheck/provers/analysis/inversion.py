@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from math import lcm
 
-from ...kernel.terms import ONE, ZERO, Term, gap, make, number, subterms
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number, subterms
 from ..algebra.ring import sum_of
 from ..proof import Proof
 from .facts import tangent

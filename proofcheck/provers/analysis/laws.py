@@ -12,7 +12,7 @@ from itertools import pairwise
 from math import floor, gcd, lcm
 from typing import NamedTuple
 
-from ...kernel.terms import ONE, ZERO, Term, gap, make, number
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number
 from ..algebra.ratios import Ratio
 from ..proof import Effort, Proof
 from .forms import factors_of, has_sign, product, raised, ring_of

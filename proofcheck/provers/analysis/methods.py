@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernel.terms import FALSE, Term, gap, is_integer, subterms
+from ...kernel.language.terms import FALSE, Term, gap, is_integer, subterms
 from ..budget import seconds_left, within
 from ..proof import Effort, Proof
 from ..scalar.positivity import is_scalar_order, prove_positive

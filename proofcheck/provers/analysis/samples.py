@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ...kernel.terms import Term
+from ...kernel.language.terms import Term
 from ..proof import Proof
 from ..sampled import sampled
 

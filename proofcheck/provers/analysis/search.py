@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...kernel.errors import KernelError
-from ...kernel.terms import Term, gap, number
+from ...kernel.language.terms import Term, gap, number
 from ..algebra.units import nonzero
 from ..budget import seconds_left, within
 from ..proof import Effort

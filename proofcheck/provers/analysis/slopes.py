@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from ...kernel.binding import bind, fresh
-from ...kernel.derivatives import derivative
 from ...kernel.errors import Undecided
+from ...kernel.language.binding import bind, fresh
+from ...kernel.language.derivatives import derivative
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make
 from ...kernel.rules.analysis import monotone_premises
-from ...kernel.terms import ONE, ZERO, Term, gap, make
 from ..proof import Proof
 from .anchors import ends, unknowns, zeros_of
 from .forms import collected, contains, factors_of, product, replaced, varying_calls

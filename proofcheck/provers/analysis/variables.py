@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from ...kernel.binding import forall, fresh
-from ...kernel.terms import ONE, ZERO, Term, gap, make, subterms
+from ...kernel.language.binding import forall, fresh
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms
 from ..proof import Effort
 from .anchors import unknowns
 from .facts import related_premises

@@ -13,9 +13,9 @@ import sympy
 from sympy.concrete.gosper import gosper_term
 from sympy.core.function import AppliedUndef
 
-from ...kernel.binding import substitute
 from ...kernel.errors import Undecided
-from ...kernel.terms import ONE, ZERO, Term, make, number, subterms
+from ...kernel.language.binding import substitute
+from ...kernel.language.terms import ONE, ZERO, Term, make, number, subterms
 from .families import OPAQUE, at, index_of
 
 _FUNCTIONS = {"exp": sympy.exp, "log": sympy.log, "factorial": sympy.factorial}

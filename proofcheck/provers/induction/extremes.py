@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...kernel.binding import apply, between, fresh, shifted
-from ...kernel.terms import INFINITY, ONE, Term, make, subterms
+from ...kernel.language.binding import apply, between, fresh, shifted
+from ...kernel.language.terms import INFINITY, ONE, Term, make, subterms
 from ..proof import Effort, Proof
 from ..scalar.lemmas import from_textbook
 from ..scalar.plausible import is_plausible

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from ...kernel.binding import apply, fresh, shifted
+from ...kernel.language.binding import apply, fresh, shifted
+from ...kernel.language.terms import ZERO, Term, make
 from ...kernel.rules.algebra import definition
-from ...kernel.terms import ZERO, Term, make
 from ..proof import Effort, Proof
 from ..scalar.atoms import is_quickly
 from ..scalar.plausible import is_plausible

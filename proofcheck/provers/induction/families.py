@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
 
-from ...kernel.binding import apply, integer_range, shifted
 from ...kernel.errors import Rejected
-from ...kernel.terms import INFINITY, ONE, ZERO, Term, is_integer, make, subterms
+from ...kernel.language.binding import apply, integer_range, shifted
+from ...kernel.language.terms import INFINITY, ONE, ZERO, Term, is_integer, make, subterms
 from ..algebra.identities import algebra_of
 from ..proof import Proof
 

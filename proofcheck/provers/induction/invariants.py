@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import partial
 
-from ...kernel.binding import apply, fresh, substitute
-from ...kernel.terms import ONE, ZERO, Term, make, zeros
+from ...kernel.language.binding import apply, fresh, substitute
+from ...kernel.language.terms import ONE, ZERO, Term, make, zeros
 from ..proof import Proof
 from ..scalar.atoms import is_quickly
 from ..scalar.plausible import is_plausible

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ...kernel.binding import apply, bind, fresh
-from ...kernel.terms import ZERO, Term, make, subterms
+from ...kernel.language.binding import apply, bind, fresh
+from ...kernel.language.terms import ZERO, Term, make, subterms
 from ..proof import Proof
 from ..scalar.plausible import is_plausible
 from .families import at, index_of, indexed_in, is_indexed, replaced, start_of

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ...kernel.binding import fresh, shifted, substitute
-from ...kernel.terms import COMPARISONS, ZERO, Term, conjuncts, is_integer, make, subterms
+from ...kernel.language.binding import fresh, shifted, substitute
+from ...kernel.language.terms import COMPARISONS, ZERO, Term, conjuncts, is_integer, make, subterms
 from ..proof import Effort, Proof
 from ..scalar.plausible import is_plausible
 from .facts import Facts

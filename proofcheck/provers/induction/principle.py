@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from ...kernel.binding import between, forall, fresh, integer_range, shifted, substitute
+from ...kernel.language.binding import between, forall, fresh, integer_range, shifted, substitute
+from ...kernel.language.terms import COMPARISONS, FALSE, ZERO, Term, conjuncts, make, variable
 from ...kernel.rules.analysis import induction_premises
-from ...kernel.terms import COMPARISONS, FALSE, ZERO, Term, conjuncts, make, variable
 from ..budget import seconds_left, within
 from ..proof import Effort, Proof
 from .facts import Facts

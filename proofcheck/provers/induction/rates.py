@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ...kernel.binding import apply, fresh, shifted, substitute
-from ...kernel.terms import ZERO, Term, conjuncts, gap, make
+from ...kernel.language.binding import apply, fresh, shifted, substitute
+from ...kernel.language.terms import ZERO, Term, conjuncts, gap, make
 from ..proof import Proof
 from ..scalar.plausible import is_plausible
 from ..scalar.positivity import is_scalar_order

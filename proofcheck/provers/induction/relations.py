@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations
 
-from ...kernel.binding import apply, fresh, shifted, substitute
-from ...kernel.terms import ZERO, Term, gap, make, number, subterms
+from ...kernel.language.binding import apply, fresh, shifted, substitute
+from ...kernel.language.terms import ZERO, Term, gap, make, number, subterms
 from ..algebra.identities import algebra_of
 from ..proof import Proof
 from ..scalar.plausible import is_plausible

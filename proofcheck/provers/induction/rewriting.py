@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...kernel.binding import forall, fresh
-from ...kernel.terms import ZERO, Term, gap, make, subterms
+from ...kernel.language.binding import forall, fresh
+from ...kernel.language.terms import ZERO, Term, gap, make, subterms
 from ..algebra.identities import algebra_of
 from ..budget import seconds_left, within
 from ..proof import Proof

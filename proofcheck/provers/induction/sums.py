@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
 
-from ...kernel.binding import apply, fresh, shifted, substitute
-from ...kernel.terms import ONE, ZERO, Term, conjuncts, gap, make, subterms
+from ...kernel.language.binding import apply, fresh, shifted, substitute
+from ...kernel.language.terms import ONE, ZERO, Term, conjuncts, gap, make, subterms
 from ..proof import Effort, Proof
 from ..scalar.plausible import is_plausible
 from .facts import Facts

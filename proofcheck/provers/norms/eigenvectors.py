@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from functools import partial
 
+from ...kernel.language.shapes import fits
+from ...kernel.language.spectra import as_real_formula
+from ...kernel.language.terms import ZERO, Term, conjuncts, gap, identity, make, subterms, zeros
 from ...kernel.rules.lemmas import textbook_fact
-from ...kernel.shapes import fits
-from ...kernel.spectra import as_real_formula
-from ...kernel.terms import ZERO, Term, conjuncts, gap, identity, make, subterms, zeros
 from ..algebra.identities import algebra_of
 from ..proof import Effort, Proof, instantiated
 from .facts import Facts

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import combinations, permutations, product
 
-from ...kernel.binding import substitute
-from ...kernel.shapes import fits, is_square
-from ...kernel.terms import ONE, ZERO, Term, identity, make, number, subterms
+from ...kernel.language.binding import substitute
+from ...kernel.language.shapes import fits, is_square
+from ...kernel.language.terms import ONE, ZERO, Term, identity, make, number, subterms
 from ..algebra.ring import product_of
 from ..proof import Proof
 from .forms import add_cauchy_schwarz, add_determinants, add_reductions

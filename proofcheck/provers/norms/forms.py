@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 from itertools import combinations, permutations, product
 
-from ...kernel.shapes import fits
-from ...kernel.terms import ONE, ZERO, Term, gap, identity, make, subterms, zeros
+from ...kernel.language.shapes import fits
+from ...kernel.language.terms import ONE, ZERO, Term, gap, identity, make, subterms, zeros
 from ..algebra.ring import product_of
 from ..proof import Effort
 from .ledger import Ledger

@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
+from ...kernel.language.shapes import is_square
+from ...kernel.language.terms import (
+    FALSE,
+    ONE,
+    ZERO,
+    Term,
+    conjuncts,
+    gap,
+    identity,
+    make,
+    number,
+    subterms,
+)
 from ...kernel.rules.lemmas import textbook_fact
-from ...kernel.shapes import is_square
-from ...kernel.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, identity, make, number, subterms
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import Ratio, common_powers
 from ..budget import seconds_left, within

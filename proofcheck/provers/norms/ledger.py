@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from ...kernel.language.shapes import Axis, fits
+from ...kernel.language.terms import Term, conjuncts, make, subterms
 from ...kernel.rules.lemmas import textbook_fact
-from ...kernel.shapes import Axis, fits
-from ...kernel.terms import Term, conjuncts, make, subterms
 from ..algebra.identities import algebra_of
 from ..proof import Proof, instantiated
 from .products import Fact, scalar_premises

@@ -8,8 +8,8 @@ from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
+from ...kernel.language.terms import FALSE, ONE, ZERO, Term, gap, make, number
 from ...kernel.polynomials import Powers
-from ...kernel.terms import FALSE, ONE, ZERO, Term, gap, make, number
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import Laurent, common_powers, multiplied, quotient_of, shifted
 from ..algebra.ring import product_of, sum_of

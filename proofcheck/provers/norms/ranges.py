@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...kernel.shapes import fits
-from ...kernel.terms import ZERO, Term, gap, identity, make, zeros
+from ...kernel.language.shapes import fits
+from ...kernel.language.terms import ZERO, Term, gap, identity, make, zeros
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import NOUGHT, Ratio
 from ..algebra.ring import Element, proportion

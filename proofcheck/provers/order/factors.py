@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...kernel.shapes import Axis, join, leaves
-from ...kernel.terms import Term, blocks, gap, identity, make, zeros
+from ...kernel.language.shapes import Axis, join, leaves
+from ...kernel.language.terms import Term, blocks, gap, identity, make, zeros
 from ..algebra.engine import Algebra
 from ..algebra.identities import algebra_of
 from ..algebra.ring import Element, minus, plus

@@ -11,9 +11,9 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
+from ...kernel.language.shapes import Axis, leaves
+from ...kernel.language.terms import ONE, Term, identity, number
 from ...kernel.polynomials import Powers, Word, powers_product, powers_raised
-from ...kernel.shapes import Axis, leaves
-from ...kernel.terms import ONE, Term, identity, number
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import UNIT, Ratio, common_bottom
 from ..algebra.ring import Elements, plus, product_of, scaled

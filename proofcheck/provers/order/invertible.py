@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...kernel.shapes import leaves
-from ...kernel.terms import Term, identity, make
+from ...kernel.language.shapes import leaves
+from ...kernel.language.terms import Term, identity, make
 from ..algebra.functions import prove_inverse
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import UNIT

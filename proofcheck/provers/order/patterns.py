@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...kernel.language.shapes import SCALAR, Axis, leaves
+from ...kernel.language.terms import ONE, Term, gap, identity, make
 from ...kernel.polynomials import Word
-from ...kernel.shapes import SCALAR, Axis, leaves
-from ...kernel.terms import ONE, Term, gap, identity, make
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import Ratio
 from ..algebra.ring import Element, Ring, cell_of, minus, product_of, scaled

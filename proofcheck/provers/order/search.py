@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from ...kernel.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
+from ...kernel.language.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import common_bottom
 from ..algebra.ring import Ring, product_of

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...kernel.binding import forall, fresh
-from ...kernel.shapes import leaves
-from ...kernel.terms import ONE, ZERO, Term, blocks, gap, identity, make, zeros
+from ...kernel.language.binding import forall, fresh
+from ...kernel.language.shapes import leaves
+from ...kernel.language.terms import ONE, ZERO, Term, blocks, gap, identity, make, zeros
 from ..algebra.identities import algebra_of
 from ..algebra.ring import product_of, sum_of
 from ..proof import Effort, Proof

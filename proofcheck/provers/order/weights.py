@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from itertools import combinations
 
-from ...kernel.shapes import leaves
-from ...kernel.terms import Term, identity, make, subterms
+from ...kernel.language.shapes import leaves
+from ...kernel.language.terms import Term, identity, make, subterms
 from ..algebra.identities import algebra_of
 from ..proof import Effort, Proof
 from .patterns import closed_atoms

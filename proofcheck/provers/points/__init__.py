@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...kernel.statement import Statement
-from ...kernel.terms import Term, conjuncts, make
+from ...kernel.language.statement import Statement
+from ...kernel.language.terms import Term, conjuncts, make
 from ..budget import within
 from ..proof import Effort, Search
 from .floats import Floats

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...kernel.binding import shifted
-from ...kernel.domains import necessary
 from ...kernel.instances import is_total
-from ...kernel.rules.algebra import definition
-from ...kernel.spectra import as_real_formula
-from ...kernel.terms import (
+from ...kernel.language.binding import shifted
+from ...kernel.language.domains import necessary
+from ...kernel.language.spectra import as_real_formula
+from ...kernel.language.terms import (
     COMPARISONS,
     FALSE,
     ONE,
@@ -23,6 +22,7 @@ from ...kernel.terms import (
     negation,
     subterms,
 )
+from ...kernel.rules.algebra import definition
 from ..budget import within
 from ..proof import Effort, Proof
 from ..values.goals import evaluation_with_enclosures

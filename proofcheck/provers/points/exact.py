@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ...kernel.binding import apply, bind, fresh, substitute
 from ...kernel.errors import KernelError, TooLarge, Undecided
-from ...kernel.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
-from ...kernel.intervals import bounds
+from ...kernel.language.binding import apply, bind, fresh, substitute
+from ...kernel.language.terms import FALSE, ZERO, Term, blocks, conjuncts, make, number
+from ...kernel.numerics.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
+from ...kernel.numerics.intervals import bounds
 from ...kernel.rules.enclosure import evaluator_for
-from ...kernel.terms import FALSE, ZERO, Term, blocks, conjuncts, make, number
 from ...printing import Printer
 from ..proof import Proof, Search, renumbered
 from ..values.derivation import long_parts

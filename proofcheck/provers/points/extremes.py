@@ -7,10 +7,10 @@ import random
 from collections.abc import Iterator, Mapping
 
 from ...kernel import limits
-from ...kernel.binding import substitute
 from ...kernel.errors import KernelError
-from ...kernel.evaluate import Evaluator
-from ...kernel.terms import ONE, ZERO, Term, conjuncts, make, number
+from ...kernel.language.binding import substitute
+from ...kernel.language.terms import ONE, ZERO, Term, conjuncts, make, number
+from ...kernel.numerics.evaluate import Evaluator
 from .plan import Placement
 from .question import Question
 from .rewriting import tidied

@@ -15,10 +15,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...kernel.binding import integer_range
 from ...kernel.errors import Rejected
-from ...kernel.shapes import Axis, extent
-from ...kernel.terms import COMPARISONS, INFINITY, Term, rows_of
+from ...kernel.language.binding import integer_range
+from ...kernel.language.shapes import Axis, extent
+from ...kernel.language.terms import COMPARISONS, INFINITY, Term, rows_of
 from . import arrays
 from .arrays import Array
 

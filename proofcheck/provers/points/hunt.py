@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...kernel.evaluate import DEFAULT_DIGITS
-from ...kernel.terms import FALSE
+from ...kernel.language.terms import FALSE
+from ...kernel.numerics.evaluate import DEFAULT_DIGITS
 from ..proof import Effort, Search
 from ..values.derivation import long_parts
 from .evolution import evolved

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ...kernel.binding import fresh, substitute
-from ...kernel.terms import (
+from ...kernel.language.binding import fresh, substitute
+from ...kernel.language.terms import (
     COMPARISONS,
     ONE,
     ZERO,

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
 
-from ...kernel.binding import apply, fresh, substitute
-from ...kernel.statement import Statement
-from ...kernel.terms import FALSE, TRUE, Term, conjuncts, gap, make, subterms, zeros
+from ...kernel.language.binding import apply, fresh, substitute
+from ...kernel.language.statement import Statement
+from ...kernel.language.terms import FALSE, TRUE, Term, conjuncts, gap, make, subterms, zeros
 from .plan import Placement, placements
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...kernel.terms import Term, blocks, number
+from ...kernel.language.terms import Term, blocks, number
 from .arrays import Array
 
 _DENOMINATORS = np.array([*range(1, 21), 24, 25, 27, 32, 50, 64, *(10.0**e for e in range(2, 13))])

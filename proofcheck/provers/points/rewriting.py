@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import cache
 
 from ...kernel.errors import KernelError
-from ...kernel.evaluate import Evaluator
+from ...kernel.language.terms import FORMULAS, ONE, ZERO, Term, gap, make, number
 from ...kernel.limits import bits
-from ...kernel.terms import FORMULAS, ONE, ZERO, Term, gap, make, number
+from ...kernel.numerics.evaluate import Evaluator
 from ..proof import Proof
 
 

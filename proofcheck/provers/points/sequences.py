@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 
-from ...kernel.binding import apply, bind, fresh, integer_range, shifted, substitute
 from ...kernel.errors import Rejected
-from ...kernel.terms import ONE, ZERO, Term, conjuncts, make, number, subterms
+from ...kernel.language.binding import apply, bind, fresh, integer_range, shifted, substitute
+from ...kernel.language.terms import ONE, ZERO, Term, conjuncts, make, number, subterms
 from .plan import solved_for
 from .question import Question
 from .rewriting import replaced

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...kernel.terms import Term, rows_of
+from ...kernel.language.terms import Term, rows_of
 from .arrays import Array, to_float
 from .floats import Batch, size
 from .question import Question

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ...kernel.shapes import leaves
-from ...kernel.terms import make
+from ...kernel.language.shapes import leaves
+from ...kernel.language.terms import make
 from . import arrays, pools
 from .arrays import Array, transposed
 from .floats import Batch, Floats, size

@@ -10,8 +10,8 @@ from operator import mul
 
 import numpy as np
 
-from ...kernel.spectra import as_real_formula
-from ...kernel.terms import FALSE, ONE, ZERO, Term, conjuncts, identity, make, number
+from ...kernel.language.spectra import as_real_formula
+from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, identity, make, number
 from ..proof import Effort, Proof
 from . import rationals
 from .arrays import Array

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernel.terms import FALSE
+from ...kernel.language.terms import FALSE
 from . import arrays, rationals
 from .arrays import Array
 from .floats import TOLERANCE, Batch

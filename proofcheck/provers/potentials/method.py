@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ...kernel.terms import FALSE, ONE, ZERO, Term, make, number
+from ...kernel.language.terms import FALSE, ONE, ZERO, Term, make, number
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import Ratio, common_powers, factored
 from ..algebra.ring import product_of, sum_of

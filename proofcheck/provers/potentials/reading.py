@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from ...kernel.terms import ONE, Term, gap, identity, make, number, subterms
+from ...kernel.language.terms import ONE, Term, gap, identity, make, number, subterms
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import NOUGHT, Laurent, Ratio
 from ..algebra.ring import product_of

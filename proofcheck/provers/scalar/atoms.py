@@ -7,9 +7,19 @@ from fractions import Fraction
 from math import gcd, lcm
 
 from ...kernel.errors import Undecided
-from ...kernel.evaluate import Evaluator, Undefined
-from ...kernel.intervals import bounds
-from ...kernel.terms import COMPARISONS, ONE, ZERO, Term, gap, is_integer, make, number, subterms
+from ...kernel.language.terms import (
+    COMPARISONS,
+    ONE,
+    ZERO,
+    Term,
+    gap,
+    is_integer,
+    make,
+    number,
+    subterms,
+)
+from ...kernel.numerics.evaluate import Evaluator, Undefined
+from ...kernel.numerics.intervals import bounds
 from ..algebra.identities import algebra_of
 from ..proof import Effort, Proof
 from .lemmas import Lemma, from_textbook

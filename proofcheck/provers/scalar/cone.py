@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
+from ...kernel.language.terms import ONE, Term, number
 from ...kernel.polynomials import Powers, powers_product
-from ...kernel.terms import ONE, Term, number
 from ..algebra.ratios import Laurent, multiplied, quotient_of, shifted
 from ..algebra.ring import product_of
 from ..sdp import Block, Solution, Vector, solve

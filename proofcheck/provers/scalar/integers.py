@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import floor, prod
 from typing import Any
 
-from ...kernel.terms import FALSE, Term, gap, is_integer, make, negation, number, subterms
+from ...kernel.language.terms import FALSE, Term, gap, is_integer, make, negation, number, subterms
 from ..algebra.identities import algebra_of
 from ..proof import Effort, Proof
 from .knowledge import Knowledge, Known, atoms_of, is_scalar_comparison

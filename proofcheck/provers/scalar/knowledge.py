@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from ...kernel.language.terms import COMPARISONS, ZERO, Term, gap, is_integer, make, number
 from ...kernel.polynomials import powers_raised
-from ...kernel.terms import COMPARISONS, ZERO, Term, gap, is_integer, make, number
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import Laurent, common_powers, multiplied, shifted
 from ..algebra.ring import product_of

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ...kernel.language.terms import Term, conjuncts
 from ...kernel.rules.lemmas import textbook_fact
-from ...kernel.terms import Term, conjuncts
 from ..proof import Proof, instantiated
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import wraps
 
 from ...kernel.errors import KernelError
-from ...kernel.evaluate import Evaluator
-from ...kernel.terms import FALSE, Term, subterms
+from ...kernel.language.terms import FALSE, Term, subterms
+from ...kernel.numerics.evaluate import Evaluator
 from ..proof import Effort, Proof
 from .positivity import prove_positive
 

@@ -13,8 +13,8 @@ from functools import reduce
 from itertools import count
 from math import prod
 
+from ...kernel.language.terms import ONE, Term, number
 from ...kernel.polynomials import Powers, powers_raised
-from ...kernel.terms import ONE, Term, number
 from ..algebra.ratios import Laurent, added, common_powers, multiplied, shifted
 from ..algebra.ring import Ring, product_of, sum_of
 from .knowledge import Known, atoms_of

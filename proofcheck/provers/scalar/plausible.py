@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernel.terms import Term
+from ...kernel.language.terms import Term
 from ..proof import Proof
 from ..sampled import sampled
 

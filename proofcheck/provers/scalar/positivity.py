@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from ...kernel.errors import TooLarge
-from ...kernel.terms import FALSE, ONE, ZERO, Term, gap, make, number
+from ...kernel.language.terms import FALSE, ONE, ZERO, Term, gap, make, number
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import Laurent, added
 from ..algebra.ring import Ring, product_of, sum_of

@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import islice, product
 from math import lcm
 
+from ...kernel.language.terms import ZERO, Term, gap, make, number
 from ...kernel.polynomials import Powers, powers_product, powers_raised
-from ...kernel.terms import ZERO, Term, gap, make, number
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import NOUGHT, Laurent, Ratio, common_powers
 from ..algebra.ring import product_of

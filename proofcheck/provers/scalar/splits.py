@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ...kernel.terms import FALSE, ZERO, Term, gap, is_integer, make, number, subterms
+from ...kernel.language.terms import FALSE, ZERO, Term, gap, is_integer, make, number, subterms
 from ..algebra.identities import algebra_of
 from ..algebra.ratios import factored
 from ..algebra.ring import product_of

@@ -11,14 +11,14 @@ from math import comb, log
 import numpy as np
 from scipy.linalg import lu_factor, lu_solve
 
-from ...kernel.calculus import Calculus, minus, mirrored, plus, times
 from ...kernel.errors import Undecided
-from ...kernel.matrices import Matrix
-from ...kernel.models import Model
+from ...kernel.language.shapes import leaves
+from ...kernel.language.terms import ONE, ZERO, Term, blocks, number, subterms
+from ...kernel.numerics.calculus import Calculus, minus, mirrored, plus, times
+from ...kernel.numerics.matrices import Matrix
+from ...kernel.numerics.models import Model
 from ...kernel.rules.enclosure import whole_number
 from ...kernel.rules.recurrences import Adjoint, Models
-from ...kernel.shapes import leaves
-from ...kernel.terms import ONE, ZERO, Term, blocks, number, subterms
 from ..algebra.identities import algebra_of
 from ..proof import Proof
 from .linear import factor_of

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from mpmath import mp
 
-from ...kernel.terms import Term, make, zeros
+from ...kernel.language.terms import Term, make, zeros
 from .numeric import RELAXED, Bindings, Numeric, Real, as_array, shaped, size_of
 
 Array: TypeAlias = Any  # of mpf, or of integers in fixed point

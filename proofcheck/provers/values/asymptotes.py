@@ -13,15 +13,15 @@ from typing import Any
 
 from mpmath import mp
 
-from ...kernel.binding import apply, between, bind, forall, fresh, integer_range
-from ...kernel.calculus import Calculus, plus
 from ...kernel.errors import KernelError
-from ...kernel.expansions import Tail
-from ...kernel.intervals import Number
+from ...kernel.language.binding import apply, between, bind, forall, fresh, integer_range
+from ...kernel.language.terms import Term, conjuncts, gap, make, number, subterms
+from ...kernel.numerics.calculus import Calculus, plus
+from ...kernel.numerics.expansions import Tail
+from ...kernel.numerics.intervals import Number
 from ...kernel.rules.asymptotics import expanded
 from ...kernel.rules.enclosure import whole_number
 from ...kernel.rules.recurrences import step_is_defined
-from ...kernel.terms import Term, conjuncts, gap, make, number, subterms
 from ..proof import Proof
 from .errors import NoEstimate
 from .estimate import growth_exponents

@@ -12,10 +12,10 @@ from math import ceil, floor, log10
 from ...enclosures import decimal_text, rounding_to
 from ...kernel import limits
 from ...kernel.errors import Undecided
-from ...kernel.evaluate import Undefined
-from ...kernel.intervals import Interval, Number, bounds
+from ...kernel.language.terms import Term, number
+from ...kernel.numerics.evaluate import Undefined
+from ...kernel.numerics.intervals import Interval, Number, bounds
 from ...kernel.rules.pieces import SHORT_RUN, Integrand
-from ...kernel.terms import Term, number
 from .divergence import require_finite_tail, require_no_pole
 from .precision import Found, NoEnclosure, Precision, least, size, width
 

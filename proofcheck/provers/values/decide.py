@@ -8,9 +8,9 @@ from ...claims.model import Claim
 from ...enclosures import stored_result
 from ...kernel import limits
 from ...kernel.errors import Rejected
-from ...kernel.evaluate import Undefined
-from ...kernel.statement import Statement
-from ...kernel.terms import Term
+from ...kernel.language.statement import Statement
+from ...kernel.language.terms import Term
+from ...kernel.numerics.evaluate import Undefined
 from ...printing import plain_text
 from ...results import Result
 from ..budget import within

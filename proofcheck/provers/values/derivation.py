@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ...kernel.errors import KernelError
-from ...kernel.evaluate import Undefined
-from ...kernel.intervals import Number
-from ...kernel.terms import COMPARISONS, Term
+from ...kernel.language.terms import COMPARISONS, Term
+from ...kernel.numerics.evaluate import Undefined
+from ...kernel.numerics.intervals import Number
 from ..proof import Proof
 from .cuts import by_pieces
 from .precision import Divergent, Found, NoEnclosure, Precision, bounding, size, stated

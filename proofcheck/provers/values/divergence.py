@@ -5,12 +5,12 @@ from __future__ import annotations
 from contextlib import suppress
 from fractions import Fraction
 
-from ...kernel.binding import bind
 from ...kernel.errors import Undecided
-from ...kernel.expansions import Expansion
-from ...kernel.intervals import Number, bounds, sign
+from ...kernel.language.binding import bind
+from ...kernel.language.terms import make, number
+from ...kernel.numerics.expansions import Expansion
+from ...kernel.numerics.intervals import Number, bounds, sign
 from ...kernel.rules.pieces import Integrand
-from ...kernel.terms import make, number
 from .precision import Divergent
 
 _STEADY = Fraction(0), Fraction(0)

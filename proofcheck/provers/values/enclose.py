@@ -11,7 +11,7 @@ from ...claims.model import Claim
 from ...enclosures import DIGITS_ASKED, digits_achieved, enclosure_text, rounding_to
 from ...kernel import limits
 from ...kernel.errors import TooLarge, Undecided
-from ...kernel.terms import Term
+from ...kernel.language.terms import Term
 from ..budget import within
 from ..certify import certified
 from ..proof import Proof, renumbered

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mpmath import mp
 
 from ...enclosures import decimal_text, rounding_to
-from ...kernel.terms import Term
+from ...kernel.language.terms import Term
 from ..budget import seconds_left, within
 from .errors import NoEstimate, UndefinedAt
 from .limits import limit, settled_exponents

@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import product
 from typing import TypeAlias
 
-from ...kernel.expansions import Expansion
-from ...kernel.terms import Term, blocks, number
+from ...kernel.language.terms import Term, blocks, number
+from ...kernel.numerics.expansions import Expansion
 from ..algebra.ring import product_of, sum_of
 from .precision import NoEnclosure
 

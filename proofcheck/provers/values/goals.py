@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ...kernel.errors import Undecided
-from ...kernel.evaluate import Undefined
-from ...kernel.terms import Term
+from ...kernel.language.terms import Term
+from ...kernel.numerics.evaluate import Undefined
 from ..proof import Effort, Proof
 from .derivation import enclosing_facts, long_parts
 from .precision import NoEnclosure, Precision

@@ -10,10 +10,10 @@ from typing import Any
 from ...claims.model import BadInput, Claim
 from ...kernel.certificate import check_point
 from ...kernel.errors import KernelError, Undecided
-from ...kernel.evaluate import Evaluator, Undefined
-from ...kernel.shapes import leaves
-from ...kernel.statement import Statement
-from ...kernel.terms import Term
+from ...kernel.language.shapes import leaves
+from ...kernel.language.statement import Statement
+from ...kernel.language.terms import Term
+from ...kernel.numerics.evaluate import Evaluator, Undefined
 from ..proof import Search
 from .work import kernel_seconds
 

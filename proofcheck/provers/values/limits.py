@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from mpmath import mp
 
-from ...kernel.binding import fresh
-from ...kernel.terms import Term, make
+from ...kernel.language.binding import fresh
+from ...kernel.language.terms import Term, make
 from .affine import AffineStep, Array
 from .errors import NoEstimate
 from .numeric import Bindings, Numeric, Real, Value, is_smooth, shaped

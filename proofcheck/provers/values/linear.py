@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ...kernel.binding import apply, bind, fresh
 from ...kernel.errors import KernelError
+from ...kernel.language.binding import apply, bind, fresh
+from ...kernel.language.shapes import is_square, leaves
+from ...kernel.language.terms import Term, blocks, identity, make, subterms, zeros
 from ...kernel.rules.recurrences import Linear, linear_form
 from ...kernel.scope import Scope
-from ...kernel.shapes import is_square, leaves
-from ...kernel.terms import Term, blocks, identity, make, subterms, zeros
 from ..algebra.ring import cell_of
 from .precision import NoEnclosure
 

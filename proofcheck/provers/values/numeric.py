@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from mpmath import mp
 
-from ...kernel.shapes import leaves
-from ...kernel.terms import COMPARISONS, INFINITY, Term, rows_of, variable
+from ...kernel.language.shapes import leaves
+from ...kernel.language.terms import COMPARISONS, INFINITY, Term, rows_of, variable
 from .errors import NoEstimate, UndefinedAt
 
 Real: TypeAlias = Any  # an mpf

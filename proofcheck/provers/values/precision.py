@@ -9,11 +9,11 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ...enclosures import literal_text, rounding_to
-from ...kernel.evaluate import Evaluator
-from ...kernel.intervals import Arithmetic, Number
-from ...kernel.names import Names
+from ...kernel.language.names import Names
+from ...kernel.language.terms import Term, make, number
+from ...kernel.numerics.evaluate import Evaluator
+from ...kernel.numerics.intervals import Arithmetic, Number
 from ...kernel.rules.enclosure import evaluator_for
-from ...kernel.terms import Term, make, number
 from ..proof import Proof
 
 _GUARD_DIGITS = 22

@@ -13,7 +13,7 @@ from typing import TypeAlias
 from mpmath import mp
 from mpmath.calculus.quadrature import GaussLegendre
 
-from ...kernel.terms import INFINITY, Term
+from ...kernel.language.terms import INFINITY, Term
 from .errors import NoEstimate
 from .numeric import Bindings, Numeric, Real
 

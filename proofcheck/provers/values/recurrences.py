@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 from mpmath import mp
 
-from ...kernel.terms import Term
+from ...kernel.language.terms import Term
 from .affine import AffineStep, Array
 from .errors import NoEstimate, UndefinedAt
 from .numeric import Bindings, Numeric, Value, as_array, is_smooth, shaped

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ...kernel.evaluate import Undefined
-from ...kernel.intervals import Number, bounds, sign
+from ...kernel.language.terms import Term, number
+from ...kernel.numerics.evaluate import Undefined
+from ...kernel.numerics.intervals import Number, bounds, sign
 from ...kernel.rules.pieces import Integrand
-from ...kernel.terms import Term, number
 from .cuts import attempt, further, inner_ends, simple_between, split_point
 from .precision import Found, NoEnclosure, Precision
 

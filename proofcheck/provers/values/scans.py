@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from mpmath import mp
 
-from ...kernel.terms import INFINITY, Term
+from ...kernel.language.terms import INFINITY, Term
 from .errors import NoEstimate, UndefinedAt
 from .limits import sequence_limit
 from .numeric import Bindings, Numeric, Real

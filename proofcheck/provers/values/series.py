@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from mpmath import mp
 
-from ...kernel.terms import Term
+from ...kernel.language.terms import Term
 from .errors import NoEstimate, UndefinedAt
 from .numeric import Bindings, Numeric, Real, Value, is_smooth, shaped, size_of
 from .quadrature import integrate

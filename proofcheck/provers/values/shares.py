@@ -11,9 +11,9 @@ from decimal import Decimal
 
 from ...enclosures import rounding_to
 from ...kernel.errors import KernelError
-from ...kernel.evaluate import Evaluator
-from ...kernel.intervals import Interval, Number
-from ...kernel.terms import Term
+from ...kernel.language.terms import Term
+from ...kernel.numerics.evaluate import Evaluator
+from ...kernel.numerics.intervals import Interval, Number
 from .precision import Precision, least, size, width
 
 _NUDGE = 6  # a part is moved in this digit, to see how far the value follows

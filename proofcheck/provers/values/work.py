@@ -6,9 +6,9 @@ import math
 from fractions import Fraction
 
 from ...kernel.errors import KernelError
-from ...kernel.evaluate import Evaluator, Undefined
-from ...kernel.shapes import leaves
-from ...kernel.terms import INFINITY, Term, subterms
+from ...kernel.language.shapes import leaves
+from ...kernel.language.terms import INFINITY, Term, subterms
+from ...kernel.numerics.evaluate import Evaluator, Undefined
 
 _SECONDS_PER_OPERATION = 3e-6
 _TRANSCENDENTAL = 30  # operations

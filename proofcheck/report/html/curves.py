@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 from ...kernel import limits
 from ...kernel.errors import InputError, KernelError, TooLarge, Undecided
-from ...kernel.evaluate import Evaluator, Undefined
-from ...kernel.intervals import Number, bounds
-from ...kernel.names import Names
-from ...kernel.statement import Statement
-from ...kernel.terms import COMPARISONS, INFINITY, ZERO, Term, gap
+from ...kernel.language.names import Names
+from ...kernel.language.statement import Statement
+from ...kernel.language.terms import COMPARISONS, INFINITY, ZERO, Term, gap
+from ...kernel.numerics.evaluate import Evaluator, Undefined
+from ...kernel.numerics.intervals import Number, bounds
 from ...results import Result
 from ..counterexample import failure
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...kernel.terms import COMPARISONS, FALSE, Term, gap, rows_of
+from ...kernel.language.terms import COMPARISONS, FALSE, Term, gap, rows_of
 from .narration import Narrator, distinct, equalities
 from .page import entries, is_short, listed
 from .replay import Deduction

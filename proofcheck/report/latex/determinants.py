@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ...kernel.errors import Undecided
+from ...kernel.language.shapes import fits
+from ...kernel.language.terms import Term, subterms
 from ...kernel.scope import Scope
-from ...kernel.shapes import fits
-from ...kernel.terms import Term, subterms
 from .expansion import Expander
 from .outline import silent_products
 from .replay import Deduction

@@ -13,19 +13,8 @@ from operator import mul
 from typing import NamedTuple
 
 from ...kernel.errors import Undecided
-from ...kernel.polynomials import (
-    Monomial,
-    Polynomial,
-    Powers,
-    Word,
-    negated,
-    powers_product,
-    powers_raised,
-    total,
-)
-from ...kernel.scope import Scope
-from ...kernel.shapes import Shape, leaves
-from ...kernel.terms import (
+from ...kernel.language.shapes import Shape, leaves
+from ...kernel.language.terms import (
     ONE,
     Term,
     block,
@@ -38,6 +27,17 @@ from ...kernel.terms import (
     subterms,
     zeros,
 )
+from ...kernel.polynomials import (
+    Monomial,
+    Polynomial,
+    Powers,
+    Word,
+    negated,
+    powers_product,
+    powers_raised,
+    total,
+)
+from ...kernel.scope import Scope
 from ...printing import Printer, as_block
 
 _LONGEST = 40  # monomials in one block; more than that helps no reader

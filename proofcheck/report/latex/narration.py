@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from ...kernel.language.terms import FALSE, Term, conjuncts, make, subterms
 from ...kernel.scope import Scope
-from ...kernel.terms import FALSE, Term, conjuncts, make, subterms
 from .page import Page, is_short, listed
 from .typeset import Typesetter
 

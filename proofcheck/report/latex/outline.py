@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from ...kernel.instances import instance
+from ...kernel.language.terms import COMPARISONS, Term, conjuncts, gap, make, subterms, zeros
 from ...kernel.rules.lemmas import textbook_fact
-from ...kernel.terms import COMPARISONS, Term, conjuncts, gap, make, subterms, zeros
 from .replay import NUMERICAL, Deduction
 
 _EVIDENT = 12  # distinct subterms

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ...kernel.binding import apply
+from ...kernel.language.binding import apply
+from ...kernel.language.terms import FALSE, Term, conjuncts, gap
 from ...kernel.rules.analysis import induction_premises
-from ...kernel.terms import FALSE, Term, conjuncts, gap
 from .calculations import write_equation, write_sign
 from .determinants import commutations, matches
 from .narration import Narrator, equalities

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ...kernel.intervals import is_zero
-from ...kernel.matrices import Matrix
-from ...kernel.terms import ZERO, Term, rows_of
+from ...kernel.language.terms import ZERO, Term, rows_of
+from ...kernel.numerics.intervals import is_zero
+from ...kernel.numerics.matrices import Matrix
 from ...printing import Printer
 from ..counterexample import Failure, failure, matrix_text
 from .page import Page, is_short, listed

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...kernel.language.statement import Statement
+from ...kernel.language.terms import FALSE, Term, make, zeros
 from ...kernel.rules import RULES
 from ...kernel.scope import Scope
-from ...kernel.statement import Statement
 from ...kernel.steps import Checker
-from ...kernel.terms import FALSE, Term, make, zeros
 
 NUMERICAL = ("pieces", "root", "adjoint", "asymptotic", "box")
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...kernel.certificate import check_certificate
-from ...kernel.names import Names
-from ...kernel.statement import Statement
-from ...kernel.terms import make, subterms
+from ...kernel.language.names import Names
+from ...kernel.language.statement import Statement
+from ...kernel.language.terms import make, subterms
 from ...results import Result
 from .page import Page, is_short
 from .proofs import Context, ProofWriter

@@ -10,10 +10,10 @@ from itertools import accumulate, groupby, takewhile
 from operator import indexOf
 
 from ...kernel.errors import KernelError
-from ...kernel.names import Names
-from ...kernel.statement import DECLARATIONS, Statement
-from ...kernel.syntax import Node, Parser
-from ...kernel.terms import RANGE_BINDERS, Term, conjuncts, number
+from ...kernel.language.names import Names
+from ...kernel.language.statement import DECLARATIONS, Statement
+from ...kernel.language.syntax import Node, Parser
+from ...kernel.language.terms import RANGE_BINDERS, Term, conjuncts, number
 from .page import Page, is_short, listed
 from .typeset import Typesetter, parsed
 

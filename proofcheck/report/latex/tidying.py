@@ -11,8 +11,8 @@ from functools import reduce
 from operator import mul
 
 from ...kernel.errors import KernelError
+from ...kernel.language.terms import FORMULAS, ONE, Term, make, number, zeros
 from ...kernel.scope import Scope
-from ...kernel.terms import FORMULAS, ONE, Term, make, number, zeros
 from ...printing import Printer, as_block
 from .expansion import Expander
 

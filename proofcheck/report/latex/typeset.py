@@ -12,11 +12,11 @@ from fractions import Fraction
 from functools import cached_property
 
 from ...kernel.errors import KernelError
-from ...kernel.inference import resolved
-from ...kernel.names import Names
-from ...kernel.shapes import SCALAR, Axis, Shape, extent
-from ...kernel.syntax import Node, Parser
-from ...kernel.terms import Term, conjuncts, make, rows_of, variable
+from ...kernel.language.inference import resolved
+from ...kernel.language.names import Names
+from ...kernel.language.shapes import SCALAR, Axis, Shape, extent
+from ...kernel.language.syntax import Node, Parser
+from ...kernel.language.terms import Term, conjuncts, make, rows_of, variable
 from ...printing import Printer
 from .text import Symbols
 from .widths import MATRIX, UNBREAKABLE, width

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ...kernel.names import Names
+from ...kernel.language.names import Names
+from ...kernel.language.terms import INFINITY
 from ...kernel.rules.lemmas import textbook_fact, textbook_lines
-from ...kernel.terms import INFINITY
 from .page import listed
 from .text import escaped
 from .typeset import Typesetter, parsed

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...kernel.errors import Undecided
+from ...kernel.language.shapes import leaves
+from ...kernel.language.terms import Term, make, subterms
 from ...kernel.scope import Scope
-from ...kernel.shapes import leaves
-from ...kernel.terms import Term, make, subterms
 from ...printing import Printer, as_block
 from .expansion import Expander
 

@@ -12,8 +12,8 @@ from functools import cache
 from math import factorial
 from typing import TypeAlias
 
-from . import limits
-from .errors import Undecided
+from .. import limits
+from ..errors import Undecided
 from .intervals import Arithmetic, Interval, Number, bounds, is_zero, negative, sign
 
 Scale: TypeAlias = "tuple[Fraction, Fraction]"  # a and b; a greater pair grows faster

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import count
 
-from .errors import Rejected
+from ..errors import Rejected
 from .shapes import SCALAR, Axis, Shape, extent, resized
 from .terms import (
     ONE,

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
-from . import limits
-from .errors import InputError
+from .. import limits
+from ..errors import InputError
 from .terms import COMPARISONS
 
 _TOKEN = re.compile(

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from functools import cache
 
+from ..errors import Undecided
 from .binding import forall, fresh
-from .errors import Undecided
 from .terms import COMPARISONS, ONE, TRUE, ZERO, Term, identity, is_integer, make, number
 
 _HIGHEST_POWER = 100  # of a complex term

@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from . import limits
-from .errors import InputError
+from .. import limits
+from ..errors import InputError
 from .shapes import SCALAR, Shape, join
 from .terms import COMPARISONS, ZERO, Term, identity, make, rows_of, zeros
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from . import limits
-from .errors import InputError
+from .. import limits
+from ..errors import InputError
 from .names import CONSTANTS, FUNCTIONS, Let, Names
 from .shapes import SCALAR, is_square, shape_text
 from .syntax import Node, Parser

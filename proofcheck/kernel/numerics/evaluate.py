@@ -7,14 +7,14 @@ from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 
-from . import limits
-from .binding import integer_range
-from .errors import KernelError, Rejected, TooLarge, Undecided
+from .. import limits
+from ..errors import KernelError, Rejected, TooLarge, Undecided
+from ..language.binding import integer_range
+from ..language.shapes import Axis, leaves
+from ..language.spectra import as_matrix_function
+from ..language.terms import INFINITY, Term, conjuncts, rows_of
 from .intervals import Number, bounds, is_zero, negative, sign
 from .matrices import LinearAlgebra, Matrix, transposed, unit_matrix
-from .shapes import Axis, leaves
-from .spectra import as_matrix_function
-from .terms import INFINITY, Term, conjuncts, rows_of
 
 DEFAULT_DIGITS = 50
 

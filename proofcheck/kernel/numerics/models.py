@@ -14,8 +14,8 @@ from itertools import accumulate, zip_longest
 from math import ceil, comb
 from operator import mul
 
-from . import limits
-from .errors import Undecided
+from .. import limits
+from ..errors import Undecided
 from .intervals import Arithmetic, Interval, Number, bounds, is_zero, negative, sign
 
 _EXACT = decimal.Context(decimal.MAX_PREC, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)

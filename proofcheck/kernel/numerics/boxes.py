@@ -8,12 +8,12 @@ from functools import cache
 from itertools import starmap
 from typing import TypeAlias
 
-from . import limits
-from .derivatives import derivative
-from .errors import Undecided
+from .. import limits
+from ..errors import Undecided
+from ..language.derivatives import derivative
+from ..language.terms import Term
 from .evaluate import Evaluator, Undefined
 from .intervals import Interval, Number, bounds
-from .terms import Term
 
 Box: TypeAlias = "tuple[tuple[Fraction, Fraction], ...]"
 HIGHEST_ORDER = 12

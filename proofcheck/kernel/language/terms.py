@@ -25,8 +25,8 @@ from fractions import Fraction
 from typing import Any
 from weakref import WeakValueDictionary
 
-from . import limits
-from .errors import InputError
+from .. import limits
+from ..errors import InputError
 from .shapes import (
     SCALAR,
     Axis,

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from functools import cache
 
-from . import limits
+from .. import limits
+from ..errors import Undecided
 from .binding import shifted
-from .errors import Undecided
 from .terms import ONE, ZERO, Term, make, number, subterms
 
 

@@ -14,8 +14,8 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from . import limits
-from .errors import Undecided
+from .. import limits
+from ..errors import Undecided
 
 
 class Interval(NamedTuple):

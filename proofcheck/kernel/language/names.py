@@ -6,9 +6,9 @@ from collections import ChainMap
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from . import limits
+from .. import limits
+from ..errors import InputError
 from .binding import bind, fresh
-from .errors import InputError
 from .inference import (
     Draft,
     Pending,

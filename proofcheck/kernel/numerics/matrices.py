@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import reduce
 from typing import TypeAlias
 
-from . import limits
-from .errors import Undecided
+from .. import limits
+from ..errors import Undecided
 from .intervals import Arithmetic, Number, bounds, is_zero, negative, sign
 
 Matrix: TypeAlias = "list[list[Number]]"

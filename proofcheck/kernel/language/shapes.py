@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
-from . import limits
-from .errors import InputError, TooLarge
+from .. import limits
+from ..errors import InputError, TooLarge
 
 Axis: TypeAlias = "str | int | tuple[Axis, ...]"
 Shape: TypeAlias = "tuple[Axis, Axis]"

@@ -13,14 +13,14 @@ from functools import reduce
 from operator import add, mul
 from typing import Generic, TypeVar
 
-from . import limits
-from .binding import shifted
-from .errors import Undecided
+from .. import limits
+from ..errors import Undecided
+from ..language.binding import shifted
+from ..language.terms import ONE, Term, is_integer, number, rows_of, subterms
 from .evaluate import Evaluator, geometric_ratio
 from .expansions import Expansion
 from .intervals import Number, bernoulli, sign
 from .models import Model
-from .terms import ONE, Term, is_integer, number, rows_of, subterms
 
 Function = TypeVar("Function", Model, Expansion)
 _HALF = Fraction(1, 2)

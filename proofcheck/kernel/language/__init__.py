@@ -1,0 +1,1 @@
+"""Text to terms: `syntax` parses a line, `names` resolves it, and `terms` interns the result."""
