@@ -39,7 +39,7 @@ def decide(
     """
     started = time.monotonic()
     if claim.kind == "value":
-        from .values import decide_value
+        from .enclosures import decide_value
 
         result = decide_value(claim, digits, Search(METHODS), timeout)
     else:
@@ -105,7 +105,7 @@ class _Attempt:
         return self._guarded(self._seconds_left(), check)
 
     def _refuted(self, effort: Effort, seconds: float) -> Result | None:
-        from .points import find_counterexample
+        from .counterexamples import find_counterexample
 
         found = self._guarded(
             seconds * 1.1,
@@ -143,7 +143,7 @@ class _Attempt:
         return bool(self._statement.hypotheses and self._guarded(seconds, work))
 
     def _finished(self, claim: Claim, goal: Term) -> Result | None:
-        from .points import find_example
+        from .counterexamples import find_example
 
         evidence: dict[str, Any] = {"steps": renumbered(self._proof.steps_for(goal))}
         if self._statement.hypotheses and not self._proof.holds(FALSE):

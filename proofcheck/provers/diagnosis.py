@@ -21,7 +21,7 @@ from ..kernel.language.terms import (
 )
 from ..kernel.numerics.evaluate import Evaluator
 from ..printing import plain_text
-from .algebra.identities import algebra_of
+from .identities.methods import algebra_of
 from .proof import Effort, Proof
 
 _LONGEST_TEXT = 600

@@ -138,7 +138,7 @@ class GuidedProof:
         return bool(uses) and self.proof.generalise(general, solve)
 
     def _refute(self, hint: Hint, seconds: float) -> None:
-        from .points import find_counterexample
+        from .counterexamples import find_counterexample
 
         search = self.proof.search
         lines = self.claim.statement((hint.text.removeprefix("have").strip(),))

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from ..kernel.language.terms import ZERO, Term, gap, make, number
-from .algebra.identities import algebra_of
-from .algebra.ratios import Ratio, factored
-from .algebra.ring import product_of, sum_of
+from .identities.free_algebra import product_of, sum_of
+from .identities.methods import algebra_of
+from .identities.rational_functions import Ratio, factored
+from .polynomials.plausible import is_plausible
 from .proof import Effort, Proof
-from .scalar.plausible import is_plausible
 
 _ORDERS = ("<", "<=", ">", ">=")
 _FACTORED_TERMS = 12

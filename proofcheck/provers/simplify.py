@@ -16,13 +16,13 @@ from ..kernel.language.shapes import fits, is_square
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import ONE, Term, gap, make, rows_of, subterms
 from ..printing import Printer, plain_text
-from .algebra.engine import Algebra
-from .algebra.functions import add_textbook, describe
-from .algebra.identities import algebra_of
-from .algebra.inverses import Inverter
-from .algebra.ring import product_of
 from .budget import within
-from .forms import Writer, size
+from .identities.engine import Algebra
+from .identities.free_algebra import product_of
+from .identities.functions import add_textbook, describe
+from .identities.inverses import Inverter
+from .identities.methods import algebra_of
+from .identities.writing import Writer, size
 from .proof import Effort, Proof
 
 _Found = TypeVar("_Found")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ..kernel.errors import Undecided
 from ..kernel.language.terms import Term, conjuncts, negation
 from ..kernel.numerics.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
+from .enclosures.cost import kernel_seconds
 from .proof import Effort, Proof
-from .values.work import kernel_seconds
 
 _LONGEST_SECONDS = 5  # beyond that, enclosures are quicker than stepping term by term
 _PRECISIONS = (DEFAULT_DIGITS, 150, 500, 2000)

@@ -22,10 +22,10 @@ from ..kernel.errors import KernelError
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import COMPARISONS, Term, conjuncts, make
 from ..printing import plain_text
-from ..provers.points.arrays import Array
-from ..provers.points.floats import Batch
-from ..provers.points.plan import placements
-from ..provers.points.space import taken
+from ..sampling.arrays import Array
+from ..sampling.floats import Batch
+from ..sampling.plan import placements
+from ..sampling.space import taken
 from .drawing import drawn, is_feasible
 from .rounding import Estimates
 

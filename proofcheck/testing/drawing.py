@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..kernel.language.terms import Term, make
-from ..provers.points import pools, rationals
-from ..provers.points.arrays import Array, transposed
-from ..provers.points.floats import Batch, size
-from ..provers.points.plan import Placement
-from ..provers.points.space import Space, taken
+from ..sampling import pools, rationals
+from ..sampling.arrays import Array, transposed
+from ..sampling.floats import Batch, size
+from ..sampling.plan import Placement
+from ..sampling.space import Space, taken
 from .rounding import Estimates, Truth
 
 SMALL = 4  # up to this dimension, points can have simple entries

@@ -16,10 +16,10 @@ from ..kernel.language.statement import Statement
 from ..kernel.language.terms import Term, conjuncts, make
 from ..kernel.numerics.evaluate import Evaluator
 from ..printing import plain_text
-from ..provers.points import rationals
-from ..provers.points.floats import Batch
-from ..provers.points.question import Question, for_counterexample
-from ..provers.points.space import taken
+from ..sampling import rationals
+from ..sampling.floats import Batch
+from ..sampling.question import Question, for_counterexample
+from ..sampling.space import taken
 from .drawing import SMALL, drawn, is_feasible
 from .rounding import Estimates, Truth
 

@@ -17,8 +17,8 @@ from proofcheck.kernel.language.terms import blocks, make, number
 from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined
 from proofcheck.kernel.rules import lemmas
 from proofcheck.kernel.rules.lemmas import textbook_fact, textbook_lines
+from proofcheck.provers.counterexamples import find_counterexample
 from proofcheck.provers.methods import METHODS
-from proofcheck.provers.points import find_counterexample
 from proofcheck.provers.proof import Effort, Search
 
 INVERTIBLE = SQUARE + "assume invertible(A) | show A*inv(A) = I"

@@ -6,8 +6,8 @@ from proofcheck.kernel.language.statement import Statement
 from proofcheck.kernel.rules import RULES
 from proofcheck.kernel.steps import Checker
 from proofcheck.provers.certify import certified
+from proofcheck.provers.counterexamples import find_counterexample, find_example
 from proofcheck.provers.methods import METHODS
-from proofcheck.provers.points import find_counterexample, find_example
 from proofcheck.provers.proof import Effort, Search
 from proofcheck.report.counterexample import explanation
 

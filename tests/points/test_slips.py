@@ -4,8 +4,8 @@ from deciding import assert_expected, claims_beside
 from proofcheck.claims.reader import read_text
 from proofcheck.kernel.language.statement import Statement
 from proofcheck.provers.certify import certified
+from proofcheck.provers.counterexamples import find_counterexample
 from proofcheck.provers.methods import METHODS
-from proofcheck.provers.points import find_counterexample
 from proofcheck.provers.proof import Effort, Search
 
 

@@ -7,10 +7,10 @@ import pytest
 from proofcheck.claims.reader import read_text
 from proofcheck.kernel.language.statement import Statement
 from proofcheck.kernel.language.terms import make
-from proofcheck.provers.analysis.laws import by_laws
 from proofcheck.provers.certify import certified
 from proofcheck.provers.methods import METHODS
 from proofcheck.provers.proof import Effort, Proof, Search, renumbered
+from proofcheck.provers.transcendental.laws import by_laws
 
 CLAIMS = read_text(Path(__file__).with_name("analysis.claims").read_text("utf-8"))
 

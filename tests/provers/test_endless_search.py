@@ -4,8 +4,8 @@ from deciding import decided
 
 from proofcheck.claims.reader import read_text
 from proofcheck.kernel.language.statement import Statement
-from proofcheck.provers.algebra.identities import algebra_of
 from proofcheck.provers.budget import within
+from proofcheck.provers.identities.methods import algebra_of
 from proofcheck.provers.methods import METHODS
 from proofcheck.provers.proof import Proof, Search
 

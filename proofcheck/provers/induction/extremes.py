@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from ...kernel.language.binding import apply, between, fresh, shifted
 from ...kernel.language.terms import INFINITY, ONE, Term, make, subterms
+from ..polynomials.lemmas import from_textbook
+from ..polynomials.plausible import is_plausible
+from ..polynomials.positivstellensatz import is_scalar_order
 from ..proof import Effort, Proof
-from ..scalar.lemmas import from_textbook
-from ..scalar.plausible import is_plausible
-from ..scalar.positivity import is_scalar_order
-from .facts import Facts
 from .families import at, index_of, indexed_in, replaced
+from .instances import Facts
 from .principle import attempt, directly, induct, may_start_induction, over_range
 
 

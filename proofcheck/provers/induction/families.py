@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from ...kernel.errors import Rejected
 from ...kernel.language.binding import apply, integer_range, shifted
 from ...kernel.language.terms import INFINITY, ONE, ZERO, Term, is_integer, make, subterms
-from ..algebra.identities import algebra_of
+from ..identities.methods import algebra_of
 from ..proof import Proof
 
 RANGES = ("sum", "prod")

@@ -7,9 +7,9 @@ from functools import partial
 
 from ...kernel.language.binding import apply, fresh, substitute
 from ...kernel.language.terms import ONE, ZERO, Term, make, zeros
+from ..polynomials.atoms import is_quickly
+from ..polynomials.plausible import is_plausible
 from ..proof import Proof
-from ..scalar.atoms import is_quickly
-from ..scalar.plausible import is_plausible
 from .families import (
     RECURSIVE,
     at,

@@ -7,9 +7,8 @@ from functools import partial
 
 from ...kernel.language.binding import fresh, shifted, substitute
 from ...kernel.language.terms import COMPARISONS, ZERO, Term, conjuncts, is_integer, make, subterms
+from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Proof
-from ..scalar.plausible import is_plausible
-from .facts import Facts
 from .families import (
     RANGES,
     RECURSIVE,
@@ -20,12 +19,13 @@ from .families import (
     start_of,
     tidied,
 )
+from .instances import Facts
 from .invariants import note_invariants
 from .majorants import by_majorants
 from .principle import attempt, directly, from_start, induct, may_start_induction, over_range
 from .rates import rate_bounds
 from .relations import by_cauchy_schwarz, by_closed_forms, note_multiples
-from .sums import strengthenings
+from .telescoping import strengthenings
 
 _LATER_STARTS = 4
 _RELATIONS = (*COMPARISONS, "invertible", "defined")

@@ -11,9 +11,9 @@ from ...kernel.language.terms import COMPARISONS, FALSE, ZERO, Term, conjuncts, 
 from ...kernel.rules.analysis import induction_premises
 from ..budget import seconds_left, within
 from ..proof import Effort, Proof
-from .facts import Facts
 from .families import OPAQUE, indexed_in
-from .rewriting import by_unfolded_form
+from .instances import Facts
+from .unfolding import by_unfolded_form
 
 Solver = Callable[[Proof, Term], bool]
 _SECONDS = {Effort.QUICK: 2.0, Effort.NORMAL: 15.0, Effort.FULL: 60.0}
@@ -44,7 +44,7 @@ def attempt(proof: Proof, work: Callable[[], bool], share: float = 0.5) -> bool:
 def may_follow(proof: Proof, goal: Term) -> bool:
     """False if the goal fails for some values of the sums and sequences that the noted facts allow.
     Their true values would not show this: a true invariant need not be inductive."""
-    from ..points import float_points
+    from ..counterexamples import float_points
 
     unknowns: dict[Hashable, Term] = {}
 

@@ -7,12 +7,12 @@ from functools import partial
 
 from ...kernel.language.binding import apply, fresh, shifted, substitute
 from ...kernel.language.terms import ZERO, Term, conjuncts, gap, make
+from ..polynomials.plausible import is_plausible
+from ..polynomials.positivstellensatz import is_scalar_order
 from ..proof import Proof
-from ..scalar.plausible import is_plausible
-from ..scalar.positivity import is_scalar_order
 from .families import at, distance, index_of, indexed_in, limits_of, replaced, simplified
 from .principle import over_range
-from .sums import through
+from .telescoping import through
 
 
 def rate_bounds(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:

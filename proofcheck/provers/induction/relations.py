@@ -8,13 +8,13 @@ from itertools import combinations
 
 from ...kernel.language.binding import apply, fresh, shifted, substitute
 from ...kernel.language.terms import ZERO, Term, gap, make, number, subterms
-from ..algebra.identities import algebra_of
+from ..identities.methods import algebra_of
+from ..polynomials.plausible import is_plausible
 from ..proof import Proof
-from ..scalar.plausible import is_plausible
-from .facts import Facts
 from .families import at, distance, family_of, index_of, start_of
+from .instances import Facts
 from .principle import directly, from_start, induct, over_range
-from .sums import scalar_sums
+from .telescoping import scalar_sums
 
 _TWO = number(2)
 

@@ -11,7 +11,7 @@ from ...kernel.language.shapes import fits
 from ...kernel.language.spectra import as_real_formula
 from ...kernel.language.terms import ZERO, Term, conjuncts, gap, identity, make, subterms, zeros
 from ...kernel.rules.lemmas import textbook_fact
-from ..algebra.identities import algebra_of
+from ..identities.methods import algebra_of
 from ..proof import Effort, Proof, instantiated
 from .facts import Facts
 from .products import ORDERS, Fact, Products

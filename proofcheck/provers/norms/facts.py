@@ -9,9 +9,9 @@ from itertools import combinations, permutations, product
 from ...kernel.language.binding import substitute
 from ...kernel.language.shapes import fits, is_square
 from ...kernel.language.terms import ONE, ZERO, Term, identity, make, number, subterms
-from ..algebra.ring import product_of
+from ..identities.free_algebra import product_of
 from ..proof import Proof
-from .forms import add_cauchy_schwarz, add_determinants, add_reductions
+from .inner_products import add_cauchy_schwarz, add_determinants, add_reductions
 from .ledger import Ledger
 from .products import Fact, follows_from_premises
 from .ranges import lower_bounds

@@ -8,7 +8,7 @@ from functools import partial
 from ...kernel.language.shapes import Axis, fits
 from ...kernel.language.terms import Term, conjuncts, make, subterms
 from ...kernel.rules.lemmas import textbook_fact
-from ..algebra.identities import algebra_of
+from ..identities.methods import algebra_of
 from ..proof import Proof, instantiated
 from .products import Fact, scalar_premises
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from ...kernel.language.terms import FALSE, ONE, ZERO, Term, gap, make, number
 from ...kernel.polynomials import Powers
-from ..algebra.identities import algebra_of
-from ..algebra.ratios import Laurent, common_powers, multiplied, quotient_of, shifted
-from ..algebra.ring import product_of, sum_of
+from ..identities.free_algebra import product_of, sum_of
+from ..identities.methods import algebra_of
+from ..identities.rational_functions import Laurent, common_powers, multiplied, quotient_of, shifted
 from ..proof import Proof
 from ..sdp import solve
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from ...kernel.language.shapes import fits
 from ...kernel.language.terms import ZERO, Term, gap, identity, make, zeros
-from ..algebra.identities import algebra_of
-from ..algebra.ratios import NOUGHT, Ratio
-from ..algebra.ring import Element, proportion
+from ..identities.free_algebra import Element, proportion
+from ..identities.methods import algebra_of
+from ..identities.rational_functions import NOUGHT, Ratio
 from ..proof import Effort, Proof
 from .products import ORDERS, follows_from_premises
 

@@ -1,6 +1,6 @@
 """Exact solutions of semidefinite and linear programs."""
 
+from .facial_reduction import solve
 from .problem import Block, Solution, Vector
-from .search import solve
 
 __all__ = ["Block", "Solution", "Vector", "solve"]

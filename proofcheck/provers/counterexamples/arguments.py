@@ -1,0 +1,170 @@
+"""Steps about a point, for what evaluation alone cannot settle."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...kernel.instances import is_total
+from ...kernel.language.binding import shifted
+from ...kernel.language.domains import necessary
+from ...kernel.language.spectra import as_real_formula
+from ...kernel.language.terms import (
+    COMPARISONS,
+    FALSE,
+    ONE,
+    ZERO,
+    Term,
+    conjuncts,
+    gap,
+    is_integer,
+    make,
+    negation,
+    subterms,
+)
+from ...kernel.rules.algebra import definition
+from ...sampling.floats import Floats
+from ..budget import within
+from ..congruence import by_rewriting
+from ..enclosures.methods import evaluation_with_enclosures
+from ..proof import Effort, Proof
+from .spectra import failing_eigenpairs, holds_on_spectrum
+
+_SECONDS = 2.0
+totality = is_total
+
+
+def show(proof: Proof, goal: Term) -> bool:
+    """Prove facts about a point, such as a hypothesis on every term of a sequence."""
+    return proof.holds(goal) or bool(
+        within(_SECONDS, lambda: all(_shown(proof, part) for part in conjuncts(goal)))
+    )
+
+
+def _shown(proof: Proof, goal: Term) -> bool:
+    if proof.holds(goal):
+        return True
+    if goal.op == "forall":
+        return proof.generalise(goal, _shown)
+    if goal.op == "and":
+        return all(_shown(proof, part) for part in goal.args)
+    if goal.op == "eigall":
+        return holds_on_spectrum(proof, goal) or proof.establish(goal, Effort.NORMAL)
+    terms = list(subterms(goal))
+    for term in terms:
+        if term.op == "if":
+            condition = term.args[0]
+            sides = filter(None, (condition, negation(condition)))
+            if proof.scope.branch_taken(term) is None:
+                if not any(proof.establish(side, Effort.QUICK) for side in sides):
+                    return proof.cases(condition, goal, lambda case: _shown(case, goal))
+        elif not (term.op == "recurrence" and _can_unfold(proof, term, terms)):
+            continue
+        meaning = definition(proof.scope, term)
+        equation = make("=", term, meaning)
+        if not proof.holds(equation):
+            if not (
+                _shown(proof, make("defined", meaning))
+                and proof.step("unfold", equation, term=term)
+            ):
+                return False
+        if goal.op in COMPARISONS:
+            return by_rewriting(proof, goal, {term: meaning}, _shown)
+    for power in (t for t in reversed(terms) if t.op == "pow" and goal.op in COMPARISONS):
+        base, exponent = power.args
+        last = exponent.args[-1] if exponent.op == "add" else ZERO
+        if exponent.free and is_integer(exponent) and last.op == "num" and 0 < last.data < 5:
+            earlier = shifted(exponent, -1)
+            lower = base**earlier * base
+            if proof.textbook("invertible_power_step", make("=", power, lower), X=base, k=earlier):
+                return by_rewriting(proof, goal, {power: lower}, _shown)
+    return proof.establish(goal, Effort.NORMAL)
+
+
+def _can_unfold(proof: Proof, recurrence: Term, terms: Sequence[Term]) -> bool:
+    """Whether the value before it is among the terms, so that one step relates the two."""
+    *rest, index = recurrence.args
+    earlier = make("recurrence", *rest, shifted(index, -1))
+    return (
+        earlier in terms
+        and proof.establish(make(">", index, rest[1]), Effort.QUICK)
+        and proof.define(earlier)
+    )
+
+
+def contradict(
+    proof: Proof, conclusion: Term, witnesses: Sequence[Term], settings: Mapping[str, Any]
+) -> bool:
+    """Derive 0 < 0 from a conclusion that the proof assumes."""
+
+    def fails(formula: Term | None) -> bool:
+        return formula is not None and (
+            proof.step("evaluate", FALSE, fails=formula, **settings)
+            or _is_undefined(proof, formula)
+            or any(_opposed(proof, part) for part in conjuncts(formula))
+        )
+
+    def attempt() -> bool:
+        formula = proof.specialise(conclusion, *witnesses) if witnesses else conclusion
+        if formula is None or formula.op != "eigall":
+            return fails(formula)
+        if proof.step("evaluate", FALSE, fails=make("defined", formula.args[1]), **settings):
+            return True
+        real_form = as_real_formula(formula)
+        pairs = list(failing_eigenpairs(formula))
+        if not (pairs and proof.define(formula.args[1])):
+            return False
+        return proof.step("eigenvalues", real_form, of=formula) and any(
+            fails(proof.specialise(real_form, *pair)) for pair in pairs
+        )
+
+    return bool(within(_SECONDS, attempt))
+
+
+def truth_by_enclosures(proof: Proof, conclusion: Term, witnesses: Sequence[Term]) -> bool | None:
+    """For an assumed conclusion with series, limits or long recurrences. False comes with 0 < 0."""
+    formula = proof.specialise(conclusion, *witnesses) if witnesses else conclusion
+    if formula is None:
+        return None
+    truth: bool | None = True
+    for part in conjuncts(formula):
+        found = evaluation_with_enclosures(proof, part)
+        if found is None:
+            truth = None
+        elif not found[0]:
+            return (
+                False
+                if proof.step("evaluate", FALSE, found[1], fails=part, digits=found[2])
+                else None
+            )
+    return truth
+
+
+def _is_undefined(proof: Proof, formula: Term) -> bool:
+    """For a denominator that vanishes at an irrational point, which intervals cannot show."""
+    for term in subterms(formula):
+        for condition in necessary(term):
+            if condition.op in ("!=", ">") and not Floats({}, {}).holds(condition)[0]:
+                if proof.step("domain", condition, term=term):
+                    proof.note(condition)
+                    return _opposed(proof, condition)
+    return False
+
+
+def _opposed(proof: Proof, formula: Term) -> bool:
+    """For a tie or an infinite sum, which the provers may decide where evaluation cannot."""
+    opposite = negation(formula)
+    if (
+        opposite is None
+        or not formula.args[0].is_scalar
+        or Floats({}, {}).margin(formula)[0] > 1e-3
+    ):
+        return False
+    if not proof.establish(opposite, Effort.NORMAL):
+        return False
+    is_order = formula.op not in ("=", "!=")
+    if is_order and proof.algebra(FALSE, gap(formula) + gap(opposite)):
+        return True
+    if not is_order and proof.algebra(FALSE, ONE - gap(formula) / gap(formula)):
+        return True
+    return proof.establish(FALSE, Effort.NORMAL)

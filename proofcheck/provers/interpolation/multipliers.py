@@ -1,0 +1,133 @@
+"""Turns semidefinite matrices of rational functions into a proof, with the sign of each pivot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ...kernel.language.terms import FALSE, ONE, ZERO, Term, make, number
+from ..identities.free_algebra import product_of, sum_of
+from ..identities.methods import algebra_of
+from ..identities.rational_functions import Ratio, common_powers, factored
+from ..identities.units import nonzero
+from ..loewner.hermitian_squares import Square, is_strict, nonnegative, positive
+from ..polynomials.positivstellensatz import is_scalar_order
+from ..proof import Effort, Proof
+from .family import Family, Matrix
+from .parameters import Samples, Ties, parameters_of
+from .reading import Program, read
+
+_MEMBERS = 3
+
+
+class Pivot(NamedTuple):
+    """The part value * row'*row of a matrix."""
+
+    value: Ratio
+    row: list[Ratio]
+
+
+def prove_by_multipliers(proof: Proof, goal: Term) -> bool:
+    program = read(proof, goal) if is_scalar_order(goal) and goal is not FALSE else None
+    if program is None:
+        return False
+    ties = Ties(proof, program.family)
+    family = ties.family.solved(ties.tidy)
+    samples = family and Samples.drawn(proof, parameters_of(family), program.conditions)
+    if family is None or samples is None:
+        return False
+    from .cuts import members
+
+    writer = _Writer(proof, program, samples, ties)
+    found = islice(members(family, samples, ties.tidy), _MEMBERS)
+    if any(writer.conclude(goal, member) for member in found):
+        return True
+    # Multipliers often have a pole at an end of a parameter's range, which is then a case apart.
+    return any(proof.cases(make("=", pole, ZERO), goal) for pole in writer.poles[:1])
+
+
+class _Writer:
+    def __init__(self, proof: Proof, program: Program, samples: Samples, ties: Ties) -> None:
+        self._proof, self._blocks, self._samples, self._ties = proof, program.blocks, samples, ties
+        self._ring = algebra_of(proof).ring
+        self.poles: list[Term] = []
+
+    def conclude(self, goal: Term, member: Family) -> bool:
+        summands = []
+        for (weight, vectors), matrix in zip(self._blocks, member.matrices, strict=True):
+            for value, row in self._pivots(matrix):
+                if poles := self._poles([value, *row]):
+                    self.poles += poles
+                    return False
+                scale = self._signed(value, is_strict(goal))
+                if scale is None:
+                    return False
+                parts = [
+                    self._ring.multiple(c, [v]) for c, v in zip(row, vectors, strict=True) if c
+                ]
+                vector = sum_of(parts, vectors[0].shape)
+                is_scalar = vectors[0] is ONE
+                body = weight if is_scalar else Square(ONE, weight, vector).matrix()
+                summands.append(product_of([scale, body]))
+        form = sum_of(summands, (1, 1))
+        if is_strict(goal) and not self._proof.scope.signs.positive(form):
+            return False
+        return algebra_of(self._proof).conclude(goal, form)
+
+    def _pivots(self, matrix: Matrix) -> Iterator[Pivot]:
+        """LDL', with the simplest pivots that divide by nothing that may vanish."""
+        while diagonal := [i for i, row in enumerate(matrix) if row[i]]:
+            diagonal.sort(key=lambda i: len(matrix[i][i].top))
+            options = (Pivot(matrix[i][i], [c / matrix[i][i] for c in matrix[i]]) for i in diagonal)
+            chosen = next(options)
+            if self._poles(chosen.row):
+                chosen = next((o for o in options if not self._poles(o.row)), chosen)
+            yield chosen
+            column = [chosen.value * c for c in chosen.row]
+            matrix = [
+                [self._ties.tidy(e - c * r) for e, r in zip(row, chosen.row, strict=True)]
+                for row, c in zip(matrix, column, strict=True)
+            ]
+
+    def _poles(self, values: list[Ratio]) -> list[Term]:
+        """The factors of denominators that could not be shown non-zero."""
+        factors = [Ratio(dict(factor)) for value in values for factor in value.bottom]
+        for value in values:
+            factors += [Ratio.of(1, ((a, 1),)) for a, e in common_powers(value.top) if e < 0]
+        found = []
+        for factor in dict.fromkeys(factors):
+            term, oriented = self._ring.ratio_term(factor), self._oriented(factor)[0]
+            if not self._proof.holds(nonzero(term)):
+                is_shown = self._proof.establish(positive(oriented), Effort.NORMAL)
+                if not (is_shown and self._proof.establish(nonzero(term))):
+                    found.append(term)
+        return found
+
+    def _oriented(self, factor: Ratio) -> tuple[Term, int]:
+        sign = 1 if self._samples.of(factor).sum() >= 0 else -1
+        return self._ring.ratio_term(factor * Ratio.of(sign)), sign
+
+    def _signed(self, value: Ratio, is_positive_wanted: bool) -> Term | None:
+        """The value, in a form that shows that it is not negative."""
+        scale, powers, factors = factored(value.top)
+        parts = [(Ratio.of(1, ((atom, 1),)), exponent) for atom, exponent in powers]
+        parts += [(Ratio(dict(factor)), exponent) for factor, exponent in factors]
+        parts += [(Ratio(dict(factor)), -exponent) for factor, exponent in value.bottom.items()]
+        above: list[Term] = []
+        below: list[Term] = []
+        for part, exponent in parts:
+            term, sign = self._oriented(part)
+            if is_positive_wanted or exponent < 0:
+                self._proof.establish(positive(term), Effort.NORMAL)
+            if exponent % 2:
+                scale *= sign
+                if self._samples.of(part * Ratio.of(sign)).min() < -1e-9:
+                    whole = self._ring.ratio_term(value)
+                    return whole if self._proof.establish(nonnegative(whole)) else None
+                if not self._proof.establish(nonnegative(term)):
+                    return None
+            power = term if abs(exponent) == 1 else term ** number(abs(exponent))
+            (above if exponent > 0 else below).append(power)
+        form = product_of([number(scale), *above])
+        return form / product_of(below) if below else form

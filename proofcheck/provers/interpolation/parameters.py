@@ -1,0 +1,123 @@
+"""The equations that tie the parameters, and sample values for them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...kernel.language.terms import Term, make
+from ..identities.methods import algebra_of
+from ..identities.rational_functions import NOUGHT, Laurent, Ratio
+from ..proof import Proof
+from .family import FIRST_UNKNOWN, Family, by_powers, substituted
+
+if TYPE_CHECKING:
+    from ..sdp.interior_point import Array
+
+_DRAWN, _KEPT = 200, 24
+
+
+def parameters_of(family: Family) -> list[int]:
+    values = family.entries() + family.equations
+    return sorted({a for value in values for a in value.atoms() if a < FIRST_UNKNOWN})
+
+
+class Ties:
+    """Where an equation gives one parameter by the others, as q = sqrt(mu/L) gives mu, that one
+    is replaced, so that what factors modulo the equation factors as a polynomial."""
+
+    def __init__(self, proof: Proof, family: Family) -> None:
+        self._algebra, self._is_tied, self.family = algebra_of(proof), False, family
+        atoms = self._algebra.ring.atoms
+        waiting = [rule.element[()] for rule in self._algebra.scalars.rules.values()]
+        waiting = [v for v in waiting if all(atoms[a].kind == "block" for a in v.atoms())]
+        while waiting:
+            equation, present = waiting.pop(0), parameters_of(self.family)
+            if not equation or set(present).isdisjoint(equation.atoms()):
+                continue
+            change = self._solved(Ratio(equation.top), waiting)
+            if change is None:
+                self._is_tied = True
+            else:
+                self.family = self.family.mapped(lambda v, c=change: substituted(v, *c))  # type: ignore[misc]
+                waiting = [substituted(value, *change) for value in waiting]
+
+    def _solved(self, equation: Ratio, others: list[Ratio]) -> tuple[int, Ratio, int] | None:
+        values, options = self.family.equations + others, []
+        monomials = [p for v in values for p in (*v.top, *(p for f in v.bottom for p, _ in f))]
+        for atom in equation.atoms():
+            parts = by_powers(equation, atom)
+            power = max(parts)
+            if len(parts) == 2 and min(parts) == 0:
+                if all(dict(powers).get(atom, 0) % power == 0 for powers in monomials):
+                    cost = len(parts[power].top), len(parts[power].atoms()), power
+                    options.append((cost, (atom, -parts[0] / parts[power], power)))
+        return min(options, key=lambda option: option[0])[1] if options else None
+
+    def tidy(self, value: Ratio) -> Ratio:
+        """Drops the coefficients of unknowns that vanish by the remaining equations."""
+        if not self._is_tied or not value:
+            return value
+        parts: dict[tuple[int, ...], Laurent] = {}
+        for powers, c in value.top.items():
+            parts.setdefault(tuple(a for a, _ in powers if a >= FIRST_UNKNOWN), {})[powers] = c
+        kept = [top for top in parts.values() if not self._vanishes(top)]
+        if len(kept) == len(parts):
+            return value
+        return sum((Ratio.cancelled(top, value.bottom) for top in kept), NOUGHT)
+
+    def _vanishes(self, top: Laurent) -> bool:
+        plain = {tuple(pair for pair in p if pair[0] < FIRST_UNKNOWN): c for p, c in top.items()}
+        return not self._algebra.reduced({(): Ratio(plain)})
+
+
+class Samples:
+    """Values of the parameters at points where their conditions hold, the tamest first."""
+
+    def __init__(self, values: dict[int, Array], count: int) -> None:
+        self._values, self.count = values, count
+
+    @staticmethod
+    def drawn(proof: Proof, atoms: list[int], conditions: list[Term]) -> Samples | None:
+        import numpy as np
+
+        from ..counterexamples import float_points
+
+        if not atoms:
+            return Samples({}, 1)
+        terms = [algebra_of(proof).ring.atom_term(atom) for atom in atoms]
+        points = float_points(conditions, terms, _DRAWN)
+        if points is None:
+            return None
+        table = np.array([points.value(term)[:, 0, 0].real for term in terms])
+        gaps = [make("add", c.args[0], -c.args[1]) for c in conditions if c.op != "="]
+        slacks = [points.value(term)[:, 0, 0].real for term in gaps]
+        sizes = np.abs(np.array([*table, *slacks]))
+        sizes = sizes[(sizes > 1e-12).any(axis=1)]
+        wildness = np.abs(np.log(sizes + 1e-300)).max(axis=0, initial=0)
+        distinct = np.unique(table, axis=1, return_index=True)[1]
+        order = distinct[np.argsort(wildness[distinct], kind="stable")]
+        order = order[wildness[order] <= max(3.5, wildness[order[: _KEPT // 4]].max())]
+        order = order[:: max(1, len(order) // _KEPT)]
+        return Samples(dict(zip(atoms, table[:, order], strict=True)), len(order))
+
+    def of(self, value: Ratio) -> Array:
+        """For a value without unknowns."""
+        return self.affine(value, [])[0]  # type: ignore[no-any-return]
+
+    def affine(self, value: Ratio, unknowns: list[int]) -> Array:
+        """One row for the coefficient of each unknown, and a last one for the constant."""
+        import numpy as np
+
+        rows = np.zeros((len(unknowns) + 1, self.count))
+        with np.errstate(all="ignore"):
+            for powers, c in value.top.items():
+                row, product = -1, float(c)
+                for atom, exponent in powers:
+                    if atom >= FIRST_UNKNOWN:
+                        row = unknowns.index(atom)
+                    else:
+                        product = product * self._values[atom] ** exponent
+                rows[row] += product
+            for factor, exponent in value.bottom.items():
+                rows /= self.of(Ratio(dict(factor))) ** exponent
+        return rows

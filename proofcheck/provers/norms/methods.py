@@ -1,0 +1,282 @@
+"""The methods for goals that are about norms, or that follow from premises on norms."""
+
+from __future__ import annotations
+
+from ...kernel.language.shapes import is_square
+from ...kernel.language.terms import (
+    FALSE,
+    ONE,
+    ZERO,
+    Term,
+    conjuncts,
+    gap,
+    identity,
+    make,
+    number,
+    subterms,
+)
+from ...kernel.rules.lemmas import textbook_fact
+from ..budget import seconds_left, within
+from ..identities.methods import algebra_of
+from ..identities.rational_functions import Ratio, common_powers
+from ..loewner.hermitian_squares import Square, conclude, known_gaps
+from ..polynomials.plausible import is_plausible
+from ..proof import Effort, Proof, instantiated
+from .eigenvectors import bound_spectrum
+from .facts import Facts, norm, perturbations
+from .products import ORDERS, Products, follows_from_premises
+from .ranges import is_symmetric, note_order_of_bounds
+
+_SPLITS = 2
+_TWO = number(2)
+
+
+def _matrix_norms(*formulas: Term) -> list[Term]:
+    terms = subterms(make("and", *formulas))
+    return [term for term in terms if term.op == "norm" and 1 not in term.args[0].shape]
+
+
+def _sides(order: Term) -> tuple[Term, Term]:
+    """The smaller side, then the greater."""
+    return (order.args[0], order.args[1]) if order.op[0] == "<" else (order.args[1], order.args[0])
+
+
+def _upper_bound(proof: Proof, order: Term, size: Term) -> Term | None:
+    """The c for which a scalar order says that the norm `size` is at most, or below, c."""
+    small, large = _sides(order)
+    if small is size and size not in subterms(large):
+        return large
+    ring = algebra_of(proof).ring
+    (atom,), value = ring.ratio(size).atoms(), ring.ratio(gap(order))
+    free = Ratio({m: c for m, c in value.top.items() if atom not in dict(m)}, value.bottom)
+    slope = (free - value) / ring.ratio(size)
+    if not slope or atom in slope.atoms():
+        return None
+    is_positive = follows_from_premises(proof, make(">", ring.ratio_term(slope), ZERO))
+    return ring.ratio_term(free / slope) if is_positive else None
+
+
+def _note_orders(proof: Proof, x: Term, bound: Term, is_strict: bool = False) -> None:
+    """Make premises of what `norm(x) <= bound` says in the Loewner order."""
+    if not algebra_of(proof).is_new(("norm", x, bound)):
+        return
+    names = ["norm_strictly_bounded" if is_strict else "norm_bounded"]
+    names += ["norm_bounds_order"] * (is_square(x.shape) and is_symmetric(proof, x))
+    for name in names:
+        if proof.textbook(name, X=x, c=bound):
+            for order in conjuncts(instantiated(textbook_fact(name), {"X": x, "c": bound})[2]):
+                proof.note(order)
+
+
+def order_bounds(proof: Proof, goal: Term) -> bool:
+    """Before definedness, since a step size such as 2/(L + m) needs m <= L."""
+    if goal.op == "eigall" or _matrix_norms(goal):
+        note_order_of_bounds(proof)
+    return False
+
+
+def translate_norms(proof: Proof, goal: Term) -> bool:
+    """Before a goal on matrices or eigenvalues, restate bounds on norms as Loewner orders."""
+    if goal.op == "eigall" or (goal.op in ORDERS and not goal.args[0].is_scalar):
+        _translate(proof, goal)
+    return False
+
+
+def _translate(proof: Proof, goal: Term) -> None:
+    for premise in proof.premises():
+        if premise.op in (*ORDERS, "=") and premise.args[0].is_scalar:
+            for size in _matrix_norms(premise):
+                order = make("<=", *premise.args) if premise.op == "=" else premise
+                bound = _upper_bound(proof, order, size)
+                relation = "<" if order.op in ("<", ">") else "<="
+                if bound and follows_from_premises(proof, make(relation, size, bound)):
+                    _note_orders(proof, size.args[0], bound, relation == "<")
+                elif bound is None:  # as in s*t*norm(K)^2 < 1
+                    _note_orders(proof, size.args[0], size)
+    for size in _matrix_norms(goal):
+        if proof.scope.is_defined(size):
+            _note_orders(proof, size.args[0], size)
+
+
+def _is_about_sizes(proof: Proof, goal: Term) -> bool:
+    terms = list(subterms(goal))
+    # The squared norm of a vector is an inner product, which the other methods know.
+    lengths = [x for t in terms if t.args[1:] != (_TWO,) or t.op != "pow" for x in t.args]
+    if any(t.op == "norm" for t in lengths) or _matrix_norms(goal):
+        return True
+    if goal.op != "=" and any(t.op == "det" for t in terms):
+        return True
+    if goal.op == "=" or all(term.is_scalar for term in terms):
+        return False
+    return proof.effort == Effort.FULL or _compares_products_of_traces(proof, goal)
+
+
+def _compares_products_of_traces(proof: Proof, goal: Term) -> bool:
+    ring = algebra_of(proof).ring
+    monomials = ring.ratio(gap(goal)).top
+    return all(sum(e for a, e in m if ring.atoms[a].kind == "trace") > 1 for m in monomials)
+
+
+def prove_by_norm_facts(proof: Proof, goal: Term) -> bool:
+    if goal.op not in (*ORDERS, "=") or not goal.args[0].is_scalar:
+        return False
+    if not _is_about_sizes(proof, goal):
+        return False
+    if goal.op == "=":
+        low, high = make(">=", *goal.args), make("<=", *goal.args)
+        return proof.establish(low) and proof.establish(high) and _by_both_signs(proof, goal)
+    note_order_of_bounds(proof)
+    if _by_facts(proof, goal, _SPLITS):
+        return True
+    _hand_over(proof, goal)
+    return False
+
+
+def _hand_over(proof: Proof, goal: Term) -> None:
+    """Note what the other methods need to know of the norms that are mentioned."""
+    if any(t.op == "trace" or (t.op == "transpose" and 1 in t.shape) for t in subterms(goal)):
+        _translate(proof, goal)
+    stated = set(_matrix_norms(goal, *proof.premises()))
+    for fact in Facts(proof, goal).all() if stated and proof.effort == Effort.FULL else ():
+        sizes = _matrix_norms(fact.formula)
+        if sizes and stated.issuperset(sizes) and fact.justify():
+            proof.note(fact.formula)
+
+
+def prove_zero_by_norm(proof: Proof, goal: Term) -> bool:
+    if goal.op != "=" or goal.args[0].is_scalar:
+        return False
+    if not any(term.op == "norm" for term in subterms(make("and", *proof.premises()))):
+        return False
+    x = gap(goal)
+    square = make("trace", make("transpose", x) * x)
+    vanishing = make("=", square, ZERO)
+    return (
+        _by_facts(proof, make("<=", square, ZERO), 0)
+        and _by_both_signs(proof, vanishing)
+        and proof.textbook("zero_square", X=x)
+    )
+
+
+def prove_zero_by_orders(proof: Proof, goal: Term) -> bool:
+    """A matrix X with both signs is zero, since trace(X*(-X)) is not negative."""
+    if goal.op != "=" or goal.args[0].is_scalar or not is_square(goal.args[0].shape):
+        return False
+    x = gap(goal)
+    orders = [make(op, *goal.args) for op in (">=", "<=")]
+    if not any(known.shape == x.shape and known.op != "var" for known in known_gaps(proof)):
+        return False
+    if not all(is_plausible(proof, order) for order in orders):
+        return False
+    if not all(proof.establish(order, Effort.NORMAL) for order in orders):
+        return False
+    proof.note(make("and", *orders))
+    square = make("trace", make("transpose", x) * x)
+    return (
+        conclude(proof, make("<=", square, ZERO), [Square(ONE, x, identity(x.shape[0]), -x)])
+        and _by_both_signs(proof, make("=", square, ZERO))
+        and proof.textbook("zero_square", X=x)
+    )
+
+
+def _by_both_signs(proof: Proof, equation: Term) -> bool:
+    """A difference that is known to have both signs is zero."""
+    form = gap(equation) - gap(equation)
+    return proof.cases(equation, equation, lambda c: c.holds(equation) or c.algebra(FALSE, form))
+
+
+def _by_facts(proof: Proof, goal: Term, splits: int) -> bool:
+    if proof.holds(goal):
+        return True
+    facts = Facts(proof, goal)
+    products = Products(proof, facts.all())
+    if products.prove(goal):
+        return True
+    small, large = _sides(goal)
+    if goal.op in ("<=", ">=") and any(t.op in ("norm", "sqrt", "abs") for t in subterms(goal)):
+        if products.prove(make(">=", large, ZERO), is_quick=True):
+            if products.prove(make("<=", small**_TWO, large**_TWO)):
+                return proof.textbook("ordered_by_squares", goal, x=small, y=large)
+    if splits and facts.splits:
+        return proof.cases(facts.splits[0], goal, lambda case: _by_facts(case, goal, splits - 1))
+    return False
+
+
+def prove_norm_by_order(proof: Proof, goal: Term) -> bool:
+    """A bound on a norm, from the Loewner order that says the same."""
+    if goal.op not in ORDERS or not goal.args[0].is_scalar:
+        return False
+    sizes = [term for term in subterms(goal) if term.op == "norm"]
+    is_strict = goal.op in ("<", ">")
+    for size in sizes:
+        bound, x = _upper_bound(proof, goal, size), size.args[0]
+        if bound is None:
+            continue
+        _translate(proof, make(">=", bound, ZERO))
+        if 1 not in x.shape and is_square(x.shape) and is_symmetric(proof, x):
+            name = "order_strictly_bounds_norm" if is_strict else "order_bounds_norm"
+            orders = conjuncts(instantiated(textbook_fact(name), {"X": x, "c": bound})[1])
+            if all(
+                proof.establish(order, Effort.QUICK)
+                or bound_spectrum(proof, order)
+                or proof.establish(order)
+                for order in orders
+            ):
+                return proof.textbook(name, X=x, c=bound) and _follows_from_bound(
+                    proof, goal, size, bound
+                )
+        name = "norm_below" if is_strict else "norm_at_most"
+        if _by_transpose(proof, name, x, bound) or _by_gram(proof, name, x, bound):
+            return _follows_from_bound(proof, goal, size, bound)
+    return False
+
+
+def _by_gram(proof: Proof, name: str, x: Term, bound: Term) -> bool:
+    """Equations do not reduce denominators, so a root below the bound is squared away first."""
+    algebra = algebra_of(proof)
+    below = common_powers(algebra.ring.ratio(bound).top)
+    if any(e < 0 and algebra.ring.atom_term(atom).op == "sqrt" for atom, e in below):
+        reciprocal = algebra.reduced({(): Ratio.of(1) / algebra.ring.ratio(bound**_TWO)}).get(())
+        order = conjuncts(instantiated(textbook_fact(name), {"X": x, "c": bound})[1])[-1]
+        if reciprocal:
+            square = algebra.ring.ratio_term(Ratio.of(1) / reciprocal)
+            plain = make(order.op, order.args[0], square * identity(x.shape[1]))
+            if proof.establish(plain):
+                algebra.conclude(order, gap(plain))
+    return proof.textbook(name, X=x, c=bound)
+
+
+def _by_transpose(proof: Proof, name: str, x: Term, bound: Term) -> bool:
+    """For inv(M)*Y: the Gram matrix with the inverses outside is congruent to one without them."""
+    first = x
+    while first.op == "mul":
+        first = first.args[first.args[0].is_scalar]
+    if 1 in x.shape or first is x or first.op != "inv":
+        return False
+    flipped, relation = make("transpose", x), "<" if name == "norm_below" else "<="
+    form = (bound - norm(flipped)) + (norm(flipped) - norm(x))
+    return (
+        bool(within(seconds_left() / 2, lambda: _by_gram(proof, name, flipped, bound)))
+        and proof.textbook("norm_transpose", X=x)
+        and proof.algebra(make(relation, norm(x), bound), form)
+    )
+
+
+def _follows_from_bound(proof: Proof, goal: Term, size: Term, bound: Term) -> bool:
+    ring = algebra_of(proof).ring
+    slope = ring.ratio_term(ring.ratio(gap(goal)) / ring.ratio(bound - size))
+    return proof.holds(goal) or proof.algebra(goal, slope * (bound - size))
+
+
+def prove_invertible_by_norm(proof: Proof, goal: Term) -> bool:
+    """A + E is invertible if the norm of inv(A)*E is below 1."""
+    if goal.op != "invertible" or not _matrix_norms(*proof.premises()):
+        return False
+    matrix = goal.args[0]
+    unit = identity(matrix.shape[0])
+    for base, change in perturbations(proof, matrix):
+        small = -change if base is unit else -(make("inv", base) * change)
+        if proof.establish(make("<", norm(small), number(1))):
+            if proof.textbook("neumann_series", X=small):
+                return algebra_of(proof).conclude(goal, base * (unit - small))
+    return False

@@ -1,0 +1,107 @@
+"""Terms as polynomials in their exponentials and logarithms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+
+from ...kernel.language.terms import ZERO, Term, make, number, subterms
+from ...kernel.polynomials import Powers
+from ..identities.free_algebra import Ring, product_of
+from ..identities.rational_functions import Ratio, factored
+from ..proof import Effort, Proof
+from .samples import Samples, values
+
+
+def is_transcendental(term: Term) -> bool:
+    if term.op == "pow":
+        return term.is_scalar and bool(term.args[1].free)
+    return term.op in ("exp", "log")
+
+
+def varying_calls(term: Term) -> list[Term]:
+    return [part for part in subterms(term) if part.free and is_transcendental(part)]
+
+
+def contains(term: Term, part: Term) -> bool:
+    return part in subterms(term)
+
+
+def replaced(term: Term, new: Mapping[Term, Term]) -> Term:
+    """With other terms for some subterms, outside binders and `if`."""
+    done = dict(new)
+    for part in subterms(term):
+        if part not in done and part.op != "if" and any(arg in done for arg in part.args):
+            done[part] = make(part.op, *(done.get(a, a) for a in part.args), data=part.data)
+    return done.get(term, term)
+
+
+def order(term: Term, is_strict: bool) -> Term:
+    return make(">" if is_strict else ">=", term, ZERO)
+
+
+def ring_of(proof: Proof) -> Ring:
+    return Ring(proof.scope.normal)
+
+
+def tidied(proof: Proof, term: Term) -> Term:
+    ring = ring_of(proof)
+    return ring.ratio_term(ring.ratio(term))
+
+
+def raised(base: Term, exponent: Fraction | int) -> Term:
+    return base if exponent == 1 else base ** number(exponent)
+
+
+def product(factors: list[tuple[Term, int]]) -> Term:
+    return product_of([raised(base, exponent) for base, exponent in factors])
+
+
+def factors_of(proof: Proof, term: Term) -> tuple[Fraction, list[tuple[Term, int]]]:
+    """A number and irreducible factors with their exponents; each is positive at the samples if it
+    has one sign there."""
+    ring = ring_of(proof)
+    value = ring.ratio(term)
+    if not value:
+        return Fraction(0), []
+    scale, powers, parts = factored(value.top)
+    found = [(Ratio.of(1, ((atom, 1),)), exponent) for atom, exponent in powers]
+    found += [(Ratio(dict(part)), exponent) for part, exponent in parts]
+    found += [(Ratio(dict(part)), -exponent) for part, exponent in value.bottom.items()]
+    factors = []
+    for part, exponent in found:
+        factor = ring.polynomial_term(part.top)
+        if values(proof, factor).sign < 0:
+            factor, scale = ring.polynomial_term((-part).top), -scale if exponent % 2 else scale
+        factors.append((factor, exponent))
+    return scale, factors
+
+
+def collected(proof: Proof, term: Term, is_chosen: Callable[[Term], bool]) -> dict[Term, Term]:
+    """The coefficient of each product of chosen atoms in the numerator, over the denominator."""
+    ring = ring_of(proof)
+    value = ring.ratio(term)
+    groups: dict[Powers, dict[Powers, Fraction]] = {}
+    for powers, coefficient in sorted(value.top.items()):
+        chosen = tuple(pair for pair in powers if is_chosen(ring.atom_term(pair[0])))
+        groups.setdefault(chosen, {})[tuple(p for p in powers if p not in chosen)] = coefficient
+    return {
+        product([(ring.atom_term(atom), exponent) for atom, exponent in chosen]): ring.ratio_term(
+            Ratio.cancelled(top, value.bottom)
+        )
+        for chosen, top in groups.items()
+    }
+
+
+def has_sign(proof: Proof, term: Term, is_strict: bool = True) -> bool:
+    """Whether the term is shown positive, or not negative. A side condition, so it gets no long
+    search."""
+    wanted = order(term, is_strict)
+    if proof.holds(wanted):
+        return True
+    if not proof.kept(Samples).cover(term):
+        return proof.establish(wanted, Effort.QUICK)
+    seen = values(proof, term)
+    if seen.negative.any() or (is_strict and ((seen.value == 0) & (seen.error == 0)).any()):
+        return False
+    return proof.establish(wanted, Effort.QUICK if is_strict and seen.sign < 1 else Effort.NORMAL)

@@ -1,5 +1,0 @@
-"""Values: an enclosure that the kernel proves where it can, and otherwise an estimate."""
-
-from .decide import decide_value
-
-__all__ = ["decide_value"]

@@ -1,0 +1,1 @@
+"""Float points that meet hypotheses, and the values of terms there. Nothing here is trusted."""

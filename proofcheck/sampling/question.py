@@ -1,0 +1,138 @@
+"""What a point is sought for: hypotheses to meet, and a formula that is to fail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice, product
+
+from ..kernel.language.binding import apply, fresh, substitute
+from ..kernel.language.statement import Statement
+from ..kernel.language.terms import FALSE, TRUE, Term, conjuncts, gap, make, subterms, zeros
+from .plan import Placement, placements
+
+
+@dataclass(frozen=True)
+class Question:
+    statement: Statement
+    goal: Term  # FALSE when any point that meets the hypotheses will do
+    guards: tuple[Term, ...] = ()  # further hypotheses, of the search alone
+    helpers: tuple[Term, ...] = ()  # further variables
+    quantified: Term | None = None  # the conclusion that `goal` is an instance of
+    witnesses: tuple[Term, ...] = ()  # the variables that stand for its quantifiers
+    formulas: tuple[tuple[Term, Term], ...] = ()  # for sequences, with `helpers` as parameters
+
+    @cached_property
+    def hypotheses(self) -> Term:
+        hypotheses = make("and", *self.statement.hypotheses, *self.guards)
+        return substitute(hypotheses, dict(self.formulas))
+
+    @cached_property
+    def variables(self) -> list[Term]:
+        """Those that matter, without dimensions."""
+        used = self.hypotheses.free | self.goal.free
+        declared = (*self.helpers, *self.statement.variables, *self.witnesses)
+        return [x for x in declared if x in used and x.data[1] != "dim"]
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether only the conclusion's own quantifiers leave a choice."""
+        return set(self.variables) <= set(self.witnesses)
+
+    @cached_property
+    def is_stepwise(self) -> bool:
+        return any(term.op == "recurrence" for term in self.terms)
+
+    @cached_property
+    def plans(self) -> list[list[Placement]]:
+        """A second plan solves the equations for other variables."""
+        hypotheses = conjuncts(self.hypotheses)
+        plans = [placements(self.variables, hypotheses)]
+        if any(p.solves_equation or (p.bounds and p.unmet) for p in plans[0]):
+            plans.append(placements(self.variables[::-1], hypotheses))
+        return plans
+
+    @cached_property
+    def has_unsolved_equations(self) -> bool:
+        """Whether the plan meets an equation only by luck, or breaks one in solving another."""
+        return any(
+            (p.unmet or (p.own and p.solves_equation)) and any(h.op == "=" for h in p.hypotheses)
+            for p in self.plans[0]
+        )
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return list(subterms(make("and", self.hypotheses, self.goal)))
+
+    @cached_property
+    def roots(self) -> list[Term]:
+        return [t for t in self.terms if t.op == "sqrt" and not t.is_scalar]
+
+    @cached_property
+    def has_ranges(self) -> bool:
+        return (self.hypotheses.binders or self.goal.binders) > 0
+
+    def sizes(self, largest: int, most: int) -> list[dict[str, int]]:
+        """Choices of dimensions, smallest first; at most `most` for each largest size."""
+        declared = [x for x in self.statement.variables if x.data[1] == "dim"]
+        names = [x.data[0] for x in declared]
+        used = {x.data[0] for x in self.terms if x in declared}
+        used |= {x.data[0] for x in (self.hypotheses.free | self.goal.free) if x in declared}
+        shapes = str([t.shape for t in (*self.terms, *self.variables)])
+        free = [name for name in names if name in used or repr(name) in shapes]
+        chosen: list[tuple[int, ...]] = []
+        for top in range(1, largest + 1 if free else 2):
+            every = islice(product(range(top, 0, -1), repeat=len(free)), 2000)
+            level = sorted((s for s in every if max(s, default=top) == top), key=sum)
+            chosen += level[-most:]
+        return [dict.fromkeys(names, 1) | dict(zip(free, s, strict=True)) for s in chosen]
+
+    def on_edges(self) -> Iterator[Question]:
+        """The same question on the thin sets where the goal may be undefined or only just fail."""
+        vanishing = [t.args[-1] for t in subterms(self.goal) if t.op in ("div", "inv", "log")]
+        for term in subterms(self.goal):
+            if (
+                term.op == "pow" and not (term.args[1].op == "num" and term.args[1].data >= 0)
+            ) or term.op == "invertible":
+                vanishing.append(term.args[0])
+            elif term.op in ("<", ">", "!="):
+                vanishing.append(gap(term))
+        for term in dict.fromkeys(f for whole in vanishing for f in _factors(whole)):
+            if not term.free or term.op == "var":
+                continue  # zero and singular values of a variable are drawn anyway
+            if term.is_scalar or term.shape[0] != term.shape[1]:
+                yield replace(self, guards=(*self.guards, make("=", term, zeros(term.shape))))
+                continue
+            v = fresh("real", (term.shape[1], 1))
+            null = make("=", term * v, zeros((term.shape[0], 1))), make("!=", v, zeros(v.shape))
+            yield replace(self, guards=(*self.guards, *null), helpers=(v,))
+
+
+def _factors(term: Term) -> list[Term]:
+    if term.op == "mul" and all(arg.is_scalar for arg in term.args):
+        return [factor for arg in term.args for factor in _factors(arg)]
+    return _factors(term.args[0]) if term.op in ("neg", "pow", "sqrt", "abs", "div") else [term]
+
+
+def for_example(statement: Statement) -> Question:
+    return Question(statement, FALSE)
+
+
+def for_counterexample(statement: Statement) -> list[Question]:
+    """One for the plain conclusions, and one for each that has a quantifier."""
+    plain = [c for c in statement.conclusions if c.op not in ("forall", "eigall")]
+    questions = [Question(statement, make("and", *plain))] if plain else []
+    return questions + [_opened(statement, c) for c in statement.conclusions if c not in plain]
+
+
+def _opened(statement: Statement, conclusion: Term) -> Question:
+    body = conclusion
+    witnesses: list[Term] = []
+    guards: Sequence[Term] = ()
+    while body.op == "forall":
+        bound = body.args[0].args[0]
+        witnesses.append(fresh(bound.data[1], bound.shape))
+        guard, body = apply(body.args[0], witnesses[-1]).args
+        guards = (*guards, *(() if guard is TRUE else conjuncts(guard)))
+    return Question(statement, body, tuple(guards), (), conclusion, tuple(witnesses))

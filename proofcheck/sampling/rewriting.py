@@ -1,0 +1,42 @@
+"""Terms with some parts replaced, or with their constants computed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache
+
+from ..kernel.errors import KernelError
+from ..kernel.language.terms import FORMULAS, ONE, ZERO, Term, make, number
+from ..kernel.limits import bits
+from ..kernel.numerics.evaluate import Evaluator
+
+
+def replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
+    """With the changes made outside binders and `if`."""
+
+    @cache
+    def visit(node: Term) -> Term:
+        if node in changes or not node.args or node.op in ("lambda", "if"):
+            return changes.get(node, node)
+        return make(node.op, *map(visit, node.args), data=node.data)
+
+    return visit(term)
+
+
+def tidied(term: Term) -> Term:
+    """With short rationals computed, and no factor 1 or summand 0, outside binders."""
+    if not term.args or term.op == "lambda":
+        return term
+    if term.is_scalar and not term.free and term.op not in FORMULAS:
+        with suppress(KernelError):
+            value = Evaluator().number(term)
+            if isinstance(value, Fraction) and bits(value) < 40:
+                return number(value)
+    args = [tidied(arg) for arg in term.args]
+    if term.op in ("add", "mul"):
+        args = [arg for arg in args if arg is not (ZERO if term.op == "add" else ONE)] or args[:1]
+        if len(args) == 1:
+            return args[0]
+    return make(term.op, *args, data=term.data)
