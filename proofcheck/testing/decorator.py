@@ -23,11 +23,11 @@ from ..kernel.language.statement import Statement
 from ..kernel.language.terms import COMPARISONS, Term, conjuncts, make
 from ..printing import plain_text
 from ..sampling.arrays import Array
+from ..sampling.drawing import drawn, is_feasible
 from ..sampling.floats import Batch
+from ..sampling.noise import Estimates
 from ..sampling.plan import placements
 from ..sampling.space import taken
-from .drawing import drawn, is_feasible
-from .rounding import Estimates
 
 _BATCH = 64
 

@@ -17,11 +17,11 @@ from ..kernel.language.terms import Term, conjuncts, make
 from ..kernel.numerics.evaluate import Evaluator
 from ..printing import plain_text
 from ..sampling import rationals
+from ..sampling.drawing import SMALL, drawn, is_feasible
 from ..sampling.floats import Batch
+from ..sampling.noise import Estimates, Truth
 from ..sampling.question import Question, for_counterexample
 from ..sampling.space import taken
-from .drawing import SMALL, drawn, is_feasible
-from .rounding import Estimates, Truth
 
 _EXACT_CHECKS = 6  # for each batch
 _TRIES = 6  # batches for each dimension

@@ -12,17 +12,17 @@ import numpy as np
 
 from ...kernel.language.terms import FALSE
 from ...kernel.numerics.evaluate import DEFAULT_DIGITS
+from ...sampling.evolution import evolved
+from ...sampling.extremes import failing_points
 from ...sampling.floats import Batch
 from ...sampling.question import Question
+from ...sampling.sequences import with_formulas
 from ...sampling.space import Space, taken
+from ...sampling.trial import CLEAR, Trial
 from ..enclosures.derivation import long_parts
 from ..proof import Effort, Search
 from .evidence import Miss, evidence_at, evidence_for
-from .evolution import evolved
-from .extremes import failing_points
-from .sequences import with_formulas
 from .smt import solved
-from .trial import CLEAR, Trial
 
 SEED = 1
 _SCANNED = 30_000

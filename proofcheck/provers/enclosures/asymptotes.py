@@ -22,9 +22,9 @@ from ...kernel.numerics.intervals import Number
 from ...kernel.rules.asymptotics import expanded
 from ...kernel.rules.enclosure import whole_number
 from ...kernel.rules.recurrences import step_is_defined
+from ...sampling.precise.errors import NoEstimate
 from ..proof import Proof
 from .cost import kernel_seconds
-from .errors import NoEstimate
 from .estimate import growth_exponents
 from .linear import factor_of
 from .power_series import Form, Operator, Series, form_term, series_of

@@ -9,14 +9,14 @@ from mpmath import mp
 
 from ...enclosures import decimal_text, rounding_to
 from ...kernel.language.terms import Term
+from ...sampling.precise.errors import NoEstimate, UndefinedAt
+from ...sampling.precise.limits import limit, settled_exponents
+from ...sampling.precise.numeric import Numeric, Real, Routine
+from ...sampling.precise.quadrature import integral
+from ...sampling.precise.recurrences import recurrence
+from ...sampling.precise.scans import extremum, root
+from ...sampling.precise.series import product, total
 from ..budget import seconds_left, within
-from .errors import NoEstimate, UndefinedAt
-from .limits import limit, settled_exponents
-from .numeric import Numeric, Real, Routine
-from .quadrature import integral
-from .recurrences import recurrence
-from .scans import extremum, root
-from .series import product, total
 
 _ROUTINES: dict[str, Routine] = {
     "sum": total,

@@ -13,10 +13,10 @@ from ...kernel.language.terms import Term
 from ...kernel.numerics.evaluate import Undefined
 from ...printing import plain_text
 from ...results import Result
+from ...sampling.precise.errors import NoEstimate
 from ..budget import within
 from ..proof import Proof, Search
 from .enclose import certificate_for, enclose
-from .errors import NoEstimate
 from .hypotheses import find_example, require_hypotheses
 from .precision import Divergent, NoEnclosure
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...sampling.arrays import Array
-from ...sampling.floats import TOLERANCE, Batch
-from ...sampling.space import taken
+from .arrays import Array
+from .floats import TOLERANCE, Batch
+from .space import taken
 from .trial import Trial
 
 _POPULATION = 64

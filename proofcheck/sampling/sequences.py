@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 
-from ...kernel.errors import Rejected
-from ...kernel.language.binding import apply, bind, fresh, integer_range, shifted, substitute
-from ...kernel.language.terms import ONE, ZERO, Term, conjuncts, make, number, subterms
-from ...sampling.plan import solved_for
-from ...sampling.question import Question
-from ...sampling.rewriting import replaced
+from ..kernel.errors import Rejected
+from ..kernel.language.binding import apply, bind, fresh, integer_range, shifted, substitute
+from ..kernel.language.terms import ONE, ZERO, Term, conjuncts, make, number, subterms
+from .plan import solved_for
+from .question import Question
+from .rewriting import replaced
 
 _MOST = 30
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernel.language.terms import FALSE
-from ...sampling import arrays, rationals
-from ...sampling.arrays import Array
-from ...sampling.floats import TOLERANCE, Batch
-from ...sampling.question import Question
-from ...sampling.space import Space, taken
+from ..kernel.language.terms import FALSE
+from . import arrays, rationals
+from .arrays import Array
+from .floats import TOLERANCE, Batch
+from .question import Question
+from .space import Space, taken
 
 CLEAR = 1e-7  # a margin below minus this is no rounding error
 

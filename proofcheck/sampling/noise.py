@@ -12,9 +12,9 @@ from enum import IntEnum
 import numpy as np
 
 from ..kernel.language.terms import COMPARISONS, Term, is_integer
-from ..sampling import arrays
-from ..sampling.arrays import Array, largest, transposed
-from ..sampling.floats import Batch, Floats
+from . import arrays
+from .arrays import Array, largest, transposed
+from .floats import Batch, Floats
 
 NOISE = 1e-14
 _COPIES = 5

@@ -6,14 +6,14 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Mapping
 
-from ...kernel import limits
-from ...kernel.errors import KernelError
-from ...kernel.language.binding import substitute
-from ...kernel.language.terms import ONE, ZERO, Term, conjuncts, make, number
-from ...kernel.numerics.evaluate import Evaluator
-from ...sampling.plan import Placement
-from ...sampling.question import Question
-from ...sampling.rewriting import tidied
+from ..kernel import limits
+from ..kernel.errors import KernelError
+from ..kernel.language.binding import substitute
+from ..kernel.language.terms import ONE, ZERO, Term, conjuncts, make, number
+from ..kernel.numerics.evaluate import Evaluator
+from .plan import Placement
+from .question import Question
+from .rewriting import tidied
 
 _TEN = number(10)
 _SCALES = [_TEN ** number(e) for e in (3, 6, 12, 20, 50, 100, 300, 1000, 5000, 10**5, 10**9)]

@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..kernel.language.terms import Term, make
-from ..sampling import pools, rationals
-from ..sampling.arrays import Array, transposed
-from ..sampling.floats import Batch, size
-from ..sampling.plan import Placement
-from ..sampling.space import Space, taken
-from .rounding import Estimates, Truth
+from . import pools, rationals
+from .arrays import Array, transposed
+from .floats import Batch, size
+from .noise import Estimates, Truth
+from .plan import Placement
+from .space import Space, taken
 
 SMALL = 4  # up to this dimension, points can have simple entries
 _SOLVED_ENTRIES = 150  # the most unknowns of a linear system among the hypotheses
