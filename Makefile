@@ -3,11 +3,15 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 BENCHMARKS := startup papers explicit identities letterplace inequalities variance file_size inner_loop
 
-.PHONY: check test lint bench coverage fuzz mutants venv
+.PHONY: check library test lint bench coverage fuzz mutants venv
 
 # Prove both bundled papers. Committed certificates that still hold are kept.
 check: $(INSTALLED)
 	$(BIN)/proofcheck prove
+
+# Prove the library lemmas whose certificates are missing or stale.
+library: $(INSTALLED)
+	$(BIN)/python -m proofcheck.running.library
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto $(PYTEST_FLAGS)

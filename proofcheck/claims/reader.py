@@ -11,6 +11,7 @@ from pathlib import Path
 from ..kernel.errors import InputError, KernelError
 from ..kernel.language.shapes import shape_text
 from ..kernel.language.statement import DECLARATIONS, Statement
+from ..kernel.rules.lemmas import textbook_fact, textbook_names
 from .lines import Line, logical_lines
 from .model import BadInput, Claim, Hint
 from .notation import notation
@@ -43,19 +44,21 @@ class _Lemmas:
     names: set[str]  # of the whole file
     bare: dict[str, Claim] = field(default_factory=dict)  # shared by all the claims that use them
 
-    def named(self, line: Line) -> Claim:
+    def named(self, line: Line) -> tuple[str, Statement]:
         with located(line):
             name = lemma_name(line.text)
+            if name not in self.names and name in textbook_names():
+                return name, textbook_fact(name)
         if name not in self.earlier:
             reason = "does not stand above" if name in self.names else "is no claim of this file"
             raise line.error(f"`{name}` {reason}; `use` takes an earlier claim", len("use "))
         if (kind := self.earlier[name].kind) != "claim":
             raise line.error(f"`{name}` is a `{kind}`; `use` takes a claim", len("use "))
-        return self.earlier[name]
+        return name, Statement(self.earlier[name].statement())
 
     def behind(self, head: Line, hints: tuple[Hint, ...]) -> tuple[Claim, ...]:
         found: dict[str, Claim] = {}
-        for lemma in (self.earlier[hint.lemma] for hint in hints if hint.lemma):
+        for lemma in (self.earlier[hint.lemma] for hint in hints if hint.lemma in self.earlier):
             found |= {deeper.name: deeper for deeper in lemma.lemmas}
             found[lemma.name] = self.bare.setdefault(lemma.name, replace(lemma, lemmas=()))
         if len(found) > MOST_LEMMAS:
@@ -233,10 +236,10 @@ def _hint(line: Line, local: Statement, lemmas: _Lemmas) -> Hint:
         with located(relation):
             local.names.formula(relation.text)
         return Hint(line.text, line.number)
-    lemma = lemmas.named(line)
+    name, lemma = lemmas.named(line)
     with located(line):
-        lemma_values(line.text, Statement(lemma.statement()), local.names)
-    return Hint(line.text, line.number, lemma.name)
+        lemma_values(line.text, lemma, local.names)
+    return Hint(line.text, line.number, name)
 
 
 def _note(line: Line, keyword: str) -> str:

@@ -32,6 +32,7 @@ def outcome_text(path: str, outcome: Accepted | Rejected) -> str:
     else:
         lines = [f"accepted {path}: {outcome.name} is {outcome.verdict}"]
         lines += [f"    {line}" for line in outcome.statement]
+        lines += [f"    rests on: {', '.join(outcome.tiers)}"]
         lines += [f"    warning: {VACUOUS_WARNING}"] if outcome.may_be_vacuous else []
     # Text from a file must not be able to forge a line of this report.
     return "\n".join(line if line.isprintable() else ascii(line)[1:-1] for line in lines)

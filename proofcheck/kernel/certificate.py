@@ -18,6 +18,7 @@ from .rules import RULES
 from .rules.enclosure import evaluator_for
 from .scope import Scope
 from .steps import Checker, field, typed
+from .tiers import in_order
 
 FORMAT = 1
 
@@ -27,6 +28,7 @@ class Accepted(NamedTuple):
     verdict: str
     statement: list[str]
     may_be_vacuous: bool  # a proof that gives no point at which its hypotheses hold
+    tiers: tuple[str, ...]  # the parts of the trusted base that it rests on
 
 
 def read_certificate(path: str) -> Any:
@@ -69,14 +71,14 @@ def check_certificate(certificate: object) -> Accepted:
     if verdict == "refuted":
         with _part("the counterexample"):
             _check_refutation(checker, statement, evidence)
-        return Accepted(name, verdict, record["statement"], False)
+        return Accepted(name, verdict, record["statement"], False, in_order(checker.tiers))
     with _part("the proof"):
         _check_proof(checker, statement, evidence)
     if "example" in evidence:
         with _part("the example"):
             check_point(checker, statement, field(evidence, "example", dict))
     may_be_vacuous = bool(statement.hypotheses) and "example" not in evidence
-    return Accepted(name, verdict, record["statement"], may_be_vacuous)
+    return Accepted(name, verdict, record["statement"], may_be_vacuous, in_order(checker.tiers))
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from .errors import KernelError, Rejected
 from .language.statement import Statement
 from .language.terms import COMPARISONS, Term, gap
 from .scope import Scope
+from .tiers import RULE_TIERS
 
 _Field = TypeVar("_Field")
 # A rule returns a formula that it has established. What the step shows must be plain from that.
@@ -37,6 +38,7 @@ class Checker:
     def __init__(self, rules: Mapping[str, Rule]) -> None:
         self.rules = rules
         self.lemmas: dict[str, Statement] = {}
+        self.tiers = {"core"}  # that the steps so far rest on
         self._depth = 0
 
     def replay(self, scope: Scope, records: object) -> None:
@@ -57,6 +59,7 @@ class Checker:
                 raise Rejected("its id is negative or already taken")
             if name not in self.rules:
                 raise Rejected("there is no such rule")
+            self.tiers.add(RULE_TIERS.get(name, "core"))
             step = Step(self, scope, record)
             established = self.rules[name](step)
             if established is not step.shows:

@@ -13,6 +13,7 @@ from ..kernel.instances import is_total
 from ..kernel.language.shapes import Axis
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import Term, conjuncts, is_integer, make
+from ..kernel.rules.lemmas import textbook_fact
 from ..printing import plain_text
 from ..results import FailedHint
 from .budget import within
@@ -25,14 +26,15 @@ from .sizes import prove_for_all_sizes
 class GuidedProof:
     """The proof of one claim, with the state of its hints from one effort to the next."""
 
-    def __init__(self, claim: Claim, search: Search) -> None:
+    def __init__(self, claim: Claim, search: Search, user: Claim | None = None) -> None:
         self.claim, self.lines = claim, claim.statement()
         self.statement = Statement(self.lines)
         self.goal = make("and", *self.statement.conclusions)
         self.proof = Proof.of(self.statement, search)
         # Hints may use `let`s that the statement drops. Terms are the same under any names.
         self._names = Statement(claim.context if claim.hints else ()).names
-        self._lemmas = [GuidedProof(lemma, search) for lemma in claim.lemmas]
+        self._lemmas = [GuidedProof(lemma, search, claim) for lemma in claim.lemmas]
+        self._own = {lemma.name for lemma in (user or claim).lemmas}
         self._failures: dict[Hint, FailedHint] = {}
         self._followed: set[Hint] = set()
 
@@ -125,7 +127,7 @@ class GuidedProof:
         for use in reversed(earlier):
             if use.lemma is None or use not in self._followed:
                 break
-            lemma = self.proof.search.checker.lemmas[use.lemma]
+            _, lemma = self._cited(use.lemma)
             if (index, "integer") in (x.data for x in lemma.variables):
                 uses.append((use.lemma, lemma_values(use.text, lemma, self._names)))
 
@@ -148,11 +150,16 @@ class GuidedProof:
             self._fail(hint, "is false")
             self._failures[hint] = self._failures[hint]._replace(counterexample=certificate)
 
+    def _cited(self, name: str) -> tuple[str, Statement]:
+        """The rule and the statement of a `use`: a claim of the file, or else a textbook fact."""
+        if name in self._own:
+            return "lemma", self.proof.search.checker.lemmas[name]
+        return "textbook", textbook_fact(name)
+
     def _use(self, hint: Hint, name: str, effort: Effort) -> bool:
-        lemma = self.proof.search.checker.lemmas.get(name)
-        if lemma is None:
+        if name in self._own and name not in self.proof.search.checker.lemmas:
             return self._fail(hint, f"was not applied: `{name}` was not proved")
-        values = lemma_values(hint.text, lemma, self._names)
+        values = lemma_values(hint.text, self._cited(name)[1], self._names)
         obstacle = self._obstacle(self.proof, name, values, effort)
         return obstacle is None or self._fail(hint, f"was not applied: {obstacle}")
 
@@ -160,7 +167,7 @@ class GuidedProof:
         self, proof: Proof, name: str, values: Mapping[str, Term | Axis], effort: Effort
     ) -> str | None:
         """Apply a proved lemma and note its conclusion, or say what stood in the way."""
-        lemma = proof.search.checker.lemmas[name]
+        rule, lemma = self._cited(name)
         _, hypotheses, conclusion = instantiated(lemma, values)
         for variable, value in values.items():
             if isinstance(value, Term):
@@ -170,7 +177,7 @@ class GuidedProof:
         for hypothesis in conjuncts(hypotheses):
             if not proof.establish(hypothesis, effort):
                 return f"its hypothesis {plain_text(hypothesis, self._names)} was not shown"
-        if not proof.use("lemma", name, lemma, values):
+        if not proof.use(rule, name, lemma, values):
             return "the kernel did not accept these values"
         proof.note(conclusion)
         return None

@@ -36,7 +36,7 @@ def verification_record(
     if not isinstance(outcome, Accepted):
         return _record(name, "rejected", None, path, seconds) | {"reason": str(outcome)}
     record = _record(name, outcome.verdict, outcome.verdict, path, seconds)
-    record["statement"] = outcome.statement
+    record |= {"statement": outcome.statement, "tiers": list(outcome.tiers)}
     return record | ({"warnings": [VACUOUS_WARNING]} if outcome.may_be_vacuous else {})
 
 

@@ -46,9 +46,11 @@ def test_the_report_shows_each_statement(capsys):
         "    real x",
         "    assume x > 0",
         "    show x != 0",
+        "    rests on: core",
         f"    warning: {VACUOUS_WARNING}",
         "accepted good/a/deep.json: claim is refuted",
         "    show 1 = 2",
+        "    rests on: core",
         "2 accepted, 0 rejected",
     ]
 

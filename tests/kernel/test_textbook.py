@@ -57,15 +57,16 @@ def test_rejects(text, name, given, reason):
 def test_no_two_facts_share_a_name():
     files = (Path(kernel.__file__).parent / "axioms").glob("*.claims")
     lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
-    assert sum(line.startswith("claim ") for line in lines) == len(textbook_lines())
+    assert sum(line.startswith("claim ") for line in lines) == len(lemmas.axioms())
 
 
 def test_facts_are_read_from_claim_files_without_their_comments(tmp_path, monkeypatch):
     text = "# a\n\nclaim one:  # b # c\n    real γ\n    show γ = γ # d\nclaim two:\n  show 1 = 1"
     (tmp_path / "facts.claims").write_text(text, "utf-8")
     (tmp_path / "facts.claims~").write_text("claim stale:\n    show 1 = 2")
-    monkeypatch.setattr(lemmas, "_TEXTBOOK", str(tmp_path))
-    assert textbook_lines.__wrapped__() == {"one": ["real γ", "show γ = γ"], "two": ["show 1 = 1"]}
+    monkeypatch.setattr(lemmas, "AXIOMS", str(tmp_path))
+    found = {name: axiom.lines for name, axiom in lemmas.axioms.__wrapped__().items()}
+    assert found == {"one": ["real γ", "show γ = γ"], "two": ["show 1 = 1"]}
 
 
 def random_value(rng, declared, sizes, roots):

@@ -1,0 +1,13 @@
+"""The parts of the trusted base. A certificate is as sound as the tiers that it rests on."""
+
+from collections.abc import Iterable
+
+TIERS = ("core", "numerics", "functions", "probability")
+
+# Any other rule, and any other file of `axioms/`, is core.
+RULE_TIERS = dict.fromkeys(("box", "pieces", "root", "adjoint", "asymptotic"), "numerics")
+THEORY_TIERS = {"functions": "functions", "probability": "probability"}
+
+
+def in_order(tiers: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(tiers, key=TIERS.index))
