@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
@@ -34,6 +34,8 @@ WORK = 20_000_000  # for one certificate, in units of roughly a microsecond or 3
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * TERM_DEPTH))
 
 _work_left: ContextVar[list[int] | None] = ContextVar("work_left", default=None)
+# A search that calls the kernel counts the kernel's work as its own, and may stop it by raising.
+payer: ContextVar[Callable[[int], None] | None] = ContextVar("payer", default=None)
 
 
 @contextmanager
@@ -48,7 +50,15 @@ def metered() -> Iterator[None]:
         _work_left.reset(token)
 
 
+def charge(units: int) -> None:
+    """Count work for the payer alone."""
+    if pay := payer.get():
+        pay(units)
+
+
 def spend(units: int) -> None:
+    if pay := payer.get():
+        pay(units)
     left = _work_left.get()
     if left is not None:
         left[0] -= units

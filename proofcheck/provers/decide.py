@@ -7,24 +7,37 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from math import inf
+from typing import Any, NamedTuple, TypeVar
 
 from ..claims.model import BadInput, Claim
 from ..kernel.errors import KernelError
 from ..kernel.language.terms import FALSE, Term
 from ..results import CONTRADICTION_WARNING, Result
 from . import oversize
-from .budget import within
 from .certify import certified
 from .diagnosis import is_plainly_false, obstacles, prove_contradiction, shown
 from .hints import GuidedProof
 from .methods import METHODS
 from .proof import Effort, Search, renumbered
 from .simplify import Simplifier
+from .work import MILLION, shortfalls, until, within, work_left
 
 log = logging.getLogger("proofcheck.search")
 _Found = TypeVar("_Found")
-_ASIDE_SECONDS = 3  # the most for each search that cannot change the verdict
+_FIRST_ALLOWANCE = 3 * MILLION
+_GROWTH = 4
+_ASIDE_WORK = 2 * MILLION  # for each search that cannot change the verdict
+_EXAMPLE_WORK = 6 * MILLION
+_SIMPLIFYING_WORK = 20 * MILLION
+# The search leaves this much of the time limit for checking what it found, or saying what is left.
+_CLOSING_SECONDS, _CLOSING_SHARE = 3, 0.15
+
+
+class _Finding(NamedTuple):
+    claim: Claim
+    verdict: str
+    evidence: dict[str, Any]
 
 
 def decide(
@@ -43,52 +56,58 @@ def decide(
 
         result = decide_value(claim, digits, Search(METHODS), timeout)
     else:
-        result = _Attempt(claim, started + timeout, on_tested).result()
+        result = _Attempt(claim, on_tested).result(timeout)
     result.seconds = time.monotonic() - started
     return result
 
 
 class _Attempt:
-    def __init__(self, claim: Claim, deadline: float, on_tested: Callable[[str], object]) -> None:
-        self._claim, self._deadline, self._on_tested = claim, deadline, on_tested
+    def __init__(self, claim: Claim, on_tested: Callable[[str], object]) -> None:
+        self._claim, self._on_tested = claim, on_tested
         self._search = Search(METHODS)
         self._guided = GuidedProof(claim, self._search)
         self._statement, self._proof = self._guided.statement, self._guided.proof
         self._samples = self._seed = 0
         self._troubles: list[str] = []
-        reason = oversize.excess(self._statement)
-        if reason and self._seconds_left() > oversize.SECONDS:
-            self._deadline = time.monotonic() + oversize.SECONDS
-            self._troubles.append(f"the search got only {oversize.SECONDS:g} s, since {reason}")
+        self._found: _Finding | None = None  # kept here, so that it outlasts the time limit
+        self._result: Result | None = None
 
-    def result(self) -> Result:
-        stages: list[tuple[Callable[[Effort, float], Result | None], Effort, float]] = [
-            (self._refuted, Effort.QUICK, 0.2),
-            (self._proved, Effort.NORMAL, 0.3),
-            (self._refuted, Effort.NORMAL, 0.25),
-            (self._proved_vacuously, Effort.NORMAL, 0.1),
-            (self._proved, Effort.FULL, 0.7),
-            (self._refuted, Effort.FULL, 0.85),
-        ]
-        for_diagnosis = self._aside(0.08)
-        for stage, effort, share in stages:
-            if result := stage(effort, share * (self._seconds_left() - for_diagnosis)):
-                break
-        else:
-            result = self._undecided()
+    def result(self, timeout: float) -> Result:
+        deadline = time.monotonic() + timeout
+        until(deadline - min(_CLOSING_SECONDS, _CLOSING_SHARE * timeout), self._deepen)
+        result = self._result or until(deadline, self._certified) or self._undecided(deadline)
         result.failed_hints = self._guided.failed_hints()
         return result
 
-    def _seconds_left(self) -> float:
-        return self._deadline - time.monotonic()
+    def _deepen(self) -> None:
+        """Rounds of the stages. A stage comes again, with more work, only if it ran out."""
+        stages: list[tuple[Callable[[Effort], None], Effort, float]] = [
+            (self._refute, Effort.QUICK, 0.5),
+            (self._prove, Effort.NORMAL, 1),
+            (self._refute, Effort.NORMAL, 0.7),
+            (self._prove_vacuously, Effort.NORMAL, 0.2),
+            (self._prove, Effort.FULL, 1),
+            (self._refute, Effort.FULL, 0.5),
+        ]
+        excess, allowance = oversize.excess(self._statement), _FIRST_ALLOWANCE
+        while stages:
+            for stage in list(stages):
+                run, effort, share = stage
+                before = shortfalls()
+                self._guarded(share * allowance, partial(run, effort))
+                if self._found and self._is_finished():
+                    return
+                if shortfalls() == before:
+                    stages.remove(stage)
+            if excess:
+                self._troubles.append(f"the search was kept short, since {excess}")
+                return
+            allowance *= _GROWTH
 
-    def _aside(self, share: float) -> float:
-        return min(_ASIDE_SECONDS, share * self._seconds_left())
-
-    def _guarded(self, seconds: float, work: Callable[[], _Found]) -> _Found | None:
+    def _guarded(self, units: float, work: Callable[[], _Found]) -> _Found | None:
         """A search that fails in any way only leaves the claim undecided."""
         try:
-            return within(seconds, work) if seconds > 0 else None
+            return within(units, work)
         except BadInput:
             raise
         except Exception as error:
@@ -97,71 +116,73 @@ class _Attempt:
             self._troubles.append(f"a search stopped: {kind}{error}")
             return None
 
-    def _certified(self, claim: Claim, verdict: str, evidence: dict[str, Any]) -> Result | None:
-        def check() -> Result:
-            certificate = certified(claim.name, verdict, claim.statement(), evidence, self._search)
-            return Result(claim, verdict, certificate)
-
-        return self._guarded(self._seconds_left(), check)
-
-    def _refuted(self, effort: Effort, seconds: float) -> Result | None:
+    def _refute(self, effort: Effort) -> None:
         from .counterexamples import find_counterexample
 
-        found = self._guarded(
-            seconds * 1.1,
-            lambda: find_counterexample(self._statement, self._search, effort, seconds),
-        )
-        if found is None:
-            return None
+        found = find_counterexample(self._statement, self._search, effort, work_left() - 1)
         if found.samples > self._samples:
             self._samples, self._seed = found.samples, found.seed
             if self._claim.kind == "claim":
                 self._on_tested(self._sampled())
-        return self._certified(self._claim, "refuted", found.evidence) if found.evidence else None
+        if found.evidence:
+            self._found = _Finding(self._claim, "refuted", found.evidence)
 
-    def _proved(self, effort: Effort, seconds: float) -> Result | None:
-        if not self._guarded(seconds * 1.1, lambda: self._guided.prove(effort, seconds)):
-            return None
-        if self._guided.failed_hints():
-            aside = self._aside(0.2)
-            self._guarded(aside * 1.1, lambda: self._guided.finish_hints(aside))
-        if self._claim.kind == "claim":
-            return self._finished(self._claim, self._guided.goal)
-        seconds = self._seconds_left() / 2
-        found = self._guarded(
-            seconds * 1.1, lambda: Simplifier(self._claim, self._proof, seconds).result()
-        )
-        return self._finished(replace(self._claim, form=found[0]), found[1]) if found else None
+    def _prove(self, effort: Effort) -> None:
+        if self._guided.prove(effort):
+            self._found = self._proof_of(self._claim, self._guided.goal)
 
-    def _proved_vacuously(self, effort: Effort, seconds: float) -> Result | None:
-        if self._samples or not self._is_contradictory(seconds):
-            return None
-        return self._proved(effort, seconds)
+    def _prove_vacuously(self, effort: Effort) -> None:
+        if not self._samples and self._is_contradictory():
+            self._prove(effort)
 
-    def _is_contradictory(self, seconds: float) -> bool:
-        work = partial(prove_contradiction, self._proof, self._statement.hypotheses)
-        return bool(self._statement.hypotheses and self._guarded(seconds, work))
+    def _is_contradictory(self) -> bool:
+        hypotheses = self._statement.hypotheses
+        return bool(hypotheses) and prove_contradiction(self._proof, hypotheses)
 
-    def _finished(self, claim: Claim, goal: Term) -> Result | None:
+    def _proof_of(self, claim: Claim, goal: Term) -> _Finding:
+        return _Finding(claim, "proved", {"steps": renumbered(self._proof.steps_for(goal))})
+
+    def _is_finished(self) -> bool:
+        """Round off what was found, and have the kernel check it."""
+        assert self._found
+        if self._found.verdict == "proved":
+            if self._claim.kind == "simplify":
+                self._found = None  # so far the expression is only known to be defined
+                self._found = self._guarded(_SIMPLIFYING_WORK, self._simplified)
+            self._add_example()
+            if self._guided.failed_hints():
+                self._guarded(_ASIDE_WORK, self._guided.finish_hints)
+        self._result, self._found = self._certified(), None
+        return self._result is not None
+
+    def _simplified(self) -> _Finding:
+        form, equation = Simplifier(self._claim, self._proof).result()
+        return self._proof_of(replace(self._claim, form=form), equation)
+
+    def _add_example(self) -> None:
         from .counterexamples import find_example
 
-        evidence: dict[str, Any] = {"steps": renumbered(self._proof.steps_for(goal))}
-        if self._statement.hypotheses and not self._proof.holds(FALSE):
-            seconds = min(10, self._seconds_left() / 2)
-            example = self._guarded(
-                seconds * 1.1, lambda: find_example(self._statement, self._search, seconds)
-            )
-            if example:
-                evidence["example"] = example
-            elif self._is_contradictory(self._aside(0.3)):
-                # With this proof stored, the contradiction is reported without a search.
-                evidence["steps"] = renumbered(self._proof.steps_for(FALSE))
-        return self._certified(claim, "proved", evidence)
+        if not (self._found and self._statement.hypotheses) or self._proof.holds(FALSE):
+            return
+        find = partial(find_example, self._statement, self._search, _EXAMPLE_WORK)
+        if example := self._guarded(inf, find):
+            self._found.evidence["example"] = example
+        elif self._guarded(_ASIDE_WORK, self._is_contradictory):
+            # With this proof stored, the contradiction is reported without a search.
+            self._found = self._proof_of(self._found.claim, FALSE)
+
+    def _certified(self) -> Result | None:
+        if self._found is None:
+            return None
+        claim, verdict, evidence = self._found
+        check = partial(certified, claim.name, verdict, claim.statement(), evidence, self._search)
+        certificate = self._guarded(inf, check)
+        return Result(claim, verdict, certificate) if certificate else None
 
     def _sampled(self) -> str:
         return f"no proof found; no failure at {self._samples} points (seed {self._seed})"
 
-    def _undecided(self) -> Result:
+    def _undecided(self, deadline: float) -> Result:
         if self._claim.kind == "simplify":
             verdict, reason = "open", "no form was proved"
         elif self._samples:
@@ -170,18 +191,23 @@ class _Attempt:
             verdict = "open"
             reason = "no proof found, and no point at which the claim could be tested"
         notes = [reason, *dict.fromkeys(self._troubles)]
+        result = Result(self._claim, verdict, notes=notes)
+        until(deadline, partial(self._diagnose, result))
+        return result
+
+    def _diagnose(self, result: Result) -> None:
+        for hypothesis in self._statement.hypotheses:
+            if self._guarded(_ASIDE_WORK / 10, partial(is_plainly_false, hypothesis)):
+                result.warnings.append(f"{CONTRADICTION_WARNING}: {shown(self._proof, hypothesis)}")
         parts = self._statement.conclusions
-        for index, part in enumerate(parts):
-            seconds = self._aside(0.9 / (len(parts) - index))
+        units = _ASIDE_WORK / 4 / len(parts)
+        for part in parts:
+            result.notes.append(f"not proved: {shown(self._proof, part)}")
             # The search stops at the first part that fails, so later ones have not been tried.
-            if not self._guarded(seconds / 2, partial(self._proof.establish, part, Effort.NORMAL)):
-                notes.append(f"not proved: {shown(self._proof, part)}")
-                notes += self._guarded(seconds / 2, partial(self._obstacles, part)) or []
-        false = self._guarded(
-            self._aside(0.9), lambda: list(filter(is_plainly_false, self._statement.hypotheses))
-        )
-        warnings = [f"{CONTRADICTION_WARNING}: {shown(self._proof, h)}" for h in false or ()]
-        return Result(self._claim, verdict, notes=notes, warnings=warnings)
+            if self._guarded(units, partial(self._proof.establish, part, Effort.NORMAL)):
+                result.notes.pop()
+            else:
+                result.notes += self._guarded(units, partial(self._obstacles, part)) or []
 
     def _obstacles(self, part: Term) -> list[str]:
         return list(obstacles(self._proof, part))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -16,11 +15,11 @@ from ..kernel.language.terms import Term, conjuncts, is_integer, make
 from ..kernel.rules.lemmas import textbook_fact
 from ..printing import plain_text
 from ..results import FailedHint
-from .budget import within
 from .certify import certified
 from .induction.methods import prove_jointly
 from .proof import Effort, Proof, Search, instantiated, renumbered
 from .sizes import prove_for_all_sizes
+from .work import within, work_left
 
 
 class GuidedProof:
@@ -38,21 +37,20 @@ class GuidedProof:
         self._failures: dict[Hint, FailedHint] = {}
         self._followed: set[Hint] = set()
 
-    def prove(self, effort: Effort, seconds: float) -> bool:
+    def prove(self, effort: Effort) -> bool:
         """Each lemma is proved once, however many hints lead to it."""
-        deadline = time.monotonic() + seconds
-        self._follow_all(effort, deadline, shares_kept=1)
-        return bool(within(deadline - time.monotonic(), partial(self._conclude, effort)))
+        self._follow_all(effort, shares_kept=1)
+        return self._conclude(effort)
 
-    def finish_hints(self, seconds: float) -> None:
+    def finish_hints(self) -> None:
         """Once the goal holds: a last try at the hints that it did without."""
-        self._follow_all(Effort.FULL, time.monotonic() + seconds, shares_kept=0)
+        self._follow_all(Effort.FULL, shares_kept=0)
 
     def failed_hints(self) -> list[FailedHint]:
         unproved = [lemma for lemma in self._lemmas if not lemma._is_lemma()]
         return [failure for owner in (*unproved, self) for failure in owner._failures.values()]
 
-    def _follow_all(self, effort: Effort, deadline: float, shares_kept: int) -> None:
+    def _follow_all(self, effort: Effort, shares_kept: int) -> None:
         tasks: list[Callable[[float], object]] = []
         for lemma in self._lemmas:
             if not lemma._is_lemma():
@@ -61,7 +59,7 @@ class GuidedProof:
         for index, task in enumerate(tasks):
             # Most tasks end at once, so each may take two even shares, but never more than half.
             sharers = len(tasks) - index + shares_kept
-            task((deadline - time.monotonic()) / max(sharers / 2, min(sharers, 2)))
+            task(work_left() / max(sharers / 2, min(sharers, 2)))
 
     def _hint_tasks(self, effort: Effort) -> list[Callable[[float], object]]:
         settled = self._followed | {h for h, f in self._failures.items() if f.counterexample}
@@ -80,23 +78,26 @@ class GuidedProof:
     def _is_lemma(self) -> bool:
         return self.claim.name in self.proof.search.checker.lemmas
 
-    def _prove_as_lemma(self, effort: Effort, seconds: float) -> None:
-        if within(seconds, partial(self._conclude, effort)):
+    def _prove_as_lemma(self, effort: Effort, units: float) -> None:
+        if within(units, partial(self._conclude, effort)):
             search, name = self.proof.search, self.claim.name
             steps = renumbered(self.proof.steps_for(self.goal))
             search.lemmas.append({"name": name, "statement": self.lines, "steps": steps})
             search.checker.lemmas[name] = self.statement
 
-    def _follow(self, hint: Hint, effort: Effort, seconds: float) -> None:
+    def _follow(self, hint: Hint, effort: Effort, units: float) -> None:
         is_first_try = hint not in self._failures
-        self._fail(hint, "was not proved" if hint.lemma is None else "was not applied in time")
+        self._fail(
+            hint,
+            "was not proved" if hint.lemma is None else "was not applied in time",
+        )
         try:
             if hint.lemma is not None:
-                is_done = within(seconds, partial(self._use, hint, hint.lemma, effort))
+                is_done = within(units, partial(self._use, hint, hint.lemma, effort))
             else:
-                is_done = within(0.8 * seconds, partial(self._have, hint, effort))
+                is_done = within(0.8 * units, partial(self._have, hint, effort))
                 if not is_done and is_first_try:
-                    within(0.2 * seconds, partial(self._refute, hint, 0.15 * seconds))
+                    within(0.2 * units, partial(self._refute, hint, 0.15 * units))
         except KernelError as error:
             self._fail(hint, f"could not be followed: {error}")
             return
@@ -139,12 +140,12 @@ class GuidedProof:
 
         return bool(uses) and self.proof.generalise(general, solve)
 
-    def _refute(self, hint: Hint, seconds: float) -> None:
+    def _refute(self, hint: Hint, units: float) -> None:
         from .counterexamples import find_counterexample
 
         search = self.proof.search
         lines = self.claim.statement((hint.text.removeprefix("have").strip(),))
-        found = find_counterexample(Statement(lines), search, Effort.NORMAL, seconds)
+        found = find_counterexample(Statement(lines), search, Effort.NORMAL, units)
         if found.evidence:
             certificate = certified(self.claim.name, "refuted", lines, found.evidence, search)
             self._fail(hint, "is false")

@@ -14,7 +14,6 @@ from ..kernel.limits import MONOMIAL_PRODUCTS
 from ..kernel.numerics.evaluate import Evaluator, Undefined
 
 DEGREE = 10_000
-SECONDS = 5.0
 
 
 def excess(statement: Statement) -> str | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -16,7 +15,6 @@ from ..kernel.language.shapes import fits, is_square
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import ONE, Term, gap, make, rows_of, subterms
 from ..printing import Printer, plain_text
-from .budget import within
 from .identities.engine import Algebra
 from .identities.free_algebra import product_of
 from .identities.functions import add_textbook, describe
@@ -24,6 +22,7 @@ from .identities.inverses import Inverter
 from .identities.methods import algebra_of
 from .identities.writing import Writer, size
 from .proof import Effort, Proof
+from .work import within, work_left
 
 _Found = TypeVar("_Found")
 _FUNCTIONS = ("inv", "det", "trace", "norm", "sqrt", "abs", "exp", "log")
@@ -33,8 +32,8 @@ _SYMBOL = re.compile(r"\w+|[^\w\s()]")
 
 
 class Simplifier:
-    def __init__(self, claim: Claim, proof: Proof, seconds: float) -> None:
-        self._proof, self._deadline = proof, time.monotonic() + seconds
+    def __init__(self, claim: Claim, proof: Proof) -> None:
+        self._proof = proof
         self._source, self._names = claim.shows[0], Statement(claim.context).names
         self._term = self._names.term(self._source)
         self._abbreviations: list[Term] = []
@@ -58,9 +57,8 @@ class Simplifier:
         return self._proof.holds(read) or self._proof.algebra(read, gap(equation))
 
     def _tried(self, share: float, work: Callable[[], _Found]) -> _Found | None:
-        seconds = share * (self._deadline - time.monotonic())
         with suppress(KernelError):
-            return within(seconds, work) if seconds > 0 else None
+            return within(share * work_left(), work)
         return None
 
     def _cost(self, term: Term) -> int:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..claims.model import BadInput, Claim
-from ..provers.budget import within
 from ..provers.decide import decide
+from ..provers.work import until
 from ..results import Result
 from .stored import explained
 
@@ -26,8 +26,8 @@ def searched(claim: Claim, timeout: float, digits: int, interim: Path) -> Result
     try:
         result = decide(claim, timeout, digits, on_tested)
         # The words must not cost the verdict.
-        seconds = max(started + timeout - time.monotonic(), 0) + _WORDING_SECONDS
-        within(seconds, lambda: explained(result, time.monotonic() + seconds))
+        deadline = max(started + timeout, time.monotonic()) + _WORDING_SECONDS
+        until(deadline, lambda: explained(result, deadline))
     except BadInput:
         raise
     except MemoryError:

@@ -114,7 +114,7 @@ def test_no_random_point_refutes_a_fact(name):
     fact = textbook_fact(name)
     failures = list(outcomes(fact))
     if not failures:  # its hypotheses are equations that plain sampling does not hit
-        sampling = find_counterexample(fact, Search(METHODS), Effort.NORMAL, 60)
+        sampling = find_counterexample(fact, Search(METHODS), Effort.NORMAL)
         failures = [sampling.evidence is not None] * sampling.samples
     assert failures
     assert not any(failures)

@@ -26,7 +26,7 @@ FALSE_CLAIMS = {
 
 def refutation(text, effort=Effort.NORMAL):
     lines, search = text.split("|"), Search(METHODS)
-    evidence = find_counterexample(Statement(lines), search, effort, 60).evidence
+    evidence = find_counterexample(Statement(lines), search, effort).evidence
     assert evidence is not None
     return certified("claim", "refuted", lines, evidence, search)
 
@@ -51,7 +51,7 @@ def test_an_undefined_term_names_the_missing_hypothesis():
 def test_a_true_claim_gets_samples_and_an_example():
     statement = Statement(f"{DEFINITE}|assume A > B|show inv(A) <= inv(B)".split("|"))
     search = Search(METHODS)
-    sampling = find_counterexample(statement, search, Effort.QUICK, 60)
+    sampling = find_counterexample(statement, search, Effort.QUICK)
     assert sampling.evidence is None and sampling.samples > 20
     check_point(search.checker, statement, find_example(statement, search, 60))
     assert float_points(statement.hypotheses).holds(statement.conclusions[0]).all()
@@ -59,7 +59,7 @@ def test_a_true_claim_gets_samples_and_an_example():
 
 def test_contradictory_hypotheses_give_no_samples():
     statement = Statement(["real x", "assume x > 1 and x < 0", "show x = 5"])
-    assert find_counterexample(statement, Search(METHODS), Effort.QUICK, 60)[:2] == (None, 0)
+    assert find_counterexample(statement, Search(METHODS), Effort.QUICK)[:2] == (None, 0)
 
 
 def test_z3_finds_an_isolated_point():

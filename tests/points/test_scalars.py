@@ -20,7 +20,7 @@ def test_a_point_is_found(claim):
         assert example
         check_point(Checker(RULES), Statement(lines), example)
     else:
-        evidence = find_counterexample(Statement(lines), search, Effort.FULL, 60).evidence
+        evidence = find_counterexample(Statement(lines), search, Effort.FULL).evidence
         assert evidence and certified(claim.name, "refuted", lines, evidence, search)
 
 

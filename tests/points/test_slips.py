@@ -17,5 +17,5 @@ def test_verdict(claim):
 def test_a_point_is_found_on_an_equation_that_is_linear_in_no_variable():
     text = "dim n\nmatrix A, B : n x n, invertible\nassume A*B*A = B*A*B\nclaim braid: A = B"
     lines, search = read_text(text)[0].statement(), Search(METHODS)
-    evidence = find_counterexample(Statement(lines), search, Effort.NORMAL, 60).evidence
+    evidence = find_counterexample(Statement(lines), search, Effort.NORMAL).evidence
     assert evidence and certified("braid", "refuted", lines, evidence, search)

@@ -16,12 +16,12 @@ from ...sampling.floats import Floats
 from ...sampling.plan import placements
 from ...sampling.question import for_counterexample, for_example
 from ...sampling.space import Space, taken
-from ..budget import within
 from ..proof import Effort, Search
+from ..work import MILLION, within
 from .hunt import SEED, Hunt
 
 __all__ = ["Floats", "Sampling", "find_counterexample", "find_example", "float_points"]
-_LONGEST_SECONDS = 15.0
+_MOST_WORK = 15 * MILLION
 
 
 class Sampling(NamedTuple):
@@ -31,18 +31,17 @@ class Sampling(NamedTuple):
 
 
 def find_counterexample(
-    statement: Statement, search: Search, effort: Effort, seconds: float
+    statement: Statement, search: Search, effort: Effort, units: float = _MOST_WORK
 ) -> Sampling:
-    seconds = min(seconds, _LONGEST_SECONDS)
-    hunt = Hunt(for_counterexample(statement), search, seconds)
-    within(seconds, lambda: hunt.run(effort))
+    hunt = Hunt(for_counterexample(statement), search)
+    within(units, lambda: hunt.run(effort))
     return Sampling(hunt.find.evidence if hunt.find else None, hunt.samples, SEED)
 
 
-def find_example(statement: Statement, search: Search, seconds: float) -> dict[str, Any] | None:
+def find_example(statement: Statement, search: Search, units: float) -> dict[str, Any] | None:
     """A point at which the hypotheses hold, as the `example` of a proof."""
-    hunt = Hunt([for_example(statement)], search, seconds)
-    within(seconds, lambda: hunt.run(Effort.FULL))
+    hunt = Hunt([for_example(statement)], search)
+    within(units, lambda: hunt.run(Effort.FULL))
     return hunt.find.evidence if hunt.find else None
 
 

@@ -24,20 +24,20 @@ from ...kernel.language.terms import (
 )
 from ...kernel.rules.algebra import definition
 from ...sampling.floats import Floats
-from ..budget import within
 from ..congruence import by_rewriting
 from ..enclosures.methods import evaluation_with_enclosures
 from ..proof import Effort, Proof
+from ..work import MILLION, within
 from .spectra import failing_eigenpairs, holds_on_spectrum
 
-_SECONDS = 2.0
+_WORK = 2 * MILLION
 totality = is_total
 
 
 def show(proof: Proof, goal: Term) -> bool:
     """Prove facts about a point, such as a hypothesis on every term of a sequence."""
     return proof.holds(goal) or bool(
-        within(_SECONDS, lambda: all(_shown(proof, part) for part in conjuncts(goal)))
+        within(_WORK, lambda: all(_shown(proof, part) for part in conjuncts(goal)))
     )
 
 
@@ -118,7 +118,7 @@ def contradict(
             fails(proof.specialise(real_form, *pair)) for pair in pairs
         )
 
-    return bool(within(_SECONDS, attempt))
+    return bool(within(_WORK, attempt))
 
 
 def truth_by_enclosures(proof: Proof, conclusion: Term, witnesses: Sequence[Term]) -> bool | None:

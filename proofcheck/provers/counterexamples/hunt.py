@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -38,10 +37,9 @@ class Find(NamedTuple):
 class Hunt:
     """Its results are kept in fields, so that they outlast an interruption."""
 
-    def __init__(self, questions: Sequence[Question], search: Search, seconds: float) -> None:
+    def __init__(self, questions: Sequence[Question], search: Search) -> None:
         self.find: Find | None = None
         self._questions, self._search = questions, search
-        self._deadline = time.monotonic() + seconds
         self._rng = np.random.default_rng(SEED)
         self._passed: dict[Question, set[int]] = {question: set() for question in questions}
         self._checked: set[int] = set()
@@ -56,7 +54,7 @@ class Hunt:
     def run(self, effort: Effort) -> None:
         self._patience = (3, 12, 30)[effort]
         for question, sizes, method in self._attempts(effort):
-            if time.monotonic() > self._deadline or self._patience <= 0:
+            if self._patience <= 0:
                 return
             if method(question, sizes):
                 self._lower_dimensions(method, effort)
@@ -231,7 +229,7 @@ class Hunt:
         return self._check_near(trial, evolved(trial, start, self._rng, generations, by_sides))
 
     def _solve(self, question: Question, sizes: _Sizes) -> bool:
-        point = solved(question, sizes, min(2.0, self._deadline - time.monotonic()))
+        point = solved(question, sizes)
         trial = Trial(question, Space(question.plans[0], sizes))
         return point is not None and (
             self._check_near(trial, point) or self._check(trial, point) is None

@@ -14,17 +14,18 @@ from ...kernel.language.terms import Term, rows_of
 from ...sampling.arrays import Array, to_float
 from ...sampling.floats import Batch, size
 from ...sampling.question import Question
+from ..work import spend
 
 _UNKNOWNS = 16
 _DEGREE = 24
-_WORK = 3_000_000  # in z3's own units, which unlike seconds are the same on every machine
+_WORK = 1_000_000  # in z3's own units, which unlike seconds are the same on every machine
 
 
 class _NotPolynomial(Exception):
     pass
 
 
-def solved(question: Question, sizes: Mapping[str, int], seconds: float) -> Batch | None:
+def solved(question: Question, sizes: Mapping[str, int]) -> Batch | None:
     import z3
 
     translation = _Translation(z3, sizes)
@@ -39,7 +40,8 @@ def solved(question: Question, sizes: Mapping[str, int], seconds: float) -> Batc
     except _NotPolynomial:
         return None
     solver = z3.Solver(ctx=translation.context)
-    solver.set(timeout=max(1, int(1000 * seconds)), rlimit=_WORK, ctrl_c=False)
+    spend(_WORK // 2)
+    solver.set(rlimit=_WORK, ctrl_c=False)
     solver.add(*wanted, *translation.conditions)
     if solver.check() != z3.sat:
         return None

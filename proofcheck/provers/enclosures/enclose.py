@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,14 +11,14 @@ from ...enclosures import DIGITS_ASKED, digits_achieved, enclosure_text, roundin
 from ...kernel import limits
 from ...kernel.errors import TooLarge, Undecided
 from ...kernel.language.terms import Term
-from ..budget import within
 from ..certify import certified
 from ..proof import Proof, renumbered
+from ..work import MILLION, spent, within
 from .derivation import enclosing_facts, long_parts
 from .precision import Precision
 
 _SPARE_DIGITS = 2  # in the bounds, beyond those asked for
-_SECONDS_AROUND_ZERO = 2  # for an enclosure that keeps containing 0, and so may never improve
+_WORK_AROUND_ZERO = 2 * MILLION  # an enclosure that keeps containing 0 may never improve
 _SMALLEST_EXPONENT = -(10**17)  # a bound near the edge of the decimals could not be read back
 _MODEST_DIGITS = 13  # when those asked for take too long
 _RETRIES = 2  # with long parts, where each try is dear
@@ -32,13 +31,13 @@ class Enclosure(NamedTuple):
     facts: list[Term]  # the enclosures of its long parts
 
 
-def enclose(proof: Proof, term: Term, digits: int, seconds: float) -> Enclosure | None:
-    """The best enclosure found in time. Raises `Undefined` for a term that certainly is, and
+def enclose(proof: Proof, term: Term, digits: int, units: float) -> Enclosure | None:
+    """The best enclosure found with that work. Raises `Undefined` for a term that certainly is, and
     `NoEnclosure` for a long part that no rule serves."""
     best, working = None, digits + _SPARE_DIGITS
-    is_long, deadline = bool(long_parts(term)), time.monotonic() + seconds
+    is_long, limit = bool(long_parts(term)), spent() + units
     for attempt in range(1 + _RETRIES if is_long else 20):
-        left = (deadline - time.monotonic()) * (0.7 if is_long and digits > _MODEST_DIGITS else 1)
+        left = (limit - spent()) * (0.7 if is_long and digits > _MODEST_DIGITS else 1)
         try:
             found = within(left, partial(_enclosure, proof, term, digits, working))
             if found is None:
@@ -52,11 +51,11 @@ def enclose(proof: Proof, term: Term, digits: int, seconds: float) -> Enclosure 
         if achieved == digits or Precision(working).working == limits.DIGITS:
             break
         if working > 8 * digits + 500 or (attempt and not achieved and is_long):
-            deadline = min(deadline, time.monotonic() + _SECONDS_AROUND_ZERO)
+            limit = min(limit, spent() + _WORK_AROUND_ZERO)
         more = digits - achieved + 4 if is_long else working + 20
         working = min(working + more, limits.DIGITS - Precision(0).working)
     if best is None and is_long and digits > _MODEST_DIGITS:
-        return enclose(proof, term, _MODEST_DIGITS, deadline - time.monotonic())
+        return enclose(proof, term, _MODEST_DIGITS, limit - spent())
     return best
 
 

@@ -16,7 +16,7 @@ from ...sampling.precise.quadrature import integral
 from ...sampling.precise.recurrences import recurrence
 from ...sampling.precise.scans import extremum, root
 from ...sampling.precise.series import product, total
-from ..budget import seconds_left, within
+from ..work import within, work_left
 
 _ROUTINES: dict[str, Routine] = {
     "sum": total,
@@ -42,7 +42,7 @@ def estimate(term: Term, digits: int) -> Estimate:
     """Raises `NoEstimate`."""
     for wanted in (digits, *(fewer for fewer in _FALLBACK_DIGITS if fewer < digits)):
         share = 0.75 if wanted > _FALLBACK_DIGITS[-1] else 0.95
-        found = within(share * seconds_left(), partial(_agreed, term, wanted))
+        found = within(share * work_left(), partial(_agreed, term, wanted))
         if found:
             return found
     raise NoEstimate("no estimate was found in time")

@@ -14,22 +14,24 @@ from ...kernel.numerics.evaluate import Undefined
 from ...printing import plain_text
 from ...results import Result
 from ...sampling.precise.errors import NoEstimate
-from ..budget import within
 from ..proof import Proof, Search
+from ..work import MILLION, until, within
 from .enclose import certificate_for, enclose
 from .hypotheses import find_example, require_hypotheses
 from .precision import Divergent, NoEnclosure
 
 _MOST_DIGITS = limits.LITERAL_DIGITS - 50
-# The rest of the time is for checking the certificate, or else for an estimate.
-_KERNEL_SHARE = 0.65
+_ENCLOSURE_WORK = 60 * MILLION
+_ESTIMATE_WORK = 20 * MILLION
+_TIME_FOR_ESTIMATE = 0.2  # the share of the time limit that the search for an enclosure leaves
 
 
 def decide_value(claim: Claim, digits: int, search: Search, seconds: float) -> Result:
     """Raises `BadInput` if a hypothesis fails."""
     started = time.monotonic()
     try:
-        result = within(seconds, lambda: _decided(claim, digits, search, started + seconds))
+        deadline = started + (1 - _TIME_FOR_ESTIMATE) * seconds
+        result = until(started + seconds, lambda: _decided(claim, digits, search, deadline))
     except NoEstimate as error:
         result = Result(claim, "open", notes=[str(error)])
     result = result or Result(claim, "open", notes=[f"no value was found in {seconds:.3g} s"])
@@ -47,7 +49,7 @@ def _decided(claim: Claim, digits: int, search: Search, deadline: float) -> Resu
         return _estimated(claim, term, digits, reason)
     asked, proof = min(digits, _MOST_DIGITS), Proof.of(statement, search)
     try:
-        found = enclose(proof, term, asked, _KERNEL_SHARE * (deadline - time.monotonic()))
+        found = until(deadline, lambda: enclose(proof, term, asked, _ENCLOSURE_WORK))
         certificate = found and certificate_for(claim, proof, found, asked, example)
     except Undefined as error:
         culprit = plain_text(error.term, statement.names) if not error.term.free else None
@@ -71,8 +73,10 @@ def _estimated(claim: Claim, term: Term, digits: int, reason: str) -> Result:
     from .estimate import estimate  # closed forms need neither mpmath nor numpy
 
     try:
-        text, agreed = estimate(term, digits)
+        found = within(_ESTIMATE_WORK, lambda: estimate(term, digits))
+        if found is None:
+            raise NoEstimate("no estimate was found in time")
     except NoEstimate as error:
         return Result(claim, "open", notes=[str(error), f"it was not enclosed: {reason}"])
     note = f"an estimate, not a proof: {reason}"
-    return Result(claim, "tested", notes=[note], estimate=text, digits=agreed)
+    return Result(claim, "tested", notes=[note], estimate=found.text, digits=found.digits)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ...kernel.language.shapes import SCALAR, fits, is_square
 from ...kernel.language.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
-from ..budget import seconds_left, within
 from ..proof import Effort, Proof
+from ..work import within, work_left
 from .consequences import add_consequences, prove_by_roots, relate_logarithms, widen_traces
 from .determinants import Determinants
 from .engine import Algebra
@@ -80,7 +80,7 @@ def prove_equation(proof: Proof, goal: Term) -> bool:
     is_implied = not gap(goal).is_scalar and any(p.op == "=" for p in proof.premises())
     if is_implied and proof.effort == Effort.FULL:
         # Its new letters would slow down the completion below, so it has a basis of its own.
-        if within(seconds_left() / 4, lambda: _prove_by_positivity(_create(proof), goal)):
+        if within(work_left() / 4, lambda: _prove_by_positivity(_create(proof), goal)):
             return True
     if algebra.conclude(goal):
         return True

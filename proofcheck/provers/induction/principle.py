@@ -9,14 +9,13 @@ from contextvars import ContextVar
 from ...kernel.language.binding import between, forall, fresh, integer_range, shifted, substitute
 from ...kernel.language.terms import COMPARISONS, FALSE, ZERO, Term, conjuncts, make, variable
 from ...kernel.rules.analysis import induction_premises
-from ..budget import seconds_left, within
 from ..proof import Effort, Proof
+from ..work import within, work_left
 from .families import OPAQUE, indexed_in
 from .instances import Facts
 from .unfolding import by_unfolded_form
 
 Solver = Callable[[Proof, Term], bool]
-_SECONDS = {Effort.QUICK: 2.0, Effort.NORMAL: 15.0, Effort.FULL: 60.0}
 _POINTS = 200
 _CLEARLY_FALSE = -1e-7
 _is_inside = ContextVar("is_inside", default=False)
@@ -36,9 +35,9 @@ def _no_further_induction() -> Iterator[None]:
 
 
 def attempt(proof: Proof, work: Callable[[], bool], share: float = 0.5) -> bool:
-    """One guess among several, so it gets only a share of the time."""
+    """One guess among several, so it gets only a share of the work."""
     with _no_further_induction():
-        return bool(within(share * min(seconds_left(), _SECONDS[proof.effort]), work))
+        return bool(within(share * work_left(), work))
 
 
 def may_follow(proof: Proof, goal: Term) -> bool:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from ...kernel.language.binding import forall, fresh
 from ...kernel.language.terms import ZERO, Term, gap, make, subterms
-from ..budget import seconds_left, within
 from ..identities.methods import algebra_of
 from ..polynomials.plausible import is_plausible
 from ..proof import Proof
+from ..work import within, work_left
 from .families import OPAQUE, RECURSIVE, has_opaque, indexed_in, replaced, simplified
 
 _ORDERS = ("<", "<=", ">", ">=")
@@ -69,7 +69,7 @@ def _by_abstraction(proof: Proof, goal: Term) -> bool:
     for unknown in reversed(unknowns.values()):
         general, guards = forall(unknown, make("and", *guards), general), []
     return bool(
-        within(seconds_left() / 2, lambda: proof.generalise(general))
+        within(work_left() / 2, lambda: proof.generalise(general))
         and proof.specialise(general, *distinct.values())
         and proof.holds(goal)
     )

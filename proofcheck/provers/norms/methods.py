@@ -16,12 +16,12 @@ from ...kernel.language.terms import (
     subterms,
 )
 from ...kernel.rules.lemmas import textbook_fact
-from ..budget import seconds_left, within
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import Ratio, common_powers
 from ..loewner.hermitian_squares import Square, conclude, known_gaps
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Proof, instantiated
+from ..work import within, work_left
 from .eigenvectors import bound_spectrum
 from .facts import Facts, norm, perturbations
 from .products import ORDERS, Products, follows_from_premises
@@ -256,7 +256,7 @@ def _by_transpose(proof: Proof, name: str, x: Term, bound: Term) -> bool:
     flipped, relation = make("transpose", x), "<" if name == "norm_below" else "<="
     form = (bound - norm(flipped)) + (norm(flipped) - norm(x))
     return (
-        bool(within(seconds_left() / 2, lambda: _by_gram(proof, name, flipped, bound)))
+        bool(within(work_left() / 2, lambda: _by_gram(proof, name, flipped, bound)))
         and proof.textbook("norm_transpose", X=x)
         and proof.algebra(make(relation, norm(x), bound), form)
     )

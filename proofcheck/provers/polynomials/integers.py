@@ -10,13 +10,13 @@ from typing import Any
 from ...kernel.language.terms import FALSE, Term, gap, is_integer, make, negation, number, subterms
 from ..identities.methods import algebra_of
 from ..proof import Effort, Proof
+from ..work import spend
 from .knowledge import Knowledge, Known, atoms_of, is_scalar_comparison
 from .plausible import is_plausible
 from .positivstellensatz import is_scalar_order, prove_positive
 from .splits import is_nested_deeply, prove_by_contradiction
 
 _WORK = 50_000  # in z3's own units, which unlike seconds are the same on every machine
-_MILLISECONDS = 500
 _MOST_ATOMS = 8
 _BRANCHES = {Effort.NORMAL: 3, Effort.FULL: 6}
 
@@ -81,7 +81,8 @@ def _real_point(knowns: Sequence[Known]) -> dict[int, Fraction]:
     context = z3.Context()
     unknowns = {atom: z3.Real(f"x{atom}", context) for atom in atoms}
     solver = z3.SolverFor("QF_NRA", ctx=context)
-    solver.set(timeout=_MILLISECONDS, rlimit=_WORK, ctrl_c=False)
+    spend(_WORK // 2)
+    solver.set(rlimit=_WORK, ctrl_c=False)
     for polynomial, relation, *_ in knowns:
         value: Any = z3.RealVal(0, context)
         for powers, c in polynomial.items():

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ...kernel.language.terms import FALSE, Term, gap, is_integer, subterms
-from ..budget import seconds_left, within
 from ..polynomials.positivstellensatz import is_scalar_order, prove_positive
 from ..proof import Effort, Proof
+from ..work import within, work_left
 from . import tangents
 from .branch_and_bound import by_box
 from .exp_polynomials import is_transcendental, varying_calls
@@ -15,7 +15,6 @@ from .samples import Samples, values
 from .sign_goal import Goal
 
 _DEPTH = {Effort.NORMAL: 8, Effort.FULL: 12}
-_SECONDS = {Effort.NORMAL: 10.0, Effort.FULL: 40.0}
 _SHARE = 0.8
 
 
@@ -74,8 +73,7 @@ def prove_by_analysis(proof: Proof, goal: Term) -> bool:
         if not any(map(varying_calls, tangents.related_premises(proof, goal))):
             return False
     start = Goal(proof, gap(goal), goal.op in ("<", ">"), solve, _DEPTH[proof.effort])
-    seconds = min(_SECONDS[proof.effort], _SHARE * seconds_left())
-    return bool(within(seconds, lambda: solve(start)))
+    return bool(within(_SHARE * work_left(), lambda: solve(start)))
 
 
 def prove_by_box(proof: Proof, goal: Term) -> bool:
@@ -83,5 +81,4 @@ def prove_by_box(proof: Proof, goal: Term) -> bool:
         return False
     if values(proof, gap(goal)).negative.any():
         return False
-    seconds = min(_SECONDS[proof.effort], _SHARE * seconds_left())
-    return bool(within(seconds, lambda: by_box(proof, goal)))
+    return bool(within(_SHARE * work_left(), lambda: by_box(proof, goal)))

@@ -9,10 +9,10 @@ from functools import partial
 
 from ...kernel.errors import KernelError
 from ...kernel.language.terms import Term, gap, number
-from ..budget import seconds_left, within
 from ..identities.units import nonzero
 from ..polynomials.positivstellensatz import prove_positive
 from ..proof import Effort
+from ..work import within, work_left
 from . import branch_and_bound, inversion, mean_value, tangents, variables
 from .exp_polynomials import factors_of, order, product, varying_calls
 from .laws import Rewriter
@@ -101,7 +101,7 @@ def _attempted(move: Move, goal: Goal) -> bool:
     try:
         for attempt in move(goal):
             log.debug("%*s%s: %s", 12 - goal.depth, "", move.__name__, goal.formula)
-            if within(_SHARE * seconds_left(), attempt):
+            if within(_SHARE * work_left(), attempt):
                 return True
     except KernelError as error:
         log.debug("%s gave up: %s", move.__name__, error)
