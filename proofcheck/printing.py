@@ -163,7 +163,12 @@ class Printer:
             return self._conjunction(args), CONJUNCTION
         if args and args[0].op == "lambda":
             return self._binder(term)
-        return self._call(op, *args)
+        return self._call(self._word(op), *args)
+
+    def _word(self, op: str) -> str:
+        """A word that the user has taken keeps its built-in meaning behind `@`."""
+        is_taken = op in self._names.meanings or op in self._bound.values()
+        return f"@{op}" if is_taken and op not in FUNCTIONS else op
 
     def _summand(self, term: Term) -> str:
         if (term.op == "neg" and not self.abbreviation(term)) or (

@@ -1,61 +1,86 @@
-"""Where each function is defined, given that its arguments are."""
+"""Where an operator is defined, given that its arguments are."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from .binding import apply, between, forall, fresh, shifted
 from .spectra import as_matrix_function
-from .terms import INFINITY, TRUE, ZERO, Term, is_integer, make, zeros
+from .terms import INFINITY, OPERATORS, TRUE, ZERO, Domain, Term, is_integer, make, zeros
 
 
-def _whole(term: Term) -> list[Term]:
-    return [] if is_integer(term) else [make("=", make("floor", term), term)]
+def necessary(term: Term) -> list[Term]:
+    """Formulas that hold wherever the term is defined."""
+    return OPERATORS[term.op].domain.necessary(*term.args)
+
+
+def sufficient(term: Term) -> list[list[Term]]:
+    """Lists of formulas, any one of which makes the term defined."""
+    return OPERATORS[term.op].domain.sufficient(term)
+
+
+def exactly(conditions: Callable[..., list[Term]]) -> Domain:
+    """Defined just where the conditions on the arguments hold."""
+    return Domain(conditions, lambda term: [conditions(*term.args)])
+
+
+def whole(*terms: Term) -> list[Term]:
+    return [make("=", make("floor", term), term) for term in terms if not is_integer(term)]
 
 
 def _invertible(term: Term) -> Term:
     return make("!=", term, ZERO) if term.is_scalar else make("invertible", term)
 
 
-def necessary(term: Term) -> list[Term]:
-    """Formulas that hold wherever the term is defined."""
-    op, args = term.op, term.args
-    if op in ("div", "inv"):
-        return [_invertible(args[-1])]
-    if op in ("log", "sqrt"):
-        return [make(">" if op == "log" else ">=", args[0], zeros(term.shape))]
-    if op == "factorial":
-        return [*_whole(args[0]), make(">=", args[0], ZERO)]
-    if op == "apply":
-        return _whole(args[1])
-    if op == "pow" and args[1].op == "num":
-        if is_integer(args[1]):
-            return [] if args[1].data >= 0 else [_invertible(args[0])]
-        return [make(">=" if args[1].data > 0 else ">", args[0], ZERO)]
-    if op in ("sum", "prod", "sup", "inf") and args[2] is not INFINITY:
-        k = fresh("integer")
-        each = forall(k, between(args[1], k, args[2]), make("defined", apply(args[0], k)))
-        not_empty = [make("<=", args[1], args[2])] if op in ("sup", "inf") else []
-        return [*_whole(args[1]), *_whole(args[2]), *not_empty, each]
-    if op == "recurrence":
-        return [*_whole(args[1]), *_whole(args[3]), make(">=", args[3], args[1])]
-    return []
-
-
-def sufficient(term: Term) -> list[list[Term]]:
-    """Lists of formulas, any one of which makes the term defined. `if` is left to the caller."""
-    op, args = term.op, term.args
-    if op == "pow" and args[1].op != "num":
-        base, exponent = args
-        natural = make(">=", exponent, ZERO)
-        whole = [[*_whole(exponent), natural], [*_whole(exponent), _invertible(base)]]
-        if not base.is_scalar:
-            return whole
-        return [[make(">", base, ZERO)], [make(">=", base, ZERO), natural], *whole]
-    if op == "recurrence":
-        t, previous = fresh("integer"), fresh("real", args[0].args[1].shape)
-        step = forall(previous, TRUE, make("defined", apply(args[0], t, previous)))
-        return [[*necessary(term), forall(t, between(args[1], t, shifted(args[3], -1)), step)]]
-    if op in ("eigsum", "eigprod"):
-        return [[make("defined", as_matrix_function(term))]]
-    if op in ("limit", "integral", "root", "re", "im") or INFINITY in args:
+def _of_literal_power(base: Term, exponent: Term) -> list[Term]:
+    if exponent.op != "num":
         return []
-    return [necessary(term)]
+    if is_integer(exponent):
+        return [] if exponent.data >= 0 else [_invertible(base)]
+    return [make(">=" if exponent.data > 0 else ">", base, ZERO)]
+
+
+def _ways_of_power(term: Term) -> list[list[Term]]:
+    base, exponent = term.args
+    if exponent.op == "num":
+        return [_of_literal_power(base, exponent)]
+    natural = make(">=", exponent, ZERO)
+    integral = [[*whole(exponent), natural], [*whole(exponent), _invertible(base)]]
+    if not base.is_scalar:
+        return integral
+    return [[make(">", base, ZERO)], [make(">=", base, ZERO), natural], *integral]
+
+
+def _finite_range(may_be_empty: bool) -> Domain:
+    def conditions(function: Term, low: Term, high: Term) -> list[Term]:
+        if high is INFINITY:
+            return []
+        k = fresh("integer")
+        each = forall(k, between(low, k, high), make("defined", apply(function, k)))
+        return [*whole(low, high), *([] if may_be_empty else [make("<=", low, high)]), each]
+
+    return Domain(conditions, lambda t: [] if INFINITY in t.args else [conditions(*t.args)])
+
+
+def _past_start(step: Term, start: Term, first: Term, index: Term) -> list[Term]:
+    return [*whole(start, index), make(">=", index, start)]
+
+
+def _ways_of_recurrence(term: Term) -> list[list[Term]]:
+    function, start, _, index = term.args
+    t, previous = fresh("integer"), fresh("real", function.args[1].shape)
+    step = forall(previous, TRUE, make("defined", apply(function, t, previous)))
+    return [[*_past_start(*term.args), forall(t, between(start, t, shifted(index, -1)), step)]]
+
+
+EVERYWHERE = exactly(lambda *_: [])
+BY_A_FACT = Domain(lambda *_: [], lambda _: [])  # no condition suffices
+INVERTIBLE = exactly(lambda *args: [_invertible(args[-1])])
+POSITIVE = exactly(lambda x: [make(">", x, ZERO)])
+NONNEGATIVE = exactly(lambda x: [make(">=", x, zeros(x.shape))])
+NATURAL = exactly(lambda x: [*whole(x), make(">=", x, ZERO)])
+WHOLE_INDEX = exactly(lambda _, index: whole(index))
+POWER = Domain(_of_literal_power, _ways_of_power)
+RANGE, NONEMPTY_RANGE = _finite_range(may_be_empty=True), _finite_range(may_be_empty=False)
+RECURRENCE = Domain(_past_start, _ways_of_recurrence)
+SPECTRAL = Domain(lambda *_: [], lambda term: [[make("defined", as_matrix_function(term))]])

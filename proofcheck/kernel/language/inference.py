@@ -10,11 +10,20 @@ from typing import Any, TypeAlias
 
 from .. import limits
 from ..errors import InputError
+from . import signatures
 from .shapes import SCALAR, Shape, join
-from .terms import COMPARISONS, ZERO, Term, identity, make, rows_of, zeros
+from .terms import OPERATORS, ZERO, Term, identity, make, rows_of, zeros
 
-_SAME_SHAPE = ("add", *COMPARISONS)
-_SQUARE = ("<", "<=", ">", ">=", "invertible", "inv", "trace", "det", "sqrt", "pow")
+_ALIKE = (signatures.summands, signatures.branches, signatures.equation, signatures.order)
+_SQUARE = (signatures.order, signatures.square, signatures.square_to_scalar, signatures.power)
+_LIKE_FIRST = (
+    signatures.summands, signatures.branches, signatures.like_first, signatures.quotient,
+    signatures.square, signatures.power,
+)  # fmt: skip
+_TO_SCALAR = (
+    signatures.scalars, signatures.any_to_scalar, signatures.square_to_scalar,
+    signatures.equation, signatures.order, signatures.over_spectrum,
+)  # fmt: skip
 
 
 class Unknown:
@@ -129,31 +138,35 @@ def combined(op: str, args: Sequence[Draft], position: int, data: Any = None) ->
     """The draft of `op(args)`. A `0` that is added, compared or a block takes any shape."""
     args = list(args)
     start = 1 if op == "if" else 0
-    if op in (*_SAME_SHAPE, "if", "blocks") and any(arg is not ZERO for arg in args[start:]):
+    takes_any_zeros = OPERATORS[op].shape in (*_ALIKE, signatures.grid)
+    if takes_any_zeros and any(arg is not ZERO for arg in args[start:]):
         args = [any_zeros(position) if arg is ZERO else arg for arg in args]
     shape = SCALAR
     if any(isinstance(arg, Pending) for arg in args):
         shape = _inferred(op, [resolved(arg.shape) for arg in args[start:]], data)
+        if shape is None:
+            args = [built(arg) for arg in args]
     return lifted(shape, args, lambda *terms: make(op, *terms, data=data), position)
 
 
 def _inferred(op: str, shapes: list[Any], data: Any) -> Any:
-    if op == "blocks":
+    """None if the arguments must have their shapes first."""
+    signature = OPERATORS[op].shape
+    if signature is signatures.grid:
         return _inferred_blocks(shapes, data)
-    if op in (*_SAME_SHAPE, "if"):
+    if signature in _ALIKE:
         for shape in shapes[1:]:
             unify(shapes[0], shape)
-    if op in _SQUARE:
+    if signature in _SQUARE:
         unify(*shapes[0])
-    if op == "mul":
+    if signature is signatures.product:
         if SCALAR in shapes:
             return shapes[1] if shapes[0] == SCALAR else shapes[0]
         unify(shapes[0][1], shapes[1][0])
         return shapes[0][0], shapes[1][1]
     if op in ("transpose", "inv"):
         return shapes[0][::-1]
-    keeps_shape = ("add", "if", "neg", "div", "pow", "sqrt", "sum", "limit")
-    return shapes[0] if op in keeps_shape else SCALAR
+    return shapes[0] if signature in _LIKE_FIRST else SCALAR if signature in _TO_SCALAR else None
 
 
 def _inferred_blocks(shapes: list[Any], width: int) -> Any:

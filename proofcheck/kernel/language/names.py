@@ -24,6 +24,7 @@ from .shapes import SCALAR, Axis, extent, join, parts
 from .syntax import Node, Parser
 from .terms import (
     INFINITY,
+    OPERATORS,
     PI,
     RANGE_BINDERS,
     ZERO,
@@ -40,13 +41,20 @@ from .terms import (
     zeros,
 )
 
-_UNARY = ("inv", "trace", "det", "norm", "sqrt", "exp", "log", "abs", "floor", "factorial")
 _PREDICATES = ("invertible", "defined")
 CONSTANTS = ("I", "pi", "oo")
+# These words are always built in. Any other operator yields its name to a user who declares it,
+# and is then written `@name`.
 FUNCTIONS = (
-    *_UNARY, *_PREDICATES, *RANGE_BINDERS,
+    "inv", "trace", "det", "norm", "sqrt", "exp", "log", "abs", "floor", "factorial",
+    *_PREDICATES, *RANGE_BINDERS,
     "min", "max", "re", "im", "if", "limit", "block", "zeros", "eig", "recurrence",
 )  # fmt: skip
+
+
+def is_word(name: str) -> bool:
+    """Whether `name(...)` has a built-in meaning."""
+    return name in FUNCTIONS or (name in OPERATORS and OPERATORS[name].arguments is not None)
 
 
 class Let(NamedTuple):
@@ -234,7 +242,7 @@ class Names:
             isinstance(meaning, Term) and not _is_sequence(meaning)
         ):
             return meaning
-        if meaning is not None or name in FUNCTIONS:
+        if meaning is not None or is_word(name):
             raise InputError(f"`{name}` needs arguments in brackets", node.position)
         if name == "oo":
             raise InputError("`oo` may only be the upper limit of a range", node.position)
@@ -250,6 +258,8 @@ class Names:
         if name in FUNCTIONS or name == "I":
             return self._predefined(node, local)
         meaning = local.get(name) or self.meanings.get(name)
+        if meaning is None and is_word(word := name.removeprefix("@")):
+            return self._predefined(node._replace(data=word), local)
         if isinstance(meaning, _Previous):
             if tuple(self._arguments(node, local, len(meaning.arguments))) != meaning.arguments:
                 message = f"the step of `{name}` may use only its previous value; for more, stack"
@@ -352,8 +362,8 @@ class Names:
 
     def _predefined(self, node: Node, local: _Locals) -> Draft:
         name, args, position = node.data, node.args, node.position
-        if name in _UNARY:
-            return combined(name, self._arguments(node, local, 1), position)
+        if name in OPERATORS and (count := OPERATORS[name].arguments) is not None:
+            return combined(name, self._arguments(node, local, count), position)
         if name in ("min", "max"):
             draft, *others = self._arguments(node, local, max(2, len(args)))
             for other in others:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from .. import limits
 from ..errors import InputError
-from .names import CONSTANTS, FUNCTIONS, Let, Names
+from .names import CONSTANTS, FUNCTIONS, Let, Names, is_word
 from .shapes import SCALAR, is_square, shape_text
 from .syntax import Node, Parser
 from .terms import RANGE_BINDERS, Term, conjuncts, make, variable, zeros
@@ -75,7 +75,7 @@ class Statement:
             return
         starts_recurrence = last is not None and last.op != "name"
         parameters = _parameters(fixed if starts_recurrence else head.args)
-        self._require_declared(body, set(parameters))
+        body = self._resolved(body, set(parameters))
         let = Let(parameters, body)
         if last is not None and starts_recurrence:
             start = self.names.term(last)
@@ -97,25 +97,28 @@ class Statement:
             raise InputError(f"{message}, and only once", head.position)
         if let.parameters[:-1] != parameters[:-1]:
             raise InputError("both lines of a recurrence name the same parameters", head.position)
-        self._require_declared(body, set(parameters))
+        body = self._resolved(body, set(parameters))
         self.names.meanings[head.data] = Let(parameters, let.body, let.start, body)
 
-    def _require_declared(self, node: Node, local: set[str]) -> None:
-        """A `let` may use only earlier names, so none can come to mean something else later."""
+    def _resolved(self, node: Node, local: set[str]) -> Node:
+        """A `let` may use only earlier names, and its built-in words are marked as such, so that
+        nothing in it can come to mean something else later."""
         limits.spend(1 + len(local) // 16)
         if node.op in ("name", "call") and node.data not in local and node.data not in CONSTANTS:
             is_function = node.op == "call" and node.data in FUNCTIONS
             if not is_function and node.data not in self.names.meanings:
-                raise InputError(f"`{node.data}` is not declared", node.position)
+                word = node.data.removeprefix("@")
+                if node.op == "name" or not is_word(word):
+                    raise InputError(f"`{node.data}` is not declared", node.position)
+                node = node._replace(data=f"@{word}")
         if node.op in ("for", "forall", "eigall"):
             raise InputError("`for` cannot stand in a `let`", node.position)
-        args = node.args
-        if node.op == "call" and node.data in (*RANGE_BINDERS, "limit") and len(args) > 1:
+        args, head = node.args, []
+        word = node.data.removeprefix("@") if node.op == "call" else None
+        if word in (*RANGE_BINDERS, "limit") and len(args) > 1:
             bound = {args[1].data} if args[1].op == "name" else set()
-            self._require_declared(args[0], local | bound)
-            args = args[2:]
-        for arg in args:
-            self._require_declared(arg, local)
+            args, head = args[2:], [self._resolved(args[0], local | bound), args[1]]
+        return node._replace(args=(*head, *(self._resolved(arg, local) for arg in args)))
 
 
 def _plain(name: str, position: int) -> str:

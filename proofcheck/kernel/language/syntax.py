@@ -13,7 +13,7 @@ from .terms import COMPARISONS
 
 _TOKEN = re.compile(
     r" *(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    r"|(?P<name>[^\W\d]\w*|@[0-9]+)|(?P<sign><=|>=|!=|->|[-+*/^'()\[\],;:=<>])|(?P<other>[^ ]))"
+    r"|(?P<name>[^\W\d]\w*|@\w+)|(?P<sign><=|>=|!=|->|[-+*/^'()\[\],;:=<>])|(?P<other>[^ ]))"
 )
 _SORTS = ("integer", "real", "vector", "matrix")
 _Item = TypeVar("_Item")

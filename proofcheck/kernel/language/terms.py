@@ -20,28 +20,22 @@ A sort is dim, integer, real (of any shape), symmetric, sequence, or complex (an
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
 from .. import limits
 from ..errors import InputError
-from .shapes import (
-    SCALAR,
-    Axis,
-    Shape,
-    extent,
-    fits,
-    is_square,
-    join,
-    partitioned,
-    shape_text,
-)
+from .shapes import SCALAR, Axis, Shape
+
+if TYPE_CHECKING:
+    from ..numerics.calculus import Calculus
+    from ..numerics.evaluate import Evaluator
+    from ..numerics.matrices import Matrix
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 FORMULAS = (*COMPARISONS, "invertible", "defined", "and", "implies", "forall", "eigall")
-SCALAR_FUNCTIONS = ("exp", "log", "abs", "min", "max", "floor", "factorial", "re", "im")
 RANGE_BINDERS = ("sum", "prod", "sup", "inf", "integral", "root")
 _NEGATIONS = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
@@ -86,6 +80,31 @@ class Term:
         return make("pow", self, other)
 
 
+Signature: TypeAlias = "Callable[[str, Sequence[Term], Any], Shape]"
+Value: TypeAlias = "Callable[[Evaluator, Term], Matrix]"
+Enclosure: TypeAlias = "Callable[[Calculus[Any], Term], list[list[Any]]]"
+Slope: TypeAlias = "Callable[[Term], Term]"
+Derivative: TypeAlias = "Callable[[Term, Slope, Term], Term]"
+
+
+class Domain(NamedTuple):
+    necessary: Callable[..., list[Term]]  # of the arguments: what holds where it is defined
+    sufficient: Callable[[Term], list[list[Term]]]  # any one of these lists makes it defined
+
+
+class Operator(NamedTuple):
+    """A row of the table in `operators.py`."""
+
+    arguments: int | None  # if it is written `name(a, ...)`; None for a syntax of its own
+    shape: Signature
+    domain: Domain
+    value: Value | None  # exact at exact arguments where it can be, and otherwise an interval
+    enclosure: Enclosure | None  # over a range, as a Taylor model or an expansion
+    derivative: Derivative | None  # from the term, the slope of any other, and the variable
+    definition: Callable[..., Term] | None  # of the arguments, for the rule `unfold`
+
+
+OPERATORS: dict[str, Operator] = {}
 _interned: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
 
 
@@ -139,7 +158,9 @@ def make(op: str, *args: Term, data: Any = None) -> Term:
         args = tuple(part for arg in args for part in conjuncts(arg))
     if op in ("add", "and", "blocks") and len(args) == 1:
         return args[0]
-    return _intern(op, args, data, _shape(op, args, data))
+    if op not in OPERATORS:
+        raise InputError(f"there is no operator `{op}`")
+    return _intern(op, args, data, OPERATORS[op].shape(op, args, data))
 
 
 def blocks(rows: Sequence[Sequence[Term]]) -> Term:
@@ -161,87 +182,9 @@ def block(matrix: Term, rows: Sequence[Axis], i: int, columns: Sequence[Axis], j
     return matrix
 
 
-def _require_fit(what: str, first: Shape, second: Shape) -> None:
-    if not fits(first, second):
-        mend = "; multiply the scalar by I" if SCALAR in (first, second) else ""
-        raise InputError(f"cannot {what} {shape_text(first)} and {shape_text(second)}{mend}")
-
-
-def _common_shape(what: str, args: Sequence[Term]) -> Shape:
-    for arg in args[1:]:
-        _require_fit(what, args[0].shape, arg.shape)
-    return partitioned([a.shape[0] for a in args]), partitioned([a.shape[1] for a in args])
-
-
-def _require_square(what: str, arg: Term) -> None:
-    if not is_square(arg.shape):
-        raise InputError(f"{what} needs a square matrix, not {shape_text(arg.shape)}")
-
-
-def _require_scalars(what: str, args: Sequence[Term]) -> None:
-    for arg in args:
-        if not arg.is_scalar:
-            raise InputError(f"{what} needs a scalar, not {shape_text(arg.shape)}")
-
-
-def _product_shape(left: Shape, right: Shape) -> Shape:
-    if SCALAR in (left, right):
-        return right if left == SCALAR else left
-    if extent(left[1]) != extent(right[0]):
-        raise InputError(f"cannot multiply {shape_text(left)} by {shape_text(right)}")
-    return left[0], right[1]
-
-
-def _blocks_shape(grid: list[list[Term]]) -> Shape:
-    heights = [partitioned([cell.shape[0] for cell in row]) for row in grid]
-    widths = [partitioned([cell.shape[1] for cell in line]) for line in zip(*grid, strict=True)]
-    for i, row in enumerate(grid):
-        for j, cell in enumerate(row):
-            if not fits(cell.shape, (heights[i], widths[j])):
-                raise InputError(
-                    f"block ({i + 1}, {j + 1}) is {shape_text(cell.shape)}, but its row and "
-                    f"column make it {shape_text((heights[i], widths[j]))}"
-                )
-    return join(heights), join(widths)
-
-
 def swaps_axes(op: str, args: Sequence[Term]) -> bool:
     """Whether the rows are partitioned as the argument's columns are."""
     return op in ("transpose", "inv") or (op == "pow" and args[1].op == "num" and args[1].data < 0)
-
-
-def _shape(op: str, args: tuple[Term, ...], data: Any) -> Shape:
-    if op == "add":
-        return _common_shape("add", args)
-    if op == "mul":
-        return _product_shape(args[0].shape, args[1].shape)
-    if op == "blocks":
-        return _blocks_shape(rows_of(args, data))
-    if op == "if":
-        return _common_shape("choose between", args[1:])
-    if op == "lambda":
-        return args[-1].shape
-    if op == "div" and not args[1].is_scalar:
-        raise InputError(f"cannot divide by {shape_text(args[1].shape)}; multiply by inv(...)")
-    if op in COMPARISONS:
-        _common_shape("compare", args)
-    if op in ("<", "<=", ">", ">=", "invertible", "inv", "trace", "det", "sqrt", "pow"):
-        _require_square("a power" if op == "pow" else f"`{op}`", args[0])
-    if op == "pow":
-        _require_scalars("an exponent", args[1:])
-        if not args[0].is_scalar and not is_integer(args[1]):
-            raise InputError("the exponent of a matrix must be an integer, or a number m/2")
-    if op in ("eigsum", "eigprod", "eigall"):
-        _require_square("`eig`", args[1])
-        _require_scalars("a sum or product over eigenvalues", args[:1])
-    if op in (*SCALAR_FUNCTIONS, *RANGE_BINDERS, "apply"):
-        _require_scalars(f"`{op}`", args[1:] if op == "sum" else args)
-    if op == "recurrence":
-        _require_scalars("the index of a recurrence", (args[1], args[3]))
-        return _common_shape("make one recurrence of", (args[2], args[0], args[0].args[1]))
-    if swaps_axes(op, args):
-        return args[0].shape[1], args[0].shape[0]
-    return args[0].shape if op in ("neg", "div", "pow", "sqrt", "sum", "limit") else SCALAR
 
 
 def conjuncts(formula: Term) -> tuple[Term, ...]:
@@ -301,5 +244,5 @@ def is_integer(term: Term) -> bool:
 
 
 ZERO, ONE = number(0), number(1)
-PI, INFINITY = make("pi"), make("oo")
-TRUE, FALSE = make("and"), make("<", ZERO, ZERO)
+PI, INFINITY, TRUE = (_intern(op, (), None, SCALAR) for op in ("pi", "oo", "and"))
+FALSE = _intern("<", (ZERO, ZERO), None, SCALAR)

@@ -8,7 +8,7 @@ from ..errors import Rejected
 from ..language.binding import apply, shifted
 from ..language.shapes import fits
 from ..language.spectra import as_matrix_function
-from ..language.terms import COMPARISONS, FORMULAS, INFINITY, ONE, Term, gap, make, zeros
+from ..language.terms import COMPARISONS, FORMULAS, INFINITY, ONE, OPERATORS, Term, gap, make, zeros
 from ..scope import Scope
 from ..steps import Step, field
 
@@ -55,7 +55,7 @@ def congruence(step: Step) -> Term:
 
 
 def unfold(step: Step) -> Term:
-    """A sum, product, recurrence or `if` equals its definition, and is defined where that is."""
+    """An operator that has one equals its definition, and is defined where that is."""
     term = step.scope.names.term(field(step.record, "term", str))
     meaning = definition(step.scope, term)
     step.scope.require_defined(meaning)
@@ -65,6 +65,10 @@ def unfold(step: Step) -> Term:
 def definition(scope: Scope, term: Term) -> Term:
     """What a term comes to in one step, in the case that the facts select."""
     op, args = term.op, term.args
+    if meaning := OPERATORS[op].definition:
+        for arg in args:
+            scope.require_defined(arg)
+        return meaning(*args)
     if op in ("eigsum", "eigprod"):
         scope.require_defined(args[1])
         return as_matrix_function(term)

@@ -1,0 +1,133 @@
+"""The shape of an operator's value, from those of its arguments. A misfit raises `InputError`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..errors import InputError
+from .shapes import SCALAR, Shape, extent, fits, is_square, join, partitioned, shape_text
+from .terms import Term, is_integer, rows_of, swaps_axes
+
+
+def _common_shape(what: str, args: Sequence[Term]) -> Shape:
+    first = args[0].shape
+    for arg in args[1:]:
+        if not fits(first, arg.shape):
+            mend = "; multiply the scalar by I" if SCALAR in (first, arg.shape) else ""
+            raise InputError(f"cannot {what} {shape_text(first)} and {shape_text(arg.shape)}{mend}")
+    return partitioned([a.shape[0] for a in args]), partitioned([a.shape[1] for a in args])
+
+
+def _require_square(what: str, arg: Term) -> None:
+    if not is_square(arg.shape):
+        raise InputError(f"{what} needs a square matrix, not {shape_text(arg.shape)}")
+
+
+def _require_scalars(what: str, args: Sequence[Term]) -> None:
+    for arg in args:
+        if not arg.is_scalar:
+            raise InputError(f"{what} needs a scalar, not {shape_text(arg.shape)}")
+
+
+def given(op: str, args: Sequence[Term], data: Any) -> Shape:
+    raise InputError(f"`{op}` is built with its shape")
+
+
+def any_to_scalar(op: str, args: Sequence[Term], data: Any) -> Shape:
+    return SCALAR
+
+
+def scalars(op: str, args: Sequence[Term], data: Any) -> Shape:
+    _require_scalars(f"`{op}`", args)
+    return SCALAR
+
+
+def like_first(op: str, args: Sequence[Term], data: Any) -> Shape:
+    """Any further arguments are scalars, such as the limits of a sum."""
+    _require_scalars(f"`{op}`", args[1:])
+    return args[0].shape
+
+
+def like_last(op: str, args: Sequence[Term], data: Any) -> Shape:
+    return args[-1].shape
+
+
+def transposed(op: str, args: Sequence[Term], data: Any) -> Shape:
+    return args[0].shape[1], args[0].shape[0]
+
+
+def square(op: str, args: Sequence[Term], data: Any) -> Shape:
+    _require_square("a power" if op == "pow" else f"`{op}`", args[0])
+    return transposed(op, args, data) if swaps_axes(op, args) else args[0].shape
+
+
+def square_to_scalar(op: str, args: Sequence[Term], data: Any) -> Shape:
+    _require_square(f"`{op}`", args[0])
+    return SCALAR
+
+
+def summands(op: str, args: Sequence[Term], data: Any) -> Shape:
+    return _common_shape("add", args)
+
+
+def branches(op: str, args: Sequence[Term], data: Any) -> Shape:
+    return _common_shape("choose between", args[1:])
+
+
+def equation(op: str, args: Sequence[Term], data: Any) -> Shape:
+    _common_shape("compare", args)
+    return SCALAR
+
+
+def order(op: str, args: Sequence[Term], data: Any) -> Shape:
+    _common_shape("compare", args)
+    return square_to_scalar(op, args, data)
+
+
+def product(op: str, args: Sequence[Term], data: Any) -> Shape:
+    left, right = args[0].shape, args[1].shape
+    if SCALAR in (left, right):
+        return right if left == SCALAR else left
+    if extent(left[1]) != extent(right[0]):
+        raise InputError(f"cannot multiply {shape_text(left)} by {shape_text(right)}")
+    return left[0], right[1]
+
+
+def quotient(op: str, args: Sequence[Term], data: Any) -> Shape:
+    if not args[1].is_scalar:
+        raise InputError(f"cannot divide by {shape_text(args[1].shape)}; multiply by inv(...)")
+    return args[0].shape
+
+
+def power(op: str, args: Sequence[Term], data: Any) -> Shape:
+    shape = square(op, args, data)
+    _require_scalars("an exponent", args[1:])
+    if not args[0].is_scalar and not is_integer(args[1]):
+        raise InputError("the exponent of a matrix must be an integer, or a number m/2")
+    return shape
+
+
+def grid(op: str, args: Sequence[Term], data: Any) -> Shape:
+    rows = rows_of(args, data)
+    heights = [partitioned([cell.shape[0] for cell in row]) for row in rows]
+    widths = [partitioned([cell.shape[1] for cell in line]) for line in zip(*rows, strict=True)]
+    for i, row in enumerate(rows):
+        for j, cell in enumerate(row):
+            if not fits(cell.shape, (heights[i], widths[j])):
+                raise InputError(
+                    f"block ({i + 1}, {j + 1}) is {shape_text(cell.shape)}, but its row and "
+                    f"column make it {shape_text((heights[i], widths[j]))}"
+                )
+    return join(heights), join(widths)
+
+
+def over_spectrum(op: str, args: Sequence[Term], data: Any) -> Shape:
+    _require_square("`eig`", args[1])
+    _require_scalars("a sum or product over eigenvalues", args[:1])
+    return SCALAR
+
+
+def recurrence(op: str, args: Sequence[Term], data: Any) -> Shape:
+    _require_scalars("the index of a recurrence", (args[1], args[3]))
+    return _common_shape("make one recurrence of", (args[2], args[0], args[0].args[1]))
