@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from itertools import chain, count
+from typing import NamedTuple, TypeAlias
 
 from .kernel.language.names import CONSTANTS, FUNCTIONS, Names
 from .kernel.language.shapes import axis_text, parts, shape_text
@@ -13,6 +14,7 @@ from .kernel.language.terms import COMPARISONS, RANGE_BINDERS, TRUE, ZERO, Term,
 
 # How tightly each form binds; an operand that binds less tightly than its place needs brackets.
 QUANTIFIER, CONJUNCTION, SUM, PRODUCT, SIGN, POWER, TRANSPOSE, ATOM = range(8)
+Form: TypeAlias = "tuple[str, int]"  # a text, and how tightly it binds
 _TRIVIAL = ("num", "var", "I", "zeros", "pi")
 _USUAL_NAMES = {"integer": "k", "real": "x", "complex": "mu"}
 
@@ -97,7 +99,7 @@ class Printer:
         (name,), (body,) = self._opened(function, function.args[-1:])
         return f"{name} -> {body}"
 
-    def _call(self, name: str, *arguments: Term | str) -> tuple[str, int]:
+    def _call(self, name: str, *arguments: Term | str) -> Form:
         texts = (a if isinstance(a, str) else self.text(a) for a in arguments)
         return f"{name}({', '.join(texts)})" if arguments else name, ATOM
 
@@ -118,52 +120,59 @@ class Printer:
         self._bound = outer
         return names, texts
 
-    def _form(self, term: Term) -> tuple[str, int]:
-        op, args = term.op, term.args
+    def _form(self, term: Term) -> Form:
         if short := self.abbreviation(term):
             return self._call(short[0], *short[1])
         if term in self._spellings:
             return self._spellings[term], ATOM
-        if op == "num":
-            text = number_text(term.data)
-            return text, PRODUCT if "/" in text else SIGN if term.data < 0 else ATOM
-        if op == "var":
-            return self._bound.get(term, term.data[0]), ATOM
-        if op == "I":
-            return ("I", ATOM) if self._plain else self._call("I", axis_text(term.shape[0]))
-        if op == "zeros":
-            return ("0", ATOM) if self._plain else self._call(op, *map(axis_text, term.shape))
-        if op == "add":
-            return self.text(args[0], PRODUCT) + "".join(map(self._summand, args[1:])), SUM
-        if op == "neg":
-            return f"-{self.text(args[0], POWER)}", SIGN
+        return NOTATION[term.op].text(self, term)
+
+    def _number(self, term: Term) -> Form:
+        text = number_text(term.data)
+        return text, PRODUCT if "/" in text else SIGN if term.data < 0 else ATOM
+
+    def _variable(self, term: Term) -> Form:
+        return self._bound.get(term, term.data[0]), ATOM
+
+    def _identity(self, term: Term) -> Form:
+        return ("I", ATOM) if self._plain else self._call("I", axis_text(term.shape[0]))
+
+    def _zeros(self, term: Term) -> Form:
+        return ("0", ATOM) if self._plain else self._call("zeros", *map(axis_text, term.shape))
+
+    def _sum(self, term: Term) -> Form:
+        first, *others = term.args
+        return self.text(first, PRODUCT) + "".join(map(self._summand, others)), SUM
+
+    def _negative(self, term: Term) -> Form:
+        return f"-{self.text(term.args[0], POWER)}", SIGN
+
+    def _product(self, term: Term) -> Form:
         if selection := as_block(term):
             return self._call("block", selection[0], str(selection[1]), str(selection[2]))
-        if op in ("mul", "div"):
-            sign = "*" if op == "mul" else "/"
-            return f"{self.text(args[0], PRODUCT)}{sign}{self.text(args[1], POWER)}", PRODUCT
-        if op == "pow":
-            exponent = self.text(args[1], ATOM)
-            is_ambiguous = exponent.partition("(")[0] == "T" and not args[0].is_scalar
-            base = self.text(args[0], ATOM)
-            return f"{base}^({exponent})" if is_ambiguous else f"{base}^{exponent}", POWER
-        if op == "transpose":
-            return f"{self.text(args[0], TRANSPOSE)}'", TRANSPOSE
-        if op == "blocks":
-            return self._blocks(term), ATOM
-        if op == "apply":
-            return self._call(args[0].data[0], args[1])
-        if op in COMPARISONS:
-            is_plain_zero = (a.op == "zeros" and args[0].shape == args[1].shape for a in args)
-            left, right = (
-                "0" if z else self.text(a) for a, z in zip(args, is_plain_zero, strict=True)
-            )
-            return f"{self.text(args[0]) if args[0] is args[1] else left} {op} {right}", CONJUNCTION
-        if op == "and":
-            return self._conjunction(args), CONJUNCTION
-        if args and args[0].op == "lambda":
-            return self._binder(term)
-        return self._call(self._word(op), *args)
+        sign = "*" if term.op == "mul" else "/"
+        return f"{self.text(term.args[0], PRODUCT)}{sign}{self.text(term.args[1], POWER)}", PRODUCT
+
+    def _power(self, term: Term) -> Form:
+        base, exponent = (self.text(arg, ATOM) for arg in term.args)
+        is_ambiguous = exponent.partition("(")[0] == "T" and not term.is_scalar
+        return f"{base}^({exponent})" if is_ambiguous else f"{base}^{exponent}", POWER
+
+    def _transpose(self, term: Term) -> Form:
+        return f"{self.text(term.args[0], TRANSPOSE)}'", TRANSPOSE
+
+    def _application(self, term: Term) -> Form:
+        return self._call(term.args[0].data[0], term.args[1])
+
+    def _comparison(self, term: Term) -> Form:
+        args = term.args
+        is_plain_zero = (a.op == "zeros" and args[0].shape == args[1].shape for a in args)
+        left, right = ("0" if z else self.text(a) for a, z in zip(args, is_plain_zero, strict=True))
+        first = self.text(args[0]) if args[0] is args[1] else left
+        return f"{first} {term.op} {right}", CONJUNCTION
+
+    def _function(self, term: Term) -> Form:
+        return self._call(self._word(term.op), *term.args)
 
     def _word(self, op: str) -> str:
         """A word that the user has taken keeps its built-in meaning behind `@`."""
@@ -177,23 +186,23 @@ class Printer:
             return f" - {self.text(term.args[0] if term.args else -term, PRODUCT)}"
         return f" + {self.text(term, PRODUCT)}"
 
-    def _blocks(self, term: Term) -> str:
+    def _blocks(self, term: Term) -> Form:
         zero = "0" if self._plain or all(a.is_scalar for a in term.args) else "zeros(1, 1)"
         cells = [zero if cell is ZERO else self.text(cell) for cell in term.args]
-        return f"[{'; '.join(', '.join(row) for row in rows_of(cells, term.data))}]"
+        return f"[{'; '.join(', '.join(row) for row in rows_of(cells, term.data))}]", ATOM
 
-    def _conjunction(self, formulas: Sequence[Term]) -> str:
+    def _conjunction(self, term: Term) -> Form:
         text, previous = "", None
-        for formula in formulas:
+        for formula in term.args:
             is_link = previous is not None and {previous.op, formula.op} <= {"<", "<="}
             if is_link and previous and previous.args[1] is formula.args[0]:
                 text += f" {formula.op} {self.text(formula.args[1])}"
             else:
                 text += f"{' and ' * bool(text)}{self.text(formula, CONJUNCTION)}"
             previous = formula if formula.args and formula.args[-1].is_scalar else None
-        return text
+        return text, CONJUNCTION
 
-    def _binder(self, term: Term) -> tuple[str, int]:
+    def _binder(self, term: Term) -> Form:
         op, (function, *rest) = term.op, term.args
         if op == "forall":
             bound, implication = function.args
@@ -213,6 +222,52 @@ class Printer:
         if op in (*RANGE_BINDERS, "limit", "recurrence"):
             return self._call(op, body, *names, *rest)
         return self._call(op.removeprefix("eig"), body, *names, f"eig({self.text(rest[0])})")
+
+
+class Notation(NamedTuple):
+    text: Callable[[Printer, Term], Form]
+    # The command before its bracketed arguments, or the two fences round its one argument. None
+    # where `report/latex/typeset.py` has a layout for it.
+    latex: str | tuple[str, str] | None
+
+
+# One row for each operator of the kernel.
+NOTATION: dict[str, Notation] = {
+    "num": Notation(Printer._number, None),
+    "var": Notation(Printer._variable, None),
+    "I": Notation(Printer._identity, None),
+    "zeros": Notation(Printer._zeros, None),
+    "add": Notation(Printer._sum, None),
+    "neg": Notation(Printer._negative, None),
+    "mul": Notation(Printer._product, None),
+    "div": Notation(Printer._product, None),
+    "pow": Notation(Printer._power, None),
+    "transpose": Notation(Printer._transpose, None),
+    "blocks": Notation(Printer._blocks, None),
+    "apply": Notation(Printer._application, None),
+    "and": Notation(Printer._conjunction, None),
+    **dict.fromkeys(COMPARISONS, Notation(Printer._comparison, None)),
+    **dict.fromkeys(
+        ("pi", "oo", "inv", "sqrt", "factorial", "invertible", "defined", "lambda", "implies"),
+        Notation(Printer._function, None),
+    ),
+    **{
+        name: Notation(Printer._function, f"\\{name}")
+        for name in ("det", "exp", "log", "min", "max", "tanh")
+    },
+    "if": Notation(Printer._function, r"\operatorname{if}"),
+    "trace": Notation(Printer._function, r"\operatorname{tr}"),
+    "re": Notation(Printer._function, r"\operatorname{Re}"),
+    "im": Notation(Printer._function, r"\operatorname{Im}"),
+    "abs": Notation(Printer._function, (r"\lvert", r"\rvert")),
+    "norm": Notation(Printer._function, (r"\lVert", r"\rVert")),
+    "floor": Notation(Printer._function, (r"\lfloor", r"\rfloor")),
+    **{
+        name: Notation(Printer._binder, rf"\operatorname{{{name}}}")
+        for name in (*RANGE_BINDERS, "limit", "recurrence")
+    },
+    **dict.fromkeys(("forall", "eigall", "eigsum", "eigprod"), Notation(Printer._binder, None)),
+}
 
 
 def plain_text(term: Term, names: Names | None = None) -> str:

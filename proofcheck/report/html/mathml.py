@@ -18,6 +18,7 @@ from latex2mathml.converter import convert_to_element
 from latex2mathml.symbols_parser import convert_symbol
 from markupsafe import Markup
 
+from ...printing import NOTATION
 from .characters import plain
 
 _ELEMENTS = {
@@ -49,7 +50,7 @@ _RELATIONS = frozenset("=≠<>≤≥≺≻⪯⪰≈∈→")
 _SIGNS = frozenset("+−")
 _OPENING, _CLOSING = frozenset("([⌊"), frozenset(")]⌋")
 _ORDINARY = frozenset("⊤∞⋆∇∂")
-_FUNCTIONS = ("log", "exp", "det", "min", "max")
+_FUNCTIONS = {name for name, notation in NOTATION.items() if notation.latex == f"\\{name}"}
 _OVER_LIMITS = ("lim", "sup", "inf")
 _SCRIPTED = ("msub", "msup", "msubsup")
 _FACTORS_IN_A_PIECE = 12

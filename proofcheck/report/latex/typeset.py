@@ -13,11 +13,11 @@ from functools import cached_property
 
 from ...kernel.errors import KernelError
 from ...kernel.language.inference import resolved
-from ...kernel.language.names import Names
+from ...kernel.language.names import FUNCTIONS, Names
 from ...kernel.language.shapes import SCALAR, Axis, Shape, extent
 from ...kernel.language.syntax import Node, Parser
 from ...kernel.language.terms import Term, conjuncts, make, rows_of, variable
-from ...printing import Printer
+from ...printing import NOTATION, Printer
 from .text import Symbols
 from .widths import MATRIX, UNBREAKABLE, width
 
@@ -25,13 +25,6 @@ from .widths import MATRIX, UNBREAKABLE, width
 RELATION, SUM, OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(7)
 _SCALAR_SIGNS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _MATRIX_SIGNS = {"<": r"\prec", "<=": r"\preceq", ">": r"\succ", ">=": r"\succeq"}
-_FUNCTIONS = {
-    **{name: f"\\{name}" for name in ("det", "exp", "log", "min", "max")},
-    **{name: rf"\operatorname{{{name}}}" for name in ("eig", "root", "recurrence", "limit")},
-    "trace": r"\operatorname{tr}", "re": r"\operatorname{Re}", "im": r"\operatorname{Im}",
-}  # fmt: skip
-_FENCES = {"abs": (r"\lvert", r"\rvert"), "norm": (r"\lVert", r"\rVert")}
-_FENCES["floor"] = (r"\lfloor", r"\rfloor")
 _QUANTIFIERS = ("for", "forall", "eigall")
 _OVER_REALS = ("integral", "root")
 _MATRIX_COLUMNS = 10  # amsmath's limit
@@ -251,14 +244,18 @@ class Typesetter:
         return f"{self.node(base, ATOM)}^{{{exponent}}}", POWER
 
     def _call(self, name: str, args: tuple[Node, ...]) -> Form:
+        if name in self.names.meanings and name not in FUNCTIONS:
+            return self._applied(self.symbols[name], args)
+        name = name.removeprefix("@")
+        latex = NOTATION[name].latex if name in NOTATION else None
         if name == "inv":
             return self._power(args[0], "-1")
         if name == "sqrt":
             if self._is_matrix(args[0]) or width(inner := self.node(args[0])) > UNBREAKABLE:
                 return self._power(args[0], "1/2")
             return rf"\sqrt{{{inner}}}", FRACTION
-        if name in _FENCES:
-            return fenced(self.node(args[0]), *_FENCES[name]), ATOM
+        if isinstance(latex, tuple):
+            return fenced(self.node(args[0]), *latex), ATOM
         if name == "factorial":
             return f"{self.node(args[0], ATOM)}!", POWER
         if name == "block":
@@ -274,11 +271,13 @@ class Typesetter:
                 return operator, OPERATOR
         if name == "if" and (cases := self._cases(args)):
             return cases, OPERATOR
+        if name == "det" and args[0].op == "blocks" and self.node(args[0]).startswith(r"\begin"):
+            return rf"\det {self.node(args[0])}", ATOM
+        head = r"\operatorname{eig}" if name == "eig" else latex
+        return self._applied(head or self.symbols[name], args)
+
+    def _applied(self, head: str, args: tuple[Node, ...]) -> Form:
         texts = [self.node(arg) for arg in args]
-        if name == "det" and texts[0].startswith(r"\begin") and args[0].op == "blocks":
-            return rf"\det {texts[0]}", ATOM
-        is_own = name in self.names.meanings or (name not in _FUNCTIONS and name != "if")
-        head = self.symbols[name] if is_own else _FUNCTIONS.get(name, r"\operatorname{if}")
         is_long = sum(map(width, texts)) > UNBREAKABLE / 4
         return head + fenced((r", \allowbreak " if is_long else ", ").join(texts)), ATOM
 
@@ -314,7 +313,7 @@ class Typesetter:
         where = rf"{limits[0]} \le {bound} \le {limits[1]}"
         if limits[1] == r"\infty":
             where = rf"{bound} \ge {limits[0]}"
-        head = _FUNCTIONS["root"] if name == "root" else f"\\{name}"
+        head = NOTATION[name].latex if name == "root" else f"\\{name}"
         return f"{head}_{{{where}}} {body}"
 
     def _relation(self, node: Node) -> str:
