@@ -36,6 +36,7 @@ from ..kernel.rules.lemmas import textbook_fact
 from ..kernel.scope import Origin, Scope
 from ..kernel.steps import Checker, record_step
 from ..printing import Printer
+from .dispatch import Head, Stage, head_of
 
 log = logging.getLogger("proofcheck.search")
 _REFERENCE = re.compile(r"@(\d+)")
@@ -51,8 +52,13 @@ class Effort(IntEnum):
 
 class Method(NamedTuple):
     prove: Callable[[Proof, Term], bool]
+    heads: Head  # it is given no other goals
+    stage: Stage
     effort: Effort  # the least at which it is tried
-    is_early: bool = False  # tried before the goal is known to be defined
+
+    @property
+    def is_early(self) -> bool:
+        return self.stage == Stage.EARLY
 
 
 class Search:
@@ -60,6 +66,7 @@ class Search:
 
     def __init__(self, methods: Sequence[Method]) -> None:
         self.methods = methods
+        self.methods_for = {head: [m for m in methods if head in m.heads] for head in Head}
         self.checker = Checker(RULES)
         self.lemmas: list[dict[str, Any]] = []  # as they stand in a certificate
         self.effort = Effort.FULL
@@ -158,7 +165,7 @@ class Proof:
         return self._tried(goal, is_early=False)
 
     def _tried(self, goal: Term, is_early: bool) -> bool:
-        for method in self.search.methods:
+        for method in self.search.methods_for[head_of(goal)]:
             if method.is_early == is_early and method.effort <= self.effort:
                 try:
                     if self.holds(goal) or (method.prove(self, goal) and self.holds(goal)):

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from ..kernel.language.terms import ZERO, Term, gap, make, number
+from .dispatch import ORDERS, Head, Stage
 from .identities.free_algebra import product_of, sum_of
 from .identities.methods import algebra_of
 from .identities.rational_functions import Ratio, factored
 from .polynomials.plausible import is_plausible
-from .proof import Effort, Proof
+from .proof import Effort, Method, Proof
 
-_ORDERS = ("<", "<=", ">", ">=")
 _FACTORED_TERMS = 12
 
 
 def prove_simple_sign(proof: Proof, goal: Term) -> bool:
     """The gap, multiplied out or less one premise, has a form that shows its sign."""
-    if goal.op not in _ORDERS or (goal.args[0].is_scalar and not is_plausible(proof, goal)):
+    if goal.args[0].is_scalar and not is_plausible(proof, goal):
         return False
     algebra, subject = algebra_of(proof), gap(goal)
-    known = [gap(p) for p in proof.premises() if p.op in _ORDERS and p.args[0].is_scalar]
+    known = [gap(p) for p in proof.premises() if p.op in ORDERS and p.args[0].is_scalar]
     for part in [[], *([term] for term in known if subject.is_scalar)]:
         rest = subject - part[0] if part else subject
         expanded = algebra.ring.grid_term(algebra.reduced_grid(rest), subject.shape)
@@ -29,14 +29,12 @@ def prove_simple_sign(proof: Proof, goal: Term) -> bool:
 
 
 def prove_nonzero_by_sign(proof: Proof, goal: Term) -> bool:
-    if goal.op != "!=" or not goal.args[0].is_scalar:
-        return False
     return any(proof.establish(make(op, *goal.args)) for op in (">", "<"))
 
 
 def prove_sign_by_factors(proof: Proof, goal: Term) -> bool:
     """A product or quotient of scalars, from the sign of each factor."""
-    if goal.op not in _ORDERS or not goal.args[0].is_scalar or not is_plausible(proof, goal):
+    if not is_plausible(proof, goal):
         return False
     algebra = algebra_of(proof)
     value, ring = algebra.reduced_grid(gap(goal))[0][0].get(()), algebra.ring
@@ -64,3 +62,10 @@ def prove_sign_by_factors(proof: Proof, goal: Term) -> bool:
     form = product_of([number(scale), *above])
     form = form / product_of(below) if below else form
     return scale > 0 and algebra.conclude(goal, form, Effort.QUICK)
+
+
+METHODS = (
+    Method(prove_simple_sign, Head.ANY_ORDER | Head.ABSURD, Stage.GLANCE, Effort.QUICK),
+    Method(prove_sign_by_factors, Head.ORDER, Stage.LINEAR, Effort.QUICK),
+    Method(prove_nonzero_by_sign, Head.UNEQUAL, Stage.LINEAR, Effort.QUICK),
+)

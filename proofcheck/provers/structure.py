@@ -5,16 +5,15 @@ from __future__ import annotations
 from ..kernel.errors import Undecided
 from ..kernel.language.terms import Term, conjuncts, negation
 from ..kernel.numerics.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
+from .dispatch import Head, Stage
 from .enclosures.cost import kernel_seconds
-from .proof import Effort, Proof
+from .proof import Effort, Method, Proof
 
 _LONGEST_SECONDS = 5  # beyond that, enclosures are quicker than stepping term by term
 _PRECISIONS = (DEFAULT_DIGITS, 150, 500, 2000)
 
 
 def prove_defined(proof: Proof, goal: Term) -> bool:
-    if goal.op != "defined":
-        return False
     term = goal.args[0]
     if proof.meet_conditions(term):
         return True
@@ -28,7 +27,7 @@ def prove_defined(proof: Proof, goal: Term) -> bool:
 
 
 def prove_quantified(proof: Proof, goal: Term) -> bool:
-    return goal.op == "forall" and proof.generalise(goal)
+    return proof.generalise(goal)
 
 
 def prove_by_evaluation(proof: Proof, goal: Term) -> bool:
@@ -44,3 +43,11 @@ def prove_by_evaluation(proof: Proof, goal: Term) -> bool:
         precision = {} if digits == DEFAULT_DIGITS else {"digits": digits}
         return is_true and proof.step("evaluate", goal, (), **precision)
     return False
+
+
+METHODS = (
+    # Evaluation shows definedness too, and far faster for a long sum without variables.
+    Method(prove_by_evaluation, Head.ANY, Stage.EARLY, Effort.QUICK),
+    Method(prove_defined, Head.DEFINED, Stage.FORM, Effort.QUICK),
+    Method(prove_quantified, Head.FORALL, Stage.FORM, Effort.QUICK),
+)

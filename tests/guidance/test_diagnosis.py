@@ -54,10 +54,9 @@ def test_a_false_hypothesis_without_variables(hypothesis, shows):
     ],
 )
 def test_an_unproved_claim_says_what_is_left(shows, note, monkeypatch):
-    from proofcheck.provers.proof import Effort, Method
-    from proofcheck.provers.structure import prove_defined
+    from proofcheck.provers import structure
 
-    monkeypatch.setattr(decide, "METHODS", [Method(prove_defined, Effort.QUICK)])
+    monkeypatch.setattr(decide, "METHODS", structure.METHODS)
     told = []
     result = decide.decide(read_text(f"real x\nclaim c: {shows}")[0], 20, 30, told.append)
     assert result.verdict == "tested" and told[-1] == result.notes[0]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from ...kernel.errors import Undecided
 from ...kernel.language.terms import Term
 from ...kernel.numerics.evaluate import Undefined
-from ..proof import Effort, Proof
+from ..dispatch import Head, Stage
+from ..proof import Effort, Method, Proof
 from .derivation import enclosing_facts, long_parts
 from .precision import NoEnclosure, Precision
 
@@ -35,3 +36,6 @@ def prove_by_enclosures(proof: Proof, goal: Term) -> bool:
         return prove_for_large_indices(proof, goal)
     found = evaluation_with_enclosures(proof, goal)
     return bool(found and found[0] and proof.step("evaluate", goal, found[1], digits=found[2]))
+
+
+METHODS = (Method(prove_by_enclosures, Head.ANY, Stage.EARLY, Effort.NORMAL),)

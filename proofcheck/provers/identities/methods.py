@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ...kernel.language.shapes import SCALAR, fits, is_square
 from ...kernel.language.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
-from ..proof import Effort, Proof
+from ..dispatch import Head, Stage
+from ..proof import Effort, Method, Proof
 from ..work import within, work_left
 from .consequences import add_consequences, prove_by_roots, relate_logarithms, widen_traces
 from .determinants import Determinants
@@ -38,8 +39,6 @@ def prepare_inverses(proof: Proof, goal: Term) -> bool:
 
     It also takes in the inverses that plainly exist, since the others may be built from them.
     """
-    if goal.op in ("defined", "forall", "eigall"):
-        return False
     inverses = [term for term in subterms(goal) if term.op == "inv" and not term.is_scalar]
     if not inverses:
         return False
@@ -58,9 +57,6 @@ def prepare_inverses(proof: Proof, goal: Term) -> bool:
 
 
 def prove_equation(proof: Proof, goal: Term) -> bool:
-    """An equation, or an order whose sides are equal."""
-    if goal.op != "=":
-        return False
     algebra = algebra_of(proof)
     if algebra.conclude(goal, None, Effort.QUICK):
         return True
@@ -131,8 +127,6 @@ def _absorb_known_inverses(algebra: Algebra) -> bool:
 
 def prove_invertible(proof: Proof, goal: Term) -> bool:
     """By factors, or by an explicit inverse."""
-    if goal.op != "invertible":
-        return False
     matrix, algebra = goal.args[0], algebra_of(proof)
     if matrix.is_scalar:
         return proof.establish(nonzero(matrix))
@@ -171,7 +165,7 @@ def _prove_as_factor(algebra: Algebra, matrix: Term) -> bool:
 
 
 def prove_invertible_by_elimination(proof: Proof, goal: Term) -> bool:
-    if goal.op != "invertible" or goal.args[0].is_scalar:
+    if goal.args[0].is_scalar:
         return False
     matrix, algebra = goal.args[0], algebra_of(proof)
     _absorb_known_inverses(algebra)
@@ -183,8 +177,6 @@ def prove_invertible_by_elimination(proof: Proof, goal: Term) -> bool:
 
 def prove_nonzero(proof: Proof, goal: Term) -> bool:
     """A scalar is non-zero if its factors are, or if it divides something that is."""
-    if goal.op != "!=" or not goal.args[0].is_scalar:
-        return False
     algebra, subject = algebra_of(proof), gap(goal)
     algebra.absorb(subject)
     units, value = algebra.units, algebra.ring.ratio(subject)
@@ -228,8 +220,6 @@ def prove_determinant_sign(proof: Proof, goal: Term) -> bool:
 
 def prove_absurd(proof: Proof, goal: Term) -> bool:
     """0 < 0, because the equations make something vanish that a premise says does not."""
-    if goal is not FALSE:
-        return False
     algebra = algebra_of(proof)
     candidates = [ONE]
     for premise in proof.premises():
@@ -254,8 +244,6 @@ def prove_absurd(proof: Proof, goal: Term) -> bool:
 
 def prove_different(proof: Proof, goal: Term) -> bool:
     """X != Y, because X = Y is absurd."""
-    if goal.op != "!=":
-        return False
     if goal.args[0].is_scalar and proof.effort == Effort.QUICK:
         # Only the scalar factor of an invertible matrix is worth a subproof.
         products = (x for x in algebra_of(proof).invertible_premises() if x.op == "mul")
@@ -267,18 +255,30 @@ def prove_different(proof: Proof, goal: Term) -> bool:
 
 def prove_singular(proof: Proof, goal: Term) -> bool:
     """det(X) = 0, because an inverse of X would be absurd."""
-    if goal.op != "=" or gap(goal).op != "det":
+    if gap(goal).op != "det":
         return False
     return proof.cases(goal, goal, lambda case: case.holds(goal) or case.establish(FALSE))
 
 
 def prove_by_doubtful_cases(proof: Proof, goal: Term) -> bool:
     """Split on a leading coefficient that may be zero, which has kept an equation from use."""
-    if goal.op not in ("=", "invertible"):
-        return False
     algebra = algebra_of(proof)
     for lead, zero in algebra.words.doubtful[:1]:
         for factor in algebra.units.factor_terms(zero.element[lead].top):
             if not proof.holds(nonzero(factor)) and not proof.holds(make("=", factor, ZERO)):
                 return proof.cases(make("=", factor, ZERO), goal)
     return False
+
+
+METHODS = (
+    Method(prepare_inverses, Head.RELATION, Stage.EARLY, Effort.QUICK),
+    Method(prove_equation, Head.ANY_EQUATION, Stage.FORM, Effort.QUICK),
+    Method(prove_invertible, Head.INVERTIBLE, Stage.FORM, Effort.QUICK),
+    Method(prove_nonzero, Head.UNEQUAL, Stage.FORM, Effort.QUICK),
+    Method(prove_absurd, Head.ABSURD, Stage.FORM, Effort.QUICK),
+    Method(prove_determinant_sign, Head.ORDER, Stage.LINEAR, Effort.QUICK),
+    Method(prove_different, Head.UNEQUAL | Head.MATRIX_UNEQUAL, Stage.LINEAR, Effort.QUICK),
+    Method(prove_invertible_by_elimination, Head.INVERTIBLE, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_singular, Head.EQUATION, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_by_doubtful_cases, Head.ANY_EQUATION | Head.INVERTIBLE, Stage.LAST, Effort.FULL),
+)

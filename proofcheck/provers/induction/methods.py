@@ -7,8 +7,10 @@ from functools import partial
 
 from ...kernel.language.binding import fresh, shifted, substitute
 from ...kernel.language.terms import COMPARISONS, ZERO, Term, conjuncts, is_integer, make, subterms
+from ..dispatch import Head, Stage
 from ..polynomials.plausible import is_plausible
-from ..proof import Effort, Proof
+from ..proof import Effort, Method, Proof
+from .extremes import prove_extreme
 from .families import (
     RANGES,
     RECURSIVE,
@@ -147,3 +149,11 @@ def _step(proof: Proof, goal: Term) -> bool:
 
 def _is_lower_bound(premise: Term, n: Term) -> bool:
     return premise.op in ("<", "<=", ">", ">=") and premise.args[premise.op in ("<", "<=")] is n
+
+
+METHODS = (
+    Method(note_instances, Head.RELATION | Head.DEFINED, Stage.EARLY, Effort.QUICK),
+    Method(prove_indexed, Head.RELATION | Head.DEFINED | Head.FORALL, Stage.EARLY, Effort.NORMAL),
+    Method(prove_extreme, Head.ORDER, Stage.FORM, Effort.NORMAL),
+    Method(prove_powers, Head.RELATION, Stage.LAST, Effort.NORMAL),
+)

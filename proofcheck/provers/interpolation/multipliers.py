@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ...kernel.language.terms import FALSE, ONE, ZERO, Term, make, number
+from ...kernel.language.terms import ONE, ZERO, Term, make, number
+from ..dispatch import Head, Stage
 from ..identities.free_algebra import product_of, sum_of
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import Ratio, common_powers, factored
 from ..identities.units import nonzero
 from ..loewner.hermitian_squares import Square, is_strict, nonnegative, positive
-from ..polynomials.positivstellensatz import is_scalar_order
-from ..proof import Effort, Proof
+from ..proof import Effort, Method, Proof
 from .family import Family, Matrix
 from .parameters import Samples, Ties, parameters_of
 from .reading import Program, read
@@ -29,7 +29,7 @@ class Pivot(NamedTuple):
 
 
 def prove_by_multipliers(proof: Proof, goal: Term) -> bool:
-    program = read(proof, goal) if is_scalar_order(goal) and goal is not FALSE else None
+    program = read(proof, goal)
     if program is None:
         return False
     ties = Ties(proof, program.family)
@@ -131,3 +131,6 @@ class _Writer:
             (above if exponent > 0 else below).append(power)
         form = product_of([number(scale), *above])
         return form / product_of(below) if below else form
+
+
+METHODS = (Method(prove_by_multipliers, Head.ORDER, Stage.LINEAR, Effort.NORMAL),)

@@ -9,7 +9,6 @@ from ..identities.free_algebra import Element, minus, plus
 from ..identities.methods import algebra_of
 from ..proof import Effort, Proof
 from .hermitian_squares import (
-    ORDERS,
     Square,
     conclude,
     is_strict,
@@ -40,7 +39,7 @@ def definite_weights(proof: Proof, size: Axis) -> list[Term]:
 
 def prove_by_division(proof: Proof, goal: Term) -> bool:
     """The gap is X*K for a premise X >= 0, and K is semidefinite in some inner product."""
-    if goal.op not in ("<=", ">=") or gap(goal).is_scalar or not is_symmetric(proof, gap(goal)):
+    if is_strict(goal) or not is_symmetric(proof, gap(goal)):
         return False
     subject, algebra = gap(goal), algebra_of(proof)
     target, sizes = algebra.reduced_grid(subject), leaves(subject.shape[0])
@@ -99,7 +98,7 @@ def _definite_times_semidefinite(proof: Proof, matrix: Term) -> tuple[Term, Term
 
 def prove_by_pivot(proof: Proof, goal: Term) -> bool:
     """A block matrix with a definite corner has the sign of that corner's Schur complement."""
-    if goal.op not in ORDERS or len(sizes := leaves(gap(goal).shape[0])) < 2:
+    if len(sizes := leaves(gap(goal).shape[0])) < 2:
         return False
     subject, algebra = gap(goal), algebra_of(proof)
     if not is_symmetric(proof, subject):

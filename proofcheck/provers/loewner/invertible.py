@@ -16,7 +16,7 @@ from .weights import is_symmetric
 
 def prove_invertible_by_sign(proof: Proof, goal: Term) -> bool:
     """The matrix, or its symmetric part, is definite."""
-    if goal.op != "invertible" or goal.args[0].is_scalar:
+    if goal.args[0].is_scalar:
         return False
     matrix = goal.args[0]
     if matrix.op == "var" and not any(matrix in term.free for term in known_gaps(proof)):
@@ -26,7 +26,7 @@ def prove_invertible_by_sign(proof: Proof, goal: Term) -> bool:
 
 def prove_invertible_by_weight(proof: Proof, goal: Term) -> bool:
     """The same with more effort, and after multiplying by a definite matrix."""
-    if goal.op != "invertible" or goal.args[0].is_scalar:
+    if goal.args[0].is_scalar:
         return False
     matrix = goal.args[0]
     sizes = leaves(matrix.shape[0])

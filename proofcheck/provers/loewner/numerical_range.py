@@ -32,7 +32,7 @@ _TWO = number(2)
 
 
 def prove_over_eigenvalues(proof: Proof, goal: Term) -> bool:
-    if goal.op != "eigall" or not proof.define(goal.args[1]):
+    if not proof.define(goal.args[1]):
         return False
     weights = list(_weights(proof, goal.args[1]))
     known = list(_known_of_eigenvalues(proof, goal.args[1]))

@@ -12,7 +12,6 @@ from ..identities.methods import algebra_of
 from ..identities.rational_functions import Ratio
 from ..proof import Effort, Proof
 from .hermitian_squares import (
-    ORDERS,
     Square,
     conclude,
     is_strict,
@@ -25,8 +24,6 @@ _WORDS = 16
 
 
 def prove_by_pattern(proof: Proof, goal: Term) -> bool:
-    if goal.op not in ORDERS:
-        return False
     subject, algebra = gap(goal), algebra_of(proof)
     if is_strict(goal) and not subject.is_scalar and proof.holds(nonnegative(subject)):
         if proof.establish(make("invertible", subject), Effort.QUICK):

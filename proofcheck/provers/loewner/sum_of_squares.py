@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from ...kernel.language.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms
 from ..identities.free_algebra import Ring, product_of
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import common_bottom
 from ..proof import Effort, Proof
 from .gram import Gram
-from .hermitian_squares import ORDERS, conclude, is_strict, known_gaps, positive
+from .hermitian_squares import conclude, is_strict, known_gaps, positive
 from .patterns import closed_atoms
 from .weights import (
     commuting_products,
@@ -30,8 +30,13 @@ def has_matrices(term: Term) -> bool:
     return any(not part.is_scalar for part in subterms(term))
 
 
+def _is_all_scalar(proof: Proof, goal: Term) -> bool:
+    """Then `polynomials`, whose bases come from Newton polytopes, has done the search."""
+    return not any(map(has_matrices, [goal, *proof.premises()]))
+
+
 def prove_by_squares(proof: Proof, goal: Term) -> bool:
-    if goal.op not in ORDERS or goal is FALSE or not is_symmetric(proof, gap(goal)):
+    if _is_all_scalar(proof, goal) or not is_symmetric(proof, gap(goal)):
         return False
     subject, ring = gap(goal), algebra_of(proof).ring
     denominators = _denominators(proof, subject)
@@ -130,8 +135,8 @@ def _multipliers(proof: Proof, known: list[Term], terms: list[Term]) -> list[Ter
 
 def prove_absurd_order(proof: Proof, goal: Term) -> bool:
     """0 < 0, because squares that are not all zero sum to zero."""
-    known = known_gaps(proof) if goal is FALSE else []
-    if not any(term.op != "var" for term in known):
+    known = known_gaps(proof)
+    if _is_all_scalar(proof, goal) or not any(term.op != "var" for term in known):
         return False
     gram, traces = Gram(proof, ZERO), [make("trace", term) for term in known]
     for term in traces:
@@ -144,7 +149,7 @@ def prove_absurd_order(proof: Proof, goal: Term) -> bool:
 
 def prove_by_end_points(proof: Proof, goal: Term) -> bool:
     """Split on whether a scalar that is not negative is zero: t*A + (1 - t)*B at t = 0."""
-    if goal.op not in ORDERS or not has_matrices(gap(goal)):
+    if not has_matrices(gap(goal)):
         return False
     if not (is_strict(goal) or algebra_of(proof).words.doubtful):
         return False

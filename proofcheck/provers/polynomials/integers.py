@@ -13,7 +13,7 @@ from ..proof import Effort, Proof
 from ..work import spend
 from .knowledge import Knowledge, Known, atoms_of, is_scalar_comparison
 from .plausible import is_plausible
-from .positivstellensatz import is_scalar_order, prove_positive
+from .positivstellensatz import prove_positive
 from .splits import is_nested_deeply, prove_by_contradiction
 
 _WORK = 50_000  # in z3's own units, which unlike seconds are the same on every machine
@@ -22,13 +22,12 @@ _BRANCHES = {Effort.NORMAL: 3, Effort.FULL: 6}
 
 
 def prove_integer_order(proof: Proof, goal: Term) -> bool:
-    is_whole = is_scalar_order(goal) and all(map(is_integer, goal.args))
-    return is_whole and prove_by_contradiction(proof, goal)
+    return all(map(is_integer, goal.args)) and prove_by_contradiction(proof, goal)
 
 
 def prove_by_branching(proof: Proof, goal: Term) -> bool:
     """Cut out each real point against the goal at which an integer atom has a fractional value."""
-    if not is_scalar_order(goal) or is_nested_deeply(proof, 5):
+    if is_nested_deeply(proof, 5):
         return False
     formulas = [goal] if goal is not FALSE else filter(is_scalar_comparison, proof.premises())
     if not any(is_integer(term) and term.free for f in formulas for term in subterms(f)):

@@ -1,14 +1,13 @@
-"""The searches for one decomposition as methods of proof, and what keeps other methods away."""
+"""The methods for polynomial and rational orders between scalars."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import wraps
-
 from ...kernel.errors import KernelError
-from ...kernel.language.terms import FALSE, Term, subterms
+from ...kernel.language.terms import FALSE, Term
 from ...kernel.numerics.evaluate import Evaluator
-from ..proof import Effort, Proof
+from ..dispatch import Head, Stage
+from ..proof import Effort, Method, Proof
+from . import integers, radicals, splits
 from .positivstellensatz import prove_positive
 
 
@@ -34,16 +33,34 @@ def prove_by_false_fact(proof: Proof, goal: Term) -> bool:
         except KernelError:
             return False
 
-    false = filter(fails, list(proof.scope.facts) if goal is FALSE else ())
+    false = filter(fails, list(proof.scope.facts))
     return any(proof.step("evaluate", FALSE, fails=fact) for fact in false)
 
 
-def with_matrices(prove: Callable[[Proof, Term], bool]) -> Callable[[Proof, Term], bool]:
-    """The method, except where only scalars are in play: there it would repeat the work above."""
-
-    @wraps(prove)
-    def guarded(proof: Proof, goal: Term) -> bool:
-        terms = (term for formula in (goal, *proof.premises()) for term in subterms(formula))
-        return not all(term.is_scalar for term in terms) and prove(proof, goal)
-
-    return guarded
+METHODS = (
+    Method(prove_by_false_fact, Head.ABSURD, Stage.FORM, Effort.QUICK),
+    Method(prove_by_linear_program, Head.ORDER | Head.ABSURD, Stage.LINEAR, Effort.QUICK),
+    Method(integers.prove_integer_order, Head.ORDER, Stage.LINEAR, Effort.QUICK),
+    Method(
+        splits.prove_piecewise,
+        Head.ORDER | Head.EQUATION | Head.UNEQUAL,
+        Stage.SPECIAL,
+        Effort.NORMAL,
+    ),
+    Method(radicals.prove_by_root_pairs, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
+    Method(splits.prove_by_factors, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
+    Method(radicals.prove_by_squaring, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_by_small_squares, Head.ORDER | Head.ABSURD, Stage.GENERAL, Effort.NORMAL),
+    Method(
+        splits.prove_by_kinks,
+        Head.ORDER | Head.EQUATION | Head.UNEQUAL | Head.ABSURD,
+        Stage.GENERAL,
+        Effort.NORMAL,
+    ),
+    Method(integers.prove_by_branching, Head.ORDER | Head.ABSURD, Stage.GENERAL, Effort.NORMAL),
+    Method(splits.prove_by_both_orders, Head.EQUATION, Stage.GENERAL, Effort.NORMAL),
+    Method(prove_by_large_squares, Head.ORDER | Head.ABSURD, Stage.LAST, Effort.FULL),
+    Method(radicals.prove_by_raising, Head.ORDER, Stage.LAST, Effort.FULL),
+    Method(splits.prove_by_contradiction, Head.ORDER, Stage.LAST, Effort.NORMAL),
+    Method(splits.prove_by_least_integer, Head.ORDER, Stage.LAST, Effort.FULL),
+)

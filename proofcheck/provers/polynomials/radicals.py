@@ -17,7 +17,6 @@ from .knowledge import Knowledge, atoms_of
 from .lemmas import Lemma
 from .plausible import is_plausible
 from .positivstellensatz import prove_positive
-from .splits import is_worth_trying
 
 _TWO = number(2)
 _ROOTS = ("sqrt", "abs")
@@ -41,7 +40,7 @@ def _by_squares(proof: Proof, y: Term, x: Term, squared: Term) -> bool:
 
 def prove_by_squaring(proof: Proof, goal: Term) -> bool:
     """A + B*r >= 0, for a root or absolute value r, compares the squares of A and B*r."""
-    cleared = is_worth_trying(proof, goal) and proof.kept(Knowledge).cleared(gap(goal))
+    cleared = is_plausible(proof, goal) and proof.kept(Knowledge).cleared(gap(goal))
     if not cleared:
         return False
     algebra, relation = algebra_of(proof), goal.op.replace("<", ">")
@@ -66,7 +65,7 @@ def prove_by_squaring(proof: Proof, goal: Term) -> bool:
 
 def prove_by_raising(proof: Proof, goal: Term) -> bool:
     """Raise both sides to the power that removes the fractional exponents of one of them."""
-    if not is_worth_trying(proof, goal):
+    if not is_plausible(proof, goal):
         return False
     x, y = goal.args if goal.op in ("<", "<=") else goal.args[::-1]
     degree = max(_root_degree(proof, x), _root_degree(proof, y))
@@ -89,7 +88,7 @@ def _root_degree(proof: Proof, term: Term) -> int:
 
 def prove_by_root_pairs(proof: Proof, goal: Term) -> bool:
     """With several roots, squaring the whole brings in more. Compare single summands instead."""
-    cleared = is_worth_trying(proof, goal) and proof.kept(Knowledge).cleared(gap(goal))
+    cleared = is_plausible(proof, goal) and proof.kept(Knowledge).cleared(gap(goal))
     if not cleared:
         return False
     ring = algebra_of(proof).ring

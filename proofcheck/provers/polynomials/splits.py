@@ -22,17 +22,13 @@ def is_nested_deeply(proof: Proof, depth: int = _CASE_DEPTH) -> bool:
     return len(proof.scope.facts.maps) > depth + 2
 
 
-def is_worth_trying(proof: Proof, goal: Term) -> bool:
-    return is_scalar_order(goal) and goal is not FALSE and is_plausible(proof, goal)
-
-
 def _relation(goal: Term) -> str:
     return goal.op.replace("<", ">")
 
 
 def prove_by_factors(proof: Proof, goal: Term) -> bool:
     """Each factor of the numerator has one sign."""
-    cleared = is_worth_trying(proof, goal) and proof.kept(Knowledge).cleared(gap(goal))
+    cleared = is_plausible(proof, goal) and proof.kept(Knowledge).cleared(gap(goal))
     if not cleared or not cleared[0]:
         return False
     ring, relation = algebra_of(proof).ring, _relation(goal)
@@ -68,7 +64,7 @@ def _kinks(proof: Proof, formulas: Iterable[Term]) -> Iterator[Term]:
 
 
 def _split_at_kink(proof: Proof, goal: Term, formulas: Iterable[Term]) -> bool:
-    if not is_scalar_comparison(goal) or is_nested_deeply(proof):
+    if is_nested_deeply(proof):
         return False
     kink = next(_kinks(proof, formulas), None)
     if kink is None or not (goal is FALSE or is_plausible(proof, goal)):
@@ -92,7 +88,7 @@ def prove_by_kinks(proof: Proof, goal: Term) -> bool:
 
 def prove_by_contradiction(proof: Proof, goal: Term) -> bool:
     """The goal's negation, rounded if it is between integers, joins the constraints."""
-    if not is_worth_trying(proof, goal) or is_nested_deeply(proof):
+    if not is_plausible(proof, goal) or is_nested_deeply(proof):
         return False
     effort = proof.effort
 
@@ -105,7 +101,7 @@ def prove_by_contradiction(proof: Proof, goal: Term) -> bool:
 
 def prove_by_least_integer(proof: Proof, goal: Term) -> bool:
     """Split off the least value of an integer, where an order may hold only by rounding."""
-    if not is_worth_trying(proof, goal) or is_nested_deeply(proof, 4):
+    if not is_plausible(proof, goal) or is_nested_deeply(proof, 4):
         return False
     for premise in reversed(proof.premises()):
         if is_scalar_order(premise):
@@ -119,6 +115,6 @@ def prove_by_least_integer(proof: Proof, goal: Term) -> bool:
 
 
 def prove_by_both_orders(proof: Proof, goal: Term) -> bool:
-    if goal.op != "=" or not goal.args[0].is_scalar or not is_plausible(proof, goal):
+    if not is_plausible(proof, goal):
         return False
     return proof.textbook("antisymmetry", x=goal.args[0], y=goal.args[1])

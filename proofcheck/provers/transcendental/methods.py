@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ...kernel.language.terms import FALSE, Term, gap, is_integer, subterms
+from ..dispatch import Head, Stage
 from ..polynomials.positivstellensatz import is_scalar_order, prove_positive
-from ..proof import Effort, Proof
+from ..proof import Effort, Method, Proof
 from ..work import within, work_left
 from . import tangents
 from .branch_and_bound import by_box
@@ -82,3 +83,13 @@ def prove_by_box(proof: Proof, goal: Term) -> bool:
     if values(proof, gap(goal)).negative.any():
         return False
     return bool(within(_SHARE * work_left(), lambda: by_box(proof, goal)))
+
+
+METHODS = (
+    Method(prove_by_laws, Head.EQUATION | Head.ORDER, Stage.SPECIAL, Effort.QUICK),
+    Method(prove_by_monotonicity, Head.ORDER, Stage.SPECIAL, Effort.QUICK),
+    Method(prove_by_bases, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_by_laws_in_cases, Head.EQUATION, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_by_analysis, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_by_box, Head.ORDER, Stage.LAST, Effort.NORMAL),
+)
