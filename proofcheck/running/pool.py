@@ -7,14 +7,25 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent import futures
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
+from ..errors import BadInput
+
 _Answer = TypeVar("_Answer")
+_TRIAL = "proofcheck-trial"
+_UNGUARDED = (
+    "a worker process could not start. With the spawn start method, each one runs the main script "
+    'again, so the script must call proofcheck under `if __name__ == "__main__":`'
+)
+_daemon_lock = threading.Lock()
+_daemon_flags: list[bool] = []  # as each open pool found it; the first is restored last
 
 
 class Lost(NamedTuple):
@@ -40,14 +51,47 @@ def in_workers(
     # A forked worker starts with the modules loaded, and does not run the user's script again.
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     workers = min(jobs or available_cores(), len(tasks))
-    pool = ProcessPool(workers, initializer=prepare_worker, context=context)
+    with _allowed_children():
+        if context.get_start_method() == "spawn":
+            _require_main_guard(context)
+        pool = ProcessPool(workers, initializer=prepare_worker, context=context)
+        try:
+            keys = {pool.schedule(work, task, timeout=seconds): key for key, task in tasks.items()}
+            for future in futures.as_completed(keys):
+                yield keys[future], _answer(future, seconds)  # type: ignore[index]
+        finally:
+            pool.stop()  # type: ignore[no-untyped-call]
+            pool.join()
+
+
+@contextmanager
+def _allowed_children() -> Iterator[None]:
+    """A daemon, such as a worker of `multiprocessing.Pool`, may start no process, lest it leave
+    orphans. Ours end with their parent, so the ban is lifted while any thread has a pool."""
+    process = multiprocessing.current_process()
+    with _daemon_lock:
+        _daemon_flags.append(process.daemon)
+        process.daemon = False
     try:
-        keys = {pool.schedule(work, task, timeout=seconds): key for key, task in tasks.items()}
-        for future in futures.as_completed(keys):
-            yield keys[future], _answer(future, seconds)  # type: ignore[index]
+        yield
     finally:
-        pool.stop()  # type: ignore[no-untyped-call]
-        pool.join()
+        with _daemon_lock:
+            process.daemon = _daemon_flags.pop()
+
+
+@cache
+def _require_main_guard(context: Any) -> None:
+    """Starts one idle process. If the script has no guard, that process arrives here too."""
+    process = multiprocessing.current_process()
+    if process.name == _TRIAL:
+        os._exit(1)
+    if getattr(process, "_inheriting", False):  # a process of the user's is importing the script
+        raise BadInput(_UNGUARDED)
+    trial = context.Process(name=_TRIAL)
+    trial.start()
+    trial.join()
+    if trial.exitcode:
+        raise BadInput(_UNGUARDED)
 
 
 def _answer(future: futures.Future[_Answer], seconds: float | None) -> _Answer | Lost:
