@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, fields, replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
 import tomli
 
+from ..claims.spellings import as_known
 from ..errors import BadInput, suggestion
+from .escapes import refuse_garbled_latex
 
 FILE_NAME = "ledger.toml"
 FILE_BYTES = 2_000_000
@@ -29,6 +31,7 @@ class Row:
     needs: tuple[str, ...] = ()
     needs_repaired: tuple[str, ...] = ()
     note: str = ""
+    erratum: str = ""  # what is wrong with it as printed, in a line
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Ledger:
     path: Path
     title: str
     rows: dict[str, Row]
+    headlines: tuple[str, ...] = ()  # labels of rows, and names of claims
 
     def in_order_of_need(self) -> list[str]:
         needs = {label: (*row.needs, *row.needs_repaired) for label, row in self.rows.items()}
@@ -54,16 +58,21 @@ def read_ledger(path: Path, claim_names: Iterable[str]) -> Ledger:
     if path.stat().st_size > FILE_BYTES:
         raise BadInput(f"{path}: a ledger is at most {FILE_BYTES} bytes")
     try:
-        tables = tomli.loads(path.read_text("utf-8-sig"))
+        text = path.read_text("utf-8-sig")
+        refuse_garbled_latex(text, path)
+        tables = tomli.loads(text)
     except UnicodeDecodeError:
         raise BadInput(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path}: {error}") from None
     title = tables.pop("title", path.resolve().parent.name)
+    # A row may have this label too, and is then a table.
+    headlines = [] if isinstance(tables.get("headlines"), dict) else tables.pop("headlines", [])
     if not isinstance(title, str) or not tables:
         raise BadInput(f'{path}: a ledger has a `title` in quotes, and rows such as ["Lemma 1"]')
-    ledger = Ledger(path, title, {k: _row(f"{path}: {k}", table) for k, table in tables.items()})
     known = Counter(claim_names)
+    rows = {k: _respelt(_row(f"{path}: {k}", table), known, tables) for k, table in tables.items()}
+    ledger = Ledger(path, title, rows, _headlines(path, headlines, {*rows, *known}))
     for label, row in ledger.rows.items():
         _require_targets(f"{path}: {label}", row, ledger, known)
     ledger.in_order_of_need()
@@ -88,6 +97,31 @@ def _row(place: str, table: Any) -> Row:
     if row.definition and (row.tests or row.cited or row.unchecked):
         raise BadInput(f"{place}: a `definition` takes no `tests`, `cited` or `unchecked`")
     return row
+
+
+def _respelt(row: Row, claims: Collection[str], labels: Collection[str]) -> Row:
+    return replace(
+        row,
+        claims=_as_known(row.claims, claims),
+        repairs=_as_known(row.repairs, claims),
+        needs=_as_known(row.needs, labels),
+        needs_repaired=_as_known(row.needs_repaired, labels),
+    )
+
+
+def _as_known(names: Iterable[str], known: Collection[str]) -> tuple[str, ...]:
+    return tuple(as_known(name, known) for name in names)
+
+
+def _headlines(path: Path, given: Any, known: Collection[str]) -> tuple[str, ...]:
+    if not isinstance(given, list) or not all(isinstance(name, str) for name in given):
+        raise BadInput(f"{path}: `headlines` takes {_KINDS[tuple]}")
+    for name in (headlines := _as_known(given, known)):
+        if name not in known:
+            raise BadInput(
+                f"{path}: headlines: `{name}` is no row or claim{suggestion(name, known)}"
+            )
+    return headlines
 
 
 def _require_targets(place: str, row: Row, ledger: Ledger, known: Counter[str]) -> None:
