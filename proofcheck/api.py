@@ -104,18 +104,20 @@ def _noted(results: list[Result], notes: list[str]) -> Results:
 def read_claims(
     claims: object, only: Sequence[str], values: Mapping[str, object] | None = None
 ) -> list[Claim]:
-    settings = Settings({name: str(value) for name, value in (values or {}).items()})
     if not isinstance(claims, str | os.PathLike):
         raise BadInput(
             f"expected claim text, a path or a SymPy relation, not {type(claims).__name__}"
         )
-    if isinstance(claims, os.PathLike):
-        found = read_targets([os.path.join(".", claims)], settings)  # never a paper's name
-    elif claims in bundled_papers() or _is_file_name(claims, ".claims") or os.path.isdir(claims):
-        found = read_targets([claims], settings)
-    else:
-        found = read_text(textwrap.dedent(claims), settings=settings)
-    return selected(found, [only] if isinstance(only, str) else only, settings)
+
+    def read(settings: Settings) -> list[Claim]:
+        if isinstance(claims, os.PathLike):
+            return read_targets([os.path.join(".", claims)], settings)  # never a paper's name
+        if claims in bundled_papers() or _is_file_name(claims, ".claims") or os.path.isdir(claims):
+            return read_targets([claims], settings)
+        return read_text(textwrap.dedent(claims), settings=settings)
+
+    texts = {name: str(value) for name, value in (values or {}).items()}
+    return selected(read, [only] if isinstance(only, str) else only, texts)
 
 
 def _is_file_name(given: object, suffix: str) -> bool:

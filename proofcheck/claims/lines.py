@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from .model import BadInput
+from .spellings import composed
 
 LINE_CHARACTERS = 50_000
 _SPELLINGS = {
@@ -68,10 +69,11 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
         if not line.text and (source := _SOURCE.match(raw)):
             line.append(f'source "{source[2]}"', number, len(raw) - len(raw.lstrip()) + 1)
             raw = ""
-        elif not line.text and (latex := _LATEX.match(raw)):
+        elif not line.text and (latex := _LATEX.match(composed(raw))):
             for column, character in enumerate(latex[1], latex.start(1) + 1):
                 line.append(" " if character.isspace() else character, number, column)
             raw = ""
+        raw = composed(raw)
         for piece in _PIECE.finditer(raw):
             if piece[0] in "([":
                 open_brackets.append(len(line.text))

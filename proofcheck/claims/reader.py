@@ -15,6 +15,7 @@ from ..kernel.rules.lemmas import textbook_fact, textbook_names
 from .lines import Line, logical_lines
 from .model import BadInput, Claim, Hint
 from .notation import notation
+from .spellings import in_one_spelling
 from .uses import lemma_name, lemma_values
 
 FILE_BYTES = 2_000_000
@@ -88,6 +89,10 @@ def read_text(
 ) -> list[Claim]:
     if len(text) > FILE_BYTES:
         raise BadInput(f"{path}: claim text is at most {FILE_BYTES} characters")
+    return in_one_spelling(lambda spelt: _claims(spelt, path, group, settings), text)
+
+
+def _claims(text: str, path: str, group: str, settings: Settings | None) -> list[Claim]:
     shared = Statement()
     context: list[str] = []
     symbols: dict[str, str] = {}

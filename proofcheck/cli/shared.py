@@ -39,7 +39,6 @@ def out_folder(path: str) -> str:
 def chosen_claims(
     targets: Sequence[str], only: Sequence[str] = (), assignments: Sequence[str] = ()
 ) -> list[Claim]:
-    from ..claims.reader import Settings
     from ..running.targets import read_targets, selected
 
     values = {}
@@ -48,8 +47,7 @@ def chosen_claims(
         if not name or not value:
             raise BadInput(f"--set {assignment}: write NAME=EXPR, such as alpha=0.6")
         values[name] = value
-    settings = Settings(values)
-    return selected(read_targets(targets, settings), only, settings)
+    return selected(lambda settings: read_targets(targets, settings), only, values)
 
 
 def run_with_progress(claims: Sequence[Claim], options: Options) -> list[Result]:

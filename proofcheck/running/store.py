@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..claims.filenames import certificate_file
 from ..claims.model import BadInput, Claim
 
 _IGNORES_CASE = sys.platform in ("darwin", "win32")
@@ -23,19 +24,29 @@ class Store:
     is_writable: bool
 
     def path(self, claim: Claim) -> Path:
-        return self.folder / claim.group / f"{claim.name}.json"
+        """Where the certificate is, or else where it would be written."""
+        places = self._places(claim)
+        return next(filter(os.path.lexists, places), places[0])
+
+    def _places(self, claim: Claim) -> list[Path]:
+        """Its portable name, then the claim's own: an older folder may hold `aux.json`."""
+        portable = self.folder.joinpath(*certificate_file(claim))
+        verbatim = self.folder / claim.group / f"{claim.name}.json"
+        return [portable] if verbatim == portable or os.name == "nt" else [portable, verbatim]
 
     def has(self, claim: Claim) -> bool:
         return os.path.lexists(self.path(claim))
 
     def write(self, claim: Claim, certificate: dict[str, Any]) -> None:
         """Readers, and other runs, see the old file or the new one and never a part."""
-        path = self.path(claim)
+        path, *superseded = self._places(claim)
         draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(certificate_text(certificate).encode())
             draft.replace(path)
+            for other in superseded:
+                other.unlink(missing_ok=True)
         except OSError as error:
             raise BadInput(f"{path}: cannot be written: {error.strerror}") from None
         finally:
@@ -43,10 +54,11 @@ class Store:
                 draft.unlink()
 
     def remove(self, claim: Claim) -> None:
-        try:
-            self.path(claim).unlink(missing_ok=True)
-        except OSError as error:
-            raise BadInput(f"{self.path(claim)}: cannot be removed: {error.strerror}") from None
+        for path in self._places(claim):
+            try:
+                path.unlink(missing_ok=True)
+            except OSError as error:
+                raise BadInput(f"{path}: cannot be removed: {error.strerror}") from None
 
     def case_clashes(self, claims: Sequence[Claim]) -> dict[int, str]:
         """A warning, by index, for each claim whose file some systems take for another's."""

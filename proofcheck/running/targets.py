@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from ..claims.filenames import certificate_file
 from ..claims.model import BadInput, Claim
 from ..claims.reader import Settings, read_file
+from ..claims.spellings import as_known
 from ..errors import suggestion
 
 _PAPERS = Path(__file__).parent.parent / "papers"
@@ -29,8 +31,14 @@ def read_targets(targets: Sequence[str], settings: Settings) -> list[Claim]:
     ]
 
 
-def selected(claims: list[Claim], only: Sequence[str], settings: Settings) -> list[Claim]:
+def selected(
+    read: Callable[[Settings], list[Claim]], only: Sequence[str], values: Mapping[str, str]
+) -> list[Claim]:
     """The claims to run, once every name given to `--only` and `--set` has been found."""
+    claims = read(settings := Settings(values))
+    respelt = {as_known(name, settings.offered): value for name, value in values.items()}
+    if respelt != dict(values):
+        claims = read(settings := Settings(respelt))
     for name in settings.values:
         if name not in settings.matched:
             raise BadInput(
@@ -38,6 +46,7 @@ def selected(claims: list[Claim], only: Sequence[str], settings: Settings) -> li
                 + suggestion(name, settings.offered)
             )
     names = {claim.name for claim in claims}
+    only = [as_known(name, names) for name in only]
     for name in only:
         if name not in names:
             raise BadInput(f"--only {name}: no claim has that name{suggestion(name, names)}")
@@ -82,9 +91,9 @@ def _refuse_unreadable(error: OSError) -> None:
 def _require_own_certificates(claims: list[Claim]) -> None:
     owners: dict[tuple[str, str], Claim] = {}
     for claim in claims:
-        first = owners.setdefault((claim.group, claim.name), claim)
+        first = owners.setdefault(file := certificate_file(claim), claim)
         if first is not claim:
             raise BadInput(
-                f"{claim.place}: `{claim.name}` would share {claim.group}/{claim.name}.json "
+                f"{claim.place}: `{claim.name}` would share {'/'.join(file)} "
                 f"with the claim at {first.place}; rename one claim, or one file"
             )

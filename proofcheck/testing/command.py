@@ -39,14 +39,12 @@ def sample_claims(
     import random
     from collections import Counter
 
-    from ..claims.reader import Settings
     from ..report.github import defused
     from ..report.terminal import printable
     from ..running.targets import read_targets, selected
     from .sampling import sample
 
-    settings = Settings()
-    claims = selected(read_targets(targets, settings), only, settings)
+    claims = selected(lambda settings: read_targets(targets, settings), only, {})
     seed = random.randrange(10**6) if seed is None else seed
     click.echo(f"seed {seed} (repeat with --seed {seed})")
     width = max(len(claim.name) for claim in claims)

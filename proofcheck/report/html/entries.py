@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from ...claims.filenames import certificate_file
 from ...claims.model import Claim
 from ...results import Result
 from ..latex.sections import section
@@ -49,7 +50,7 @@ def anchor(claim: Claim) -> str:
 
 
 def certificate_link(claim: Claim) -> str:
-    return f"{CERTIFICATES}/{anchor(claim)}.json"
+    return "/".join([CERTIFICATES, *map(quoted, certificate_file(claim))])
 
 
 def quoted(name: str) -> str:

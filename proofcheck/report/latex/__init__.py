@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...claims.filenames import portable
 from ...results import Result
 from .sections import section
 from .text import escaped
@@ -26,11 +27,12 @@ def derivation_files(results: Sequence[Result]) -> dict[str, str]:
     files, main, group = {}, [_PREAMBLE], None
     named = dict(zip(_stems(results), results, strict=True))
     for stem, result in named.items():
-        files[f"{stem}.tex"] = section(result, stem.encode("punycode").decode().rstrip("-"))
+        file = f"{portable(stem)}.tex"
+        files[file] = section(result, stem.encode("punycode").decode().rstrip("-"))
         if result.claim.group != group:
             group = result.claim.group
             main.append(f"\\section*{{\\raggedright {escaped(group)}}}\n")
-        main.append(f"\\input{{./{stem}.tex}}\n")
+        main.append(f"\\input{{./{file}}}\n")
     if any(result.claim.kind == "value" for result in results):
         files["values.tex"] = values_file(named)
     return {**files, "main.tex": "".join(main) + "\\end{document}\n"}
