@@ -8,12 +8,12 @@ from ..kernel.language.terms import Term, make
 from .proof import Proof
 
 if TYPE_CHECKING:
-    from .counterexamples import Floats
+    from ..sampling.floats import Floats
 
 
 def sampled(proof: Proof, count: int) -> tuple[frozenset[Term], Floats | None]:
     """The variables that get values, and up to `count` points."""
-    from .counterexamples import float_points
+    from ..sampling.drawing import float_points
 
     facts, meanings = proof.scope.facts, proof.scope.names.meanings.values()
     assumptions = [fact for fact, origin in facts.items() if isinstance(origin, Term)]

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 _ROUNDING = 4e-15
 _SINGULAR = 1e-13
+_FACTORIALS = np.array([*(float(math.factorial(k)) for k in range(171)), math.inf])
 
 
 def to_float(value: Fraction) -> float:
@@ -21,6 +22,10 @@ def to_float(value: Fraction) -> float:
         return float(value)
     except OverflowError:
         return math.inf if value > 0 else -math.inf
+
+
+def constant(value: float) -> Array:
+    return np.full((1, 1, 1), value)
 
 
 def transposed(x: Array) -> Array:
@@ -45,6 +50,29 @@ def total(values: Sequence[Array]) -> Array:
     """What cancels down to rounding error is zero, so that a vanishing denominator is seen."""
     result = reduce(np.add, values)
     return np.where(np.abs(result) < _ROUNDING * reduce(np.add, map(np.abs, values)), 0, result)
+
+
+def times(x: Array, y: Array) -> Array:
+    return np.asarray(x * y if _is_scalar(x) or _is_scalar(y) else x @ y)
+
+
+def quotient(x: Array, y: Array) -> Array:
+    return np.asarray(x / np.where(y == 0, np.nan, y))
+
+
+def floor(x: Array) -> Array:
+    """What lies just below an integer, by rounding, counts as that integer."""
+    return np.asarray(np.floor(x + 4e-16 * np.abs(x) * (x != np.floor(x))))
+
+
+def factorial(x: Array) -> Array:
+    is_natural = (x >= 0) & (x % 1 == 0)
+    place = np.where(is_natural, x, 0).clip(0, len(_FACTORIALS) - 1).astype(int)
+    return np.where(is_natural, _FACTORIALS[place], np.nan)
+
+
+def trace(x: Array) -> Array:
+    return np.asarray(np.trace(x, axis1=-2, axis2=-1)[..., None, None])
 
 
 def joined(grid: Sequence[Sequence[Array]]) -> Array:

@@ -2,24 +2,49 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..kernel.language.terms import Term, make
+from ..kernel.language.terms import Term, conjuncts, make
 from . import pools, rationals
-from .arrays import Array, transposed
-from .floats import Batch, size
+from .arrays import Array
+from .floats import Batch, Floats, shape_of
 from .noise import Estimates, Truth
-from .plan import Placement
+from .plan import Placement, placements
+from .sorts import sort_of
 from .space import Space, taken
 
+SEED = 1
 SMALL = 4  # up to this dimension, points can have simple entries
 _SOLVED_ENTRIES = 150  # the most unknowns of a linear system among the hypotheses
 
 
+def float_points(
+    formulas: Sequence[Term], about: Sequence[Term] = (), count: int = 8
+) -> Floats | None:
+    """An evaluator at up to `count` points where the formulas hold, or None if none is found.
+
+    It also gives values to the variables of the terms in `about`.
+    """
+    wanted = make("and", *formulas)
+    free = sorted(wanted.free.union(*(term.free for term in about)), key=lambda x: x.data)
+    variables = [x for x in free if x.data[1] != "dim"]
+    sizes: dict[str, int] = defaultdict(lambda: 2)  # every dimension
+    space, rng = Space(placements(variables, conjuncts(wanted)), sizes), np.random.default_rng(SEED)
+    for factor in (16, 256):
+        batch = space.draw(rng, factor * count)
+        rows = np.flatnonzero(space.floats(batch).holds(wanted))[:count]
+        if len(rows):
+            return space.floats(taken(batch, rows))
+    return None
+
+
 def is_feasible(plan: Sequence[Placement], sizes: Mapping[str, int]) -> bool:
-    return all(not p.linear or np.prod(_shape(p.variable, sizes)) <= _SOLVED_ENTRIES for p in plan)
+    return all(
+        not p.linear or np.prod(shape_of(p.variable, sizes)) <= _SOLVED_ENTRIES for p in plan
+    )
 
 
 def drawn(
@@ -32,7 +57,7 @@ def drawn(
 ) -> Batch | None:
     """Those of `count` tries that meet the hypotheses, simplest first; None if none does."""
     is_simple &= max(sizes.values(), default=1) <= SMALL
-    space = Space(plan, sizes) if is_simple else _Generic(plan, sizes, rng)
+    space = Space(plan, sizes) if is_simple else _Generic(plan, sizes)
     batch = space.draw(rng, count)
     estimates = Estimates(batch, sizes)
     rows = np.flatnonzero((estimates.truth(hypotheses) == Truth.HOLDS) & ~estimates.is_rough)
@@ -44,44 +69,25 @@ def drawn(
     return taken(batch, rows)
 
 
-def _shape(x: Term, sizes: Mapping[str, int]) -> tuple[int, int]:
-    return size(x.shape[0], sizes), size(x.shape[1], sizes)
-
-
 class _Generic(Space):
     """Real entries with no pattern, and condition numbers up to a million."""
 
-    def __init__(
-        self, plan: Sequence[Placement], sizes: Mapping[str, int], rng: np.random.Generator
-    ) -> None:
-        super().__init__(plan, sizes)
-        self._rng = rng
-        # An ill-conditioned system has points with a tiny residual, far from any solution.
-        self._decades = [1] if any(p.linear for p in plan) else [1, 1, 3, 6]
+    @property
+    def _decades(self) -> list[int]:
+        """An ill-conditioned system has points with a tiny residual, far from any solution."""
+        return [1] if any(p.linear for p in self.plan) else [1, 1, 3, 6]
 
-    def _place(
-        self,
-        placement: Placement,
-        batch: Batch,
-        rng: np.random.Generator,
-        count: int,
-        is_wide: bool,
-    ) -> None:
-        x = placement.variable
-        if x.data[1] in ("integer", "sequence"):
-            super()._place(placement, batch, rng, count, is_wide)
-            return
-        batch[x] = self._candidates(placement, count)
-        if placement.bounds and x.is_scalar:
-            batch[x] = self._drawn_between(placement, batch, rng, is_wide)
-        elif placement.bounds:
-            slack = self._styled("definite", count, *batch[x].shape[1:])
-            batch[x] = self._within_order(placement, batch, slack * rng.random((count, 1, 1)))
-        batch[x] = self._solved(placement, batch)
+    def _slack(self, size: int, rng: np.random.Generator, count: int) -> Array:
+        slack = pools.generic(rng, "definite", count, size, size, self._decades)
+        return slack * rng.random((count, 1, 1))
 
-    def _candidates(self, placement: Placement, count: int) -> Array:
+    def _candidates(
+        self, placement: Placement, rng: np.random.Generator, count: int, is_wide: bool
+    ) -> Array:
         x = placement.variable
-        rows, columns = _shape(x, self.sizes)
+        if not sort_of(x).has_generic_values:
+            return super()._candidates(placement, rng, count, is_wide)
+        rows, columns = shape_of(x, self.sizes)
         styles = ["plain", "spread"]
         if rows == columns:
             styles = [*(["symmetric"] if x.data[1] == "symmetric" else styles), "definite"]
@@ -89,31 +95,13 @@ class _Generic(Space):
         if placement.own:
             styles += ["projector", "reflection"] * (rows == columns)
             styles += ["orthogonal"] * (x.data[1] != "symmetric")
-        each = -(-count // len(styles)) if not placement.own else -(-count // 2)
-        stock = np.concatenate([self._styled(style, each, rows, columns) for style in styles])
+        each = -(-count // (2 if placement.own else len(styles)))
+        stock = np.concatenate(
+            [pools.generic(rng, style, each, rows, columns, self._decades) for style in styles]
+        )
         if placement.own:
             if x.is_scalar:
                 stock = np.concatenate([stock, pools.numbers(False, False)])
-            fits = (
-                Estimates({x: stock}, self.sizes).truth(make("and", *placement.own)) == Truth.HOLDS
-            )
-            stock = stock[fits] if fits.any() else stock
-        return np.asarray(self._rng.choice(stock, count, replace=len(stock) < count))
-
-    def _styled(self, style: str, count: int, rows: int, columns: int) -> Array:
-        rng, rank = self._rng, min(rows, columns)
-        scale = 10 ** rng.uniform(-1, 1, (count, 1, 1))
-        if style in ("plain", "symmetric"):
-            plain = scale * rng.standard_normal((count, rows, columns)) / np.sqrt(rows)
-            return np.asarray(plain if style == "plain" else plain + transposed(plain))
-        left = np.linalg.qr(rng.standard_normal((count, rows, rank)))[0]
-        values = scale * 10 ** -(
-            rng.choice(self._decades, (count, 1, 1)) * rng.random((count, 1, rank))
-        )
-        if style in ("spread", "orthogonal"):
-            right = np.linalg.qr(rng.standard_normal((count, columns, rank)))[0]
-            return np.asarray((left * values if style == "spread" else left) @ transposed(right))
-        kept = rng.integers(0, 2, (count, 1, rank))
-        spectra = {"singular": values * kept, "projector": kept, "reflection": 1 - 2 * kept}
-        product = (left * spectra.get(style, values)) @ transposed(left)
-        return np.asarray((product + transposed(product)) / 2)
+            truth = Estimates({x: stock}, self.sizes).truth(make("and", *placement.own))
+            stock = stock[truth == Truth.HOLDS] if Truth.HOLDS in truth else stock
+        return np.asarray(rng.choice(stock, count, replace=len(stock) < count))

@@ -14,6 +14,7 @@ from ..kernel.numerics.evaluate import Evaluator
 from .plan import Placement
 from .question import Question
 from .rewriting import tidied
+from .sorts import sort_of
 
 _TEN = number(10)
 _SCALES = [_TEN ** number(e) for e in (3, 6, 12, 20, 50, 100, 300, 1000, 5000, 10**5, 10**9)]
@@ -22,7 +23,7 @@ _LENGTHS = [number(n) for n in (2000, 5000, 10_000, 20_000, 50_000)]  # of sums 
 
 def failing_points(question: Question, sizes: Mapping[str, int]) -> Iterator[dict[Term, Term]]:
     """Points where the goal fails and no hypothesis does, the least extreme first."""
-    if not all(x.is_scalar and x.data[1] != "sequence" for x in question.variables):
+    if not all(x.is_scalar and sort_of(x).is_matrix for x in question.variables):
         return
     rng, seen = random.Random(1), set()
     is_long = any(t.args and t.args[0].op == "lambda" for t in question.terms if t.op != "forall")

@@ -1,58 +1,47 @@
 """Terms and formulas in floating point, at many points at once. It only guides the search.
 
 A value is an array (points, rows, columns), and NaN where the term is undefined. Each binder adds a
-leading axis for its variable. A sequence is a row of its values at 0, 1, 2 ..., and is constant
-beyond both ends.
+leading axis for its variable.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from ..kernel.errors import Rejected
 from ..kernel.language.binding import integer_range
-from ..kernel.language.shapes import Axis, extent
+from ..kernel.language.shapes import extent
 from ..kernel.language.terms import COMPARISONS, INFINITY, Term, rows_of
 from . import arrays
 from .arrays import Array
+from .operators import MEANINGS
+from .sorts import TABLE
 
 Batch: TypeAlias = "dict[Term, Array]"
 TOLERANCE = 1e-12  # a formula counts as true where its margin is at least -TOLERANCE
+CLEAR = 1e-7  # a margin below minus this is no rounding error
 _EQUATION_NOISE = 1e-9
 _CELLS = 2_000_000  # the most points times indices that a binder may spread over
-_ELEMENTWISE: dict[str, Any] = {
-    "neg": np.negative,
-    "exp": np.exp,
-    "abs": np.abs,
-    "re": np.real,
-    "im": lambda x: np.imag(x) + 0 * np.real(x),
-    "min": np.minimum,
-    "max": np.maximum,
-    "floor": lambda x: np.floor(x + 4e-16 * np.abs(x) * (x != np.floor(x))),
-    "log": lambda x: np.log(np.where(x > 0, x, np.nan)),
-    "factorial": np.vectorize(
-        lambda x: (
-            math.nan if not (x >= 0 and x % 1 == 0) else math.gamma(x + 1) if x < 171 else math.inf
-        ),
-        otypes=[float],
-    ),
-    "transpose": arrays.transposed,
-    "trace": lambda x: np.trace(x, axis1=-2, axis2=-1)[..., None, None],
-    "det": arrays.determinant,
-    "inv": arrays.inverse,
-    "norm": arrays.norm,
-    "sqrt": arrays.square_root,
+_REDUCTIONS: dict[str, tuple[np.ufunc, float]] = {
+    "sum": (np.add, 0),
+    "prod": (np.multiply, 1),
+    "sup": (np.maximum, -math.inf),
+    "inf": (np.minimum, math.inf),
 }
 
 
-def size(axis: Axis, sizes: Mapping[str, int]) -> int:
-    return sum(sizes[part] if isinstance(part, str) else part for part in extent(axis))
+def shape_of(term: Term, sizes: Mapping[str, int]) -> tuple[int, int]:
+    rows, columns = (
+        sum(sizes[part] if isinstance(part, str) else part for part in extent(axis))
+        for axis in term.shape
+    )
+    return rows, columns
 
 
 class Floats:
@@ -60,7 +49,7 @@ class Floats:
     was cut short, or a limit or integral estimated, so that values there are guesses."""
 
     def __init__(self, batch: Mapping[Term, Array], sizes: Mapping[str, int], reach: int = 64):
-        self.sizes, self.reach = sizes, reach
+        self.batch, self.sizes, self.reach = batch, sizes, reach
         self.count = max((len(value) for value in batch.values()), default=1)
         self.rough = np.zeros(self.count, bool)
         self._values = dict(batch)
@@ -83,6 +72,10 @@ class Floats:
 
     def holds(self, formula: Term) -> Array:
         return self.margin(formula) >= -TOLERANCE
+
+    def clearly_fails(self, formula: Term) -> bool:
+        """Whether it is false at some point, by more than rounding or a guess explains."""
+        return bool(((self.margin(formula) < -CLEAR) & ~self.rough).any())
 
     def _value(self, term: Term) -> Array:
         if self._outer is not None and self._bound.isdisjoint(term.free):
@@ -110,40 +103,29 @@ class Floats:
 
     def _computed(self, term: Term) -> Array:
         op, args = term.op, term.args
-        if op == "num":
-            return np.full((1, 1, 1), arrays.to_float(term.data))
-        if op in ("pi", "oo"):
-            return np.full((1, 1, 1), math.pi if op == "pi" else math.inf)
-        if op == "var":
-            return np.full((1, 1, 1), float(self.sizes[term.data[0]]))
-        if op in ("I", "zeros"):
-            rows, columns = (size(axis, self.sizes) for axis in term.shape)
-            return np.eye(rows, columns)[None] * (op == "I")
-        if op == "if":
-            condition = self._margin(args[0])
-            chosen = np.where(condition >= -TOLERANCE, self._value(args[1]), self._value(args[2]))
-            return np.where(np.isnan(condition), np.nan, chosen)
-        if args[0].op == "lambda":
-            return self._binder(term)
-        values = [self._value(arg) for arg in args]
-        if op == "add":
-            return arrays.total(values)
-        if op == "mul":
-            is_scaling = args[0].is_scalar or args[1].is_scalar
-            return values[0] * values[1] if is_scaling else values[0] @ values[1]
-        if op == "div":
-            return np.asarray(values[0] / np.where(values[1] == 0, np.nan, values[1]))
-        if op == "pow":
-            return arrays.power(*values)
-        if op == "blocks":
-            return arrays.joined(rows_of(values, term.data))
-        if op == "apply":
-            table, index = values
-            place = np.clip(np.nan_to_num(index), 0, table.shape[-1] - 1).astype(int)
-            entry = table[np.arange(len(table))[:, None, None], 0, place]
-            return np.where(index % 1 == 0, entry, np.nan)
-        result: Array = _ELEMENTWISE[op](*values)
-        return result
+        if op in MEANINGS:
+            return MEANINGS[op].batched(*map(self._value, args))
+        return FORMS[op](self, term)
+
+    def _number(self, term: Term) -> Array:
+        return arrays.constant(arrays.to_float(term.data))
+
+    def _dimension(self, term: Term) -> Array:
+        """Every other variable has its value in the batch."""
+        return arrays.constant(float(self.sizes[term.data[0]]))
+
+    def _diagonal(self, term: Term) -> Array:
+        return np.eye(*shape_of(term, self.sizes))[None] * (term.op == "I")
+
+    def _blocks(self, term: Term) -> Array:
+        return arrays.joined(rows_of([self._value(cell) for cell in term.args], term.data))
+
+    def _choice(self, term: Term) -> Array:
+        condition, branches = self._margin(term.args[0]), map(self._value, term.args[1:])
+        return np.where(np.isnan(condition), np.nan, np.where(condition >= -TOLERANCE, *branches))
+
+    def _application(self, term: Term) -> Array:
+        return TABLE.at(*map(self._value, term.args))
 
     def _indices(self, low: Array, high: Array) -> tuple[Array, Array, Array]:
         """The integers of a range, which of them are in it at each point, and where it is bad."""
@@ -160,48 +142,43 @@ class Floats:
             values.reshape((1,) * (self._axes - 1 - values.ndim) + values.shape), -1, 0
         )[..., None, None]
 
-    def _binder(self, term: Term) -> Array:
-        op, (function, *rest) = term.op, term.args
-        if op in ("eigsum", "eigprod"):
-            spectrum = self._eigenvalues(rest[0])
-            each = self._call(function, spectrum) + 0 * spectrum
-            return np.asarray(np.real(each.sum(axis=0) if op == "eigsum" else each.prod(axis=0)))
-        if op == "recurrence":
-            start, state, last = (self._value(rest[i]) for i in (0, 1, 2))
-            indices, inside, is_bad = self._indices(start, last)
-            for index, goes_on in zip(indices[:-1], inside[1:], strict=True):
-                state = np.where(goes_on, self._call(function, index, state), state)
-            return np.where(is_bad | (last < start), np.nan, state)
-        if op in ("limit", "integral", "root"):
-            self.rough[:] = True
-            return self._estimate(op, function, [self._value(end) for end in rest])
-        indices, inside, is_bad = self._indices(*map(self._value, rest))
-        combine, neutral = {
-            "sum": (np.sum, 0),
-            "prod": (np.prod, 1),
-            "sup": (np.max, -math.inf),
-            "inf": (np.min, math.inf),
-        }[op]
-        result = combine(np.where(inside, self._call(function, indices), neutral), axis=0)  # type: ignore[operator]
-        return np.where(is_bad | (~inside[0] & (op in ("sup", "inf"))), np.nan, result)
+    def _over_spectrum(self, term: Term) -> Array:
+        spectrum = self._eigenvalues(term.args[1])
+        each = self._call(term.args[0], spectrum) + 0 * spectrum
+        return np.asarray(np.real(each.sum(axis=0) if term.op == "eigsum" else each.prod(axis=0)))
 
-    def _estimate(self, op: str, function: Term, ends: list[Array]) -> Array:
-        if op == "limit":
-            return self._call(function, np.full((1, 1, 1), float(self.reach)))
-        low, high = ends
+    def _recurrence(self, term: Term) -> Array:
+        start, state, last = map(self._value, term.args[1:])
+        indices, inside, is_bad = self._indices(start, last)
+        for index, goes_on in zip(indices[:-1], inside[1:], strict=True):
+            state = np.where(goes_on, self._call(term.args[0], index, state), state)
+        return np.where(is_bad | (last < start), np.nan, state)
 
-        def place(t: Array) -> Array:
-            return np.asarray(low + np.where(high == math.inf, t / (1 - t), t * (high - low)))
+    def _over_range(self, term: Term) -> Array:
+        indices, inside, is_bad = self._indices(*map(self._value, term.args[1:]))
+        combine, neutral = _REDUCTIONS[term.op]
+        result = combine.reduce(np.where(inside, self._call(term.args[0], indices), neutral))
+        return np.where(is_bad | (~inside[0] & math.isinf(neutral)), np.nan, result)
 
-        if op == "integral":
-            nodes, weights = map(self._along_new_axis, np.polynomial.legendre.leggauss(48))
-            t = (nodes + 1) / 2
-            stretch = np.where(high == math.inf, (1 - t) ** -2, high - low) * weights / 2
-            return np.asarray((self._call(function, place(t)) * stretch).sum(axis=0))
-        t, at_low = np.full((1, 1, 1), 0.5), self._call(function, low)
+    def _limit(self, term: Term) -> Array:
+        self.rough[:] = True
+        return self._call(term.args[0], arrays.constant(float(self.reach)))
+
+    def _integral(self, term: Term) -> Array:
+        self.rough[:] = True
+        low, high = map(self._value, term.args[1:])
+        nodes, weights = map(self._along_new_axis, np.polynomial.legendre.leggauss(48))
+        t = (nodes + 1) / 2
+        stretch = np.where(high == math.inf, (1 - t) ** -2, high - low) * weights / 2
+        return np.asarray((self._call(term.args[0], _place(low, high, t)) * stretch).sum(axis=0))
+
+    def _root(self, term: Term) -> Array:
+        self.rough[:] = True
+        function, (low, high) = term.args[0], map(self._value, term.args[1:])
+        t, at_low = arrays.constant(0.5), self._call(function, low)
         for halvings in range(2, 52):
-            t = t + np.sign(self._call(function, place(t)) * at_low) / 2**halvings
-        return place(t)
+            t = t + np.sign(self._call(function, _place(low, high, t)) * at_low) / 2**halvings
+        return _place(low, high, t)
 
     def _margin(self, formula: Term, by_sides: bool = False) -> Array:
         op, args = formula.op, formula.args
@@ -221,6 +198,8 @@ class Floats:
             return np.asarray((each + 0 * spectrum.real).min(axis=0))
         if op == "forall":
             return self._margin_on_range(formula, by_sides)
+        if op not in COMPARISONS:
+            raise NotImplementedError(f"floats have no meaning for `{op}`")
         left, right = map(self._value, args[::-1] if op in ("<", "<=") else args)
         gap = arrays.total([left, -right])
         if by_sides:
@@ -263,3 +242,24 @@ class Floats:
         inner = self._at(function, indices)
         applies = inner._margin(guard) + 0 * indices >= -TOLERANCE
         return np.asarray(np.where(applies, inner._margin(body, by_sides), 1).min(axis=0))
+
+
+def _place(low: Array, high: Array, t: Array) -> Array:
+    """From `low` to `high` as t goes from 0 to 1."""
+    return np.asarray(low + np.where(high == math.inf, t / (1 - t), t * (high - low)))
+
+
+FORMS: dict[str, Callable[[Floats, Term], Array]] = {
+    "num": Floats._number,
+    "var": Floats._dimension,
+    "blocks": Floats._blocks,
+    "if": Floats._choice,
+    "apply": Floats._application,
+    "recurrence": Floats._recurrence,
+    "limit": Floats._limit,
+    "integral": Floats._integral,
+    "root": Floats._root,
+    **dict.fromkeys(("I", "zeros"), Floats._diagonal),
+    **dict.fromkeys(("eigsum", "eigprod"), Floats._over_spectrum),
+    **dict.fromkeys(_REDUCTIONS, Floats._over_range),
+}

@@ -14,12 +14,15 @@ import numpy as np
 from ..kernel.language.terms import COMPARISONS, Term, is_integer
 from . import arrays
 from .arrays import Array, largest, transposed
-from .floats import Batch, Floats
+from .floats import Floats
+from .operators import MEANINGS
+from .sorts import sort_of
 
 NOISE = 1e-14
 _COPIES = 5
 _SAFETY = 100
 _UNDERFLOW = 1e-280
+_EXACT_INTEGERS = 2.0**53
 _SINGULAR = 1e13  # as a condition number
 
 
@@ -43,7 +46,7 @@ def _inverse(x: Array) -> Array:
 
 
 class _Noisy(Floats):
-    def __init__(self, batch: Batch, sizes: Mapping[str, int], points: int) -> None:
+    def __init__(self, batch: Mapping[Term, Array], sizes: Mapping[str, int], points: int) -> None:
         self._rng = np.random.default_rng(0)
         self._noise = np.tile([0.0] + [NOISE] * (_COPIES - 1), points).reshape(-1, 1, 1)
         copies = {x: self._jolted(x, values.repeat(_COPIES, axis=0)) for x, values in batch.items()}
@@ -52,12 +55,19 @@ class _Noisy(Floats):
         self.rough = np.zeros(self.count, bool)
 
     def _jolted(self, term: Term, value: Array) -> Array:
-        if term.op == "oo":
+        if term.op in ("oo", "I", "zeros"):
             return value
         value = np.where(np.isinf(value), np.nan, value)
-        if is_integer(term) or term.op in ("I", "zeros"):
-            return value
-        scale = self._noise * (np.abs(value) if _is_sequence(term) else largest(value))
+        size = sort_of(term).magnitude(value) if term.op == "var" else largest(value)
+        if is_integer(term):
+            if not (size > _EXACT_INTEGERS).any():
+                return value
+            size = size * (size > _EXACT_INTEGERS)
+        elif term.op in MEANINGS and (is_lost := size < _UNDERFLOW).any():
+            for arg in term.args:  # a zero that no argument explains may be an underflow
+                is_lost = is_lost & (largest(self._value(arg)) != 0)
+            value = value + _UNDERFLOW * (is_lost & (self._noise > 0))
+        scale = self._noise * size
         shape = np.broadcast_shapes(scale.shape, value.shape)
         return np.asarray(value + scale * self._rng.standard_normal(shape))
 
@@ -79,14 +89,10 @@ class _Noisy(Floats):
         return super()._margin(formula, by_sides)
 
 
-def _is_sequence(term: Term) -> bool:
-    return term.op == "var" and term.data[1] == "sequence"
-
-
 class Estimates:
     """Every answer has one row for each point of the batch."""
 
-    def __init__(self, batch: Batch, sizes: Mapping[str, int]) -> None:
+    def __init__(self, batch: Mapping[Term, Array], sizes: Mapping[str, int]) -> None:
         self.count = max(map(len, batch.values()), default=1)
         with np.errstate(all="ignore"):
             self._floats = _Noisy(batch, sizes, self.count)
@@ -104,9 +110,7 @@ class Estimates:
         copies = self._floats.value(term).reshape(self.count, _COPIES, -1)
         with np.errstate(all="ignore"):
             scatter = np.abs(copies - copies[:, :1]).max(axis=(1, 2))
-            return np.asarray(
-                _SAFETY * scatter + NOISE * np.abs(copies[:, 0]).max(axis=1) + _UNDERFLOW
-            )
+            return np.asarray(_SAFETY * scatter + NOISE * np.abs(copies[:, 0]).max(axis=1))
 
     def truth(self, formula: Term) -> Array:
         """A `Truth` for each point. An equation or a weak order holds if it does up to rounding."""

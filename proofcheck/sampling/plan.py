@@ -21,6 +21,7 @@ from ..kernel.language.terms import (
     zeros,
 )
 from .rewriting import replaced
+from .sorts import sort_of
 
 
 class Bound(NamedTuple):
@@ -66,7 +67,7 @@ def _placement(x: Term, hypotheses: Sequence[Term]) -> Placement:
         is_own = all(other is x or other.data[1] == "dim" for other in hypothesis.free)
         is_equation = hypothesis.op == "="
         is_solvable = hypothesis.op in COMPARISONS and hypothesis.op != "!="
-        is_solvable &= x.data[1] != "sequence" and not _states_symmetry(hypothesis, x)
+        is_solvable &= sort_of(x).is_matrix and not _states_symmetry(hypothesis, x)
         bound = _bound(hypothesis, x) if is_solvable else None
         if bound and is_equation and solution is None:
             solution = bound.value

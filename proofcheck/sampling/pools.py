@@ -1,4 +1,4 @@
-"""Stocks of values to draw from: simple rationals, in every structure that hypotheses ask for.
+"""Stocks of values to draw from: simple rationals or generic reals, in many structures.
 
 A variable keeps the part of a stock that meets its own hypotheses, so nothing here reads a claim.
 """
@@ -114,3 +114,23 @@ def _orthogonal(rng: np.random.Generator, size: int) -> Array:
     normal = rng.integers(-2, 3, (_EACH, size, 1)) * rng.integers(0, 2, (_EACH, 1, 1))
     length = np.maximum(1, transposed(normal) @ normal)
     return np.asarray(shuffles @ (unit - 2 * normal @ transposed(normal) / length))
+
+
+def generic(
+    rng: np.random.Generator, style: str, count: int, rows: int, columns: int, decades: list[int]
+) -> Array:
+    """Real entries with no pattern. Singular values spread over one of `decades`."""
+    rank = min(rows, columns)
+    scale = 10 ** rng.uniform(-1, 1, (count, 1, 1))
+    if style in ("plain", "symmetric"):
+        plain = scale * rng.standard_normal((count, rows, columns)) / np.sqrt(rows)
+        return np.asarray(plain if style == "plain" else plain + transposed(plain))
+    left = np.linalg.qr(rng.standard_normal((count, rows, rank)))[0]
+    values = scale * 10 ** -(rng.choice(decades, (count, 1, 1)) * rng.random((count, 1, rank)))
+    if style in ("spread", "orthogonal"):
+        right = np.linalg.qr(rng.standard_normal((count, columns, rank)))[0]
+        return np.asarray((left * values if style == "spread" else left) @ transposed(right))
+    kept = rng.integers(0, 2, (count, 1, rank))
+    spectra = {"singular": values * kept, "projector": kept, "reflection": 1 - 2 * kept}
+    product = (left * spectra.get(style, values)) @ transposed(left)
+    return np.asarray((product + transposed(product)) / 2)

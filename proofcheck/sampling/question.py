@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice, product
 
 from ..kernel.language.binding import apply, fresh, substitute
+from ..kernel.language.domains import necessary
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import FALSE, TRUE, Term, conjuncts, gap, make, subterms, zeros
 from .plan import Placement, placements
@@ -90,7 +91,13 @@ class Question:
 
     def on_edges(self) -> Iterator[Question]:
         """The same question on the thin sets where the goal may be undefined or only just fail."""
-        vanishing = [t.args[-1] for t in subterms(self.goal) if t.op in ("div", "inv", "log")]
+        vanishing = [
+            condition.args[0]
+            for term in subterms(self.goal)
+            if term.op != "pow"
+            for condition in necessary(term)
+            if condition.op in ("!=", ">", "invertible")
+        ]
         for term in subterms(self.goal):
             if (
                 term.op == "pow" and not (term.args[1].op == "num" and term.args[1].data >= 0)

@@ -38,6 +38,18 @@ def fraction(value: float) -> Fraction:
     return short if math.isclose(short, value, rel_tol=1e-15) else decimal
 
 
+def nearest(value: float, largest_denominator: int = 10**4) -> Fraction:
+    return fraction(value).limit_denominator(largest_denominator)
+
+
+def within(value: float, tolerance: float) -> Fraction:
+    """A fraction that near the value, with about the least denominator."""
+    limit = 1
+    while abs((near := Fraction(value).limit_denominator(limit)) - value) > tolerance:
+        limit *= 3
+    return near
+
+
 def literal(matrix: Array) -> Term:
     return blocks([[number(fraction(entry)) for entry in row] for row in matrix.tolist()])
 

@@ -11,8 +11,9 @@ from ..kernel.language.shapes import leaves
 from ..kernel.language.terms import make
 from . import arrays, pools
 from .arrays import Array, transposed
-from .floats import Batch, Floats, size
+from .floats import Batch, Floats, shape_of
 from .plan import Placement
+from .sorts import sort_of
 
 
 def taken(batch: Batch, rows: Array | Sequence[int]) -> Batch:
@@ -61,15 +62,11 @@ class Space:
         is_wide: bool,
     ) -> None:
         x = placement.variable
-        batch[x] = rng.choice(self._stock(placement, is_wide), count)
-        if placement.linear:
-            # From zero comes the shortest solution, which is often the one that is meant.
-            batch[x] = batch[x] * (rng.random((count, 1, 1)) < 0.6)
+        batch[x] = self._candidates(placement, rng, count, is_wide)
         if placement.bounds and x.is_scalar:
             batch[x] = self._drawn_between(placement, batch, rng, is_wide)
         elif placement.bounds:
-            slack = rng.choice(pools.semidefinite(batch[x].shape[-1]), count)
-            slack = slack * rng.choice([0, 1, 1, 1, 1, 1 / 2, 1 / 4, 0.1], (count, 1, 1))
+            slack = self._slack(batch[x].shape[-1], rng, count)
             batch[x] = self._within_order(placement, batch, slack)
         batch[x] = self._solved(placement, batch)
 
@@ -79,8 +76,7 @@ class Space:
         with np.errstate(all="ignore"):
             for placement in self.plan:
                 x = placement.variable
-                if x.data[1] == "symmetric":
-                    batch[x] = (batch[x] + transposed(batch[x])) / 2
+                batch[x] = sort_of(x).nearest(batch[x])
                 if placement.bounds and x.is_scalar:
                     low, high = self._limits(placement, batch)
                     batch[x] = np.minimum(np.maximum(batch[x], low), high)
@@ -89,19 +85,23 @@ class Space:
                 batch[x] = self._solved(placement, batch)
         return batch
 
-    def _stock(self, placement: Placement, is_wide: bool) -> Array:
+    def _candidates(
+        self, placement: Placement, rng: np.random.Generator, count: int, is_wide: bool
+    ) -> Array:
+        """Values that meet the hypotheses on this variable alone, if the stock has any."""
         x = placement.variable
-        sort, (rows, columns) = x.data[1], (size(axis, self.sizes) for axis in x.shape)
-        if sort == "sequence":
-            stock = pools.sequences(is_wide)
-        elif rows == columns == 1:
-            stock = pools.numbers(sort == "integer", is_wide)
-        else:
-            stock = pools.matrices(rows, columns, sort == "symmetric", is_wide)
+        stock = sort_of(x).stock(*shape_of(x, self.sizes), is_wide)
         if placement.own:
-            fitting = stock[self.floats({x: stock}).holds(make("and", *placement.own))]
-            return fitting if len(fitting) else stock
-        return stock
+            fits = self.floats({x: stock}).holds(make("and", *placement.own))
+            stock = stock[fits] if fits.any() else stock
+        values: Array = rng.choice(stock, count)
+        # From zero comes the shortest solution, which is often the one that is meant.
+        return values * (rng.random((count, 1, 1)) < 0.6) if placement.linear else values
+
+    def _slack(self, size: int, rng: np.random.Generator, count: int) -> Array:
+        """By how much a matrix exceeds its bound in the Loewner order."""
+        slack = rng.choice(pools.semidefinite(size), count)
+        return np.asarray(slack * rng.choice([0, 1, 1, 1, 1, 1 / 2, 1 / 4, 0.1], (count, 1, 1)))
 
     def _limits(self, placement: Placement, batch: Batch) -> tuple[Array, Array]:
         floats = self.floats(batch)

@@ -1,4 +1,4 @@
-"""One question in fixed dimensions: judging float points, improving them, and simplifying them."""
+"""One question in fixed dimensions: which float points fail, how tellingly, and how simply."""
 
 from __future__ import annotations
 
@@ -6,14 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernel.language.terms import FALSE
 from . import arrays, rationals
 from .arrays import Array
-from .floats import TOLERANCE, Batch
+from .floats import CLEAR, TOLERANCE, Batch
 from .question import Question
 from .space import Space, taken
-
-CLEAR = 1e-7  # a margin below minus this is no rounding error
 
 
 class Judgement(NamedTuple):
@@ -76,71 +73,3 @@ class Trial(NamedTuple):
             for x, value in point.items()
         }
         return self.space.repaired(each)
-
-    def simpler(self, point: Batch) -> list[Batch]:
-        """A chain of ever simpler points that fail no less tellingly, the simplest first."""
-        chain: list[Batch] = []
-        if not point:
-            return chain
-        grade, best = self.judge(point).grade[0], self.cost(point)[0]
-        for _ in range(4 if self.question.goal is FALSE else 60):
-            batch = self.space.repaired(_neighbours(point))
-            judgement = self.judge(batch)
-            rows = np.flatnonzero(judgement.fails & (judgement.grade <= grade) & ~judgement.rough)
-            costs = self.cost(taken(batch, rows)) if len(rows) else np.array([best])
-            if costs.min() >= best - 1e-9:
-                break
-            point, best = taken(batch, rows[[costs.argmin()]]), costs.min()
-            chain.append(point)
-        return chain[::-1]
-
-
-def _neighbours(point: Batch) -> Batch:
-    """The point with one variable or one entry simplified, or with everything rescaled."""
-    changes: list[Batch] = []
-    for x, value in point.items():
-        top = np.abs(value).max() or 1
-        wholes = [
-            0 * value,
-            np.eye(value.shape[1], value.shape[2])[None],
-            np.sign(value),
-            np.abs(value),
-        ]
-        wholes += [value * factor for factor in (2, 4, 10, 1 / 2, 0.1, 1 / top)]
-        wholes += [np.round(value * scale) / scale for scale in (1, 2, 3, 4, 10)]
-        wholes += [np.round(value / top * scale) for scale in (1, 2, 3, 5, 10)]
-        wholes += [rationals.rounded(value, digits) for digits in (1, 2, 3, 4, 6, 8, 10)]
-        if x.data[1] == "sequence":
-            index = np.arange(value.shape[-1])
-            wholes += [value[..., index.clip(0, end)] for end in index]
-            wholes += [value[..., index.clip(1)], *(value * (index < end) for end in index)]
-        changes += [{x: whole} for whole in wholes]
-        for (_, i, j), entry in np.ndenumerate(value):
-            if value.size > 100 or not np.isfinite(entry):
-                break
-            if x.data[1] == "symmetric" and i > j:
-                continue
-            sign, whole = np.sign(entry), np.round(entry)
-            options = {
-                0,
-                1,
-                -1,
-                2,
-                0.5,
-                whole,
-                whole - sign,
-                np.round(entry / 2),
-                np.round(entry, 1),
-            }
-            options |= {np.round(entry * 0.9), np.round(entry * 0.99), np.ceil(entry), -entry}
-            for option in sorted(options - {entry}):
-                changed = value.copy()
-                changed[0, i, j] = option
-                if x.data[1] == "symmetric":
-                    changed[0, j, i] = option
-                changes.append({x: changed})
-    for factor in (2, 10, 1 / 2, 0.1, -1):
-        changes.append({x: value * factor for x, value in point.items()})
-    for digits in (1, 2, 3, 4, 6):
-        changes.append({x: rationals.rounded(value, digits) for x, value in point.items()})
-    return {x: np.concatenate([c.get(x, value) for c in changes]) for x, value in point.items()}

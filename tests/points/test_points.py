@@ -4,10 +4,11 @@ from proofcheck.kernel.certificate import check_point
 from proofcheck.kernel.language.statement import Statement
 from proofcheck.kernel.language.terms import ZERO, make, variable
 from proofcheck.provers.certify import certified
-from proofcheck.provers.counterexamples import find_counterexample, find_example, float_points
+from proofcheck.provers.counterexamples import find_counterexample, find_example
 from proofcheck.provers.methods import METHODS
 from proofcheck.provers.proof import Effort, Search
 from proofcheck.report.counterexample import explanation
+from proofcheck.sampling.drawing import float_points
 
 SQUARE = "dim d|matrix A, B : d x d"
 DEFINITE = f"{SQUARE}, positive definite"

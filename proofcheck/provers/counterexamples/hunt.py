@@ -11,19 +11,20 @@ import numpy as np
 
 from ...kernel.language.terms import FALSE
 from ...kernel.numerics.evaluate import DEFAULT_DIGITS
+from ...sampling.drawing import SEED
 from ...sampling.evolution import evolved
 from ...sampling.extremes import failing_points
-from ...sampling.floats import Batch
+from ...sampling.floats import CLEAR, Batch
 from ...sampling.question import Question
 from ...sampling.sequences import with_formulas
+from ...sampling.shrinking import shrunk
 from ...sampling.space import Space, taken
-from ...sampling.trial import CLEAR, Trial
+from ...sampling.trial import Trial
 from ..enclosures.derivation import long_parts
 from ..proof import Effort, Search
 from .evidence import Miss, evidence_at, evidence_for
 from .smt import solved
 
-SEED = 1
 _SCANNED = 30_000
 _Sizes = dict[str, int]
 
@@ -273,7 +274,7 @@ class Hunt:
         assert self.find
         trial = self.find.trial
         if trial.question.goal is not FALSE:
-            chain = trial.simpler(self.find.point)
+            chain = shrunk(trial, self.find.point)
             any(self._check(trial, point) is None for point in chain[:3] + chain[3::4])
 
 

@@ -12,8 +12,9 @@ import numpy as np
 
 from ...kernel.language.terms import Term, rows_of
 from ...sampling.arrays import Array, to_float
-from ...sampling.floats import Batch, size
+from ...sampling.floats import Batch, shape_of
 from ...sampling.question import Question
+from ...sampling.sorts import sort_of
 from ..work import spend
 
 _UNKNOWNS = 16
@@ -87,7 +88,7 @@ class _Translation:
         return self._done[term]
 
     def _filled(self, term: Term, entry: Any) -> Array:
-        result = np.empty([size(axis, self._sizes) for axis in term.shape], object)
+        result = np.empty(shape_of(term, self._sizes), object)
         for i, j in np.ndindex(result.shape):
             result[i, j] = entry(i, j)
         return result
@@ -119,11 +120,11 @@ class _Translation:
             return self._constant(term, term.data if op == "num" else int(op == "I"))
         if op == "var" and term.data[1] == "dim":
             return self._constant(term, self._sizes[term.data[0]])
-        if op == "var" and term.data[1] != "sequence":
+        if op == "var" and sort_of(term).is_matrix:
             return self._unknown(term)
         if op == "pow" and args[1].op == "num":
             return self._power(term)
-        if op in ("pi", "var", "if") or term.binders:
+        if not args or op == "if" or term.binders:
             raise _NotPolynomial
         values = [self.matrix(arg) for arg in args]
         x, y = values[0][0, 0], values[-1][0, 0]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from functools import reduce
 from itertools import combinations
 from operator import mul
@@ -38,7 +37,7 @@ def failing_eigenpairs(formula: Term) -> Iterator[list[Term]]:
             parts = np.array([[value.real]]), np.array([[value.imag]]), vector.real, vector.imag
             yield [rationals.literal(part) for part in parts]
     for first, second in combinations(spectrum, 2):
-        centre, product = _nearest((first + second).real / 2), _nearest((first * second).real)
+        centre, product = map(rationals.nearest, ((first + second).real / 2, (first * second).real))
         z = _null_vector(matrix @ matrix - 2 * float(centre) * matrix + float(product) * unit)
         if z is None or centre**2 == product:
             continue
@@ -130,13 +129,11 @@ def _times(left: _Pair, right: _Pair) -> _Pair:
     return a * c - b * d, a * d + b * c
 
 
-def _nearest(value: float, largest_denominator: int = 10**4) -> Fraction:
-    return rationals.fraction(value).limit_denominator(largest_denominator)
-
-
 def _rational(matrix: Array, rough: complex) -> complex | None:
     for limit in (10**4, 100, 10):  # a repeated eigenvalue is found to fewer digits
-        value = complex(*(float(_nearest(part, limit)) for part in (rough.real, rough.imag)))
+        value = complex(
+            *(float(rationals.nearest(part, limit)) for part in (rough.real, rough.imag))
+        )
         if _null_vector(matrix - value * np.eye(len(matrix))) is not None:
             return value
     return None

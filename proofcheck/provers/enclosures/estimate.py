@@ -11,11 +11,12 @@ from ...enclosures import decimal_text, rounding_to
 from ...kernel.language.terms import Term
 from ...sampling.precise.errors import NoEstimate, UndefinedAt
 from ...sampling.precise.limits import limit, settled_exponents
-from ...sampling.precise.numeric import Numeric, Real, Routine
+from ...sampling.precise.numeric import Numeric, Routine
 from ...sampling.precise.quadrature import integral
 from ...sampling.precise.recurrences import recurrence
 from ...sampling.precise.scans import extremum, root
 from ...sampling.precise.series import product, total
+from ...sampling.precise.values import Real
 from ..work import within, work_left
 
 _ROUTINES: dict[str, Routine] = {

@@ -17,7 +17,6 @@ from .unfolding import by_unfolded_form
 
 Solver = Callable[[Proof, Term], bool]
 _POINTS = 200
-_CLEARLY_FALSE = -1e-7
 _is_inside = ContextVar("is_inside", default=False)
 
 
@@ -43,7 +42,7 @@ def attempt(proof: Proof, work: Callable[[], bool], share: float = 0.5) -> bool:
 def may_follow(proof: Proof, goal: Term) -> bool:
     """False if the goal fails for some values of the sums and sequences that the noted facts allow.
     Their true values would not show this: a true invariant need not be inductive."""
-    from ..counterexamples import float_points
+    from ...sampling.drawing import float_points
 
     unknowns: dict[Hashable, Term] = {}
 
@@ -59,7 +58,7 @@ def may_follow(proof: Proof, goal: Term) -> bool:
     premises += _plain_signs(proof, indexed_in(*premises, goal))
     known, wanted = [abstracted(p) for p in premises], abstracted(goal)
     points = float_points(known, [wanted], _POINTS)
-    return points is None or not ((points.margin(wanted) < _CLEARLY_FALSE) & ~points.rough).any()
+    return points is None or not points.clearly_fails(wanted)
 
 
 def _plain_signs(proof: Proof, terms: list[Term]) -> list[Term]:

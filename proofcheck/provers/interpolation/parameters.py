@@ -80,7 +80,7 @@ class Samples:
     def drawn(proof: Proof, atoms: list[int], conditions: list[Term]) -> Samples | None:
         import numpy as np
 
-        from ..counterexamples import float_points
+        from ...sampling.drawing import float_points
 
         if not atoms:
             return Samples({}, 1)

@@ -7,7 +7,6 @@ from ..proof import Proof
 from ..sampled import sampled
 
 _POINTS = 48
-_CLEARLY_FALSE = -1e-7
 
 
 def is_plausible(proof: Proof, formula: Term) -> bool:
@@ -22,5 +21,4 @@ class _Samples:
     def admit(self, formula: Term) -> bool:
         if self._points is None or not formula.free <= self._known:
             return True
-        margins = self._points.margin(formula)
-        return not ((margins < _CLEARLY_FALSE) & ~self._points.rough).any()
+        return not self._points.clearly_fails(formula)

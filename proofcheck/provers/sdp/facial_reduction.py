@@ -113,21 +113,16 @@ def _rational_range(factor: Array, tolerance: float) -> list[Sparse]:
     import numpy as np
     from scipy.linalg import qr
 
+    from ...sampling import rationals
+
     size, rank = factor.shape
     if rank in (0, size):
         return [{i: Fraction(1)} for i in range(rank)]
     span = np.linalg.qr(factor)[0]
     pivots = np.sort(qr(span.T, mode="r", pivoting=True)[1][:rank])
     echelon = np.linalg.solve(span[pivots].T, span.T)
-    vectors = [[_simplest(float(x), tolerance) for x in row] for row in echelon]
+    vectors = [[rationals.within(float(x), tolerance) for x in row] for row in echelon]
     # Any number is within the tolerance of some fraction whose denominator is this large.
     if max(x.denominator for row in vectors for x in row) > 0.3 / np.sqrt(tolerance) + 10:
         return [{i: Fraction(1)} for i in range(size) if np.abs(span[i]).max() > tolerance]
     return [{i: x for i, x in enumerate(row) if x} for row in vectors]
-
-
-def _simplest(value: float, tolerance: float) -> Fraction:
-    limit = 1
-    while abs((fraction := Fraction(value).limit_denominator(limit)) - value) > tolerance:
-        limit *= 3
-    return fraction

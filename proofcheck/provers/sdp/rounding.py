@@ -1,4 +1,8 @@
-"""From a floating-point solution to one that meets the equations exactly."""
+"""From a floating-point solution to one that meets the equations exactly.
+
+Unlike `sampling.rationals`, it gives all entries one denominator: the elimination that follows
+would multiply distinct ones together.
+"""
 
 from __future__ import annotations
 

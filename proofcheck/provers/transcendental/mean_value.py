@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 
 from ...kernel.errors import Undecided
 from ...kernel.language.binding import bind, fresh
 from ...kernel.language.derivatives import derivative
-from ...kernel.language.terms import ONE, ZERO, Term, gap, make
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number
 from ...kernel.rules.analysis import monotone_premises
 from ..proof import Proof
 from .anchors import ends, unknowns, zeros_of
 from .exp_polynomials import collected, contains, factors_of, product, replaced, varying_calls
 from .inversion import is_exp, is_log
 from .laws import canonical
-from .samples import Samples, Values
 from .sign_goal import Attempt, Goal
 
-_STOPS = (0.02, 0.3, 0.7, 1.0)  # of the way from the anchor
+_STOPS = [Fraction(percent, 100) for percent in (2, 30, 70, 100)]  # of the way from the anchor
 
 
 def slope_of(term: Term, x: Term) -> Term | None:
@@ -41,11 +41,9 @@ def _divisors(goal: Goal, x: Term) -> list[Term]:
 
 
 def _grows_from(goal: Goal, slope: Term, x: Term, anchor: Term) -> bool:
-    samples, start, here = goal.proof.kept(Samples), goal.values(anchor), goal.values(x)
-    for stop in _STOPS:
-        place = start.value * (1 - stop) + here.value * stop
-        point = Values(place, start.error * (1 - stop) + here.error * stop)
-        seen = samples.of(slope * (x - anchor), {x: point})
+    for stop in map(number, _STOPS):
+        place = anchor * (ONE - stop) + x * stop
+        seen = goal.values(replaced(slope * (x - anchor), {x: place}))
         if seen.negative.any() or not seen.defined_count:
             return False
     return True

@@ -1,4 +1,4 @@
-"""Values at sample points, with bounds on their rounding errors.
+"""Values at sample points, with estimates of their rounding errors.
 
 Near the points where a bound on exp or log is tight, floats cancel; a sign counts only if it stands
 clear of the error.
@@ -6,7 +6,7 @@ clear of the error.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from ...kernel.language.terms import Term
@@ -14,9 +14,6 @@ from ..proof import Proof
 from ..sampled import sampled
 
 _POINTS = 240
-_ROUNDING = 1e-15
-_SAFETY = 8
-_FOLLOWED = ("add", "neg", "mul", "div", "pow", "exp", "log", "sqrt", "abs")
 
 
 class Values(NamedTuple):
@@ -27,11 +24,11 @@ class Values(NamedTuple):
 
     @property
     def positive(self) -> Any:
-        return self.value / _SAFETY > self.error
+        return self.value > self.error
 
     @property
     def negative(self) -> Any:
-        return self.value / _SAFETY < -self.error
+        return self.value < -self.error
 
     @property
     def sign(self) -> int:
@@ -49,56 +46,23 @@ class Values(NamedTuple):
 
 class Samples:
     def __init__(self, proof: Proof) -> None:
-        self._known, self._points = sampled(proof, _POINTS)
-        self._values: dict[Term, Values] = {}
+        from ...sampling.noise import Estimates
+
+        self._known, points = sampled(proof, _POINTS)
+        self._estimates = points and Estimates(points.batch, points.sizes)
+        self.of = cache(self._measured)
 
     def cover(self, term: Term) -> bool:
-        return self._points is not None and term.free <= self._known
+        return self._estimates is not None and term.free <= self._known
 
-    def of(self, term: Term, moved: Mapping[Term, Values] | None = None) -> Values:
-        """`moved` gives some subterms other values."""
+    def _measured(self, term: Term) -> Values:
         import numpy as np
 
-        done = dict(moved) if moved else self._values
-
-        def visit(node: Term) -> Values:
-            if node not in done:
-                if node.op in _FOLLOWED and all(arg.is_scalar for arg in node.args):
-                    value, error = _computed(node, [visit(arg) for arg in node.args])
-                elif self._points is not None and node.free <= self._known:
-                    value, error = self._points.value(node)[:, 0, 0], 0
-                    if node.args:
-                        value = np.where(self._points.rough, np.nan, value)
-                else:
-                    value, error = np.full(self._points.count if self._points else 1, np.nan), 0
-                done[node] = Values(value, error + _ROUNDING * abs(value) + 1e-300 * (value != 0))
-            return done[node]
-
-        with np.errstate(all="ignore"):
-            return visit(term)
-
-
-def _computed(node: Term, args: list[Values]) -> tuple[Any, Any]:
-    import numpy as np
-
-    (u, du), (v, dv) = args[0], args[-1]
-    if node.op == "add":
-        return sum(arg.value for arg in args), sum(arg.error for arg in args)
-    if node.op in ("neg", "abs"):
-        return -u if node.op == "neg" else abs(u), du
-    if node.op == "mul":
-        return u * v, abs(u) * dv + abs(v) * du + du * dv
-    if node.op == "div":
-        v = np.where(abs(v) > 2 * dv, v, np.nan)
-        return u / v, 2 * (du + abs(u / v) * dv) / abs(v)
-    if node.op == "exp":
-        return np.exp(u), np.exp(u) * np.expm1(du) + 1e-300
-    if node.op == "log":
-        return np.log(np.where(u > 2 * du, u, np.nan)), 2 * du / u
-    if node.op == "sqrt":
-        return np.sqrt(u), np.sqrt(u + du) - np.sqrt(u)
-    spread = np.expm1(abs(v * du / u) + abs(np.log(abs(u))) * dv)
-    return u**v, np.where(u == 0, du**v, abs(u**v) * spread + 1e-300)
+        if self._estimates is None or not self.cover(term):
+            return Values(*np.full((2, 1), np.nan))
+        value, error = self._estimates.value(term)[:, 0, 0], self._estimates.error(term)
+        is_guess = self._estimates.is_rough & (term.binders > 0)
+        return Values(np.where(is_guess, np.nan, value), error)
 
 
 def values(proof: Proof, term: Term) -> Values:

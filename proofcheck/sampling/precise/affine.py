@@ -8,7 +8,8 @@ import numpy as np
 from mpmath import mp
 
 from ...kernel.language.terms import Term, make, zeros
-from .numeric import RELAXED, Bindings, Numeric, Real, as_array, shaped, size_of
+from .numeric import RELAXED, Bindings, Numeric, shaped, size_of
+from .values import Real, as_array
 
 Array: TypeAlias = Any  # of mpf, or of integers in fixed point
 

@@ -15,7 +15,8 @@ from mpmath.calculus.quadrature import GaussLegendre
 
 from ...kernel.language.terms import INFINITY, Term
 from .errors import NoEstimate
-from .numeric import Bindings, Numeric, Real
+from .numeric import Bindings, Numeric
+from .values import Real
 
 Function: TypeAlias = "Callable[[Real], Real]"
 SCANNED = 100  # every infinite range is scanned at least to u = 100, that is to 10^43

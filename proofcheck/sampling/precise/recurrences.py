@@ -12,8 +12,9 @@ from mpmath import mp
 from ...kernel.language.terms import Term
 from .affine import AffineStep, Array
 from .errors import NoEstimate, UndefinedAt
-from .numeric import Bindings, Numeric, Value, as_array, is_smooth, shaped
+from .numeric import Bindings, Numeric, is_smooth, shaped
 from .series import MOST_TERMS, is_affine, one_by_one
+from .values import Value, as_array
 
 _SHORTEST_SEGMENT = 256
 _FEWEST_JUMPS = 32

@@ -11,9 +11,10 @@ from mpmath import mp
 from ...kernel.language.terms import INFINITY, Term
 from .errors import NoEstimate, UndefinedAt
 from .limits import sequence_limit
-from .numeric import Bindings, Numeric, Real
+from .numeric import Bindings, Numeric
 from .quadrature import SCANNED
 from .series import one_by_one
+from .values import Real
 
 _FEW_TERMS = 5_000
 _FARTHEST = 2**100

@@ -13,8 +13,9 @@ from mpmath import mp
 
 from ...kernel.language.terms import Term
 from .errors import NoEstimate, UndefinedAt
-from .numeric import Bindings, Numeric, Real, Value, is_smooth, shaped, size_of
+from .numeric import Bindings, Numeric, is_smooth, shaped, size_of
 from .quadrature import integrate
+from .values import Real, Value
 
 MOST_TERMS = 2_000_000  # taken one by one
 _FEW_TERMS = 1_000

@@ -1,0 +1,54 @@
+"""What each operator means in floating point. A function of the kernel needs one row here.
+
+Variables, literals, `blocks`, `if`, `apply` and the binders are no functions of their arguments'
+values, so each evaluator treats them itself. Rounding errors need no column: `noise` measures them.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+from mpmath import mp
+
+from . import arrays
+from .arrays import Array
+from .precise import values
+from .precise.values import Value, as_array
+
+
+class Meaning(NamedTuple):
+    batched: Callable[..., Array]  # on stacks of float matrices; NaN outside the domain
+    precise: Callable[..., Value]  # on mpmath's numbers; raises `UndefinedAt` there
+    is_smooth: bool  # analytic inside its domain, so that a long sum of it is near an integral
+
+
+MEANINGS: dict[str, Meaning] = {
+    "pi": Meaning(lambda: arrays.constant(math.pi), lambda: +mp.pi, True),
+    "oo": Meaning(lambda: arrays.constant(math.inf), lambda: mp.inf, True),
+    "add": Meaning(lambda *xs: arrays.total(xs), lambda *xs: reduce(operator.add, xs), True),
+    "neg": Meaning(np.negative, operator.neg, True),
+    "mul": Meaning(arrays.times, values.times, True),
+    "div": Meaning(arrays.quotient, values.quotient, True),
+    "pow": Meaning(arrays.power, values.power, True),
+    "transpose": Meaning(arrays.transposed, lambda x: as_array(x).T, True),
+    "trace": Meaning(arrays.trace, lambda x: as_array(x).trace(), True),
+    "det": Meaning(arrays.determinant, values.determinant, True),
+    "inv": Meaning(arrays.inverse, values.inverse, True),
+    "norm": Meaning(arrays.norm, values.norm, False),
+    "sqrt": Meaning(arrays.square_root, values.square_root, True),
+    "exp": Meaning(np.exp, values.exp, True),
+    "log": Meaning(lambda x: np.log(np.where(x > 0, x, np.nan)), values.log, True),
+    "tanh": Meaning(np.tanh, mp.tanh, True),
+    "abs": Meaning(np.abs, abs, False),
+    "min": Meaning(np.minimum, min, False),
+    "max": Meaning(np.maximum, max, False),
+    "floor": Meaning(arrays.floor, lambda x: mp.floor(values.snapped(x)), False),
+    "factorial": Meaning(arrays.factorial, values.factorial, True),
+    "re": Meaning(np.real, mp.re, True),
+    "im": Meaning(lambda x: np.imag(x) + 0 * np.real(x), mp.im, True),
+}
