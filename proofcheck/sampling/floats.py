@@ -14,6 +14,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ..kernel import limits
 from ..kernel.errors import Rejected
 from ..kernel.language.binding import integer_range
 from ..kernel.language.shapes import extent
@@ -28,6 +29,7 @@ TOLERANCE = 1e-12  # a formula counts as true where its margin is at least -TOLE
 CLEAR = 1e-7  # a margin below minus this is no rounding error
 _EQUATION_NOISE = 1e-9
 _CELLS = 2_000_000  # the most points times indices that a binder may spread over
+_CALL_WORK, _ENTRIES_PER_UNIT = 25, 30
 _REDUCTIONS: dict[str, tuple[np.ufunc, float]] = {
     "sum": (np.add, 0),
     "prod": (np.multiply, 1),
@@ -81,7 +83,8 @@ class Floats:
         if self._outer is not None and self._bound.isdisjoint(term.free):
             return self._outer._value(term)
         if term not in self._values:
-            self._values[term] = self._computed(term)
+            self._values[term] = value = self._computed(term)
+            limits.charge(_CALL_WORK + value.size // _ENTRIES_PER_UNIT)
         return self._values[term]
 
     def _at(self, function: Term, *values: Array) -> Floats:

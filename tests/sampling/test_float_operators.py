@@ -24,7 +24,7 @@ from proofcheck.sampling.precise.numeric import Numeric
 from proofcheck.sampling.question import for_counterexample
 from proofcheck.testing.sampling import sample
 
-UNARY = [name for name, row in OPERATORS.items() if row.arity == 1 and row.value]
+UNARY = [name for name, row in OPERATORS.items() if row.arguments == 1 and row.value]
 NUMBERS = ["-3", "-1/3", "0", "7/10", "4"]
 MATRIX = "[2, 1; -1, 3]"
 OF_MATRICES = [f"{name}(M)" for name in ("inv", "det", "trace")]
@@ -72,7 +72,7 @@ def test_matrix_operators_have_the_kernels_values(text):
         ("exp(x) - 1 - x", 1e-9, 5e-19),
         ("x - tanh(x)", 1e-7, 1e-21 / 3),
         ("exp(-x)*exp(x - 100)", 800, math.exp(-100)),
-        ("factorial(x) + 1 - factorial(x)", 25, 1),
+        ("factorial(25) + x - factorial(25)", 1, 1),
     ],
 )
 def test_the_error_covers_cancellation_and_underflow(text, x, true_value):

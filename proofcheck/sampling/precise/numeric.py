@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from mpmath import mp
 
+from ...kernel import limits
 from ...kernel.language.shapes import leaves
 from ...kernel.language.terms import COMPARISONS, INFINITY, Term, rows_of, variable
 from ..operators import MEANINGS
@@ -92,6 +93,7 @@ class Numeric:
 
     def _computed(self, term: Term, bindings: Bindings, done: dict[Term, Value]) -> Value:
         op, args = term.op, term.args
+        limits.charge(5 + (mp.prec // 400) ** 2 // 8 + mp.prec // 200)
         if op == "num":
             return mp.mpf(term.data.numerator) / term.data.denominator
         if op in self.routines:
