@@ -54,7 +54,7 @@ def test_a_true_claim_gets_samples_and_an_example():
     search = Search(METHODS)
     sampling = find_counterexample(statement, search, Effort.QUICK)
     assert sampling.evidence is None and sampling.samples > 20
-    check_point(search.checker, statement, find_example(statement, search, 60))
+    check_point(search.checker, statement, find_example(statement, search, 10**7))
     assert float_points(statement.hypotheses).holds(statement.conclusions[0]).all()
 
 

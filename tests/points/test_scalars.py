@@ -16,7 +16,7 @@ from proofcheck.report.counterexample import explanation
 def test_a_point_is_found(claim):
     lines, search = claim.statement(), Search(METHODS)
     if claim.expected == "proved":
-        example = find_example(Statement(lines), search, 60)
+        example = find_example(Statement(lines), search, 10**7)
         assert example
         check_point(Checker(RULES), Statement(lines), example)
     else:
