@@ -1,0 +1,50 @@
+"""Writes out the operators that the table defines by others, so that no method need know them."""
+
+from __future__ import annotations
+
+from ..kernel.language.terms import COMPARISONS, OPERATORS, Term, gap, make, subterms
+from ..sampling.rewriting import replaced
+from .congruence import by_rewriting
+from .proof import Proof
+
+
+def prove_by_definitions(proof: Proof, goal: Term) -> bool:
+    if goal.op not in COMPARISONS:
+        return False
+    are_news = [_note_written_out(proof, p) for p in proof.premises() if p.op in COMPARISONS]
+    if meanings := _meanings(proof, goal):
+        return by_rewriting(proof, goal, meanings, Proof.establish)
+    return any(are_news) and proof.establish(make(_MIRRORED[goal.op], *goal.args[::-1]))
+
+
+# A goal that is open cannot be asked for again, but the same one read from the right can.
+_MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def _meanings(proof: Proof, formula: Term) -> dict[Term, Term]:
+    """The innermost such operators, each with the step that says what it equals."""
+    found: dict[Term, Term] = {}
+    for term in subterms(formula):
+        definition = OPERATORS[term.op].definition
+        if definition and found.keys().isdisjoint(subterms(term)):
+            meaning = definition(*term.args)
+            equation = make("=", term, meaning)
+            if proof.holds(equation) or (
+                proof.define(meaning) and proof.step("unfold", equation, term=term)
+            ):
+                found[term] = meaning
+    return found
+
+
+def _note_written_out(proof: Proof, premise: Term) -> bool:
+    """Whether that gave a premise that was not there."""
+    plain = replaced(premise, _meanings(proof, premise))
+    if plain in proof.premises():
+        return False
+    old, new = gap(premise), gap(plain)
+    if not (proof.define(plain) and proof.step("congruence", make("=", new, old))):
+        return False
+    if is_shown := proof.algebra(plain, old + (new - old)):
+        proof.note(plain)
+        _note_written_out(proof, plain)
+    return is_shown
