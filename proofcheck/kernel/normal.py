@@ -172,13 +172,13 @@ class Normaliser:
         def cell(i: int, rows: str | int, j: int, columns: str | int) -> Polynomial:
             if (key, i, j) not in self._atom_ids:
                 limits.spend(30)
+                source = (make("transpose", term), j, i)  # before any change, since it may raise
                 atom = len(self.atoms)
                 is_own = (mirror, j, i) == (key, i, j) or rows == columns == 1
                 partner = atom if is_own else atom + 1
                 self._atom_ids[key, i, j], self._atom_ids[mirror, j, i] = atom, partner
                 self.atoms.append(Atom("block", (term, i, j), rows, columns, partner))
                 if not is_own:
-                    source = (make("transpose", term), j, i)
                     self.atoms.append(Atom("block", source, columns, rows, atom))
             atom = self._atom_ids[key, i, j]
             return {(((atom, 1),), ()) if rows == columns == 1 else ((), (atom,)): Fraction(1)}

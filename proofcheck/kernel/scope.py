@@ -42,6 +42,10 @@ class Scope:
         )
         self._defined: dict[Term, bool] = {}
 
+    def own_tables(self) -> list[object]:
+        """What steps in this scope add to, for a search that takes steps back. No check uses it."""
+        return [t.maps[0] for t in (self.facts, self.steps, self._records, self.names.meanings)]
+
     def assuming(self, formulas: Iterable[Term]) -> Scope:
         child = Scope(Names(self.names), self)
         for formula in formulas:

@@ -21,17 +21,25 @@ from .hints import GuidedProof
 from .methods import METHODS
 from .proof import Effort, Search, renumbered
 from .simplify import Simplifier
-from .work import MILLION, shortfalls, until, within, work_left
+from .trace import traced
+from .work import MILLION, shortfalls, spent, until, within, work_left
 
 log = logging.getLogger("proofcheck.search")
 _Found = TypeVar("_Found")
-_FIRST_ALLOWANCE = 3 * MILLION
+_FIRST_ALLOWANCE = 4 * MILLION
 _GROWTH = 4
 _ASIDE_WORK = 2 * MILLION  # for each search that cannot change the verdict
 _EXAMPLE_WORK = 6 * MILLION
 _SIMPLIFYING_WORK = 20 * MILLION
 # The search leaves this much of the time limit for checking what it found, or saying what is left.
 _CLOSING_SECONDS, _CLOSING_SHARE = 3, 0.15
+
+
+class _Stage(NamedTuple):
+    name: str
+    run: Callable[[Effort], bool]  # says whether it made a finding
+    effort: Effort
+    share: float  # of a round's allowance
 
 
 class _Finding(NamedTuple):
@@ -81,33 +89,36 @@ class _Attempt:
 
     def _deepen(self) -> None:
         """Rounds of the stages. A stage comes again, with more work, only if it ran out."""
-        stages: list[tuple[Callable[[Effort], None], Effort, float]] = [
-            (self._refute, Effort.QUICK, 0.5),
-            (self._prove, Effort.NORMAL, 1),
-            (self._refute, Effort.NORMAL, 0.7),
-            (self._prove_vacuously, Effort.NORMAL, 0.2),
-            (self._prove, Effort.FULL, 1),
-            (self._refute, Effort.FULL, 0.5),
+        stages = [
+            _Stage("counterexample", self._refute, Effort.QUICK, 0.25),
+            _Stage("proof", self._prove, Effort.NORMAL, 1),
+            _Stage("counterexample", self._refute, Effort.NORMAL, 0.5),
+            _Stage("contradiction", self._prove_vacuously, Effort.NORMAL, 0.15),
+            _Stage("proof", self._prove, Effort.FULL, 0.7),
+            _Stage("counterexample", self._refute, Effort.FULL, 0.3),
         ]
         excess, allowance = oversize.excess(self._statement), _FIRST_ALLOWANCE
+        last_work: dict[_Stage, int] = {}
         while stages:
             for stage in list(stages):
-                run, effort, share = stage
-                before = shortfalls()
-                self._guarded(share * allowance, partial(run, effort))
-                if self._found and self._is_finished():
+                start, before = spent(), shortfalls()
+                label = f"{stage.name}, {stage.effort.name.lower()} effort"
+                run = partial(stage.run, stage.effort)
+                if self._guarded(stage.share * allowance, run, label) and self._is_finished():
                     return
-                if shortfalls() == before:
+                # If it took just the work that it took before, a fixed cap stopped it.
+                if shortfalls() == before or last_work.get(stage) == spent() - start:
                     stages.remove(stage)
+                last_work[stage] = spent() - start
             if excess:
                 self._troubles.append(f"the search was kept short, since {excess}")
                 return
             allowance *= _GROWTH
 
-    def _guarded(self, units: float, work: Callable[[], _Found]) -> _Found | None:
+    def _guarded(self, units: float, work: Callable[[], _Found], label: str) -> _Found | None:
         """A search that fails in any way only leaves the claim undecided."""
         try:
-            return within(units, work)
+            return within(units, partial(traced, label, work, "found", "none found"))
         except BadInput:
             raise
         except Exception as error:
@@ -116,7 +127,7 @@ class _Attempt:
             self._troubles.append(f"a search stopped: {kind}{error}")
             return None
 
-    def _refute(self, effort: Effort) -> None:
+    def _refute(self, effort: Effort) -> bool:
         from .counterexamples import find_counterexample
 
         found = find_counterexample(self._statement, self._search, effort, work_left() - 1)
@@ -126,14 +137,15 @@ class _Attempt:
                 self._on_tested(self._sampled())
         if found.evidence:
             self._found = _Finding(self._claim, "refuted", found.evidence)
+        return bool(found.evidence)
 
-    def _prove(self, effort: Effort) -> None:
+    def _prove(self, effort: Effort) -> bool:
         if self._guided.prove(effort):
             self._found = self._proof_of(self._claim, self._guided.goal)
+        return self._found is not None
 
-    def _prove_vacuously(self, effort: Effort) -> None:
-        if not self._samples and self._is_contradictory():
-            self._prove(effort)
+    def _prove_vacuously(self, effort: Effort) -> bool:
+        return not self._samples and self._is_contradictory() and self._prove(effort)
 
     def _is_contradictory(self) -> bool:
         hypotheses = self._statement.hypotheses
@@ -148,12 +160,16 @@ class _Attempt:
         if self._found.verdict == "proved":
             if self._claim.kind == "simplify":
                 self._found = None  # so far the expression is only known to be defined
-                self._found = self._guarded(_SIMPLIFYING_WORK, self._simplified)
+                self._found = self._guarded(_SIMPLIFYING_WORK, self._simplified, "shorter form")
             self._add_example()
             if self._guided.failed_hints():
-                self._guarded(_ASIDE_WORK, self._guided.finish_hints)
+                self._guarded(_ASIDE_WORK, self._finish_hints, "hints that were not needed")
         self._result, self._found = self._certified(), None
         return self._result is not None
+
+    def _finish_hints(self) -> bool:
+        self._guided.finish_hints()
+        return not self._guided.failed_hints()
 
     def _simplified(self) -> _Finding:
         form, equation = Simplifier(self._claim, self._proof).result()
@@ -165,9 +181,9 @@ class _Attempt:
         if not (self._found and self._statement.hypotheses) or self._proof.holds(FALSE):
             return
         find = partial(find_example, self._statement, self._search, _EXAMPLE_WORK)
-        if example := self._guarded(inf, find):
+        if example := self._guarded(inf, find, "point at which the hypotheses hold"):
             self._found.evidence["example"] = example
-        elif self._guarded(_ASIDE_WORK, self._is_contradictory):
+        elif self._guarded(_ASIDE_WORK, self._is_contradictory, "contradiction"):
             # With this proof stored, the contradiction is reported without a search.
             self._found = self._proof_of(self._found.claim, FALSE)
 
@@ -176,7 +192,7 @@ class _Attempt:
             return None
         claim, verdict, evidence = self._found
         check = partial(certified, claim.name, verdict, claim.statement(), evidence, self._search)
-        certificate = self._guarded(inf, check)
+        certificate = self._guarded(inf, check, "certificate that the kernel accepts")
         return Result(claim, verdict, certificate) if certificate else None
 
     def _sampled(self) -> str:
@@ -197,17 +213,19 @@ class _Attempt:
 
     def _diagnose(self, result: Result) -> None:
         for hypothesis in self._statement.hypotheses:
-            if self._guarded(_ASIDE_WORK / 10, partial(is_plainly_false, hypothesis)):
+            if within(_ASIDE_WORK / 10, partial(is_plainly_false, hypothesis)):
                 result.warnings.append(f"{CONTRADICTION_WARNING}: {shown(self._proof, hypothesis)}")
         parts = self._statement.conclusions
         units = _ASIDE_WORK / 4 / len(parts)
         for part in parts:
             result.notes.append(f"not proved: {shown(self._proof, part)}")
             # The search stops at the first part that fails, so later ones have not been tried.
-            if self._guarded(units, partial(self._proof.establish, part, Effort.NORMAL)):
+            if self._guarded(
+                units, partial(self._proof.establish, part, Effort.NORMAL), "proof of a part"
+            ):
                 result.notes.pop()
             else:
-                result.notes += self._guarded(units, partial(self._obstacles, part)) or []
+                result.notes += self._guarded(units, partial(self._obstacles, part), "reason") or []
 
     def _obstacles(self, part: Term) -> list[str]:
         return list(obstacles(self._proof, part))

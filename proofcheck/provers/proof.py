@@ -1,8 +1,9 @@
 """A proof under construction. The kernel checks each step as it is added.
 
 A method has the signature `prove(proof, goal) -> bool`. It is given one defined formula, adds
-steps, and says whether the goal now holds. Steps that lead nowhere do no harm: only those that the
-goal rests on are kept.
+steps, and says whether the goal now holds. If it is cut short, the proof goes back to what it was.
+If it gives up, so do the premises; the steps that it finished stay, as a memo of checked facts that
+spares the next method the same side conditions. A certificate gets only those that it rests on.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
+from functools import partial
 from itertools import chain, count
 from typing import Any, NamedTuple, TypeVar
 
@@ -35,13 +37,16 @@ from ..kernel.rules import RULES
 from ..kernel.rules.lemmas import textbook_fact
 from ..kernel.scope import Origin, Scope
 from ..kernel.steps import Checker, record_step
-from ..printing import Printer
+from ..printing import Printer, plain_text
 from .dispatch import Head, Stage, head_of
+from .trace import traced
+from .work import shortfalls, spend
 
 log = logging.getLogger("proofcheck.search")
 _REFERENCE = re.compile(r"@(\d+)")
 _Kept = TypeVar("_Kept")
 _GOAL_DEPTH = 24
+_WORK_OF_A_TRY = 10
 
 
 class Effort(IntEnum):
@@ -59,6 +64,18 @@ class Method(NamedTuple):
     @property
     def is_early(self) -> bool:
         return self.stage == Stage.EARLY
+
+
+class Preparation(Method):
+    """Stands among the methods, but is there to note premises, which stay whatever it returns."""
+
+
+class _Mark(NamedTuple):
+    """A state of a proof. Its tables only grow at the end, so their lengths describe them."""
+
+    lengths: list[int]
+    premises: int
+    failures: dict[Term, Effort]
 
 
 class Search:
@@ -82,8 +99,11 @@ class Proof:
         self._origins: dict[int, set[Origin]] = {}
         self._failures: dict[Term, Effort] = {}
         self._premises: dict[Term, None] = {}
-        self._unread: list[Term] = []  # assumptions whose domains have not been noted yet
+        self._assumed: list[Term] = []  # the domains of the first `_read` have been noted
+        self._read = 0
         self._kept: dict[Callable[[Proof], Any], Any] = {}
+        self._kept_since = shortfalls()
+        self._tables: list[Any] = [self._records, self._origins, *scope.own_tables()]
 
     @staticmethod
     def of(statement: Statement, search: Search) -> Proof:
@@ -101,30 +121,71 @@ class Proof:
     def premises(self) -> list[Term]:
         """What methods build on: the hypotheses, what enclosing subproofs assume, what their being
         defined implies, and the noted facts. Other steps only served some goal."""
-        while self._unread:
-            for term in subterms(self._unread.pop(0)):
+        while self._read < len(self._assumed):
+            for term in subterms(self._assumed[self._read]):
                 if term.free and (conditions := necessary(term)):
                     for condition in conditions:
                         if not self.holds(condition) and self.step("domain", condition, term=term):
                             self.note(condition)
+            self._read += 1
         return list(self._premises)
 
     def note(self, formula: Term) -> None:
         """Make a formula that holds one of the premises."""
         self._premises |= dict.fromkeys(conjuncts(formula))
-        self._failures.clear()
+        self._failures = {}
 
     def _assume(self, formula: Term) -> None:
         self.scope.add(formula)
-        self._unread += conjuncts(formula)
+        self._assumed += conjuncts(formula)
         self.note(formula)
 
     def kept(self, create: Callable[[Proof], _Kept]) -> _Kept:
-        """State that a method keeps from one goal to the next, made once for each (sub)proof."""
+        """State that methods keep from one goal to the next in a (sub)proof. It must be a cache:
+        it is made afresh once it may be half built, or may rest on what was taken back."""
+        if self._kept_since != shortfalls():
+            self._kept, self._kept_since = {}, shortfalls()
         if create not in self._kept:
             self._kept[create] = create(self)
         state: _Kept = self._kept[create]
         return state
+
+    # Going back
+
+    def attempt(self, work: Callable[[], bool]) -> bool:
+        """Run `work` as a method is run: if it fails, what it did is taken back."""
+        self.premises()  # what the assumptions imply is not its doing
+        mark = self._mark()
+        try:
+            if work():
+                return True
+        except KernelError:
+            self._take_back_premises(mark)
+            self._kept = {}
+            raise
+        except BaseException:
+            self._take_back(mark)
+            raise
+        return False
+
+    def _mark(self) -> _Mark:
+        return _Mark([*map(len, self._tables)], len(self._premises), self._failures)
+
+    def _take_back(self, mark: _Mark) -> None:
+        self._take_back_steps(mark)
+        self._take_back_premises(mark)
+        self._kept = {}
+
+    def _take_back_steps(self, mark: _Mark) -> None:
+        for table, length in zip(self._tables, mark.lengths, strict=True):
+            _truncate(table, length)
+        self.scope.forget_answers()
+        self._failures = mark.failures
+
+    def _take_back_premises(self, mark: _Mark) -> None:
+        if len(self._premises) > mark.premises:
+            _truncate(self._premises, mark.premises)
+            self._failures, self._kept = mark.failures, {}
 
     # Goals
 
@@ -145,34 +206,52 @@ class Proof:
         if (self, goal) in search.open_goals:
             return False
         search.open_goals.append((self, goal))
-        search.effort = effort
+        search.effort, before = effort, shortfalls()
         try:
-            if self._searched(goal):
+            label = partial(plain_text, goal, self.scope.names)
+            if traced(label, partial(self._searched, goal), no="not proved"):
                 return True
         finally:
             search.open_goals.pop()
             search.effort = outer_effort
-        self._failures[goal] = effort
+        if shortfalls() == before:  # or else more work may yet prove it
+            self._failures = {**self._failures, goal: effort}  # a mark may hold the old table
         return False
 
     def _searched(self, goal: Term) -> bool:
         self.premises()
-        if self._tried(goal, is_early=True):
+        if self.holds(goal) or self._tried(goal, is_early=True):
             return True
         needs_terms = goal.op in (*COMPARISONS, "invertible")
         if needs_terms and not all(map(self.define, goal.args)):
             return False
-        return self._tried(goal, is_early=False)
+        return self.holds(goal) or self._tried(goal, is_early=False)
 
     def _tried(self, goal: Term, is_early: bool) -> bool:
         for method in self.search.methods_for[head_of(goal)]:
             if method.is_early == is_early and method.effort <= self.effort:
+                spend(_WORK_OF_A_TRY)
                 try:
-                    if self.holds(goal) or (method.prove(self, goal) and self.holds(goal)):
+                    if self._is_shown_by(method, goal):
                         return True
                 except KernelError as error:
                     log.debug("%s gave up: %s", method.prove.__name__, error)
         return self.holds(goal)
+
+    def _is_shown_by(self, method: Method, goal: Term) -> bool:
+        function, is_noting = method.prove, isinstance(method, Preparation)
+        steps, is_proved = len(self._records), False
+
+        def run() -> bool:
+            nonlocal is_proved
+            has_news = function(self, goal) or len(self._records) > steps
+            is_proved = bool(has_news) and self.holds(goal)
+            return is_proved or is_noting
+
+        def is_shown() -> bool:
+            return self.attempt(run) and is_proved
+
+        return traced(function.__name__, is_shown, no="done" if is_noting else "gave up")
 
     def define(self, term: Term) -> bool:
         """Show that a term is defined."""
@@ -210,6 +289,8 @@ class Proof:
     ) -> bool:
         scope, identifier = self.scope, next(self.search.ids)
         cited = [i for formula in cites for i, shown in scope.steps.items() if shown is formula]
+        mark = self._mark()
+        spend(30 + len(scope.steps))
         try:
             printer = Printer(scope.names)
             record = {"id": identifier, "rule": rule, "from": cited, "shows": printer.text(shows)}
@@ -227,7 +308,11 @@ class Proof:
                 record_step(scope, identifier, shows)
         except (KernelError, ValueError) as error:  # ValueError: an integer too long to print
             log.debug("rejected: %s, for %s with %s", error, shows, fields)
+            self._take_back_steps(mark)
             return False
+        except BaseException:  # the scope may have half of the step
+            self._take_back_steps(mark)
+            raise
         origins = {*scope.used, *cited, *map(int, _REFERENCE.findall(str(record)))}
         origins = {o for o in origins if o != identifier and (o in scope.steps or o in scope.facts)}
         record["from"] = sorted(origin for origin in origins if isinstance(origin, int))
@@ -352,6 +437,11 @@ class Proof:
         """The steps that show just these formulas, with those that they rest on."""
         origins = self._closure(i for i, shown in self.scope.steps.items() if shown in formulas)
         return [record for number, record in self._records.items() if number in origins]
+
+
+def _truncate(table: dict[Any, Any], length: int) -> None:
+    while len(table) > length:
+        table.popitem()
 
 
 def instantiated(

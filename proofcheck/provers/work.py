@@ -8,19 +8,19 @@ clock is read only by `until`, which ends a whole search and never chooses betwe
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import Context, ContextVar
+from functools import lru_cache, wraps
 from math import inf
 from typing import TypeVar
 
 from ..kernel import limits
-from ..kernel.limits import charge as spend
 
-__all__ = ["MILLION", "OutOfWork", "shortfalls", "spend", "spent", "until", "within", "work_left"]
 MILLION = 1_000_000
 _BETWEEN_CLOCK_READINGS = 2_000
 _Answer = TypeVar("_Answer")
+spend = limits.charge
 
 
 class OutOfWork(BaseException):
@@ -46,42 +46,49 @@ class _Meter:
             raise OutOfWork
         if self.spent >= self._next_reading:
             if time.monotonic() > self.deadline:
+                self.shortfalls += 1
                 raise OutOfTime
             self._next_reading = self.spent + _BETWEEN_CLOCK_READINGS
 
 
-_IDLE = _Meter()
-_meter = ContextVar("meter", default=_IDLE)
+_meters: ContextVar[_Meter] = ContextVar("meter")
+
+
+def _meter() -> _Meter:
+    """One for each thread. Its counts only rise, so that only their differences mean anything."""
+    meter = _meters.get(None)
+    if meter is None:
+        _meters.set(meter := _Meter())
+    return meter
 
 
 @contextmanager
 def _running() -> Iterator[_Meter]:
     """The meter, whose limit and deadline are put back afterwards."""
-    meter = _meter.get() if _meter.get() is not _IDLE else _Meter()
+    meter = _meter()
     bounds = meter.limit, meter.deadline
-    mine, kernels = _meter.set(meter), limits.payer.set(meter.charge)
+    token = limits.payer.set(meter.charge)
     try:
         yield meter
     finally:
         meter.limit, meter.deadline = bounds
-        _meter.reset(mine)
-        limits.payer.reset(kernels)
+        limits.payer.reset(token)
 
 
 def spent() -> int:
-    """The units spent since the outermost `within` or `until` began."""
-    return _meter.get().spent
+    """The units spent so far inside any `within` or `until`."""
+    return _meter().spent
 
 
 def work_left() -> float:
     """What the innermost allowance has left; infinite outside any."""
-    meter = _meter.get()
+    meter = _meter()
     return meter.limit - meter.spent
 
 
 def shortfalls() -> int:
-    """How often an allowance has run out. If it did not rise, more work would not have helped."""
-    return _meter.get().shortfalls
+    """How often work has been cut short. If it did not rise, more work would not have helped."""
+    return _meter().shortfalls
 
 
 def within(units: float, work: Callable[[], _Answer]) -> _Answer | None:
@@ -94,6 +101,30 @@ def within(units: float, work: Callable[[], _Answer]) -> _Answer | None:
             return work()
         except OutOfWork:
             return None
+
+
+def unmetered(work: Callable[[], _Answer]) -> _Answer:
+    """For filling a cache that outlives the claim: no count may depend on what ran before."""
+    return Context().run(work)
+
+
+def remembered(function: Callable[..., _Answer]) -> Callable[..., _Answer]:
+    """A cache that outlives the claim. An answer costs the same whether or not it is there."""
+
+    @lru_cache(maxsize=256)
+    def priced(*args: Hashable) -> tuple[_Answer, int]:
+        start = spent()
+        return function(*args), spent() - start
+
+    @wraps(function)
+    def paid(*args: Hashable) -> _Answer:
+        with _running():
+            start = spent()
+            answer, price = priced(*args)
+            spend(price - (spent() - start))
+        return answer
+
+    return paid
 
 
 def until(deadline: float, work: Callable[[], _Answer]) -> _Answer | None:

@@ -3,7 +3,7 @@ from deciding import decided
 
 from proofcheck.claims.reader import read_text
 from proofcheck.kernel.language.statement import Statement
-from proofcheck.provers import oversize
+from proofcheck.provers import decide, oversize
 
 DECLARED = "dim n\nmatrix A, B : n x n\nreal x, y, z, w, k\n"
 DOUBLED = "let a0 = x\n" + "".join(f"let a{i + 1} = a{i}*a{i} + a{i}\n" for i in range(50))
@@ -28,10 +28,10 @@ def test_what_cannot_be_multiplied_out(text, reason):
 
 
 def test_its_search_is_short_and_says_so(monkeypatch):
-    monkeypatch.setattr(oversize, "SECONDS", 0.5)
+    monkeypatch.setattr(decide, "_FIRST_ALLOWANCE", 100_000)
     result = decided(DECLARED + DOUBLED + "claim c: a50 >= -1", timeout=10**5)
     assert result.verdict in ("tested", "open")
-    assert "the search got only 0.5 s, since its degree is above 10000" in result.notes
+    assert "the search was kept short, since its degree is above 10000" in result.notes
 
 
 def test_no_batch_of_huge_matrices_is_drawn():

@@ -13,6 +13,7 @@ from ...kernel.errors import TooLarge, Undecided
 from ...kernel.language.terms import Term
 from ..certify import certified
 from ..proof import Proof, renumbered
+from ..trace import traced
 from ..work import MILLION, spent, within
 from .derivation import enclosing_facts, long_parts
 from .precision import Precision
@@ -38,8 +39,10 @@ def enclose(proof: Proof, term: Term, digits: int, units: float) -> Enclosure | 
     is_long, limit = bool(long_parts(term)), spent() + units
     for attempt in range(1 + _RETRIES if is_long else 20):
         left = (limit - spent()) * (0.7 if is_long and digits > _MODEST_DIGITS else 1)
+        label = f"enclosure at {working} digits"
+        find = partial(_enclosure, proof, term, digits, working)
         try:
-            found = within(left, partial(_enclosure, proof, term, digits, working))
+            found = within(left, partial(traced, label, find, "found"))
             if found is None:
                 break
         except TooLarge:

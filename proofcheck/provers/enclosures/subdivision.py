@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, lru_cache, partial, reduce
+from functools import cache, partial, reduce
 from itertools import pairwise
 from math import ceil, floor, log10
 
@@ -16,6 +16,7 @@ from ...kernel.language.terms import Term, number
 from ...kernel.numerics.evaluate import Undefined
 from ...kernel.numerics.intervals import Interval, Number, bounds
 from ...kernel.rules.pieces import SHORT_RUN, Integrand
+from ..work import remembered
 from .divergence import require_finite_tail, require_no_pole
 from .precision import Found, NoEnclosure, Precision, least, size, width
 
@@ -74,7 +75,7 @@ def _high_order(precision: Precision) -> int:
     return min(wanted, precision.order + 40, limits.ORDER)
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _start_of_tail(term: Term, facts: tuple[Term, ...]) -> Fraction:
     """Sought first of all, since there may be none, and the bulk often lies just before it."""
     integrand = Integrand(term, Precision(0, _TAIL_DIGITS).evaluator(facts), 1)
@@ -212,7 +213,7 @@ def _roughly(point: Fraction) -> str:
     return decimal_text(rounding_to(6).divide(point.numerator, point.denominator))
 
 
-@lru_cache(maxsize=256)  # the values of one file often share their series
+@remembered  # the values of one file often share their series
 def by_pieces(
     term: Term, precision: Precision, facts: tuple[Term, ...], allowed: float | None = None
 ) -> Found:

@@ -15,6 +15,7 @@ from ...printing import plain_text
 from ...results import Result
 from ...sampling.precise.errors import NoEstimate
 from ..proof import Proof, Search
+from ..trace import traced
 from ..work import MILLION, until, within
 from .enclose import certificate_for, enclose
 from .hypotheses import find_example, require_hypotheses
@@ -73,7 +74,9 @@ def _estimated(claim: Claim, term: Term, digits: int, reason: str) -> Result:
     from .estimate import estimate  # closed forms need neither mpmath nor numpy
 
     try:
-        found = within(_ESTIMATE_WORK, lambda: estimate(term, digits))
+        found = within(
+            _ESTIMATE_WORK, lambda: traced("estimate", lambda: estimate(term, digits), "found")
+        )
         if found is None:
             raise NoEstimate("no estimate was found in time")
     except NoEstimate as error:

@@ -11,6 +11,7 @@ from typing import TypeAlias
 from ...kernel.language.shapes import SCALAR, Shape
 from ...kernel.polynomials import Word
 from ..proof import Proof
+from ..work import spend
 from .commutative_groebner import ScalarBasis
 from .free_algebra import Element, Ring, plus
 from .rational_functions import UNIT, Ratio
@@ -70,6 +71,7 @@ class WordBasis:
             word = heapq.heappop(waiting)[2]
             if word not in rest:
                 continue
+            spend(8 + len(word) * len(self._lengths) // 4)
             match = next(self.matches(word), None)
             multiple = Multiple(rest[word], *match) if match else self._exact(word, rest[word])
             if multiple:
@@ -139,6 +141,7 @@ class WordBasis:
         self._scalars.add(zero if zero.shape == SCALAR else self._scalars.trace_of(zero))
 
     def _install(self, lead: Word, rule: Zero) -> None:
+        spend(len(self.rules) * (4 + len(lead)))
         for other in [word for word in self.rules if _contains(word, lead)]:
             self.add(self.rules.pop(other))
         self.rules[lead] = rule

@@ -16,9 +16,17 @@ from sympy.core.function import AppliedUndef
 from ...kernel.errors import Undecided
 from ...kernel.language.binding import substitute
 from ...kernel.language.terms import ONE, ZERO, Term, make, number, subterms
+from ..work import spend
 from .families import OPAQUE, at, index_of
 
 _FUNCTIONS = {"exp": sympy.exp, "log": sympy.log, "factorial": sympy.factorial}
+
+
+def _paid(expression: sympy.Expr, price: int) -> sympy.Expr:
+    """For a call of SymPy, which cannot be stopped. Its work grows faster than its input."""
+    size = int(sympy.count_ops(expression))
+    spend(price * (2 + size + size**2 // 20))
+    return expression
 
 
 class _Bridge:
@@ -105,7 +113,8 @@ def weights_in(subject: Term, sums: Sequence[Term]) -> list[Term] | None:
 def ratio_of(summand: Term, other: Term, k: Term) -> Term | None:
     """The factor, free of k, by which the first summand exceeds the second."""
     bridge = _Bridge([k])
-    ratio = sympy.powsimp(sympy.factor(bridge.expression(summand) / bridge.expression(other)))
+    quotient = bridge.expression(summand) / bridge.expression(other)
+    ratio = sympy.powsimp(sympy.factor(_paid(quotient, 400)))
     return None if ratio.has(bridge.expression(k), sympy.nan, sympy.zoo) else bridge.term(ratio)
 
 
@@ -118,7 +127,7 @@ def integral_of(integrand: Term, x: Term) -> Term | None:
 
 
 def _integral(integrand: sympy.Expr, x: sympy.Expr) -> sympy.Expr | None:
-    area = sympy.integrate(integrand, x, meijerg=False, heurisch=False)
+    area = sympy.integrate(_paid(integrand, 5000), x, meijerg=False, heurisch=False)
     return None if area.has(sympy.Integral, sympy.Piecewise) else area
 
 
@@ -157,7 +166,7 @@ def _by_shape(expression: sympy.Expr, k: sympy.Expr) -> dict[sympy.Expr, sympy.E
     for piece in _summands(expression):
         coefficient, shape = piece.as_independent(k, as_Add=False)
         parts[shape] = parts.get(shape, 0) + coefficient
-    return {shape: total for shape, total in parts.items() if sympy.cancel(total) != 0}
+    return {shape: total for shape, total in parts.items() if sympy.cancel(_paid(total, 200)) != 0}
 
 
 def _summands(expression: sympy.Expr) -> list[sympy.Expr]:
@@ -165,7 +174,8 @@ def _summands(expression: sympy.Expr) -> list[sympy.Expr]:
     if expression.is_Add:
         return [piece for arg in expression.args for piece in _summands(arg)]
     if expression.is_Mul:
-        return [sympy.Mul(*choice) for choice in product(*map(_summands, expression.args))]
+        choices = product(*map(_summands, expression.args))
+        return [_paid(sympy.Mul(*choice), 20) for choice in choices]
     return [expression]
 
 
@@ -198,6 +208,6 @@ def _gosper(shape: sympy.Expr, k: sympy.Expr) -> sympy.Expr | None:
     if shape == 1:
         return k
     try:
-        return gosper_term(shape, k)
+        return gosper_term(_paid(shape, 5000), k)
     except sympy.polys.polyerrors.BasePolynomialError:
         return None

@@ -9,7 +9,7 @@ from ...kernel.language.binding import fresh, shifted, substitute
 from ...kernel.language.terms import COMPARISONS, ZERO, Term, conjuncts, is_integer, make, subterms
 from ..dispatch import Head, Stage
 from ..polynomials.plausible import is_plausible
-from ..proof import Effort, Method, Proof
+from ..proof import Effort, Method, Preparation, Proof
 from .extremes import prove_extreme
 from .families import (
     RANGES,
@@ -152,7 +152,7 @@ def _is_lower_bound(premise: Term, n: Term) -> bool:
 
 
 METHODS = (
-    Method(note_instances, Head.RELATION | Head.DEFINED, Stage.EARLY, Effort.QUICK),
+    Preparation(note_instances, Head.RELATION | Head.DEFINED, Stage.EARLY, Effort.QUICK),
     Method(prove_indexed, Head.RELATION | Head.DEFINED | Head.FORALL, Stage.EARLY, Effort.NORMAL),
     Method(prove_extreme, Head.ORDER, Stage.FORM, Effort.NORMAL),
     Method(prove_powers, Head.RELATION, Stage.LAST, Effort.NORMAL),

@@ -10,6 +10,7 @@ import clarabel
 import numpy as np
 from scipy import linalg, sparse
 
+from ..work import spend
 from .conic import minimised, semidefinite
 from .problem import Problem
 
@@ -102,6 +103,7 @@ class Numeric:
                 break
             slopes = (a @ _slope(f) for a, f in zip(of_blocks, factors, strict=True) if f.size)
             jacobian = np.hstack([*slopes, of_free])
+            spend(200 + jacobian.size * (50 + min(jacobian.shape)) // 2000)
             step = linalg.lstsq(jacobian, residual, cond=1e-9, lapack_driver="gelsy")[0]
             *moves, move = np.split(step, np.cumsum([f.size for f in factors]))
             factors = [f + m.reshape(f.shape) for f, m in zip(factors, moves, strict=True)]
