@@ -6,12 +6,14 @@ import math
 from fractions import Fraction
 
 from ...kernel.errors import KernelError
+from ...kernel.language.operators import OPERATORS
 from ...kernel.language.shapes import leaves
 from ...kernel.language.terms import INFINITY, Term, subterms
 from ...kernel.numerics.evaluate import Evaluator, Undefined
 
 _SECONDS_PER_OPERATION = 3e-6
 _TRANSCENDENTAL = 30  # operations
+_ALGEBRAIC = ("inv", "trace", "det", "norm", "abs", "min", "max", "floor")
 
 
 def kernel_seconds(term: Term) -> float:
@@ -29,7 +31,7 @@ def _operations(term: Term, evaluator: Evaluator) -> float:
         elif node.op == "if":
             branches = needed_arguments(node)[1:]
             total += max((_operations(branch, evaluator) for branch in branches), default=0)
-        elif node.op in ("exp", "log", "sqrt", "pow", "factorial"):
+        elif node.op == "pow" or _is_transcendental(node.op):
             total += _TRANSCENDENTAL
         elif node.args:
             inner = len(leaves(node.args[0].shape[1])) if node.op == "mul" else 1
@@ -37,6 +39,11 @@ def _operations(term: Term, evaluator: Evaluator) -> float:
         if total * _SECONDS_PER_OPERATION > 1e6:
             return math.inf
     return total
+
+
+def _is_transcendental(op: str) -> bool:
+    """Any named function that is not known to be cheap."""
+    return OPERATORS[op].arguments is not None and op not in _ALGEBRAIC
 
 
 def needed_arguments(term: Term) -> tuple[Term, ...]:

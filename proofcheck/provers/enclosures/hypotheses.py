@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-import random
 import re
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 from ...claims.model import BadInput, Claim
-from ...kernel.certificate import check_point
-from ...kernel.errors import KernelError, Undecided
-from ...kernel.language.shapes import leaves
+from ...kernel.errors import Undecided
 from ...kernel.language.statement import Statement
 from ...kernel.language.terms import Term
 from ...kernel.numerics.evaluate import Evaluator, Undefined
 from ..proof import Search
+from ..work import MILLION
 from .cost import kernel_seconds
 
 _PRECISIONS = (50, 400)
 _SECONDS_EACH = 5
-_POINTS_TRIED = 300
-_INTEGERS = ("1", "2", "0", "-1", "3", "10", "100")
-_REALS = ("1", "1/2", "2", "0", "-1", "1/10", "3/4", "9/10", "1/100", "10")
+_EXAMPLE_WORK = 2 * MILLION
 
 
 def require_hypotheses(claim: Claim, seems_true: Callable[[Term], bool]) -> bool:
@@ -63,27 +60,13 @@ def _settings_in(line: str, claim: Claim) -> str:
 
 
 def find_example(statement: Statement, search: Search) -> dict[str, Any] | None:
-    """Variables declared for the file's other claims need values too; simple ones are tried."""
-    generator = random.Random(0)
-    for attempt in range(_POINTS_TRIED if statement.variables else 1):
-        choose = generator.choice if attempt else lambda options: options[0]
-        point = {v.data[0]: _simple_value(v, choose) for v in statement.variables}
-        example = {"point": point, "digits": _PRECISIONS[-1]}
-        try:
-            check_point(search.checker, statement, example)
-        except KernelError:
-            continue
-        return example
-    return None
+    """Given that the kernel confirms each hypothesis without variables. Variables declared for
+    the file's other claims need values too."""
+    example: dict[str, Any] | None = {"point": {}}
+    if statement.variables:
+        from .. import counterexamples  # most values need no numpy
 
-
-def _simple_value(variable: Term, choose: Callable[[tuple[str, ...]], str]) -> str:
-    sort = variable.data[1]
-    if sort == "dim":
-        return "1"
-    entry = choose(_INTEGERS if sort == "integer" else _REALS)
-    if sort == "sequence":
-        return f"k -> {entry}"
-    height, width = (len(leaves(axis)) for axis in variable.shape)
-    rows = (", ".join(entry if i == j else "0" for j in range(width)) for i in range(height))
-    return entry if height == width == 1 else f"[{'; '.join(rows)}]"
+        rest = copy(statement)
+        rest.hypotheses = [hypothesis for hypothesis in statement.hypotheses if hypothesis.free]
+        example = counterexamples.find_example(rest, search, _EXAMPLE_WORK)
+    return example and {**example, "digits": _PRECISIONS[-1]}

@@ -49,7 +49,7 @@ class Samples:
         from ...sampling.noise import Estimates
 
         self._known, points = sampled(proof, _POINTS)
-        self._estimates = points and Estimates(points.batch, points.sizes)
+        self._estimates = Estimates(points.batch, points.sizes) if points else None
         self.of = cache(self._measured)
 
     def cover(self, term: Term) -> bool:
