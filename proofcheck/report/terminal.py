@@ -16,11 +16,12 @@ _LONGEST_INLINE_SOURCE = 24
 _STYLES = {"proved": "green", "refuted": "cyan", "tested": "yellow", "open": "yellow"}
 
 
-def report_text(results: Sequence[Result], skipped: int = 0) -> str:
+def report_text(results: Sequence[Result], skipped: int = 0, is_counted: bool = True) -> str:
     """Tables, then notes and warnings, then a count. Colours are ANSI codes."""
     groups = groupby(results, lambda result: result.claim.group)
     tables = [_table(group, list(members)) for group, members in groups]
-    return "\n\n".join([*tables, *_remarks(results), _summary(results, skipped)])
+    count = [summary_text(results, skipped)] if is_counted else []
+    return "\n\n".join([*tables, *_remarks(results), *count])
 
 
 def remarks_text(results: Sequence[Result]) -> str:
@@ -130,11 +131,15 @@ def _remarks(results: Sequence[Result]) -> list[str]:
         for result in results
         if result.notes
     ]
-    warnings = [printable(f"warning: {r.name}: {text}") for r in results for text in r.warnings]
-    return [*remarks, "\n".join(warnings)] if warnings else remarks
+    return [*remarks, warnings] if (warnings := warnings_text(results)) else remarks
 
 
-def _summary(results: Sequence[Result], skipped: int) -> str:
+def warnings_text(results: Sequence[Result]) -> str:
+    lines = (f"warning: {result.name}: {text}" for result in results for text in result.warnings)
+    return "\n".join(map(printable, lines))
+
+
+def summary_text(results: Sequence[Result], skipped: int) -> str:
     counts = Counter(result.verdict for result in results)
     parts = [f"{counts[verdict]} {verdict}" for verdict in _STYLES if counts[verdict]]
     parts += [f"{skipped} skipped (marked `expect tested` or `expect open`)"] if skipped else []
