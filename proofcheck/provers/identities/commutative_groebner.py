@@ -13,10 +13,11 @@ from fractions import Fraction
 
 from ...kernel.language.shapes import SCALAR
 from ...kernel.language.terms import Term, make
-from ...kernel.polynomials import Powers, Word, powers_product, powers_raised
+from ...kernel.polynomials import Powers, Word, powers_raised
 from ..proof import Proof
 from .free_algebra import Ring
-from .rational_functions import NOUGHT, UNIT, Ratio, common_powers, quotient_of, shifted
+from .laurent import atoms_of, by_degree, common_powers, denominator, quotient_of, shifted
+from .rational_functions import NOUGHT, UNIT, Ratio
 from .zeros import Multiple, Zero, derived, rescaled, solved_for
 
 _ROUNDS = 200
@@ -54,14 +55,15 @@ class ScalarBasis:
     def reduced(self, value: Ratio, word: Word, used: list[Multiple]) -> Ratio:
         """The remainder of the coefficient of a word. Only its numerator is reduced."""
         for _ in range(_ROUNDS):
-            below = tuple(pair for pair in common_powers(value.top) if pair[1] < 0)
-            top = shifted(value.top, powers_raised(below, -1), Fraction(1)) if below else value.top
-            atoms = {atom for powers in top for atom, _ in powers}
+            below = denominator(value.top)
+            top = shifted(value.top, below) if below else value.top
+            atoms = set(atoms_of(top))
             usable = [lead for lead in self.rules if all(atom in atoms for atom, _ in lead)]
             for lead in sorted(usable, key=self._order, reverse=True):
                 parts = ((quotient_of(powers, lead), c) for powers, c in top.items())
-                quotient = {powers_product(p, below): c for p, c in parts if p is not None}
+                quotient = {p: c for p, c in parts if p is not None}
                 if quotient:
+                    quotient = shifted(quotient, powers_raised(below, -1))
                     multiple = Ratio.cancelled(quotient, value.bottom)
                     used.append(Multiple(multiple, word, self.rules[lead]))
                     value -= multiple * self.rules[lead].element[()]
@@ -111,11 +113,7 @@ class ScalarBasis:
         lead = max(polynomial, key=self._order)
         if lead:
             greatest = self._order(lead)[0][1:]
-            top = {
-                tuple(p for p in powers if p != greatest): c
-                for powers, c in polynomial.items()
-                if greatest in powers
-            }
+            top = by_degree(polynomial, greatest[0])[greatest[1]]
             if self._is_unit(Ratio(top)):
                 return (greatest,), Ratio(top)
         return lead, Ratio.of(polynomial[lead])

@@ -48,7 +48,7 @@ def widen_traces(algebra: Algebra, term: Term) -> bool:
         for right in [()] * (rule.shape[0] == rule.shape[1]) + rights:
             if algebra.is_new(("trace", rule, right)):
                 zero = algebra.zero_of(Multiple(UNIT, (), rule, right), rule.shape[0])
-                algebra.add_zero(algebra.scalars.trace_of(zero))
+                algebra.words.add(algebra.scalars.trace_of(zero))
                 found = True
     return found
 
@@ -119,8 +119,8 @@ def _relate_roots(algebra: Algebra) -> None:
     for first, second in combinations_with_replacement(roots[:_PAIRED_CALLS], 2):
         (x,), (y,) = first.args, second.args
         for link in _letters(algebra, (x.shape[1], y.shape[0])):
-            if not _vanishes(algebra, first * link - link * second):
-                if _vanishes(algebra, x * link - link * y):
+            if not algebra.vanishes(first * link - link * second):
+                if algebra.vanishes(x * link - link * y):
                     add_textbook(algebra, "square_root_commutes", X=x, Y=y, M=link)
 
 
@@ -129,7 +129,7 @@ def relate_logarithms(algebra: Algebra) -> None:
     arguments = [call.args[0] for call in algebra.calls if call.op == "log"][:_LOGARITHMS]
     for x, y in combinations_with_replacement(arguments, 2):
         for z in arguments:
-            if _vanishes(algebra, z - x * y):
+            if algebra.vanishes(z - x * y):
                 add_textbook(algebra, "log_of_known_product", x=x, y=y, z=z)
 
 
@@ -145,14 +145,12 @@ def _relate_powers(algebra: Algebra) -> None:
     ]
     for first, second in combinations_with_replacement(powers, 2):
         (x, j), (y, k) = first.args, second.args
-        if x is y and any(p.args[0] is x and _vanishes(algebra, p.args[1] - j - k) for p in powers):
+        if x is y and any(p.args[0] is x and algebra.vanishes(p.args[1] - j - k) for p in powers):
             add_textbook(algebra, "power_sum", X=x, j=j, k=k)
-        for link in _letters(algebra, (x.shape[1], y.shape[0])) if j is k else ():
-            if _vanishes(algebra, x * link - link * y):
-                add_textbook(algebra, "power_commutes", X=x, Y=y, M=link, k=k)
-        for link in _letters(algebra, (y.shape[1], x.shape[0])) if j is k and x is not y else ():
-            if _vanishes(algebra, y * link - link * x):
-                add_textbook(algebra, "power_commutes", X=y, Y=x, M=link, k=k)
+        for left, right in dict.fromkeys([(x, y), (y, x)]) if j is k else ():
+            for link in _letters(algebra, (left.shape[1], right.shape[0])):
+                if algebra.vanishes(left * link - link * right):
+                    add_textbook(algebra, "power_commutes", X=left, Y=right, M=link, k=k)
 
 
 def _describe_nilpotents(algebra: Algebra) -> None:
@@ -162,12 +160,8 @@ def _describe_nilpotents(algebra: Algebra) -> None:
         if call.op in ("trace", "det") and algebra.is_new(("nilpotent", call, len(vanishing))):
             x = call.args[0] - identity(call.args[0].shape[0]) if call.op == "det" else call.args[0]
             k = number(min(max(map(len, vanishing)), _NILPOTENCY))
-            if _vanishes(algebra, x**k):
+            if algebra.vanishes(x**k):
                 add_textbook(algebra, "nilpotent_spectrum", X=x, k=k)
-
-
-def _vanishes(algebra: Algebra, term: Term) -> bool:
-    return not any(cell for row in algebra.remainder(term, Effort.QUICK)[0] for cell in row)
 
 
 def _letters(algebra: Algebra, shape: tuple[object, object]) -> Iterator[Term]:

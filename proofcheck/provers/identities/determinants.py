@@ -134,7 +134,7 @@ class Determinants:
             left = self._ring.grid_term([split.left], (size, join(split.sizes)))
             right = self._ring.grid_term([[r] for r in split.right], (join(split.sizes), size))
             base = self._ring.term(split.base, shape)
-            self._eliminate([[base, -left], [right, identity(join(split.sizes))]], (0, 1))
+            self._eliminate([[base, -left], [right, identity(join(split.sizes))]])
 
     def _add_constant(self, name: str, matrix: Term, value: Term) -> None:
         self._node(matrix)
@@ -176,11 +176,11 @@ class Determinants:
                 for rows in halves
             ]
             (a, b), (c, d) = quarters
-            if self._vanishes(b) or self._vanishes(c):
-                self._add_triangular(a, b, c, d, is_upper=self._vanishes(c))
+            if self._algebra.reduces_to_zero(b) or self._algebra.reduces_to_zero(c):
+                self._add_triangular(a, b, c, d, is_upper=self._algebra.reduces_to_zero(c))
                 return
             if not self._add_commuting(a, b, c, d) and cut in (1, len(sizes) - 1):
-                self._eliminate(quarters, (0, 1))
+                self._eliminate(quarters)
         self._raise_pivot(matrix, grid)
         if len(sizes) > 2:
             self._clear_first_column(matrix, grid)
@@ -232,31 +232,28 @@ class Determinants:
             ("det_commuting_left", (a, c), a * d - c * b),
             ("det_commuting_right", (b, d), d * a - b * c),
         ):
-            if self._vanishes(x * y - y * x):
+            if self._algebra.reduces_to_zero(x * y - y * x):
                 self._add_fact(name, [whole, result], A=a, B=b, C=c, D=d)
                 commutes = True
         if not commutes:
             self._shear(whole, identity(a.shape[0]))
         return commutes
 
-    def _vanishes(self, term: Term) -> bool:
-        return not any(cell for row in self._algebra.reduced_grid(term) for cell in row)
-
     def _shear(self, whole: Term, unit: Term) -> None:
         """Add one row of blocks to the other and one column, if that clears a corner."""
         for before, after in product((unit, -unit), repeat=2):
             a, b, c, d = whole.args
-            if self._vanishes(before * a + c + (before * b + d) * after):
+            if self._algebra.reduces_to_zero(before * a + c + (before * b + d) * after):
                 left = self._add_triangular(unit, b, before, unit, is_upper=False)
                 right = self._add_triangular(unit, b, after, unit, is_upper=False)
                 self._add_product(left, whole)
                 self._add_product(left * whole, right)
                 return
 
-    def _eliminate(self, quarters: list[list[Term]], corners: Sequence[int]) -> None:
+    def _eliminate(self, quarters: list[list[Term]]) -> None:
         """Factor a 2 x 2 block matrix into two triangular ones, at each invertible corner."""
         (a, b), (c, d) = quarters
-        for corner in corners:
+        for corner in (0, 1):
             pivot = quarters[corner][corner]
             guess = Inverter(self._algebra, may_add=True).of_term(pivot)
             inverse = None if guess is None else self._ring.grid_term(guess, pivot.shape)

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from ...kernel.errors import Undecided
 from ...kernel.language.shapes import SCALAR, Axis, is_square, leaves
-from ...kernel.language.terms import COMPARISONS, Term, blocks, gap, make, subterms
+from ...kernel.language.terms import COMPARISONS, Term, gap, make, subterms
+from ..dispatch import ORDERS
 from ..proof import Effort, Proof
 from .commutative_groebner import ScalarBasis
-from .free_algebra import Element, Elements, Ring, cell_of, sum_of
+from .free_algebra import Element, Elements, Ring, assembled, cell_of, is_zero, sum_of
 from .groebner import WordBasis
-from .rational_functions import UNIT, Ratio
+from .rational_functions import NOUGHT, UNIT, Ratio
 from .units import Units
-from .zeros import Multiple, Zero, combination_summands
+from .zeros import Multiple, Zero, combination
 
 # For each effort: the longest overlap beyond the goal's own words, and how many overlaps in all.
 COMPLETION = {Effort.QUICK: (2, 40), Effort.NORMAL: (6, 600), Effort.FULL: (12, 6000)}
@@ -81,7 +83,7 @@ class Algebra:
         self.absorb(premise)
         if premise.op == "=":
             self.add_equation(premise)
-        elif premise.op in ("<", "<=", ">", ">=") and not premise.args[0].is_scalar:
+        elif premise.op in ORDERS and not premise.args[0].is_scalar:
             matrix = gap(premise)
             symmetry = make("=", make("transpose", matrix), matrix)
             self.add_equation(symmetry, lambda: self.proof.textbook("order_is_symmetric", X=matrix))
@@ -111,9 +113,6 @@ class Algebra:
         for cell, shape, i, j in cells:
             if shape != SCALAR:
                 self.words.add(Zero(self.ring.transposed(cell), shape[::-1], known(i, j, True)))
-
-    def add_zero(self, zero: Zero) -> None:
-        self.words.add(zero)
 
     def add_formula(self, call: Term, formula: Term, justify: Callable[[], bool]) -> None:
         """An equation that proofs use by writing the formula in place of the call."""
@@ -155,6 +154,17 @@ class Algebra:
         self.absorb(term)
         return [[self.reduced(cell) for cell in row] for row in self.ring.elements(term)]
 
+    def value(self, scalar: Term) -> Ratio:
+        return self.reduced_grid(scalar)[0][0].get((), NOUGHT)
+
+    def reduces_to_zero(self, term: Term) -> bool:
+        """By the rules found so far."""
+        return is_zero(self.reduced_grid(term))
+
+    def vanishes(self, term: Term, effort: Effort = Effort.QUICK) -> bool:
+        """After completing the rules."""
+        return is_zero(self.remainder(term, effort)[0])
+
     def _relate_closed_words(self, element: Element) -> bool:
         """Add what the rules say of the inner products and traces in the coefficients."""
         if self._is_busy or not self.words.rules:
@@ -189,7 +199,7 @@ class Algebra:
 
     def zero_of(self, multiple: Multiple, size: Axis) -> Zero:
         def justify() -> Term:
-            return combination_summands(self.ring, [multiple], (size, size))[0]
+            return combination(self.ring, [multiple], (size, size))
 
         return Zero(self.words.expanded(multiple), (size, size), justify)
 
@@ -206,7 +216,7 @@ class Algebra:
         batch = 2
         while True:
             rest = [list(map(self.reduced, *pair)) for pair in zip(rest, used, strict=True)]
-            if not any(cell for row in rest for cell in row):
+            if is_zero(rest):
                 return rest, used
             if budget <= 0 or not self.advance(longest, batch):
                 return rest, used
@@ -236,7 +246,7 @@ class Algebra:
         sides = [self._with_formulas(side, calls) for side in shows.args]
         explicit = _subject(make(shows.op, *sides))
         rest, used = self.remainder(explicit if form is None else explicit - form, effort)
-        if any(cell for row in rest for cell in row):
+        if not is_zero(rest):
             return False
         summands = [] if form is None else [form]
         for call in calls:
@@ -250,15 +260,8 @@ class Algebra:
                     return False
                 is_subtracted = index != (shows.op in ("<", "<="))
                 summands.append(-gap(link) if is_subtracted else gap(link))
-        heights, widths = (leaves(axis) for axis in subject.shape)
-        cells = [
-            [
-                sum_of(combination_summands(self.ring, multiples, (h, w)), (h, w))
-                for multiples, w in zip(row, widths, strict=True)
-            ]
-            for row, h in zip(used, heights, strict=True)
-        ]
-        summands += [blocks(cells)] if any(cell for row in used for cell in row) else []
+        if any(map(any, used)):
+            summands.append(assembled(used, subject.shape, partial(combination, self.ring)))
         return self.proof.algebra(shows, sum_of(summands, subject.shape))
 
     def equate(self, left: Term, right: Term, effort: Effort | None = None) -> bool:

@@ -5,20 +5,22 @@ Letters and scalar atoms are those of the kernel's normal form.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
 from operator import mul
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from ...kernel.language.shapes import Shape, leaves
 from ...kernel.language.terms import ONE, Term, block, blocks, identity, make, number, zeros
 from ...kernel.normal import Normaliser
 from ...kernel.polynomials import Polynomial, Powers, Word, powers_raised
-from .rational_functions import UNIT, Laurent, Ratio, common_powers, shifted
+from .laurent import Laurent, common_powers, shifted
+from .rational_functions import NOUGHT, UNIT, Ratio
 
 Element: TypeAlias = "dict[Word, Ratio]"
 Elements: TypeAlias = "list[list[Element]]"  # one for each block of a matrix
+_Cell = TypeVar("_Cell")
 
 
 def summed(pairs: Iterable[tuple[Word, Ratio]]) -> Element:
@@ -50,6 +52,10 @@ def proportion(element: Element, other: Element) -> Ratio | None:
     return coefficient / other[word]
 
 
+def is_zero(grid: Elements) -> bool:
+    return not any(cell for row in grid for cell in row)
+
+
 def product_of(factors: Sequence[Term]) -> Term:
     factors = [factor for factor in factors if factor is not ONE]
     return reduce(mul, factors) if factors else ONE
@@ -59,9 +65,42 @@ def sum_of(summands: Sequence[Term], shape: Shape) -> Term:
     return make("add", *summands) if summands else zeros(shape)
 
 
+def raised(base: Term, exponent: int) -> Term:
+    return base if exponent == 1 else base ** number(exponent)
+
+
+def quotient_term(scale: Fraction, factors: Sequence[tuple[Term, int]]) -> Term:
+    """A number times powers, of which those with negative exponents stand below the line."""
+    above = product_of([number(scale), *(raised(x, e) for x, e in factors if e > 0)])
+    below = [raised(x, -e) for x, e in factors if e < 0]
+    return above / product_of(below) if below else above
+
+
+def diagonal(cells: Sequence[Term]) -> Term:
+    return blocks(
+        [
+            [p if i == j else zeros((p.shape[0], q.shape[1])) for j, q in enumerate(cells)]
+            for i, p in enumerate(cells)
+        ]
+    )
+
+
 def cell_of(term: Term, i: int, j: int) -> Term:
     """A block of the finest partition."""
     return block(term, leaves(term.shape[0]), i, leaves(term.shape[1]), j)
+
+
+def assembled(
+    grid: Sequence[Sequence[_Cell]], shape: Shape, write: Callable[[_Cell, Shape], Term]
+) -> Term:
+    """The matrix of a grid in the finest partition. `write` gets each cell with its shape."""
+    heights, widths = leaves(shape[0]), leaves(shape[1])
+    return blocks(
+        [
+            [write(cell, (height, width)) for cell, width in zip(row, widths, strict=True)]
+            for row, height in zip(grid, heights, strict=True)
+        ]
+    )
 
 
 class Ring:
@@ -88,10 +127,10 @@ class Ring:
         )
 
     def _group(self, atom: int) -> Ratio:
-        return self.element(self.atoms[atom].source).get((), Ratio({}))
+        return self.element(self.atoms[atom].source).get((), NOUGHT)
 
     def ratio(self, scalar: Term) -> Ratio:
-        return self.elements(scalar)[0][0].get((), Ratio({}))
+        return self.elements(scalar)[0][0].get((), NOUGHT)
 
     # Arithmetic
 
@@ -124,7 +163,7 @@ class Ring:
 
     def trace(self, element: Element, size: str | int) -> Ratio:
         parts = (c * Ratio.of(1, self.normal.trace_powers(w, size)) for w, c in element.items())
-        return sum(parts, Ratio({}))
+        return sum(parts, NOUGHT)
 
     # To terms
 
@@ -138,29 +177,29 @@ class Ring:
         return make("trace", word) if kind == "trace" else word
 
     def _powers_factors(self, powers: Powers) -> list[Term]:
-        return [_raised(self.atom_term(atom), power) for atom, power in powers if power > 0]
+        return [raised(self.atom_term(atom), power) for atom, power in powers if power > 0]
 
-    def polynomial_term(self, polynomial: Laurent) -> Term:
+    def polynomial_term(
+        self, polynomial: Laurent, factors: Callable[[Powers], list[Term]] | None = None
+    ) -> Term:
         """For a polynomial without negative powers. Positive summands come first."""
         summands = []
         for powers, c in sorted(polynomial.items(), key=lambda pair: (pair[1] < 0, pair[0])):
-            summand = product_of([number(abs(c)), *self._powers_factors(powers)])
+            summand = product_of([number(abs(c)), *(factors or self._powers_factors)(powers)])
             summands.append(summand if c > 0 else -summand)
         return sum_of(summands, (1, 1))
 
     def signed_factors(self, ratio: Ratio) -> tuple[bool, list[Term]]:
         """Whether a non-zero ratio is written with a minus sign, and its factors after that."""
         common = common_powers(ratio.top)
-        top = shifted(ratio.top, powers_raised(common, -1), Fraction(1))
+        top = shifted(ratio.top, powers_raised(common, -1))
         lowest = top[min(top)]
         scale = abs(lowest) if len({abs(c) for c in top.values()}) == 1 else Fraction(1)
         scale *= -1 if all(c < 0 for c in top.values()) else 1
         above = [number(abs(scale.numerator)), *self._powers_factors(common)]
         above.append(self.polynomial_term(shifted(top, (), 1 / scale)))
         below = [number(scale.denominator), *self._powers_factors(powers_raised(common, -1))]
-        below += [
-            _raised(self.polynomial_term(dict(f)), e) for f, e in sorted(ratio.bottom.items())
-        ]
+        below += [raised(self.polynomial_term(dict(f)), e) for f, e in sorted(ratio.bottom.items())]
         if product_of(below) is ONE:
             return scale < 0, above
         return scale < 0, [product_of(above) / product_of(below)]
@@ -187,14 +226,4 @@ class Ring:
         return sum_of(summands, shape)
 
     def grid_term(self, grid: Elements, shape: Shape) -> Term:
-        heights, widths = leaves(shape[0]), leaves(shape[1])
-        return blocks(
-            [
-                [self.term(cell, (height, width)) for cell, width in zip(row, widths, strict=True)]
-                for row, height in zip(grid, heights, strict=True)
-            ]
-        )
-
-
-def _raised(base: Term, exponent: int) -> Term:
-    return base if exponent == 1 else base ** number(exponent)
+        return assembled(grid, shape, self.term)

@@ -15,7 +15,7 @@ from .inverses import Inverter, inverse_by_elimination
 from .ranks import prove_by_full_rank
 from .units import nonzero
 from .vanishing_squares import add_vanishing_squares, prove_zero_by_square, semidefinite_variables
-from .zeros import combination_summands
+from .zeros import combination
 
 _TRACE_ROUNDS = 3
 _SQUARE_ROUNDS = 4
@@ -191,11 +191,11 @@ def prove_nonzero(proof: Proof, goal: Term) -> bool:
 
 def _is_multiple_of_premise(algebra: Algebra, goal: Term) -> bool:
     """Compare with each non-zero premise after both are reduced."""
-    value = algebra.reduced_grid(gap(goal))[0][0].get(())
+    value = algebra.value(gap(goal))
     for premise in algebra.proof.premises() if value and algebra.words.rules else ():
         if premise.op in ("<", ">", "!=") and premise.args[0].is_scalar:
-            known = algebra.reduced_grid(gap(premise))[0][0].get(())
-            if value and known and known != algebra.ring.ratio(gap(premise)):
+            known = algebra.value(gap(premise))
+            if known and known != algebra.ring.ratio(gap(premise)):
                 scale = value / known
                 if len(scale.top) == 1 and not scale.bottom and algebra.units.is_unit(scale):
                     form = algebra.ring.multiple(scale, [gap(premise)])
@@ -230,15 +230,14 @@ def prove_absurd(proof: Proof, goal: Term) -> bool:
         _absorb_known_inverses(algebra)
         widen_traces(algebra, ONE)
     for subject in candidates:
-        rest, _ = algebra.remainder(subject)
-        if not any(cell for row in rest for cell in row):
+        if algebra.vanishes(subject, proof.effort):
             square = make("trace", make("transpose", subject) * subject)
             if proof.holds(make(">", square, ZERO)) or proof.textbook("nonzero_square", X=subject):
                 if algebra.equate(square, ZERO):
                     return proof.algebra(FALSE, ONE - square / square)
         if algebra.scalars.absurdity:
-            one = combination_summands(algebra.ring, algebra.scalars.absurdity, SCALAR)
-            return proof.algebra(FALSE, ONE - make("add", *one))
+            one = combination(algebra.ring, algebra.scalars.absurdity, SCALAR)
+            return proof.algebra(FALSE, ONE - one)
     return False
 
 

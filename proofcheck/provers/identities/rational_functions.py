@@ -1,126 +1,45 @@
 """Rational functions of scalar atoms: the coefficients of words.
 
-New atoms appear all through a search, which rules out SymPy's fields with their fixed generators.
 Denominators are kept factored, since each factor has to be proved non-zero anyway.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
 
-from ...kernel.polynomials import Powers, powers_product, powers_raised
+from ...kernel.errors import TooLarge
+from ...kernel.polynomials import Powers, powers_raised
+from .laurent import (
+    Factor,
+    Laurent,
+    added,
+    atoms_of,
+    by_degree,
+    collected,
+    common_powers,
+    divided,
+    factored,
+    multiplied,
+    quotient_of,
+    shifted,
+    variable,
+)
 
-Laurent: TypeAlias = "dict[Powers, Fraction]"
-# An irreducible polynomial, as its sorted terms: no atom divides it, and its last coefficient is 1.
-Factor: TypeAlias = "tuple[tuple[Powers, Fraction], ...]"
-
-
-def added(first: Laurent, second: Laurent) -> Laurent:
-    result = dict(first)
-    for powers, coefficient in second.items():
-        if total := result.pop(powers, 0) + coefficient:
-            result[powers] = total
-    return result
-
-
-def shifted(polynomial: Laurent, powers: Powers, scale: Fraction) -> Laurent:
-    return {powers_product(p, powers): c * scale for p, c in polynomial.items()}
-
-
-def multiplied(first: Laurent, second: Laurent) -> Laurent:
-    if len(first) > len(second):
-        first, second = second, first
-    result: Laurent = {}
-    for powers, coefficient in first.items():
-        part = shifted(second, powers, coefficient)
-        result = added(result, part) if result else part
-    return result
-
-
-def common_powers(monomials: Iterable[Powers]) -> Powers:
-    """The least exponent of each atom, counting 0 where a monomial lacks it."""
-    exponents = [dict(powers) for powers in monomials]
-    atoms = sorted({atom for powers in exponents for atom in powers})
-    least = ((atom, min(powers.get(atom, 0) for powers in exponents)) for atom in atoms)
-    return tuple(pair for pair in least if pair[1])
-
-
-def quotient_of(powers: Powers, divisor: Powers) -> Powers | None:
-    rest = powers_product(powers, powers_raised(divisor, -1))
-    return None if any(exponent < 0 for _, exponent in rest) else rest
-
-
-def _lexicographic(powers: Powers) -> Powers:
-    return powers[::-1]
-
-
-def _divided(polynomial: Laurent, factor: Factor) -> Laurent | None:
-    if len(polynomial) < 2:
-        return None
-    common, divisor = common_powers(polynomial), dict(factor)
-    rest, quotient = shifted(polynomial, powers_raised(common, -1), Fraction(1)), {}
-    lead = max(divisor, key=_lexicographic)
-    while rest:
-        top = max(rest, key=_lexicographic)
-        powers, scale = quotient_of(top, lead), rest[top] / divisor[lead]
-        if powers is None:
-            return None
-        quotient[powers_product(powers, common)] = scale
-        rest = added(rest, shifted(divisor, powers, -scale))
-    return quotient
-
-
-class Factored(NamedTuple):
-    scale: Fraction
-    powers: Powers
-    factors: tuple[tuple[Factor, int], ...]
-
-
-def factored(polynomial: Laurent) -> Factored:
-    common = common_powers(polynomial)
-    rest = shifted(polynomial, powers_raised(common, -1), Fraction(1))
-    if len(rest) == 1:
-        return Factored(rest[()], common, ())
-    scale, factors = Fraction(1), []
-    for part, exponent in [(rest, 1)] if _is_plainly_irreducible(rest) else _sympy_factors(rest):
-        terms = sorted(part.items())
-        scale *= terms[-1][1] ** exponent
-        if len(terms) > 1:
-            factors.append((tuple((p, c / terms[-1][1]) for p, c in terms), exponent))
-    return Factored(scale, common, tuple(sorted(factors)))
-
-
-def _is_plainly_irreducible(polynomial: Laurent) -> bool:
-    """Some atom occurs in one term only, to the first power. This spares the import of SymPy."""
-    occurrences: dict[int, int] = {}
-    for atom, exponent in (pair for powers in polynomial for pair in powers):
-        occurrences[atom] = occurrences.get(atom, 0) + exponent
-    return 1 in occurrences.values()
-
-
-def _sympy_factors(polynomial: Laurent) -> list[tuple[Laurent, int]]:
-    from sympy.polys.domains import QQ
-    from sympy.polys.rings import ring
-
-    atoms = sorted({atom for powers in polynomial for atom, _ in powers})
-    polynomials = ring([f"x{index}" for index in range(len(atoms))], QQ)[0]
-    dense = {
-        tuple(dict(powers).get(atom, 0) for atom in atoms): QQ(c.numerator, c.denominator)
-        for powers, c in polynomial.items()
-    }
-    scale, parts = polynomials.from_dict(dense).factor_list()
-
-    def sparse(part: dict[tuple[int, ...], Fraction]) -> Laurent:
-        return {
-            tuple(pair for pair in zip(atoms, exponents, strict=True) if pair[1]): Fraction(
-                int(c.numerator), int(c.denominator)
-            )
-            for exponents, c in part.items()
-        }
-
-    return [(sparse(part), exponent) for part, exponent in [(polynomials(scale), 1), *parts]]
+__all__ = [
+    "NOUGHT",
+    "UNIT",
+    "Laurent",
+    "Ratio",
+    "common_bottom",
+    "common_powers",
+    "factored",
+    "horner",
+    "multiplied",
+    "quotient_of",
+    "shifted",
+]
+_MOST_TERMS = 4_000
 
 
 class Ratio:
@@ -140,7 +59,7 @@ class Ratio:
     def cancelled(top: Laurent, bottom: dict[Factor, int]) -> Ratio:
         kept = {}
         for factor, exponent in bottom.items():
-            while exponent and (quotient := _divided(top, factor)) is not None:
+            while exponent and (quotient := divided(top, factor)) is not None:
                 top, exponent = quotient, exponent - 1
             if exponent:
                 kept[factor] = exponent
@@ -153,8 +72,39 @@ class Ratio:
         return self.top.get((), Fraction(0)) if is_constant else None
 
     def atoms(self) -> list[int]:
-        monomials = [*self.top, *(powers for factor in self.bottom for powers, _ in factor)]
-        return sorted({atom for powers in monomials for atom, _ in powers})
+        return atoms_of([*self.top, *(powers for factor in self.bottom for powers, _ in factor)])
+
+    def factors(self) -> tuple[Fraction, list[tuple[Ratio, int]]]:
+        """A number, and irreducible polynomials with their exponents. It must not be zero."""
+        scale, powers, above = factored(self.top)
+        parts = [(variable(atom), exponent) for atom, exponent in powers]
+        parts += [(dict(factor), exponent) for factor, exponent in above]
+        parts += [(dict(factor), -exponent) for factor, exponent in self.bottom.items()]
+        return scale, [(Ratio(part), exponent) for part, exponent in parts]
+
+    def collected(self, is_chosen: Callable[[int], bool]) -> dict[Powers, Ratio]:
+        """The coefficient of each monomial of the numerator in the chosen atoms."""
+        parts = collected(self.top, is_chosen)
+        return {powers: Ratio.cancelled(top, self.bottom) for powers, top in parts.items()}
+
+    def by_degree(self, atom: int) -> dict[int, Ratio]:
+        parts = by_degree(self.top, atom)
+        return {exponent: Ratio.cancelled(top, self.bottom) for exponent, top in parts.items()}
+
+    def substituted(self, atom: int, image: Ratio, step: int = 1) -> Ratio:
+        """With `image` for the atom's power `step`, which must divide all its exponents."""
+        if atom not in self.atoms():
+            return self
+        parts = by_degree(self.top, atom)
+        lowest = min(0, *parts)
+        exponents = range(max(parts), lowest - 1, -step)
+        result = horner([parts.get(e, {}) for e in exponents], image) * image ** (lowest // step)
+        for factor, exponent in self.bottom.items():
+            if atom in atoms_of(dict(factor)):
+                result *= Ratio(dict(factor)).substituted(atom, image, step) ** -exponent
+            else:
+                result *= Ratio(UNIT.top, {factor: exponent})
+        return result
 
     def top_over(self, bottom: dict[Factor, int]) -> Laurent:
         """The numerator over a multiple of the denominator."""
@@ -209,6 +159,16 @@ class Ratio:
         for _ in range(abs(exponent)):
             result = result * base
         return result
+
+
+def horner(coefficients: Sequence[Laurent], value: Ratio) -> Ratio:
+    """The coefficients stand highest first."""
+    result = NOUGHT
+    for coefficient in coefficients:
+        result = result * value + Ratio(coefficient)
+        if len(result.top) > _MOST_TERMS:
+            raise TooLarge("a change of variables gives too many terms")
+    return result
 
 
 def common_bottom(ratios: Iterable[Ratio]) -> dict[Factor, int]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from ...kernel.language.terms import ZERO, Term, gap, make, number
+from ...kernel.language.terms import ZERO, Term, gap, make
 from ..proof import Effort, Proof
-from .free_algebra import Ring, product_of
-from .rational_functions import Laurent, Ratio, factored
+from .free_algebra import Ring, product_of, raised
+from .laurent import Laurent, factored
+from .rational_functions import Ratio
 
 
 def nonzero(term: Term) -> Term:
@@ -23,17 +24,16 @@ class Units:
         self._waiting.setdefault(term, False)
 
     def factor_terms(self, polynomial: Laurent) -> list[Term]:
-        _, powers, factors = factored(polynomial)
-        atoms = [self._ring.atom_term(atom) for atom, power in powers if power > 0]
-        return atoms + [self._ring.polynomial_term(dict(factor)) for factor, _ in factors]
+        return [
+            self._ring.polynomial_term(f.top) for f, e in Ratio(polynomial).factors()[1] if e > 0
+        ]
 
     def factored_term(self, value: Ratio) -> Term:
         scale, powers, factors = factored(value.top)
-        parts = [self._ring.ratio_term(Ratio({powers: scale}, value.bottom))]
-        for factor, exponent in factors:
-            term = self._ring.polynomial_term(dict(factor))
-            parts.append(term if exponent == 1 else term ** number(exponent))
-        return product_of(parts)
+        rest = self._ring.ratio_term(Ratio({powers: scale}, value.bottom))
+        return product_of(
+            [rest, *(raised(self._ring.polynomial_term(dict(f)), e) for f, e in factors)]
+        )
 
     def is_unit(self, value: Ratio, effort: Effort = Effort.QUICK) -> bool:
         if value.value is not None:

@@ -8,9 +8,10 @@ from itertools import combinations
 from ...kernel.language.shapes import Shape
 from ...kernel.language.terms import ZERO, Term, gap, identity, make, number, zeros
 from ...kernel.polynomials import Word
+from ..dispatch import ORDERS
 from .engine import Algebra
 from .free_algebra import product_of
-from .rational_functions import NOUGHT, Ratio
+from .rational_functions import Ratio
 
 _WORDS = 24
 
@@ -24,7 +25,7 @@ def prove_zero_by_square(algebra: Algebra, matrix: Term) -> bool:
 
 
 def semidefinite_variables(algebra: Algebra) -> list[Term]:
-    orders = (p for p in algebra.proof.premises() if p.op in ("<", "<=", ">", ">="))
+    orders = (p for p in algebra.proof.premises() if p.op in ORDERS)
     return [x for x in map(gap, orders) if x.op == "var" and not x.is_scalar]
 
 
@@ -33,9 +34,9 @@ def add_vanishing_squares(algebra: Algebra, suspect: Term) -> bool:
     short words, and their sums and differences. Returns whether it found one."""
     seen: dict[object, tuple[Term, Ratio]] = {}
     for matrix in (suspect, *_short_matrices(algebra)):
-        if not any(cell for row in algebra.reduced_grid(matrix) for cell in row):
+        if algebra.reduces_to_zero(matrix):
             continue
-        square = algebra.reduced_grid(_square(matrix))[0][0].get((), NOUGHT)
+        square = algebra.value(_square(matrix))
         if not square and prove_zero_by_square(algebra, matrix):
             return _add_zeros(algebra, matrix)
         other, known = seen.setdefault(frozenset(square.top), (matrix, square))

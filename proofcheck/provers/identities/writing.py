@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
-from ...kernel.language.shapes import Shape, is_square, leaves
-from ...kernel.language.terms import Term, blocks, identity, make, number, subterms
+from ...kernel.language.shapes import Shape, is_square
+from ...kernel.language.terms import Term, identity, make, number, subterms
 from ...kernel.polynomials import Word
 from .engine import Algebra
-from .free_algebra import Element, Elements, product_of, proportion, scaled, sum_of
+from .free_algebra import Element, Elements, assembled, product_of, proportion, scaled, sum_of
 from .rational_functions import UNIT, Ratio
 
 _MOST_WORDS = 40  # a longer sum is written as it stands
@@ -34,16 +34,7 @@ class Writer:
         self._written: dict[tuple[Term, Shape], Term] = {}
 
     def grid(self, grid: Elements, shape: Shape) -> Term:
-        heights, widths = leaves(shape[0]), leaves(shape[1])
-        return blocks(
-            [
-                [
-                    _unbracketed(self._shortest(cell, (h, w)))
-                    for cell, w in zip(row, widths, strict=True)
-                ]
-                for row, h in zip(grid, heights, strict=True)
-            ]
-        )
+        return assembled(grid, shape, lambda *cell: _unbracketed(self._shortest(*cell)))
 
     def _shortest(self, element: Element, shape: Shape) -> Term:
         plain = self._ring.term(element, shape)

@@ -37,7 +37,7 @@ class Multiple(NamedTuple):
     right: Word = ()
 
 
-def combination_summands(ring: Ring, multiples: Sequence[Multiple], shape: Shape) -> list[Term]:
+def combination(ring: Ring, multiples: Sequence[Multiple], shape: Shape) -> Term:
     collected: dict[tuple[Word, Zero, Word], Ratio] = {}
     for coefficient, left, zero, right in multiples:
         key = (left, zero, right)
@@ -49,7 +49,7 @@ def combination_summands(ring: Ring, multiples: Sequence[Multiple], shape: Shape
             if product_of(factors).is_scalar:
                 factors.append(identity(shape[0]))
             summands.append(ring.multiple(coefficient, factors))
-    return summands
+    return sum_of(summands, shape)
 
 
 def derived(
@@ -62,8 +62,7 @@ def derived(
             if not (why[0].left or why[0].right):
                 return ring.multiple(why[0].coefficient, [why[0].zero.term()])
         equation = make("=", *(ring.term(side, shape) for side in sides))
-        form = sum_of(combination_summands(ring, why, shape), shape)
-        if not (proof.holds(equation) or proof.algebra(equation, form)):
+        if not (proof.holds(equation) or proof.algebra(equation, combination(ring, why, shape))):
             raise Undecided("a derived equation was not accepted")
         return gap(equation)
 

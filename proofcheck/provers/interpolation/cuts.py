@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import combinations, islice
 
-from ..identities.rational_functions import NOUGHT, UNIT, Ratio, common_bottom, factored
-from .family import FIRST_UNKNOWN, Family, Matrix, by_powers, degree, unknowns_in
+from ..identities.rational_functions import NOUGHT, UNIT, Ratio, common_bottom
+from .family import Family, Matrix, degree, unknowns_in
 from .feasibility import Feasibility
 from .parameters import Samples
 
@@ -75,17 +75,15 @@ def _cuts(family: Family, feasibility: Feasibility) -> Iterator[Ratio]:
 def _factors(value: Ratio) -> list[Ratio]:
     if degree(value.top) == 1:
         return [Ratio(value.top)]
-    _, powers, factors = factored(value.top)
-    found = [Ratio.of(1, ((atom, 1),)) for atom, _ in powers if atom >= FIRST_UNKNOWN]
-    return found + [Ratio(dict(factor)) for factor, _ in factors if degree(dict(factor))]
+    return [factor for factor, _ in value.factors()[1] if degree(factor.top)]
 
 
 def _monic(cut: Ratio) -> Ratio:
-    return cut / by_powers(cut, unknowns_in([cut])[0])[1]
+    return cut / cut.by_degree(unknowns_in([cut])[0])[1]
 
 
 def _derivative(value: Ratio, atom: int) -> Ratio:
-    parts = by_powers(value, atom).items()
+    parts = value.by_degree(atom).items()
     return sum((c * Ratio.of(e, ((atom, e - 1),) if e > 1 else ()) for e, c in parts if e), NOUGHT)
 
 

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
-from ..identities.rational_functions import NOUGHT, Laurent, Ratio
+from ..identities.laurent import Laurent
+from ..identities.rational_functions import NOUGHT, Ratio
 
 Matrix: TypeAlias = "list[list[Ratio]]"
 FIRST_UNKNOWN = 10**9
@@ -24,34 +25,6 @@ def unknowns_in(values: Iterable[Ratio]) -> list[int]:
 
 def degree(polynomial: Laurent) -> int:
     return max((sum(e for a, e in p if a >= FIRST_UNKNOWN) for p in polynomial), default=0)
-
-
-def by_powers(value: Ratio, atom: int) -> dict[int, Ratio]:
-    """The coefficient of each power of an atom that is not in the denominator."""
-    parts: dict[int, Laurent] = {}
-    for powers, c in value.top.items():
-        rest = tuple(pair for pair in powers if pair[0] != atom)
-        parts.setdefault(dict(powers).get(atom, 0), {})[rest] = c
-    return {e: Ratio.cancelled(top, value.bottom) for e, top in parts.items()}
-
-
-def substituted(value: Ratio, atom: int, image: Ratio, power: int = 1) -> Ratio:
-    """Writes `image` for the atom to that power, which must divide all its exponents."""
-    if atom not in value.atoms():
-        return value
-
-    def in_polynomial(polynomial: Laurent) -> Ratio:
-        parts = by_powers(Ratio(polynomial), atom).items()
-        return sum((c * image ** (e // power) for e, c in parts), NOUGHT)
-
-    result = in_polynomial(value.top)
-    for factor, exponent in value.bottom.items():
-        is_affected = any(a == atom for powers, _ in factor for a, _ in powers)
-        if is_affected:
-            result *= in_polynomial(dict(factor)) ** -exponent
-        else:
-            result *= Ratio(Ratio.of(1).top, {factor: exponent})
-    return result
 
 
 class Family(NamedTuple):
@@ -86,7 +59,7 @@ class Family(NamedTuple):
     def _with_one_eliminated(self) -> Family:
         """By the simplest coefficient, which brings in the fewest denominators."""
         equation = max(self.equations, key=lambda e: (unknowns_in([e])[-1], -len(e.top)))
-        splits = {atom: by_powers(equation, atom) for atom in unknowns_in([equation])}
+        splits = {atom: equation.by_degree(atom) for atom in unknowns_in([equation])}
         atom = min(splits, key=lambda a: (len(splits[a][1].top), -a))
         image = -splits[atom].get(0, NOUGHT) / splits[atom][1]
-        return self.mapped(lambda value: substituted(value, atom, image))
+        return self.mapped(lambda value: value.substituted(atom, image))

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ...kernel.language.terms import ONE, ZERO, Term, make, number
+from ...kernel.language.terms import ONE, ZERO, Term, make
 from ..dispatch import Head, Stage
-from ..identities.free_algebra import product_of, sum_of
+from ..identities.free_algebra import product_of, quotient_term, sum_of
+from ..identities.laurent import denominator, variable
 from ..identities.methods import algebra_of
-from ..identities.rational_functions import Ratio, common_powers, factored
+from ..identities.rational_functions import Ratio
 from ..identities.units import nonzero
 from ..loewner.hermitian_squares import Square, is_strict, nonnegative, positive
 from ..proof import Effort, Method, Proof
@@ -76,7 +77,8 @@ class _Writer:
         return algebra_of(self._proof).conclude(goal, form)
 
     def _pivots(self, matrix: Matrix) -> Iterator[Pivot]:
-        """LDL', with the simplest pivots that divide by nothing that may vanish."""
+        """LDL', with the simplest pivots that divide by nothing that may vanish. That of `sdp`
+        takes numbers, whose signs it can read, and so has no choice to make."""
         while diagonal := [i for i, row in enumerate(matrix) if row[i]]:
             diagonal.sort(key=lambda i: len(matrix[i][i].top))
             options = (Pivot(matrix[i][i], [c / matrix[i][i] for c in matrix[i]]) for i in diagonal)
@@ -94,7 +96,7 @@ class _Writer:
         """The factors of denominators that could not be shown non-zero."""
         factors = [Ratio(dict(factor)) for value in values for factor in value.bottom]
         for value in values:
-            factors += [Ratio.of(1, ((a, 1),)) for a, e in common_powers(value.top) if e < 0]
+            factors += [Ratio(variable(atom)) for atom, _ in denominator(value.top)]
         found = []
         for factor in dict.fromkeys(factors):
             term, oriented = self._ring.ratio_term(factor), self._oriented(factor)[0]
@@ -110,12 +112,8 @@ class _Writer:
 
     def _signed(self, value: Ratio, is_positive_wanted: bool) -> Term | None:
         """The value, in a form that shows that it is not negative."""
-        scale, powers, factors = factored(value.top)
-        parts = [(Ratio.of(1, ((atom, 1),)), exponent) for atom, exponent in powers]
-        parts += [(Ratio(dict(factor)), exponent) for factor, exponent in factors]
-        parts += [(Ratio(dict(factor)), -exponent) for factor, exponent in value.bottom.items()]
-        above: list[Term] = []
-        below: list[Term] = []
+        scale, parts = value.factors()
+        factors = []
         for part, exponent in parts:
             term, sign = self._oriented(part)
             if is_positive_wanted or exponent < 0:
@@ -127,10 +125,8 @@ class _Writer:
                     return whole if self._proof.establish(nonnegative(whole)) else None
                 if not self._proof.establish(nonnegative(term)):
                     return None
-            power = term if abs(exponent) == 1 else term ** number(abs(exponent))
-            (above if exponent > 0 else below).append(power)
-        form = product_of([number(scale), *above])
-        return form / product_of(below) if below else form
+            factors.append((term, exponent))
+        return quotient_term(scale, factors)
 
 
 METHODS = (Method(prove_by_multipliers, Head.ORDER, Stage.LINEAR, Effort.NORMAL),)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from operator import methodcaller
 from typing import TYPE_CHECKING
 
 from ...kernel.language.terms import Term, make
+from ..identities.laurent import collected, shifted
 from ..identities.methods import algebra_of
-from ..identities.rational_functions import NOUGHT, Laurent, Ratio
+from ..identities.rational_functions import NOUGHT, Ratio
 from ..proof import Proof
-from .family import FIRST_UNKNOWN, Family, by_powers, substituted
+from .family import FIRST_UNKNOWN, Family
 
 if TYPE_CHECKING:
     from ..sdp.interior_point import Array
@@ -38,14 +40,14 @@ class Ties:
             if change is None:
                 self._is_tied = True
             else:
-                self.family = self.family.mapped(lambda v, c=change: substituted(v, *c))  # type: ignore[misc]
-                waiting = [substituted(value, *change) for value in waiting]
+                self.family = self.family.mapped(methodcaller("substituted", *change))
+                waiting = [value.substituted(*change) for value in waiting]
 
     def _solved(self, equation: Ratio, others: list[Ratio]) -> tuple[int, Ratio, int] | None:
         values, options = self.family.equations + others, []
         monomials = [p for v in values for p in (*v.top, *(p for f in v.bottom for p, _ in f))]
         for atom in equation.atoms():
-            parts = by_powers(equation, atom)
+            parts = equation.by_degree(atom)
             power = max(parts)
             if len(parts) == 2 and min(parts) == 0:
                 if all(dict(powers).get(atom, 0) % power == 0 for powers in monomials):
@@ -57,17 +59,11 @@ class Ties:
         """Drops the coefficients of unknowns that vanish by the remaining equations."""
         if not self._is_tied or not value:
             return value
-        parts: dict[tuple[int, ...], Laurent] = {}
-        for powers, c in value.top.items():
-            parts.setdefault(tuple(a for a, _ in powers if a >= FIRST_UNKNOWN), {})[powers] = c
-        kept = [top for top in parts.values() if not self._vanishes(top)]
+        parts = collected(value.top, lambda atom: atom >= FIRST_UNKNOWN).items()
+        kept = [shifted(top, p) for p, top in parts if self._algebra.reduced({(): Ratio(top)})]
         if len(kept) == len(parts):
             return value
         return sum((Ratio.cancelled(top, value.bottom) for top in kept), NOUGHT)
-
-    def _vanishes(self, top: Laurent) -> bool:
-        plain = {tuple(pair for pair in p if pair[0] < FIRST_UNKNOWN): c for p, c in top.items()}
-        return not self._algebra.reduced({(): Ratio(plain)})
 
 
 class Samples:

@@ -7,10 +7,11 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from ...kernel.language.terms import ONE, Term, gap, identity, make, number, subterms
+from ..dispatch import ORDERS
 from ..identities.free_algebra import product_of
 from ..identities.methods import algebra_of
-from ..identities.rational_functions import NOUGHT, Laurent, Ratio
-from ..loewner.hermitian_squares import ORDERS, Square, nonnegative, positive
+from ..identities.rational_functions import NOUGHT, Ratio
+from ..loewner.hermitian_squares import Square, nonnegative, positive
 from ..loewner.sum_of_squares import has_matrices
 from ..proof import Proof
 from .family import Family, Matrix, unknown
@@ -33,16 +34,12 @@ class Program(NamedTuple):
     conditions: list[Term]  # the premises that speak of parameters alone
 
 
-def value_of(proof: Proof, term: Term) -> Ratio:
-    return algebra_of(proof).reduced_grid(term)[0][0].get((), NOUGHT)
-
-
 def read(proof: Proof, goal: Term) -> Program | None:
     premises = [p for p in proof.premises() if p.op in ORDERS and p.args[0].is_scalar]
     if not any(map(has_matrices, [goal, *premises])) or len(premises) > _MOST_HYPOTHESES:
         return None
-    ring, target = algebra_of(proof).ring, value_of(proof, gap(goal))
-    known = {p: value_of(proof, gap(p)) for p in (_squared(proof, p) for p in premises)}
+    ring, target = algebra_of(proof).ring, algebra_of(proof).value(gap(goal))
+    known = {p: algebra_of(proof).value(gap(p)) for p in (_squared(proof, p) for p in premises)}
     inner = _inner_products(proof, target, list(known.values()))
     linear = inner | _function_values(proof, target, list(known.values()), inner)
     if not inner or linear.isdisjoint(target.atoms()):
@@ -56,7 +53,7 @@ def read(proof: Proof, goal: Term) -> Program | None:
     if sum(len(form.vectors) for form in forms) > _MOST_VECTORS:
         return None
     blocks = [*hypotheses, Block(ONE, [ONE]), *forms]
-    rows: dict[int | None, Ratio] = _coefficients(-target, linear)
+    rows = (-target).collected(linear.__contains__)
     matrices: list[Matrix] = []
     count = 0
     for weight, vectors in blocks:
@@ -66,12 +63,12 @@ def read(proof: Proof, goal: Term) -> Program | None:
             product = weight
             if vectors[i] is not ONE:
                 product = make("transpose", vectors[i]) * weight * vectors[j]
-            value = value_of(proof, product) * Ratio.of(1 if i == j else 2)
+            value = algebra_of(proof).value(product) * Ratio.of(1 if i == j else 2)
             linear |= {a for a in value.atoms() if _is_new_product(proof, a, target)}
             if not _is_linear(value, linear):
                 return None
-            for atom, coefficient in _coefficients(value, linear).items():
-                rows[atom] = rows.get(atom, NOUGHT) + coefficient * entry
+            for powers, coefficient in value.collected(linear.__contains__).items():
+                rows[powers] = rows.get(powers, NOUGHT) + coefficient * entry
     scalar = [p for p in proof.premises() if p.op in (*ORDERS, "=", "!=") and p.args[0].is_scalar]
     conditions = [p for p in scalar if linear.isdisjoint(ring.ratio(gap(p)).atoms())]
     conditions = [p for p in conditions if not has_matrices(p) or _is_about(proof, p, linear)]
@@ -83,14 +80,14 @@ def _is_new_product(proof: Proof, atom: int, target: Ratio) -> bool:
 
 
 def _is_about(proof: Proof, premise: Term, linear: set[int]) -> bool:
-    value = value_of(proof, gap(_squared(proof, premise)))
+    value = algebra_of(proof).value(gap(_squared(proof, premise)))
     return bool(value) and linear.isdisjoint(value.atoms())
 
 
 def _squared(proof: Proof, premise: Term) -> Term:
     """A bound on a length, as one on its square."""
     atoms = algebra_of(proof).ring.atoms
-    sources = (atoms[a] for a in value_of(proof, gap(premise)).atoms())
+    sources = (atoms[a] for a in algebra_of(proof).value(gap(premise)).atoms())
     if premise.op not in ORDERS or not any(
         atom.kind == "block" and atom.source[0].op == "norm" for atom in sources
     ):
@@ -131,14 +128,6 @@ def _function_values(proof: Proof, target: Ratio, known: list[Ratio], inner: set
         if is_plain and all(_is_linear(v, {atom, *chosen, *inner}) for v in (target, *linked)):
             chosen.add(atom)
     return chosen
-
-
-def _coefficients(value: Ratio, linear: set[int]) -> dict[int | None, Ratio]:
-    parts: dict[int | None, Laurent] = {}
-    for powers, c in value.top.items():
-        atom = next((a for a, _ in powers if a in linear), None)
-        parts.setdefault(atom, {})[tuple(pair for pair in powers if pair[0] != atom)] = c
-    return {atom: Ratio.cancelled(top, value.bottom) for atom, top in parts.items()}
 
 
 def _forms(proof: Proof, inner: list[int]) -> list[Block]:

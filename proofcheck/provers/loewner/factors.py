@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ...kernel.language.shapes import Axis, join, leaves
 from ...kernel.language.terms import Term, blocks, gap, identity, make, zeros
 from ..identities.engine import Algebra
-from ..identities.free_algebra import Element, minus, plus
+from ..identities.free_algebra import Element, diagonal, minus, plus
 from ..identities.methods import algebra_of
 from ..proof import Effort, Proof
 from .hermitian_squares import (
@@ -20,15 +22,6 @@ from .hermitian_squares import (
 from .weights import is_symmetric
 
 _DIVISION_STEPS = 40
-
-
-def diagonal(cells: list[Term]) -> Term:
-    return blocks(
-        [
-            [p if i == j else zeros((p.shape[0], q.shape[1])) for j, q in enumerate(cells)]
-            for i, p in enumerate(cells)
-        ]
-    )
 
 
 def definite_weights(proof: Proof, size: Axis) -> list[Term]:
@@ -47,20 +40,13 @@ def prove_by_division(proof: Proof, goal: Term) -> bool:
         if known.op == "var" or leaves(known.shape[0]) != sizes:
             continue
         grid = algebra.reduced_grid(known)
-        quotients = [
-            next(
-                filter(
-                    None,
-                    (_quotient(algebra, t[j], g[j]) for t, g in zip(target, grid, strict=True)),
-                ),
-                None,
-            )
-            for j in range(len(sizes))
-        ]
+        columns = zip(zip(*target, strict=True), zip(*grid, strict=True), strict=True)
+        divisions = (map(partial(_quotient, algebra), *pair) for pair in columns)
+        quotients = [next(filter(None, column), None) for column in divisions]
         cells = [algebra.ring.term(q, (n, n)) for q, n in zip(quotients, sizes, strict=True) if q]
         if len(cells) < len(sizes):
             continue
-        if any(c for row in algebra.reduced_grid(subject - known * diagonal(cells)) for c in row):
+        if not algebra.reduces_to_zero(subject - known * diagonal(cells)):
             continue
         pairs = [pair for cell in cells if (pair := _definite_times_semidefinite(proof, cell))]
         if len(pairs) == len(cells):

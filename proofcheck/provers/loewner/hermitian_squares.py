@@ -8,11 +8,11 @@ from typing import NamedTuple
 from ...kernel.language.binding import forall, fresh
 from ...kernel.language.shapes import leaves
 from ...kernel.language.terms import ONE, ZERO, Term, blocks, gap, identity, make, zeros
-from ..identities.free_algebra import product_of, sum_of
+from ..dispatch import ORDERS
+from ..identities.free_algebra import diagonal, product_of, sum_of
 from ..identities.methods import algebra_of
 from ..proof import Effort, Proof
 
-ORDERS = ("<", "<=", ">", ">=")
 _STACKED_BLOCKS = 12
 
 
@@ -85,10 +85,7 @@ def conclude(proof: Proof, goal: Term, squares: Sequence[Square], divisor: Term 
 
 def _has_definite_weights(proof: Proof, square: Square) -> bool:
     parts = (square.scale, square.weight, square.right or ONE)
-    return all(
-        proof.holds(positive(part)) or proof.establish(positive(part), Effort.QUICK)
-        for part in parts
-    )
+    return all(proof.establish(positive(part), Effort.QUICK) for part in parts)
 
 
 def _trace_is_nonnegative(proof: Proof, square: Square) -> bool:
@@ -121,11 +118,7 @@ def _trace_is_positive(proof: Proof, square: Square) -> bool:
 def _stacked(squares: Sequence[Square]) -> Square:
     """One square that is the sum of several."""
     weights = [product_of([square.scale, square.weight]) for square in squares]
-    diagonal = [
-        [p if i == j else zeros((p.shape[0], q.shape[1])) for j, q in enumerate(weights)]
-        for i, p in enumerate(weights)
-    ]
-    return Square(ONE, blocks(diagonal), blocks([[square.factor] for square in squares]))
+    return Square(ONE, diagonal(weights), blocks([[square.factor] for square in squares]))
 
 
 def _is_made_definite(proof: Proof, squares: Sequence[Square]) -> bool:

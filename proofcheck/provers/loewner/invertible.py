@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from ...kernel.language.shapes import leaves
 from ...kernel.language.terms import Term, identity, make
-from ..identities.free_algebra import product_of
+from ..identities.free_algebra import diagonal, product_of
 from ..identities.functions import prove_inverse
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import UNIT
 from ..proof import Effort, Proof
-from .factors import definite_weights, diagonal
+from .factors import definite_weights
 from .hermitian_squares import known_gaps, positive, transposed
 from .weights import is_symmetric
 
@@ -47,10 +47,9 @@ def prove_invertible_by_weight(proof: Proof, goal: Term) -> bool:
 
 
 def _is_definite(proof: Proof, matrix: Term, effort: Effort) -> bool:
-    algebra = algebra_of(proof)
-    skew = algebra.reduced_grid(matrix - transposed(matrix))
+    has_no_skew = algebra_of(proof).reduces_to_zero(matrix - transposed(matrix))
     for signed in (matrix, -matrix):
-        if not any(cell for row in skew for cell in row):
+        if has_no_skew:
             if proof.establish(positive(signed), effort):
                 return True
         elif proof.establish(positive(signed + make("transpose", signed)), effort):

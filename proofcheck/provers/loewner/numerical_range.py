@@ -23,6 +23,7 @@ from ...kernel.language.terms import (
     subterms,
     zeros,
 )
+from ..dispatch import ORDERS
 from ..identities.free_algebra import sum_of
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import NOUGHT, Ratio
@@ -108,7 +109,7 @@ class _Eigenpair:
             return True
         if goal.op == "=" and goal.args[0].is_scalar and self._equation(goal):
             return True
-        if goal.op in ("<", "<=", ">", ">=") and goal.args[0].is_scalar:
+        if goal.op in ORDERS and goal.args[0].is_scalar:
             small, large = goal.args if goal.op in ("<", "<=") else goal.args[::-1]
             op = goal.op.replace(">", "<")
             if small.op == "sqrt":
@@ -156,13 +157,11 @@ class _Eigenpair:
         """c0, c1 and c2, where the subject is c0 + c1*a + c2*(a^2 + b^2)."""
         ring = self._algebra.ring
         a, b = ring.ratio(self._a), ring.ratio(self._b)
-        value, found = ring.ratio(subject), [NOUGHT] * 3
+        value = ring.ratio(subject)
         if any(part.op == "sqrt" and self._a in part.free for part in subterms(subject)):
-            value = self._algebra.reduced_grid(subject)[0][0].get((), NOUGHT)  # abs(lam)^2
-        for powers, coefficient in value.top.items():
-            degree = dict(powers).get(a.atoms()[0], 0)
-            if degree in (0, 1, 2) and b.atoms()[0] not in dict(powers):
-                found[degree] += Ratio({powers: coefficient}, value.bottom) / a**degree
+            value = self._algebra.value(subject)  # abs(lam)^2
+        parts = value.by_degree(b.atoms()[0]).get(0, NOUGHT).by_degree(a.atoms()[0])
+        found = [parts.get(degree, NOUGHT) for degree in range(3)]
         rest = value - found[0] - found[1] * a - found[2] * (a * a + b * b)
         return None if self._algebra.reduced({(): rest} if rest else {}) else found
 

@@ -155,7 +155,6 @@ def prove_by_end_points(proof: Proof, goal: Term) -> bool:
         return False
     for term in known_gaps(proof):
         if term.is_scalar and term.free <= goal.free and not proof.scope.signs.positive(term):
-            if algebra_of(proof).reduced_grid(term)[0][0].get(()):
-                if algebra_of(proof).reduced_grid(term)[0][0][()].value is None:
-                    return proof.cases(make("=", term, ZERO), goal)
+            if algebra_of(proof).value(term).value is None:
+                return proof.cases(make("=", term, ZERO), goal)
     return False

@@ -14,13 +14,8 @@ from .patterns import closed_atoms
 _PRODUCTS = 12
 
 
-def vanishes(proof: Proof, term: Term) -> bool:
-    rest = algebra_of(proof).remainder(term, Effort.QUICK)[0]
-    return not any(cell for row in rest for cell in row)
-
-
 def is_symmetric(proof: Proof, term: Term) -> bool:
-    return term.is_scalar or vanishes(proof, term - transposed(term))
+    return term.is_scalar or algebra_of(proof).vanishes(term - transposed(term))
 
 
 def matrix_weights(proof: Proof, subject: Term) -> list[Term]:
@@ -57,8 +52,8 @@ def quadratic_forms(proof: Proof, subject: Term, weights: list[Term]) -> list[Te
     for weight in weights + commuting_products(proof, weights):
         forms = [transposed(x) * weight * x for x in vectors if x.shape[0] == weight.shape[0]]
         for form in forms + [make("trace", weight)] * has_traces:
-            value = algebra.reduced_grid(form)[0][0].get(())
-            if value and len(value.top) > 1 and set(closed_atoms(algebra.ring, value)) <= wanted:
+            value = algebra.value(form)
+            if len(value.top) > 1 and set(closed_atoms(algebra.ring, value)) <= wanted:
                 found += [form] if justify(proof, weight) else []
     return found
 
@@ -81,7 +76,9 @@ def commuting_products(proof: Proof, weights: list[Term]) -> list[Term]:
     pairs = [
         (x, y)
         for x, y in combinations(plain, 2)
-        if x.shape == y.shape and "add" in (x.op, y.op) and vanishes(proof, x * y - y * x)
+        if x.shape == y.shape
+        and "add" in (x.op, y.op)
+        and algebra_of(proof).vanishes(x * y - y * x)
     ]
     triples = [
         x * y * z for x, y, z in combinations(plain, 3) if {(x, y), (x, z), (y, z)} <= set(pairs)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ...kernel.language.terms import ONE, Term, number
 from ...kernel.polynomials import Powers, powers_product
 from ..identities.free_algebra import product_of
-from ..identities.rational_functions import Laurent, multiplied, quotient_of, shifted
+from ..identities.laurent import Laurent, atoms_of, multiplied, quotient_of, shifted
 from ..sdp import Block, Solution, Vector, solve
-from .knowledge import Known, atoms_of, distinct
+from .knowledge import Known, distinct
 from .lemmas import Lemma
 from .newton_polytope import monomials_within
 from .orthant import Orthant
@@ -163,14 +163,14 @@ def decomposed(
         return None
     witnesses = [times(witness, multiplier) for witness in orthant.witnesses] if is_strict else []
     witnesses += [w for w, basis in bases if is_strict and w.relation == ">" and () in basis]
-    free = [shifted(known.polynomial, q, _ONE) for known, q in multiples]
+    free = [shifted(known.polynomial, q) for known, q in multiples]
     vectors = (target, *free, *(witness.polynomial for witness in witnesses))
     shapes = ((tuple(weight.polynomial.items()), tuple(basis)) for weight, basis in bases)
     key = hash((is_strict, *(tuple(vector.items()) for vector in vectors), *shapes))
     if key in failures:
         return None
     blocks: list[Block] = [
-        [[shifted(weight.polynomial, powers_product(u, v), _ONE) for v in basis] for u in basis]
+        [[shifted(weight.polynomial, powers_product(u, v)) for v in basis] for u in basis]
         for weight, basis in bases
     ]
     if is_strict:

@@ -8,10 +8,11 @@ from math import floor, prod
 from typing import Any
 
 from ...kernel.language.terms import FALSE, Term, gap, is_integer, make, negation, number, subterms
+from ..identities.laurent import atoms_of
 from ..identities.methods import algebra_of
 from ..proof import Effort, Proof
 from ..work import spend
-from .knowledge import Knowledge, Known, atoms_of, is_scalar_comparison
+from .knowledge import Knowledge, Known, is_scalar_comparison
 from .plausible import is_plausible
 from .positivstellensatz import prove_positive
 from .splits import is_nested_deeply, prove_by_contradiction

@@ -7,10 +7,16 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...kernel.language.terms import COMPARISONS, ZERO, Term, gap, is_integer, make, number
-from ...kernel.polynomials import powers_raised
-from ..identities.free_algebra import product_of
+from ..identities.free_algebra import product_of, raised
+from ..identities.laurent import (
+    Laurent,
+    atoms_of,
+    denominator,
+    multiplied,
+    shifted,
+    variable,
+)
 from ..identities.methods import algebra_of
-from ..identities.rational_functions import Laurent, common_powers, multiplied, shifted
 from ..identities.units import nonzero
 from ..proof import Effort, Proof
 from .atoms import about_atom, tightened
@@ -29,10 +35,6 @@ class Known(NamedTuple):
     lemmas: tuple[Lemma, ...] = ()
 
 
-def atoms_of(polynomial: Laurent) -> list[int]:
-    return sorted({atom for powers in polynomial for atom, _ in powers})
-
-
 def is_scalar_comparison(formula: Term) -> bool:
     return formula.op in COMPARISONS and formula.args[0].is_scalar
 
@@ -48,9 +50,9 @@ class Knowledge:
     def cleared(self, term: Term) -> tuple[Laurent, list[Term]] | None:
         """The numerator of a term, and the positive factors that the term was multiplied by."""
         value, effort = self._ring.ratio(term), min(self._proof.effort, Effort.NORMAL)
-        below = tuple(pair for pair in common_powers(value.top) if pair[1] < 0)
-        top, factors = shifted(value.top, powers_raised(below, -1), Fraction(1)), []
-        parts: list[tuple[Laurent, int]] = [({((a, 1),): Fraction(1)}, -e) for a, e in below]
+        below = denominator(value.top)
+        top, factors = shifted(value.top, below), []
+        parts = [(variable(atom), exponent) for atom, exponent in below]
         for part, exponent in parts + [(dict(f), e) for f, e in value.bottom.items()]:
             factor = self._ring.polynomial_term(part)
             signs = [(e, s) for e in dict.fromkeys([Effort.QUICK, effort]) for s in (1, -1)]
@@ -63,7 +65,7 @@ class Knowledge:
                     return None
                 if exponent % 2:
                     top, exponent = multiplied(top, part), exponent + 1
-            factors.append(factor if exponent == 1 else factor ** number(exponent))
+            factors.append(raised(factor, exponent))
         return top, factors
 
     def of_lemma(self, lemma: Lemma) -> list[Known]:

@@ -7,7 +7,7 @@ from ...kernel.language.terms import FALSE, Term
 from ...kernel.numerics.evaluate import Evaluator
 from ..dispatch import Head, Stage
 from ..proof import Effort, Method, Proof
-from . import integers, radicals, splits
+from . import factors, integers, radicals, splits
 from .positivstellensatz import prove_positive
 
 
@@ -39,6 +39,7 @@ def prove_by_false_fact(proof: Proof, goal: Term) -> bool:
 
 METHODS = (
     Method(prove_by_false_fact, Head.ABSURD, Stage.FORM, Effort.QUICK),
+    Method(factors.prove_by_plain_factors, Head.ORDER, Stage.LINEAR, Effort.QUICK),
     Method(prove_by_linear_program, Head.ORDER | Head.ABSURD, Stage.LINEAR, Effort.QUICK),
     Method(integers.prove_integer_order, Head.ORDER, Stage.LINEAR, Effort.QUICK),
     Method(
@@ -48,7 +49,7 @@ METHODS = (
         Effort.NORMAL,
     ),
     Method(radicals.prove_by_root_pairs, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
-    Method(splits.prove_by_factors, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
+    Method(factors.prove_by_factors, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
     Method(radicals.prove_by_squaring, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
     Method(prove_by_small_squares, Head.ORDER | Head.ABSURD, Stage.GENERAL, Effort.NORMAL),
     Method(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...kernel.polynomials import Powers
+from ..identities.laurent import atoms_of
 
 _DIRECTIONS = 200
 
@@ -17,7 +18,7 @@ def monomials_within(support: Sequence[Powers], most: int) -> list[Powers] | Non
     """
     import numpy as np
 
-    variables = sorted({index for powers in support for index, _ in powers})
+    variables = atoms_of(support)
     corners = np.array([[dict(powers).get(i, 0) for i in variables] for powers in support], float)
     points: Any = np.zeros((1, 0))
     rng = np.random.default_rng(0)

@@ -15,11 +15,22 @@ from math import prod
 
 from ...kernel.language.terms import ONE, Term, number
 from ...kernel.polynomials import Powers, powers_raised
-from ..identities.free_algebra import Ring, product_of, sum_of
-from ..identities.rational_functions import Laurent, added, common_powers, multiplied, shifted
-from .knowledge import Known, atoms_of
+from ..identities.free_algebra import Ring, product_of, raised
+from ..identities.laurent import (
+    Laurent,
+    added,
+    atoms_of,
+    by_degree,
+    degree,
+    denominator,
+    graded,
+    multiplied,
+    shifted,
+    variable,
+)
+from ..identities.rational_functions import Ratio, horner
+from .knowledge import Known
 from .lemmas import Lemma
-from .substitution import by_degree, degree, graded, homogeneous, variable, with_power_put
 
 _ONE = Fraction(1)
 
@@ -52,14 +63,10 @@ class Orthant:
         terms = (
             self.signed[i].term if i in self.signed else self._ring.atom_term(i) for i, _ in powers
         )
-        return [t if e == 1 else t ** number(e) for t, (_, e) in zip(terms, powers, strict=True)]
+        return [raised(t, e) for t, (_, e) in zip(terms, powers, strict=True)]
 
     def term(self, polynomial: Laurent) -> Term:
-        summands = []
-        for powers, c in sorted(polynomial.items(), key=lambda pair: (pair[1] < 0, pair[0])):
-            summand = product_of([number(abs(c)), *self.factors(powers)])
-            summands.append(summand if c > 0 else -summand)
-        return sum_of(summands, (1, 1))
+        return self._ring.polynomial_term(polynomial, self.factors)
 
     def monomial(self, powers: Powers) -> Known:
         """A monomial whose odd powers are all of signed variables."""
@@ -114,11 +121,10 @@ class Orthant:
 
     def _put(self, index: int, value: Laurent, step: int = 1) -> None:
         def changed(polynomial: Laurent) -> tuple[Laurent, list[Term]]:
-            result = with_power_put(polynomial, index, step, value)
-            common = common_powers(result) if result else ()
-            below = powers_raised(tuple(pair for pair in common if pair[1] < 0), -1)
+            result = Ratio(polynomial).substituted(index, Ratio(value), step).top
+            below = denominator(result)
             self.retired += self.monomial(below).lemmas
-            return shifted(result, below, _ONE), self.factors(below)
+            return shifted(result, below), self.factors(below)
 
         def moved(known: Known) -> Known:
             polynomial, factors = changed(known.polynomial)
@@ -171,9 +177,9 @@ class Orthant:
             polynomials = (self.goal, *(other.polynomial for other in others))
             if all(len({e % step for e in graded(p, indices)}) == 1 for p in polynomials):
                 one = shifted(parts[step], (), -1 / parts[0][()])
-                self.goal = homogeneous(self.goal, indices, one, step)
+                self.goal = _homogeneous(self.goal, indices, one, step)
                 self.knowns = [Known(one, ">", ONE)] + [
-                    k._replace(polynomial=homogeneous(k.polynomial, indices, one, step))
+                    k._replace(polynomial=_homogeneous(k.polynomial, indices, one, step))
                     for k in others
                 ]
                 self.witnesses = [k for k in self.knowns if k.relation == ">"]
@@ -232,12 +238,12 @@ class Orthant:
             other = shifted(self._as_variable(known), (), 1 / known.polynomial[()])
             one = added(shifted(variable(index), (), 1 / width), other)
             top = max(degree(p, index) for p in (self.goal, *(k.polynomial for k in self.knowns)))
-            self.goal = homogeneous(self.goal, [index], one, least=top)
+            self.goal = _homogeneous(self.goal, [index], one, least=top)
             self.knowns = [
-                k._replace(polynomial=homogeneous(k.polynomial, [index], one)) for k in self.knowns
+                k._replace(polynomial=_homogeneous(k.polynomial, [index], one)) for k in self.knowns
             ]
             self.witnesses = [
-                k._replace(polynomial=homogeneous(k.polynomial, [index], one, least=top))
+                k._replace(polynomial=_homogeneous(k.polynomial, [index], one, least=top))
                 for k in self.witnesses
             ]
             self.ones.append(one)
@@ -245,3 +251,12 @@ class Orthant:
     def elevated(self, polynomial: Laurent) -> Laurent:
         """The same value, one degree higher in each interval."""
         return reduce(multiplied, self.ones, polynomial)
+
+
+def _homogeneous(
+    polynomial: Laurent, indices: Sequence[int], one: Laurent, step: int = 1, least: int = 0
+) -> Laurent:
+    """Lower parts are multiplied by `one`, of degree `step`, up to the top degree or `least`."""
+    parts = graded(polynomial, indices)
+    top = max([least, *parts])
+    return horner([parts.get(e, {}) for e in range(top % step, top + 1, step)], Ratio(one)).top

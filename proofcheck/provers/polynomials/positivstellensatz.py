@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import reduce
 
 from ...kernel.errors import TooLarge
 from ...kernel.language.terms import FALSE, ONE, ZERO, Term, gap, make, number
+from ..dispatch import ORDERS
 from ..identities.free_algebra import Ring, product_of, sum_of
+from ..identities.laurent import Laurent, added, atoms_of
 from ..identities.methods import algebra_of
-from ..identities.rational_functions import Laurent, added
 from ..proof import Effort, Proof
 from .cone import UNITY, Decomposition, Reach, by_coefficients, decomposed, times
-from .knowledge import Knowledge, Known, atoms_of, is_scalar_comparison
+from .knowledge import Knowledge, Known, is_scalar_comparison
 from .lemmas import Lemma
 from .orthant import Orthant
 from .plausible import is_plausible
@@ -42,7 +44,7 @@ _PAIRED_TERMS = {Effort.QUICK: 40, Effort.NORMAL: 100, Effort.FULL: 1000}
 
 
 def is_scalar_order(goal: Term) -> bool:
-    return goal.op in ("<", "<=", ">", ">=") and goal.args[0].is_scalar
+    return goal.op in ORDERS and goal.args[0].is_scalar
 
 
 def prove_positive(proof: Proof, goal: Term, effort: Effort, extra: Sequence[Lemma] = ()) -> bool:
@@ -120,9 +122,7 @@ def _multipliers(orthant: Orthant, count: int) -> Iterator[Known]:
     others = [index for index in atoms_of(orthant.goal) if index not in paired]
     parts = [orthant.monomial(((i, 1 if i in orthant.signed else 2),)) for i in others]
     for summands in ([parts] if len(parts) > 1 else []) + [[UNITY, *parts]] if orthant.goal else ():
-        polynomial: Laurent = {}
-        for summand in summands:
-            polynomial = added(polynomial, summand.polynomial)
+        polynomial = reduce(added, (summand.polynomial for summand in summands))
         relation = ">" if any(summand.relation == ">" for summand in summands) else ">="
         term = make("add", *(summand.term for summand in summands))
         lemmas = tuple(lemma for summand in summands for lemma in summand.lemmas)

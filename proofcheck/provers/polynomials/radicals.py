@@ -10,10 +10,11 @@ from math import lcm
 from ...kernel.language.terms import ZERO, Term, gap, make, number
 from ...kernel.polynomials import Powers, powers_product, powers_raised
 from ..identities.free_algebra import product_of
+from ..identities.laurent import Laurent, atoms_of, common_powers
 from ..identities.methods import algebra_of
-from ..identities.rational_functions import NOUGHT, Laurent, Ratio, common_powers
+from ..identities.rational_functions import NOUGHT, Ratio
 from ..proof import Effort, Proof
-from .knowledge import Knowledge, atoms_of
+from .knowledge import Knowledge
 from .lemmas import Lemma
 from .plausible import is_plausible
 from .positivstellensatz import prove_positive

@@ -1,17 +1,13 @@
-"""Reduces a scalar goal to simpler ones: by factors and by cases."""
+"""Reduces a scalar goal to simpler ones by cases."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ...kernel.language.terms import FALSE, ZERO, Term, gap, is_integer, make, number, subterms
-from ..identities.free_algebra import product_of
-from ..identities.methods import algebra_of
-from ..identities.rational_functions import factored
-from ..identities.units import nonzero
+from ...kernel.language.terms import FALSE, ZERO, Term, is_integer, make, number, subterms
 from ..proof import Effort, Proof
 from .atoms import is_quickly
-from .knowledge import Knowledge, is_scalar_comparison
+from .knowledge import is_scalar_comparison
 from .plausible import is_plausible
 from .positivstellensatz import is_scalar_order, prove_positive
 
@@ -20,34 +16,6 @@ _CASE_DEPTH = 8
 
 def is_nested_deeply(proof: Proof, depth: int = _CASE_DEPTH) -> bool:
     return len(proof.scope.facts.maps) > depth + 2
-
-
-def _relation(goal: Term) -> str:
-    return goal.op.replace("<", ">")
-
-
-def prove_by_factors(proof: Proof, goal: Term) -> bool:
-    """Each factor of the numerator has one sign."""
-    cleared = is_plausible(proof, goal) and proof.kept(Knowledge).cleared(gap(goal))
-    if not cleared or not cleared[0]:
-        return False
-    ring, relation = algebra_of(proof).ring, _relation(goal)
-    scale, powers, parts = factored(cleared[0])
-    factors = [(ring.atom_term(atom), exponent) for atom, exponent in powers]
-    factors += [(ring.polynomial_term(dict(part)), exponent) for part, exponent in parts]
-    if sum(exponent for _, exponent in factors) < 2:
-        return False
-    signed, orders = [], []
-    for factor, exponent in factors:
-        if exponent % 2 and not is_plausible(proof, make(relation, factor, ZERO)):
-            factor, scale = -factor, -scale
-        signed.append(factor if exponent == 1 else factor ** number(exponent))
-        if exponent % 2 or relation == ">":
-            orders.append(make(relation, factor, ZERO) if exponent % 2 else nonzero(factor))
-    if scale < 0 or not all(is_plausible(proof, order) for order in orders):
-        return False
-    form = product_of([number(scale), *signed]) / product_of(cleared[1])
-    return all(map(proof.establish, orders)) and proof.algebra(goal, form)
 
 
 def _kinks(proof: Proof, formulas: Iterable[Term]) -> Iterator[Term]:
