@@ -15,6 +15,7 @@ from ...kernel.language.shapes import SCALAR
 from ...kernel.language.terms import Term, make
 from ...kernel.polynomials import Powers, Word, powers_raised
 from ..proof import Proof
+from ..work import spend
 from .free_algebra import Ring
 from .laurent import atoms_of, by_degree, common_powers, denominator, quotient_of, shifted
 from .rational_functions import NOUGHT, UNIT, Ratio
@@ -55,6 +56,7 @@ class ScalarBasis:
     def reduced(self, value: Ratio, word: Word, used: list[Multiple]) -> Ratio:
         """The remainder of the coefficient of a word. Only its numerator is reduced."""
         for _ in range(_ROUNDS):
+            spend(5 + len(self.rules) + 2 * len(value.top))
             below = denominator(value.top)
             top = shifted(value.top, below) if below else value.top
             atoms = set(atoms_of(top))

@@ -10,7 +10,9 @@ from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
+from ...kernel.limits import bits
 from ...kernel.polynomials import Powers, powers_product, powers_raised
+from ..work import spend
 
 Laurent: TypeAlias = "dict[Powers, Fraction]"
 # An irreducible polynomial, as its sorted terms: no atom divides it, and its last coefficient is 1.
@@ -26,6 +28,7 @@ def atoms_of(monomials: Iterable[Powers]) -> list[int]:
 
 
 def added(first: Laurent, second: Laurent) -> Laurent:
+    spend(1 + len(first) // 50 + 2 * len(second))
     result = dict(first)
     for powers, coefficient in second.items():
         if total := result.pop(powers, 0) + coefficient:
@@ -34,6 +37,7 @@ def added(first: Laurent, second: Laurent) -> Laurent:
 
 
 def shifted(polynomial: Laurent, powers: Powers, scale: Fraction = Fraction(1)) -> Laurent:
+    spend(1 + len(polynomial) * (3 + bits(scale) // 100))
     return {powers_product(p, powers): c * scale for p, c in polynomial.items()}
 
 
@@ -104,6 +108,7 @@ def divided(polynomial: Laurent, factor: Factor) -> Laurent | None:
     rest, quotient = shifted(polynomial, powers_raised(common, -1)), {}
     lead = max(divisor, key=_lexicographic)
     while rest:
+        spend(len(rest) // 4)
         top = max(rest, key=_lexicographic)
         powers, scale = quotient_of(top, lead), rest[top] / divisor[lead]
         if powers is None:
@@ -151,6 +156,7 @@ def _sympy_factors(polynomial: Laurent) -> list[tuple[Laurent, int]]:
         tuple(dict(powers).get(atom, 0) for atom in atoms): QQ(c.numerator, c.denominator)
         for powers, c in polynomial.items()
     }
+    spend(500 + 20 * len(dense) * len(atoms) * max(map(sum, dense)))
     scale, parts = polynomials.from_dict(dense).factor_list()
 
     def sparse(part: dict[tuple[int, ...], Fraction]) -> Laurent:

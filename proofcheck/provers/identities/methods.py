@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...kernel.language.shapes import SCALAR, fits, is_square
 from ...kernel.language.terms import FALSE, ONE, ZERO, Term, gap, make, subterms
 from ..dispatch import Head, Stage
-from ..proof import Effort, Method, Proof
+from ..proof import Effort, Method, Preparation, Proof
 from ..work import within, work_left
 from .consequences import add_consequences, prove_by_roots, relate_logarithms, widen_traces
 from .determinants import Determinants
@@ -270,7 +270,7 @@ def prove_by_doubtful_cases(proof: Proof, goal: Term) -> bool:
 
 
 METHODS = (
-    Method(prepare_inverses, Head.RELATION, Stage.EARLY, Effort.QUICK),
+    Preparation(prepare_inverses, Head.RELATION, Stage.EARLY, Effort.QUICK),
     Method(prove_equation, Head.ANY_EQUATION, Stage.FORM, Effort.QUICK),
     Method(prove_invertible, Head.INVERTIBLE, Stage.FORM, Effort.QUICK),
     Method(prove_nonzero, Head.UNEQUAL, Stage.FORM, Effort.QUICK),
