@@ -5,5 +5,5 @@ certificate and replays it, down to the axioms. The `.claims` files are the sour
 
 To add a lemma, write it in a theory file and run `make library`. Its hints may `use` any axiom,
 any lemma of another theory, and the lemmas above it. Where the search would need the very lemma
-that it is to prove, the certificate is written by hand, and a comment `By hand` gives its idea.
+that it is to prove, the certificate is the source, and a comment `Explicit steps` gives its idea.
 """

@@ -1,14 +1,17 @@
-"""The rule `textbook`, and the truth of its facts."""
+"""The rule `textbook`, the truth of its axioms, and the replay of its library lemmas."""
 
+import json
 import random
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from kernel.writing import SQUARE, accept, by, reject, statement
+from kernel.writing import SQUARE, accept, by, proof, reject, statement, step
 
 from proofcheck import kernel
+from proofcheck.kernel import limits
+from proofcheck.kernel.__main__ import outcome_text
 from proofcheck.kernel.errors import Undecided
 from proofcheck.kernel.language.binding import substitute
 from proofcheck.kernel.language.names import Names
@@ -16,7 +19,7 @@ from proofcheck.kernel.language.shapes import leaves, resized
 from proofcheck.kernel.language.terms import blocks, make, number
 from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined
 from proofcheck.kernel.rules import lemmas
-from proofcheck.kernel.rules.lemmas import textbook_fact, textbook_lines
+from proofcheck.kernel.rules.lemmas import axioms, textbook_fact, textbook_lines
 from proofcheck.provers.counterexamples import find_counterexample
 from proofcheck.provers.methods import METHODS
 from proofcheck.provers.proof import Effort, Search
@@ -54,10 +57,15 @@ def test_rejects(text, name, given, reason):
     reject(by("textbook", text, name=name, with_=given), reason)
 
 
-def test_no_two_facts_share_a_name():
+def test_released_facts_keep_their_statements():
+    released = json.loads(Path(__file__).with_name("released_facts.json").read_text("utf-8"))
+    assert released.items() <= textbook_lines().items()
+
+
+def test_no_two_axioms_share_a_name():
     files = (Path(kernel.__file__).parent / "axioms").glob("*.claims")
     lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
-    assert sum(line.startswith("claim ") for line in lines) == len(lemmas.axioms())
+    assert sum(line.startswith("claim ") for line in lines) == len(axioms())
 
 
 def test_facts_are_read_from_claim_files_without_their_comments(tmp_path, monkeypatch):
@@ -65,7 +73,7 @@ def test_facts_are_read_from_claim_files_without_their_comments(tmp_path, monkey
     (tmp_path / "facts.claims").write_text(text, "utf-8")
     (tmp_path / "facts.claims~").write_text("claim stale:\n    show 1 = 2")
     monkeypatch.setattr(lemmas, "AXIOMS", str(tmp_path))
-    found = {name: axiom.lines for name, axiom in lemmas.axioms.__wrapped__().items()}
+    found = {name: axiom.lines for name, axiom in axioms.__wrapped__().items()}
     assert found == {"one": ["real γ", "show γ = γ"], "two": ["show 1 = 1"]}
 
 
@@ -109,8 +117,8 @@ def is_quantified(name):
     return any(part.op in ("forall", "eigall") for part in textbook_fact(name).hypotheses)
 
 
-@pytest.mark.parametrize("name", [name for name in textbook_lines() if not is_quantified(name)])
-def test_no_random_point_refutes_a_fact(name):
+@pytest.mark.parametrize("name", [name for name in axioms() if not is_quantified(name)])
+def test_no_random_point_refutes_an_axiom(name):
     fact = textbook_fact(name)
     failures = list(outcomes(fact))
     if not failures:  # its hypotheses are equations that plain sampling does not hit
@@ -120,8 +128,8 @@ def test_no_random_point_refutes_a_fact(name):
     assert not any(failures)
 
 
-def test_every_fact_with_a_quantified_hypothesis_has_a_test_of_its_own():
-    names = filter(is_quantified, textbook_lines())
+def test_every_axiom_with_a_quantified_hypothesis_has_a_test_of_its_own():
+    names = filter(is_quantified, axioms())
     assert all(f"test_{name}" in globals() for name in names)
 
 
@@ -156,3 +164,108 @@ def test_spectrum_at_least():
 
 def test_spectrum_above():
     check_spectral_fact("spectrum_above", ">")
+
+
+SIGN = "real x | show x^2 + 1 >= 2*x"
+DIRECT = by("algebra", SIGN, as_="(x - 1)^2")
+
+
+def citing(name, text=SIGN):
+    return by("textbook", text, name=name, with_={"x": "x"})
+
+
+@pytest.fixture
+def library(tmp_path, monkeypatch):
+    """Fills an empty library with the certificates that it is given by name."""
+
+    def write(**records):
+        for name, record in records.items():
+            named = record | {"name": name} if record["name"] == "claim" else record
+            (tmp_path / f"{name}.json").write_text(json.dumps(named))
+        lemmas.forget_textbook()
+
+    monkeypatch.setattr(lemmas, "LIBRARY", str(tmp_path))
+    yield write
+    lemmas.forget_textbook()
+
+
+def test_a_library_lemma_may_rest_on_another(library):
+    library(low=DIRECT, high=citing("low"))
+    assert accept(citing("high")).tiers == ("core",)
+    reject(citing("high", "real x | show x^2 >= 2*x"), "what it shows")
+
+
+@pytest.mark.parametrize(
+    ("low", "reason"),
+    [
+        (proof(SIGN), "'low' is rejected"),
+        (DIRECT | {"statement": ["real x", "show x^2 >= 2*x"]}, "'low' is rejected"),
+        (DIRECT | {"statement": [1]}, "must be text"),
+        (DIRECT | {"name": "other"}, "no proof of 'low'"),
+        (citing("absent"), "no textbook fact 'absent'"),
+        (citing("low"), "'low' rests on itself"),
+        (citing("high"), "'high' rests on itself"),
+    ],
+)
+def test_a_bad_library_certificate_rejects_what_rests_on_it(library, low, reason):
+    library(low=low, high=citing("low"), sound=DIRECT)
+    reject(citing("high"), reason)
+    reject(citing("high"), reason)
+    accept(citing("sound"))
+
+
+def test_a_refutation_is_no_library_lemma(library):
+    false = "real x | show x > 0"
+    record = proof(false) | {"verdict": "refuted", "evidence": {"point": {"x": "0"}}}
+    accept(record)
+    library(false=record)
+    reject(citing("false", false), "no proof of 'false'")
+
+
+def test_the_library_cannot_restate_an_axiom(library):
+    library(floor_bounds=DIRECT)
+    reject(citing("floor_bounds"), "what it shows")
+
+
+def work_for(record):
+    spent = []
+    token = limits.payer.set(spent.append)
+    try:
+        accept(record)
+    finally:
+        limits.payer.reset(token)
+    return sum(spent)
+
+
+def test_a_library_lemma_has_its_own_allowance_of_work(library, monkeypatch):
+    chain = {f"link{i}": citing(f"link{i - 1}") for i in range(1, 20)}
+    library(link0=DIRECT, **chain)
+    monkeypatch.setattr(limits, "WORK", 3 * work_for(citing("link0")))
+    accept(citing("link19"))
+
+
+def test_a_library_lemma_is_replayed_once(library):
+    library(low=DIRECT)
+    for _ in range(3):
+        accept(citing("low"))
+    assert lemmas.textbook_tiers.cache_info().misses == 1
+
+
+def test_tiers_are_named_through_every_kind_of_lemma(library):
+    general = "t + 1 > 0 for real t where 0 <= t <= 1"
+    text, boxed = f"show {general}", step("box", general, tree=[0])
+    library(low=proof(text, boxed), high=by("textbook", text, name="low", with_={}))
+    local = {"name": "own", "statement": [text], "steps": [{"id": 1} | boxed]}
+    for record in (
+        proof(text, boxed),
+        by("textbook", text, name="high", with_={}),
+        proof(text, step("lemma", general, name="own", with_={}), lemmas=[local]),
+    ):
+        assert "rests on: core, numerics" in outcome_text("file", accept(record))
+
+
+def test_an_axiom_has_the_tier_of_its_file(library, tmp_path, monkeypatch):
+    (tmp_path / "probability.claims").write_text("claim sure:\n real x\n show x^2 + 1 >= 2*x")
+    monkeypatch.setattr(lemmas, "AXIOMS", str(tmp_path))
+    library(high=citing("sure"))
+    assert accept(citing("high")).tiers == ("core", "probability")
