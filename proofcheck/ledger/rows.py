@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields, replace
@@ -64,7 +66,7 @@ def read_ledger(path: Path, claim_names: Iterable[str]) -> Ledger:
     except UnicodeDecodeError:
         raise BadInput(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path}: {error}") from None
+        raise BadInput(f"{path}: {error}{_culprit(text, str(error))}") from None
     title = tables.pop("title", path.resolve().parent.name)
     # A row may have this label too, and is then a table.
     headlines = [] if isinstance(tables.get("headlines"), dict) else tables.pop("headlines", [])
@@ -77,6 +79,15 @@ def read_ledger(path: Path, claim_names: Iterable[str]) -> Ledger:
         _require_targets(f"{path}: {label}", row, ledger, known)
     ledger.in_order_of_need()
     return ledger
+
+
+def _culprit(text: str, message: str) -> str:
+    """Names the character that TOML stopped at, since a no-break space cannot be seen."""
+    place = re.search(r"at line (\d+), column (\d+)", message)
+    found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    if found.isascii():
+        return f"; it stops at `{found}`" if found.strip() else ""
+    return f"; it stops at U+{ord(found):04X} {unicodedata.name(found, '')}"
 
 
 def _row(place: str, table: Any) -> Row:

@@ -46,3 +46,11 @@ def test_a_label_is_checked_too(tmp_path):
 def test_a_claim_may_be_named_in_either_spelling(tmp_path):
     row = read(tmp_path, 'claims = ["\u00b5_bound", "e\u0301"]', ["\u03bc_bound", "\u00e9"])
     assert row.claims == ("\u03bc_bound", "\u00e9")
+
+
+@pytest.mark.parametrize(
+    ("line", "named"), [('says =\u00a0"a"', "NO-BREAK SPACE"), ("says = “a”", "LEFT DOUBLE QUOT")]
+)
+def test_the_character_that_toml_stops_at_is_named(tmp_path, line, named):
+    with pytest.raises(BadInput, match=f"line 3.*{named}"):
+        read(tmp_path, line)
