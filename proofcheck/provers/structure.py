@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..kernel.errors import Undecided
 from ..kernel.language.terms import Term, conjuncts, negation
 from ..kernel.numerics.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
+from .definitions import prove_by_definitions
 from .dispatch import Head, Stage
 from .enclosures.cost import kernel_seconds
 from .proof import Effort, Method, Proof
@@ -50,4 +51,5 @@ METHODS = (
     Method(prove_by_evaluation, Head.ANY, Stage.EARLY, Effort.QUICK),
     Method(prove_defined, Head.DEFINED, Stage.FORM, Effort.QUICK),
     Method(prove_quantified, Head.FORALL, Stage.FORM, Effort.QUICK),
+    Method(prove_by_definitions, Head.RELATION, Stage.FORM, Effort.QUICK),
 )
