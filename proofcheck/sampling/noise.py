@@ -58,7 +58,8 @@ class _Noisy(Floats):
         if term.op in ("oo", "I", "zeros"):
             return value
         value = np.where(np.isinf(value), np.nan, value)
-        size = sort_of(term).magnitude(value) if term.op == "var" else largest(value)
+        is_drawn = term.op == "var" and term.data[1] != "dim"
+        size = sort_of(term).magnitude(value) if is_drawn else largest(value)
         if is_integer(term):
             if not (size > _EXACT_INTEGERS).any():
                 return value
