@@ -11,6 +11,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..kernel import limits
+
 Array: TypeAlias = NDArray[Any]
 _ROUNDING = 4e-15
 _SINGULAR = 1e-13
@@ -42,6 +44,7 @@ def largest(x: Array) -> Array:
 
 def _finite(x: Array) -> tuple[Array, Array]:
     """The stack with zeros for matrices that are not finite, and NaN or 0 to add to a result."""
+    limits.charge(40 + x.size // 3)  # for the factorisation that follows
     is_finite = np.isfinite(x).all(axis=(-2, -1), keepdims=True)
     return np.where(is_finite, x, 0), np.where(is_finite, 0, np.nan)
 

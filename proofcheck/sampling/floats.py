@@ -205,6 +205,7 @@ class Floats:
             raise NotImplementedError(f"floats have no meaning for `{op}`")
         left, right = map(self._value, args[::-1] if op in ("<", "<=") else args)
         gap = arrays.total([left, -right])
+        limits.charge(3 * (_CALL_WORK + gap.size // _ENTRIES_PER_UNIT))
         if by_sides:
             scale = arrays.largest(left) + arrays.largest(right)
         else:

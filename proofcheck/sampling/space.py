@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ..kernel import limits
 from ..kernel.language.shapes import leaves
 from ..kernel.language.terms import make
 from . import arrays, pools
@@ -144,6 +145,7 @@ class Space:
     def _solved(self, placement: Placement, batch: Batch) -> Array:
         x = placement.variable
         value = batch[x]
+        limits.charge(100 + value.size // 20)  # for drawing or repairing it
         if placement.solution is not None:
             solution = self.floats(batch).value(placement.solution)
             value = np.where(np.isfinite(solution), solution, value)

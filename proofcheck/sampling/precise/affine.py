@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from mpmath import mp
 
+from ...kernel import limits
 from ...kernel.language.terms import Term, make, zeros
 from .numeric import RELAXED, Bindings, Numeric, shaped, size_of
 from .values import Real, as_array
@@ -57,6 +58,7 @@ class AffineStep:
 
 
 def _product(left: Array, right: Array, bits: int) -> Array:
+    limits.charge(5 + left.size * right.shape[-1] * (1 if bits else 4))
     return (left @ right) >> bits if bits else left @ right
 
 

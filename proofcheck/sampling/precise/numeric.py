@@ -93,7 +93,7 @@ class Numeric:
 
     def _computed(self, term: Term, bindings: Bindings, done: dict[Term, Value]) -> Value:
         op, args = term.op, term.args
-        limits.charge(5 + (mp.prec // 400) ** 2 // 8 + mp.prec // 200)
+        limits.charge(12 + mp.prec // 30 + (mp.prec // 1000) ** 2)
         if op == "num":
             return mp.mpf(term.data.numerator) / term.data.denominator
         if op in self.routines:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import numpy as np
 from mpmath import mp
 
+from ...kernel import limits
 from ...kernel.language.terms import Term
 from .affine import AffineStep, Array
 from .errors import NoEstimate, UndefinedAt
@@ -82,6 +83,7 @@ class _Grid:
         self._weights = np.array(weights, dtype=object)
 
     def interpolated(self, samples: Array, places: Array) -> Array:
+        limits.charge(len(places) * (len(self.points) + samples.size // 4))
         gaps = (places[:, None] - self.points) | 1  # never zero, and off by a rounding at most
         weights = (self._weights << 2 * self.bits) // gaps
         sums = weights @ samples.reshape(len(samples), -1)
