@@ -7,7 +7,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from .certificate import Accepted, check_certificate, read_certificate
+from .certificate import Accepted
+from .chain import Chain
 from .errors import InputError, Rejected
 
 VACUOUS_WARNING = "no point that meets the hypotheses is given, so this may be vacuous"
@@ -38,22 +39,15 @@ def outcome_text(path: str, outcome: Accepted | Rejected) -> str:
     return "\n".join(line if line.isprintable() else ascii(line)[1:-1] for line in lines)
 
 
-def outcome_of(path: str) -> Accepted | Rejected:
-    try:
-        return check_certificate(read_certificate(path))
-    except Rejected as rejection:
-        return rejection
-
-
 def main(arguments: Sequence[str]) -> int:
     try:
         paths = certificate_paths(arguments)
     except InputError as error:
         print(f"error: {error}\nusage: python -S -m proofcheck.kernel PATH...", file=sys.stderr)
         return 2
-    rejections = 0
+    rejections, chain = 0, Chain()
     for path in paths:
-        outcome = outcome_of(path)
+        outcome = chain.outcome(path)
         rejections += isinstance(outcome, Rejected)
         print(outcome_text(path, outcome))
     print(f"{len(paths) - rejections} accepted, {rejections} rejected")

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from . import limits
+from .citations import CITING_FORMAT, Citation, citations
 from .errors import KernelError, Rejected, Undecided
 from .instances import instance
 from .language.names import Names
@@ -31,6 +32,13 @@ class Accepted(NamedTuple):
     tiers: tuple[str, ...]  # the parts of the trusted base that it rests on
 
 
+class Replayed(NamedTuple):
+    """Evidence that holds provided that the cited statements do."""
+
+    claimed: Accepted
+    citations: list[Citation]
+
+
 def read_certificate(path: str) -> Any:
     try:
         with open(path, "rb") as file:
@@ -51,17 +59,29 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-@limits.metered()
 def check_certificate(certificate: object) -> Accepted:
-    """Raises `Rejected`, naming the part that fails."""
+    """For one that stands alone. Raises `Rejected`, naming the part that fails."""
+    claimed, cited = replay(certificate)
+    if cited:
+        advice = "verify it as a file in its folder, or export it from there"
+        raise Rejected(f"it cites the certificate of `{cited[0].name}`; {advice}")
+    return claimed
+
+
+@limits.metered()
+def replay(certificate: object) -> Replayed:
+    """Takes the citations on trust: it is for the caller to follow them, as `Chain` does."""
     record = typed(certificate, dict, "a certificate")
-    if field(record, "format", int) != FORMAT:
-        raise Rejected(f"its format is {record['format']}, and this version reads {FORMAT}")
+    if field(record, "format", int) not in (FORMAT, CITING_FORMAT):
+        raise Rejected(f"its format is {record['format']}, and this version reads 1 and 2")
     name, verdict = field(record, "name", str), field(record, "verdict", str)
     if not name.isidentifier() or verdict not in ("proved", "refuted"):
         raise Rejected("its name must be a plain name, and its verdict `proved` or `refuted`")
     statement, evidence = _statement(record), field(record, "evidence", dict)
-    checker = Checker(RULES)
+    checker, cited = Checker(RULES), citations(record)
+    for citation in cited:
+        with _part(f"the citation of {citation.name!r}"):
+            checker.lemmas[citation.name] = _statement(citation.record())
     for lemma in field(evidence, "lemmas", list, []):
         lemma_name = field(typed(lemma, dict, "a lemma"), "name", str)
         with _part(f"lemma {lemma_name!r}"):
@@ -71,14 +91,15 @@ def check_certificate(certificate: object) -> Accepted:
     if verdict == "refuted":
         with _part("the counterexample"):
             _check_refutation(checker, statement, evidence)
-        return Accepted(name, verdict, record["statement"], False, in_order(checker.tiers))
-    with _part("the proof"):
-        _check_proof(checker, statement, evidence)
-    if "example" in evidence:
-        with _part("the example"):
-            check_point(checker, statement, field(evidence, "example", dict))
-    may_be_vacuous = bool(statement.hypotheses) and "example" not in evidence
-    return Accepted(name, verdict, record["statement"], may_be_vacuous, in_order(checker.tiers))
+    else:
+        with _part("the proof"):
+            _check_proof(checker, statement, evidence)
+        if "example" in evidence:
+            with _part("the example"):
+                check_point(checker, statement, field(evidence, "example", dict))
+    is_doubtful = verdict == "proved" and bool(statement.hypotheses) and "example" not in evidence
+    tiers = in_order(checker.tiers)
+    return Replayed(Accepted(name, verdict, record["statement"], is_doubtful, tiers), cited)
 
 
 @contextmanager

@@ -7,8 +7,8 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernel.__main__ import outcome_of
-from ..kernel.certificate import Accepted
+from ..kernel.certificate import Accepted, Replayed
+from ..kernel.chain import Chain, canonical, replay_file
 from ..kernel.errors import Rejected
 
 # With fewer files than this, starting workers costs more than it saves.
@@ -18,7 +18,7 @@ _FILES_FOR_WORKERS = 24
 class Verified(NamedTuple):
     path: str
     outcome: Accepted | Rejected
-    seconds: float
+    seconds: float  # without those of the certificates that it cites
 
     @property
     def name(self) -> str:
@@ -28,17 +28,34 @@ class Verified(NamedTuple):
 
 
 def verified_files(paths: Sequence[str]) -> list[Verified]:
+    """The files are replayed side by side, and then their citations are followed."""
+    replays = _replays(list(dict.fromkeys(map(canonical, paths))))
+
+    def replayed(path: str) -> Replayed:
+        answer = replays[path][0] if path in replays else replay_file(path)
+        if isinstance(answer, Rejected):
+            raise answer
+        return answer
+
+    chain = Chain(replayed)
+    return [Verified(path, chain.outcome(path), replays[canonical(path)][1]) for path in paths]
+
+
+def _replays(paths: list[str]) -> dict[str, tuple[Replayed | Rejected, float]]:
     if len(paths) < _FILES_FOR_WORKERS:
-        return [_verified(path) for path in paths]
+        return {path: _timed_replay(path) for path in paths}
     from .pool import Lost, in_workers
 
-    answers = dict(in_workers(_verified, {index: (path,) for index, path in enumerate(paths)}))
-    return [
-        Verified(paths[index], Rejected(answer.reason), 0.0) if isinstance(answer, Lost) else answer
-        for index, answer in sorted(answers.items())
-    ]
+    answers = in_workers(_timed_replay, {index: (path,) for index, path in enumerate(paths)})
+    return {
+        paths[index]: (Rejected(answer.reason), 0.0) if isinstance(answer, Lost) else answer
+        for index, answer in answers
+    }
 
 
-def _verified(path: str) -> Verified:
+def _timed_replay(path: str) -> tuple[Replayed | Rejected, float]:
     started = time.monotonic()
-    return Verified(path, outcome_of(path), time.monotonic() - started)
+    try:
+        return replay_file(path), time.monotonic() - started
+    except Rejected as rejection:
+        return rejection, time.monotonic() - started

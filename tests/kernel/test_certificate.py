@@ -102,7 +102,7 @@ def test_what_an_accepted_certificate_says(record, may_be_vacuous):
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"format": 2}, "its format is 2"),
+        ({"format": 3}, "its format is 3"),
         ({"name": "a b"}, "plain name"),
         ({"verdict": "tested"}, "`proved` or `refuted`"),
         ({"statement": ["real x"]}, "shows nothing"),
