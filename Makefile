@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
-BENCHMARKS := startup papers explicit identities letterplace inequalities variance file_size inner_loop
+BENCHMARKS := startup papers explicit identities letterplace inequalities variance file_size chain inner_loop
 
 .PHONY: check library test lint bench coverage fuzz mutants venv
 

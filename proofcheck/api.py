@@ -13,8 +13,9 @@ from typing import Any, Protocol
 from .claims.model import Claim
 from .claims.reader import Settings, read_text
 from .errors import BadInput
+from .exporting import read_chain
 from .kernel.__main__ import VACUOUS_WARNING
-from .kernel.certificate import check_certificate, read_certificate
+from .kernel.certificate import check_certificate
 from .kernel.errors import Rejected
 from .results import Result, Results
 from .running.defaults import CERTIFICATES, DIGITS, TIMEOUT
@@ -127,8 +128,10 @@ def _is_file_name(given: object, suffix: str) -> bool:
 
 def _verified_alone(certificate: dict[str, Any] | None, path: str | None) -> Result:
     try:
-        certificate = read_certificate(path) if path else certificate
-        accepted = check_certificate(certificate)
+        if path:
+            accepted, certificate = read_chain(path)
+        else:
+            accepted = check_certificate(certificate)
     except Rejected as rejection:
         unread = Claim(Path(path or "certificate").stem, "claim", (), ())
         return Result(unread, "open", path=path, notes=[f"it is rejected: {rejection}"])

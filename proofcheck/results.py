@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any, NamedTuple
@@ -12,8 +13,23 @@ CONTRADICTION_WARNING = "the hypotheses are contradictory, so the claim is vacuo
 
 
 class FailedHint(NamedTuple):
-    text: str  # its place, the line, and what went wrong
+    text: str  # its place, the line, and what went wrong unless the counterexample tells
     counterexample: dict[str, Any] | None = None  # a certificate that refutes a `have`
+
+
+class _StandingAlone:
+    """A result's certificate with all that it cites, gathered when it is first read."""
+
+    def __get__(self, result: Result | None, _: object = None) -> dict[str, Any] | None:
+        if result is None:
+            return None
+        if result.gather:
+            result.gathered, result.gather = result.gather(), None
+        return result.gathered
+
+    def __set__(self, result: Result, certificate: dict[str, Any] | None) -> None:
+        result.own_certificate = result.gathered = certificate
+        result.gather = None
 
 
 @dataclass(repr=False)
@@ -22,7 +38,7 @@ class Result:
 
     claim: Claim
     verdict: str
-    certificate: dict[str, Any] | None = None
+    certificate: _StandingAlone = _StandingAlone()
     path: str | None = None  # where the certificate is stored
     seconds: float = 0.0
     notes: list[str] = field(default_factory=list)  # a counterexample, a reason, advice
@@ -33,6 +49,11 @@ class Result:
     estimate: str | None = None
     digits: int | None = None  # significant digits achieved
     failed_hints: list[FailedHint] = field(default_factory=list)  # `warnings` gets their words
+
+    def __post_init__(self) -> None:
+        self.own_certificate: dict[str, Any] | None  # as it is stored, with its citations
+        self.gathered: dict[str, Any] | None
+        self.gather: Callable[[], dict[str, Any]] | None
 
     @property
     def form(self) -> str | None:

@@ -23,7 +23,7 @@ _PIECE = re.compile(
 )
 _RUNS_ON = re.compile(r"[\w.]|[\s\u200b\ufeff]*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹])")  # after a superscript
 _OWN_NAMES = re.compile(r"[\s\u200b\ufeff]*(?:let\W+\w+|sequence\W[^#]*)")
-_SOURCE = re.compile(r'(\s*source\s*)["“”„](.*?)["“”]\s*(?:#.*)?$')
+_QUOTED = re.compile(r'\s*(source|import)\s*["“”„](.*?)["“”]\s*(?:#.*)?$')
 _LATEX = re.compile(r'\s*(latex\s+\w+\s*".*?")\s*(?:#.*)?$')
 
 
@@ -66,8 +66,8 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
     own_names = {name for head in heads for name in re.findall(r"\b(?:ln|tr)\b", head)}
     for number, raw in enumerate(physical, 1):
         line = line or Line(path, raw.lstrip("\u200b\ufeff")[:1].isspace())
-        if not line.text and (source := _SOURCE.match(raw)):
-            line.append(f'source "{source[2]}"', number, len(raw) - len(raw.lstrip()) + 1)
+        if not line.text and (quoted := _QUOTED.match(raw)):
+            line.append(f'{quoted[1]} "{quoted[2]}"', number, len(raw) - len(raw.lstrip()) + 1)
             raw = ""
         elif not line.text and (latex := _LATEX.match(composed(raw))):
             for column, character in enumerate(latex[1], latex.start(1) + 1):

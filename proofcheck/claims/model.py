@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ..errors import BadInput
+from ..kernel.citations import Citation
 
-__all__ = ["BadInput", "Claim", "Hint"]
+__all__ = ["BadInput", "Claim", "Hint", "with_lemmas"]
 
 _NAME = re.compile(r"[^\W\d]\w*")
 _LET = re.compile(r"let\W+(\w+)")
@@ -16,11 +18,20 @@ _LET = re.compile(r"let\W+(\w+)")
 
 @dataclass(frozen=True)
 class Hint:
-    """A `have` or a `use`. It guides the search, and is no part of what is claimed."""
+    """A `have`, `use` or `cases`. It guides the search, and is no part of what is claimed."""
 
     text: str  # the whole line
     line: int
-    lemma: str | None = None  # the claim that a `use` names
+    lemma: str | None = None  # the claim or textbook fact that a `use` names
+
+    @property
+    def is_split(self) -> bool:
+        return self.text.startswith("cases")
+
+    @property
+    def relation(self) -> str:
+        """Of a `have` or a `cases`."""
+        return self.text.removeprefix("cases" if self.is_split else "have").strip()
 
 
 @dataclass(frozen=True)
@@ -35,10 +46,17 @@ class Claim:
     path: str = "<text>"
     line: int = 1
     hints: tuple[Hint, ...] = ()
-    # Every claim that the hints lead to, in the order of the file; their own `lemmas` are empty.
-    lemmas: tuple[Claim, ...] = field(default=(), repr=False)
+    # The claims that its hints name. Each has its own in turn.
+    lemmas: tuple[Claim, ...] = field(default=(), repr=False, compare=False)
     form: str | None = None  # what a `simplify` has been proved to equal
     notation: tuple[tuple[str, str], ...] = ()  # names, and the LaTeX that the author gave them
+    # What a search gets in place of `lemmas`: by name, how to cite each, or else its verdict.
+    given: Mapping[str, Citation | str] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """No two claims of a run share it."""
+        return self.group, self.name
 
     @property
     def place(self) -> str:
@@ -63,6 +81,21 @@ class Claim:
             for used in _NAME.findall(unread.pop()):
                 unread += definitions.pop(used, [])
         return [line for line, name in zip(lines, defined, strict=True) if name not in definitions]
+
+
+def with_lemmas(claims: Iterable[Claim]) -> list[Claim]:
+    """The claims and all that they rest on, each once and after its lemmas."""
+    order: list[Claim] = []
+    seen: set[int] = set()
+    stack = [(claim, False) for claim in claims][::-1]
+    while stack:
+        claim, is_ready = stack.pop()
+        if is_ready:
+            order.append(claim)
+        elif id(claim) not in seen:
+            seen.add(id(claim))
+            stack += [(claim, True), *((lemma, False) for lemma in reversed(claim.lemmas))]
+    return order
 
 
 @lru_cache(maxsize=100_000)  # every claim of a file asks about the same lines

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,7 +12,8 @@ from pathlib import Path
 from ..kernel.errors import InputError, KernelError
 from ..kernel.language.shapes import shape_text
 from ..kernel.language.statement import DECLARATIONS, Statement
-from ..kernel.rules.lemmas import textbook_fact, textbook_names
+from ..kernel.language.terms import Term, conjuncts, negation
+from .lemmas import Lemmas
 from .lines import Line, logical_lines
 from .model import BadInput, Claim, Hint
 from .notation import notation
@@ -19,10 +21,12 @@ from .spellings import in_one_spelling
 from .uses import lemma_name, lemma_values
 
 FILE_BYTES = 2_000_000
-MOST_LEMMAS = 200
+IMPORT_DEPTH = 50
+MOST_SPLITS = 6  # comparisons in the `cases` of one claim
 _CONTEXT = (*DECLARATIONS, "let", "assume")
 _KINDS = ("claim", "value", "simplify")
-_LOCAL = ("show", "have", "use", "source", "expect")
+_HINTS = ("have", "use", "cases")
+_LOCAL = ("show", *_HINTS, "source", "expect")
 _VERDICTS = ("proved", "refuted", "tested", "open")
 _HEADER = re.compile(r"\w+ ([^\W\d]\w*) ?: ?")
 _PLAIN_LET = re.compile(r"let ([^\W\d]\w*) ?= ?")
@@ -37,89 +41,108 @@ class Settings:
     offered: set[str] = field(default_factory=set)  # every unindented `let`, for suggestions
 
 
-@dataclass
-class _Lemmas:
-    """What a `use` may name."""
-
-    earlier: dict[str, Claim]
-    names: set[str]  # of the whole file
-    bare: dict[str, Claim] = field(default_factory=dict)  # shared by all the claims that use them
-
-    def named(self, line: Line) -> tuple[str, Statement]:
-        with located(line):
-            name = lemma_name(line.text)
-            if name not in self.names and name in textbook_names():
-                return name, textbook_fact(name)
-        if name not in self.earlier:
-            reason = "does not stand above" if name in self.names else "is no claim of this file"
-            raise line.error(f"`{name}` {reason}; `use` takes an earlier claim", len("use "))
-        if (kind := self.earlier[name].kind) != "claim":
-            raise line.error(f"`{name}` is a `{kind}`; `use` takes a claim", len("use "))
-        return name, Statement(self.earlier[name].statement())
-
-    def behind(self, head: Line, hints: tuple[Hint, ...]) -> tuple[Claim, ...]:
-        found: dict[str, Claim] = {}
-        for lemma in (self.earlier[hint.lemma] for hint in hints if hint.lemma in self.earlier):
-            found |= {deeper.name: deeper for deeper in lemma.lemmas}
-            found[lemma.name] = self.bare.setdefault(lemma.name, replace(lemma, lemmas=()))
-        if len(found) > MOST_LEMMAS:
-            raise head.error(f"a claim rests on at most {MOST_LEMMAS} lemmas")
-        return tuple(sorted(found.values(), key=lambda lemma: lemma.line))
-
-
 def read_file(
     path: Path, group: str | None = None, settings: Settings | None = None
 ) -> list[Claim]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(FILE_BYTES + 1)
-        if len(content) > FILE_BYTES:
-            raise BadInput(f"{path}: a claim file is at most {FILE_BYTES} bytes")
-        text = content.decode("utf-8-sig")
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        number = error.object.count(b"\n", 0, error.start) + 1
-        raise BadInput(f"{path}:{number}: this is not UTF-8 text; save it as UTF-8") from None
-    return read_text(text, str(path), group or path.stem, settings)
+    return Reader(settings).file(path, group)
 
 
 def read_text(
     text: str, path: str = "<text>", group: str = "claims", settings: Settings | None = None
 ) -> list[Claim]:
-    if len(text) > FILE_BYTES:
-        raise BadInput(f"{path}: claim text is at most {FILE_BYTES} characters")
-    return in_one_spelling(lambda spelt: _claims(spelt, path, group, settings), text)
+    return Reader(settings).text(text, path, group)
 
 
-def _claims(text: str, path: str, group: str, settings: Settings | None) -> list[Claim]:
-    shared = Statement()
-    context: list[str] = []
-    symbols: dict[str, str] = {}
-    claims: dict[str, Claim] = {}
-    paragraphs = _paragraphs(logical_lines(text, path))
-    headers = (_HEADER.match(head.text) for head, _ in paragraphs if _keyword(head) in _KINDS)
-    lemmas = _Lemmas(claims, {header[1] for header in headers if header})
-    for head, body in paragraphs:
-        keyword = _keyword(head)
-        if keyword in _KINDS:
-            claim = _claim(head, body, Statement(parent=shared), context, group, lemmas)
-            if claim.name in claims:
-                first = claims[claim.name].line
-                raise head.error(f"`{claim.name}` is already the name of a claim, at line {first}")
-            claims[claim.name] = replace(claim, notation=(*symbols.items(), *claim.notation))
-        elif keyword not in (*_CONTEXT, "latex"):
-            raise _misplaced(head)
-        elif body:
-            raise body[0].error("this line is indented, but belongs to no claim")
-        elif keyword == "latex":
-            symbols |= notation(head, shared.names)
-        else:
-            line = _with_setting(head, shared, settings or Settings())
-            with located(line):
-                shared.read(line.text)
-            context.append(line.text)
-    return list(claims.values())
+class Reader:
+    """Reads each file of a run once, however many others import it."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self._settings = settings or Settings()
+        self._files: dict[tuple[str, str], list[Claim] | BadInput] = {}
+        self._importers: list[tuple[str, Path]] = []  # the files being read, by real path
+        self._chain_lengths: dict[tuple[str, str], int] = {}
+
+    def file(self, path: Path, paper: str | None = None) -> list[Claim]:
+        """A paper's files, and those that they import, share one folder of certificates."""
+        real, group = os.path.realpath(path), paper or path.stem
+        if group in (".", ".."):
+            raise BadInput(f"{path}: `{group}` cannot name a folder of certificates")
+        if (real, group) not in self._files:
+            self._importers.append((real, path))
+            try:
+                self._files[real, group] = self.text(_text_of(path), str(path), group, paper)
+            except BadInput as error:  # its importer may be read again, in another spelling
+                self._files[real, group] = error
+            self._importers.pop()
+        if isinstance(claims := self._files[real, group], BadInput):
+            raise claims
+        return claims
+
+    def text(self, text: str, path: str, group: str, paper: str | None = None) -> list[Claim]:
+        if len(text) > FILE_BYTES:
+            raise BadInput(f"{path}: claim text is at most {FILE_BYTES} characters")
+        return in_one_spelling(lambda spelt: self._claims(spelt, path, group, paper), text)
+
+    def _claims(self, text: str, path: str, group: str, paper: str | None) -> list[Claim]:
+        shared = Statement()
+        context: list[str] = []
+        symbols: dict[str, str] = {}
+        claims = []
+        paragraphs = _paragraphs(logical_lines(text, path))
+        headers = (_HEADER.match(head.text) for head, _ in paragraphs if _keyword(head) in _KINDS)
+        lemmas = Lemmas({header[1] for header in headers if header}, self._chain_lengths)
+        for head, body in paragraphs:
+            keyword = _keyword(head)
+            if keyword in _KINDS:
+                claim = _claim(head, body, Statement(parent=shared), context, group, lemmas)
+                claims.append(replace(claim, notation=(*symbols.items(), *claim.notation)))
+                lemmas.add(claims[-1], head)
+            elif keyword not in (*_CONTEXT, "latex", "import"):
+                raise _misplaced(head)
+            elif body:
+                raise body[0].error("this line is indented, but belongs to no claim")
+            elif keyword == "latex":
+                symbols |= notation(head, shared.names)
+            elif keyword == "import":
+                for claim in self.file(self._imported_path(head), paper):
+                    lemmas.add(claim, head)
+            else:
+                line = _with_setting(head, shared, self._settings)
+                with located(line):
+                    shared.read(line.text)
+                context.append(line.text)
+        return claims
+
+    def _imported_path(self, line: Line) -> Path:
+        quoted = re.fullmatch('import "(.+)"', line.text)
+        if not quoted:
+            raise line.error('write `import "FILE.claims"`, with the path in quotes')
+        path = Path(line.path).parent / quoted[1]
+        if not os.path.isfile(path):
+            raise line.error(f"there is no file {path}")
+        real, plain = os.path.realpath(path), os.path.normpath(path)
+        path = Path(plain) if os.path.realpath(plain) == real else path
+        for index, (importer, _) in enumerate(self._importers):
+            if importer == real:
+                cycle = [*(given for _, given in self._importers[index:]), path]
+                raise line.error(f"the imports form a cycle: {' imports '.join(map(str, cycle))}")
+        if len(self._importers) > IMPORT_DEPTH:
+            raise line.error(f"imports nest at most {IMPORT_DEPTH} deep")
+        return path
+
+
+def _text_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(FILE_BYTES + 1)
+        if len(content) > FILE_BYTES:
+            raise BadInput(f"{path}: a claim file is at most {FILE_BYTES} bytes")
+        return content.decode("utf-8-sig")
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        number = error.object.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{path}:{number}: this is not UTF-8 text; save it as UTF-8") from None
 
 
 @contextmanager
@@ -154,9 +177,9 @@ def _misplaced(line: Line) -> BadInput:
     keyword = _keyword(line)
     if keyword in _LOCAL:
         return line.error(f"`{keyword}` belongs to a claim: indent it under `claim NAME:`")
-    if keyword in _KINDS:
+    if keyword in (*_KINDS, "import"):
         return line.error(f"`{keyword}` starts at the left margin")
-    known = ", ".join((*_CONTEXT, "latex", *(_LOCAL if line.is_indented else _KINDS)))
+    known = ", ".join((*_CONTEXT, "latex", *(_LOCAL if line.is_indented else ("import", *_KINDS))))
     return line.error(f"a line starts with one of {known}; to go on with a line, bracket it")
 
 
@@ -184,7 +207,7 @@ def _with_setting(line: Line, shared: Statement, settings: Settings) -> Line:
 
 
 def _claim(
-    head: Line, body: list[Line], local: Statement, shared: list[str], group: str, lemmas: _Lemmas
+    head: Line, body: list[Line], local: Statement, shared: list[str], group: str, lemmas: Lemmas
 ) -> Claim:
     kind, header = _keyword(head), _HEADER.match(head.text)
     if not header or not header[1].isidentifier():
@@ -197,7 +220,9 @@ def _claim(
         keyword = _keyword(line)
         if keyword == "show":
             shows.append(line)
-        elif keyword in ("have", "use"):
+        elif keyword in _HINTS:
+            if keyword == "cases" and kind != "claim":
+                raise line.error("`cases` belongs to a `claim`")
             if kind == "value":
                 raise line.error(f"`{keyword}` belongs to a `claim` or a `simplify`")
             hint_lines.append(line)
@@ -216,6 +241,7 @@ def _claim(
     if not shows:
         raise head.error(f"`{header[1]}` shows nothing; add an indented `show` line")
     _check_shows(kind, shows, local)
+    _check_splits([line for line in hint_lines if _keyword(line) == "cases"], local)
     hints = tuple(_hint(line, local, lemmas) for line in hint_lines)
     texts = tuple(line.text.removeprefix("show").strip() for line in shows)
     expected, source = notes.get("expect", "proved"), notes.get("source", "")
@@ -230,21 +256,37 @@ def _claim(
         head.path,
         head.number,
         hints,
-        lemmas.behind(head, hints),
+        lemmas.used_by(hints),
         notation=tuple(symbols.items()),
     )
 
 
-def _hint(line: Line, local: Statement, lemmas: _Lemmas) -> Hint:
-    if _keyword(line) == "have":
-        relation = line.tail(len("have"))
-        with located(relation):
-            local.names.formula(relation.text)
+def _hint(line: Line, local: Statement, lemmas: Lemmas) -> Hint:
+    if _keyword(line) != "use":
+        _relation(line, local)
         return Hint(line.text, line.number)
-    name, lemma = lemmas.named(line)
     with located(line):
-        lemma_values(line.text, lemma, local.names)
+        name = lemma_name(line.text)
+        lemma_values(line.text, lemmas.statement(name, line), local.names)
     return Hint(line.text, line.number, name)
+
+
+def _relation(hint: Line, local: Statement) -> Term:
+    relation = hint.tail(len(_keyword(hint)))
+    with located(relation):
+        return local.names.formula(relation.text)
+
+
+def _check_splits(lines: list[Line], local: Statement) -> None:
+    count = 0
+    for line in lines:
+        parts = conjuncts(_relation(line, local))
+        if not all(map(negation, parts)):
+            message = "`cases` takes equations, or orders between scalars, with no `for`"
+            raise line.error(message, len("cases "))
+        count += len(parts)
+        if count > MOST_SPLITS:
+            raise line.error(f"the `cases` of a claim have at most {MOST_SPLITS} comparisons")
 
 
 def _note(line: Line, keyword: str) -> str:

@@ -13,12 +13,12 @@ from ..papers.experiments.command import experiment
 from ..testing.command import sample_claims
 from .authoring import derive, init, ledger, report
 from .console import emit
-from .proving import prove, verify
+from .proving import export, prove, verify
 from .shared import BAD_INPUT, INTERRUPTED
 
 
 @click.group(
-    commands=[init, prove, verify, derive, report, ledger, sample_claims, experiment],
+    commands=[init, prove, verify, export, derive, report, ledger, sample_claims, experiment],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="proofcheck-toolkit")

@@ -1,4 +1,4 @@
-"""`prove` and `verify`."""
+"""`prove`, `verify` and `export`."""
 
 from __future__ import annotations
 
@@ -151,6 +151,40 @@ def verify(paths: tuple[str, ...], as_json: bool) -> int:
         emit("\n".join(outcome_text(file.path, file.outcome) for file in files))
         emit(f"{len(files) - rejections} accepted, {rejections} rejected")
     return UNEXPECTED if rejections else SUCCESS
+
+
+@click.command()
+@click.argument("certificate", type=click.Path(exists=True, dir_okay=False))
+@click.option(
+    "--out", metavar="FILE", required=True, type=click.Path(dir_okay=False), help="File to write."
+)
+def export(certificate: str, out: str) -> int:
+    """Write one certificate that stands alone, with every lemma that CERTIFICATE rests on."""
+    from ..exporting import read_chain
+    from ..kernel import limits
+    from ..kernel.__main__ import outcome_text
+    from ..kernel.certificate import check_certificate
+    from ..kernel.errors import Rejected
+    from ..running.store import certificate_text
+
+    if not out.endswith(".json"):
+        raise click.UsageError("--out takes the file to write, such as theorem.json")
+    try:
+        _, whole = read_chain(certificate)
+    except Rejected as rejection:
+        emit(outcome_text(certificate, rejection))
+        return UNEXPECTED
+    content = certificate_text(whole).encode()
+    try:
+        if len(content) > limits.CERTIFICATE_BYTES:
+            raise Rejected(f"it is larger than {limits.CERTIFICATE_BYTES} bytes")
+        accepted = check_certificate(whole)
+    except Rejected as rejection:
+        reason = f"as one file it passes a limit, so share its folder instead: {rejection}"
+        raise BadInput(f"{certificate}: {reason}") from None
+    Path(out).write_bytes(content)
+    emit(outcome_text(out, accepted))
+    return SUCCESS
 
 
 def _tell_ci(findings: Sequence[Finding], junit: str | None, github: bool, as_json: bool) -> None:

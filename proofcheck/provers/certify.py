@@ -1,28 +1,32 @@
-"""Assembles certificates. Nothing leaves here that the kernel has not accepted."""
+"""Assembles certificates. Nothing leaves here that the kernel has not replayed."""
 
 from __future__ import annotations
 
 import json
 from typing import Any
 
-from ..kernel.certificate import FORMAT, check_certificate
+from ..kernel.certificate import FORMAT, replay
+from ..kernel.citations import CITING_FORMAT
 from .proof import Search
 
 
 def certified(
     name: str, verdict: str, statement: list[str], evidence: dict[str, Any], search: Search
 ) -> dict[str, Any]:
-    """Raises `Rejected` if the evidence does not establish the verdict."""
-    lemmas = _needed_lemmas(evidence, search.lemmas)
+    """Raises `Rejected` if the evidence and the cited lemmas do not establish the verdict."""
+    needed = _needed_lemmas(evidence, search.lemmas)
+    lemmas = [lemma for lemma in needed if "steps" in lemma]
+    cites = [lemma for lemma in needed if "steps" not in lemma]
     certificate = {
-        "format": FORMAT,
+        "format": CITING_FORMAT if cites else FORMAT,
         "name": name,
         "verdict": verdict,
         "statement": statement,
+        **({"cites": cites} if cites else {}),
         "evidence": {"lemmas": lemmas, **evidence} if lemmas else evidence,
     }
     # Check what a reader of the file would get.
-    check_certificate(json.loads(json.dumps(certificate)))
+    replay(json.loads(json.dumps(certificate)))
     return certificate
 
 
@@ -30,7 +34,7 @@ def _needed_lemmas(evidence: dict[str, Any], lemmas: list[dict[str, Any]]) -> li
     needed, kept = _lemma_names(evidence), []
     for lemma in reversed(lemmas):
         if lemma["name"] in needed:
-            needed |= _lemma_names(lemma["steps"])
+            needed |= _lemma_names(lemma.get("steps"))
             kept.append(lemma)
     return kept[::-1]
 

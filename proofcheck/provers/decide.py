@@ -10,7 +10,8 @@ from functools import partial
 from math import inf
 from typing import Any, NamedTuple, TypeVar
 
-from ..claims.model import BadInput, Claim
+from ..chaining import Settled
+from ..claims.model import BadInput, Claim, with_lemmas
 from ..kernel.errors import KernelError
 from ..kernel.language.terms import FALSE, Term
 from ..results import CONTRADICTION_WARNING, Result
@@ -57,7 +58,13 @@ def decide(
     """Raises `BadInput` for a value whose hypotheses fail.
 
     `on_tested` gets the note of the verdict `tested` as soon as that verdict is earned.
+    Lemmas that no runner has settled are decided first, each with a time limit of its own.
     """
+    if claim.lemmas:
+        settled = Settled()
+        for lemma in with_lemmas(claim.lemmas):
+            settled.admit(lemma, decide(settled.for_search(lemma), timeout))
+        return settled.admit(claim, decide(settled.for_search(claim), timeout, digits, on_tested))
     started = time.monotonic()
     if claim.kind == "value":
         from .enclosures import decide_value

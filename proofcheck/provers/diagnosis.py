@@ -30,10 +30,7 @@ _ORDERS = ("<", "<=", ">", ">=")
 
 def obstacles(proof: Proof, goal: Term) -> Iterator[str]:
     """For a goal that does not hold: a term that may be undefined, or else what is left of it."""
-    terms = (term for term in subterms(goal) if term.op not in FORMULAS and term.op != "oo")
-    doubtful = next(
-        (t for t in terms if not proof.establish(make("defined", t), Effort.QUICK)), None
-    )
+    doubtful = doubtful_term(proof, goal)
     if doubtful is not None:
         yield f"{shown(proof, doubtful)} was not shown to be defined"
         for way in list(sufficient(doubtful))[:1]:
@@ -45,6 +42,12 @@ def obstacles(proof: Proof, goal: Term) -> Iterator[str]:
         left = shown(proof, algebra.ring.grid_term(rest, difference.shape))
         relation = goal.op.replace("<", ">")
         yield f"after simplifying, this is left to show: {left} {relation} 0"
+
+
+def doubtful_term(proof: Proof, formula: Term) -> Term | None:
+    """An innermost term that is not readily shown to be defined."""
+    terms = (term for term in subterms(formula) if term.op not in FORMULAS and term.op != "oo")
+    return next((t for t in terms if not proof.establish(make("defined", t), Effort.QUICK)), None)
 
 
 def shown(proof: Proof, term: Term) -> str:

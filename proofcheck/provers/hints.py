@@ -1,123 +1,185 @@
-"""Follows an author's `have` and `use` lines. They add facts, and cannot change a verdict."""
+"""Follows an author's `have`, `use` and `cases`. They add facts, and cannot change a verdict."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
 
 from ..claims.model import Claim, Hint
 from ..claims.uses import lemma_values
+from ..kernel.citations import Citation
 from ..kernel.errors import KernelError
 from ..kernel.instances import is_total
 from ..kernel.language.shapes import Axis
 from ..kernel.language.statement import Statement
-from ..kernel.language.terms import Term, conjuncts, is_integer, make
+from ..kernel.language.terms import Term, conjuncts, is_integer, make, negation
 from ..kernel.rules.lemmas import textbook_fact
-from ..printing import plain_text
+from ..printing import Printer, plain_text
 from ..results import FailedHint
 from .certify import certified
+from .diagnosis import doubtful_term, prove_contradiction
 from .induction.methods import prove_jointly
-from .proof import Effort, Proof, Search, instantiated, renumbered
+from .proof import Effort, Proof, Search, instantiated
 from .sizes import prove_for_all_sizes
 from .work import within, work_left
+
+
+class _Case:
+    """The whole proof or one branch of its `cases`, with the hints that have held there."""
+
+    def __init__(self, proof: Proof, assumed: tuple[Term, ...] = ()) -> None:
+        self.proof, self.assumed = proof, assumed
+        self.followed: set[Hint] = set()
+
+
+class _Attempt(NamedTuple):
+    hint: Hint
+    assumed: tuple[Term, ...]
 
 
 class GuidedProof:
     """The proof of one claim, with the state of its hints from one effort to the next."""
 
-    def __init__(self, claim: Claim, search: Search, user: Claim | None = None) -> None:
+    def __init__(self, claim: Claim, search: Search) -> None:
         self.claim, self.lines = claim, claim.statement()
         self.statement = Statement(self.lines)
         self.goal = make("and", *self.statement.conclusions)
         self.proof = Proof.of(self.statement, search)
         # Hints may use `let`s that the statement drops. Terms are the same under any names.
         self._names = Statement(claim.context if claim.hints else ()).names
-        self._lemmas = [GuidedProof(lemma, search, claim) for lemma in claim.lemmas]
-        self._own = {lemma.name for lemma in (user or claim).lemmas}
-        self._failures: dict[Hint, FailedHint] = {}
-        self._followed: set[Hint] = set()
+        for lemma in claim.given.values():
+            if isinstance(lemma, Citation):
+                search.lemmas.append(lemma.record())
+                search.checker.lemmas[lemma.name] = Statement(lemma.statement)
+        self._whole = _Case(self.proof)
+        self._failures: dict[_Attempt, FailedHint] = {}
+        self._held: set[Hint] = set()  # in some case
+        self._stuck: tuple[Term, ...] = ()  # the case in which the conclusion was not proved
 
     def prove(self, effort: Effort) -> bool:
-        """Each lemma is proved once, however many hints lead to it."""
-        self._follow_all(effort, shares_kept=1)
-        return self._conclude(effort)
+        hints = self.claim.hints
+        if effort == Effort.NORMAL and not hints:
+            prove_for_all_sizes(self.proof, self.lines, self.statement)
+        return self._solve(self._whole, hints, effort)
 
     def finish_hints(self) -> None:
         """Once the goal holds: a last try at the hints that it did without."""
-        self._follow_all(Effort.FULL, shares_kept=0)
+        self._follow_all(self._whole, _before_split(self.claim.hints), Effort.FULL, shares_kept=0)
 
     def failed_hints(self) -> list[FailedHint]:
-        unproved = [lemma for lemma in self._lemmas if not lemma._is_lemma()]
-        return [failure for owner in (*unproved, self) for failure in owner._failures.values()]
+        """A hint after `cases` may be meant for one case, and need not hold in the others."""
+        failures = []
+        for hint in self.claim.hints:
+            cases = [tried.assumed for tried in self._failures if tried.hint is hint]
+            if blocking := [c for c in cases if c and self._stuck[: len(c)] == c]:
+                failures.append(self._failures[_Attempt(hint, blocking[0])])
+            elif cases and hint not in self._held:
+                failures.append(self._failures[_Attempt(hint, cases[0])])
+        return failures
 
-    def _follow_all(self, effort: Effort, shares_kept: int) -> None:
-        tasks: list[Callable[[float], object]] = []
-        for lemma in self._lemmas:
-            if not lemma._is_lemma():
-                tasks += [*lemma._hint_tasks(effort), partial(lemma._prove_as_lemma, effort)]
-        tasks += self._hint_tasks(effort)
-        for index, task in enumerate(tasks):
-            # Most tasks end at once, so each may take two even shares, but never more than half.
-            sharers = len(tasks) - index + shares_kept
-            task(work_left() / max(sharers / 2, min(sharers, 2)))
+    # Cases
 
-    def _hint_tasks(self, effort: Effort) -> list[Callable[[float], object]]:
-        settled = self._followed | {h for h, f in self._failures.items() if f.counterexample}
-        return [partial(self._follow, h, effort) for h in self.claim.hints if h not in settled]
+    def _solve(self, case: _Case, hints: Sequence[Hint], effort: Effort) -> bool:
+        leading = _before_split(hints)
+        self._follow_all(case, leading, effort, shares_kept=1)
+        if len(leading) == len(hints):
+            return self._conclude(case, effort)
+        split, *later = hints[len(leading) :]
+        parts = conjuncts(self._relation(split))
+        if not within(0.3 * work_left(), lambda: all(map(case.proof.define, parts))):
+            self._fail(case, split, "was not followed: its terms were not shown to be defined")
+            return self._solve(case, later, effort)
+        self._failures.pop(_Attempt(split, case.assumed), None)
+        by_cases = partial(self._split, case, split, parts, later, effort)
+        if case.assumed:
+            return by_cases()
+        return bool(within(0.8 * work_left(), by_cases)) or self._conclude(case, effort)
 
-    def _conclude(self, effort: Effort) -> bool:
-        if effort == Effort.NORMAL and not self.claim.hints:
-            prove_for_all_sizes(self.proof, self.lines, self.statement)
-        return self._establish(self.goal, effort)
+    def _split(
+        self, case: _Case, hint: Hint, parts: Sequence[Term], later: list[Hint], effort: Effort
+    ) -> bool:
+        """A conjunction fails in one case for each part: where it is the first that does."""
+        if not parts:
+            self._stuck = case.assumed
+            self._fail(case, hint, "did not lead to the conclusion")
+            if is_solved := self._solve(case, later, effort):
+                self._stuck = ()
+                del self._failures[_Attempt(hint, case.assumed)]
+            return is_solved
+        sides = iter([(parts[0], parts[1:]), (negation(parts[0]), ())])
 
-    def _establish(self, formula: Term, effort: Effort) -> bool:
-        if effort == Effort.FULL:  # by now its parts have failed one by one
-            prove_jointly(self.proof, formula)
-        return self.proof.establish(formula, effort)
+        def solve(inner: Proof) -> bool:
+            assumed, rest = next(sides)
+            assert assumed is not None  # the reader refuses what has no negation
+            return self._split(_Case(inner, (*case.assumed, assumed)), hint, rest, later, effort)
 
-    def _is_lemma(self) -> bool:
-        return self.claim.name in self.proof.search.checker.lemmas
+        return case.proof.cases(parts[0], self.goal, solve)
 
-    def _prove_as_lemma(self, effort: Effort, units: float) -> None:
-        if within(units, partial(self._conclude, effort)):
-            search, name = self.proof.search, self.claim.name
-            steps = renumbered(self.proof.steps_for(self.goal))
-            search.lemmas.append({"name": name, "statement": self.lines, "steps": steps})
-            search.checker.lemmas[name] = self.statement
+    def _conclude(self, case: _Case, effort: Effort) -> bool:
+        conclude = partial(_establish, case.proof, self.goal, effort)
+        if not case.assumed:
+            return conclude()
+        # Nested splits make cases that cannot occur.
+        facts = [*self.statement.hypotheses, *case.assumed]
+        return bool(within(0.8 * work_left(), conclude)) or prove_contradiction(case.proof, facts)
 
-    def _follow(self, hint: Hint, effort: Effort, units: float) -> None:
-        is_first_try = hint not in self._failures
-        self._fail(
-            hint,
-            "was not proved" if hint.lemma is None else "was not applied in time",
-        )
+    # Hints in one case
+
+    def _follow_all(
+        self, case: _Case, hints: Sequence[Hint], effort: Effort, shares_kept: int
+    ) -> None:
+        refuted = {tried for tried, failure in self._failures.items() if failure.counterexample}
+        left = [h for h in hints if h not in case.followed and (h, case.assumed) not in refuted]
+        for index, hint in enumerate(left):
+            # Most hints end at once, so each may take two even shares, but never more than half.
+            sharers = len(left) - index + shares_kept
+            self._follow(case, hint, effort, work_left() / max(sharers / 2, min(sharers, 2)))
+
+    def _follow(self, case: _Case, hint: Hint, effort: Effort, units: float) -> None:
+        self._fail(case, hint, "was not applied in time" if hint.lemma else "was not proved")
         try:
             if hint.lemma is not None:
-                is_done = within(units, partial(self._use, hint, hint.lemma, effort))
+                is_done = within(units, partial(self._use, case, hint, hint.lemma, effort))
             else:
-                is_done = within(0.8 * units, partial(self._have, hint, effort))
-                if not is_done and is_first_try:
-                    within(0.2 * units, partial(self._refute, hint, 0.15 * units))
+                is_done = within(0.8 * units, partial(self._have, case, hint, effort))
+                if not is_done:
+                    within(0.2 * units, partial(self._diagnose, case, hint, 0.15 * units))
         except KernelError as error:
-            self._fail(hint, f"could not be followed: {error}")
+            self._fail(case, hint, f"could not be followed: {error}")
             return
         if is_done:
-            self._followed.add(hint)
-            del self._failures[hint]
+            case.followed.add(hint)
+            self._held.add(hint)
+            del self._failures[_Attempt(hint, case.assumed)]
 
-    def _fail(self, hint: Hint, reason: str) -> bool:
-        self._failures[hint] = FailedHint(f"{self.claim.path}:{hint.line}: `{hint.text}` {reason}")
+    def _fail(self, case: _Case, hint: Hint, reason: str) -> bool:
+        self._failures[_Attempt(hint, case.assumed)] = FailedHint(
+            f"{self._subject(case, hint)} {reason}"
+        )
         return False
 
-    def _have(self, hint: Hint, effort: Effort) -> bool:
-        formula = self._names.formula(hint.text.removeprefix("have"))
-        is_shown = self._by_repeated_uses(hint, formula, effort)
-        is_shown = is_shown or self._establish(formula, effort)
+    def _subject(self, case: _Case, hint: Hint) -> str:
+        assumed = " and ".join(plain_text(formula, self._names) for formula in case.assumed)
+        where = f"where {assumed}, " if assumed else ""
+        return f"{self.claim.path}:{hint.line}: {where}`{hint.text}`"
+
+    def _relation(self, hint: Hint) -> Term:
+        return self._names.formula(hint.relation)
+
+    # `have`
+
+    def _have(self, case: _Case, hint: Hint, effort: Effort) -> bool:
+        formula = self._relation(hint)
+        is_shown = self._by_repeated_uses(case, hint, formula, effort)
+        is_shown = is_shown or _establish(case.proof, formula, effort)
         if is_shown:
-            self.proof.note(formula)
+            case.proof.note(formula)
         return is_shown
 
-    def _by_repeated_uses(self, hint: Hint, general: Term, effort: Effort) -> bool:
+    def _by_repeated_uses(self, case: _Case, hint: Hint, general: Term, effort: Effort) -> bool:
         """`have REL for k ...` repeats the `use` lines just above it, at each value of k, where
         the lemma has an integer of that name."""
         if general.op != "forall":
@@ -126,7 +188,7 @@ class GuidedProof:
         earlier = self.claim.hints[: self.claim.hints.index(hint)]
         uses = []
         for use in reversed(earlier):
-            if use.lemma is None or use not in self._followed:
+            if use.lemma is None or use not in case.followed:
                 break
             _, lemma = self._cited(use.lemma)
             if (index, "integer") in (x.data for x in lemma.variables):
@@ -138,31 +200,43 @@ class GuidedProof:
                     self._obstacle(inner, name, {**values, index: fixed}, effort)
             return inner.establish(body, effort)
 
-        return bool(uses) and self.proof.generalise(general, solve)
+        return bool(uses) and case.proof.generalise(general, solve)
 
-    def _refute(self, hint: Hint, units: float) -> None:
+    def _diagnose(self, case: _Case, hint: Hint, units: float) -> None:
+        """A counterexample shows it false or undefined. Without one it is only unproved."""
         from .counterexamples import find_counterexample
 
-        search = self.proof.search
-        lines = self.claim.statement((hint.text.removeprefix("have").strip(),))
+        search, printer = self.proof.search, Printer(self._names)
+        context = (*self.claim.context, *(f"assume {printer.text(f)}" for f in case.assumed))
+        lines = replace(self.claim, context=context).statement((hint.relation,))
         found = find_counterexample(Statement(lines), search, Effort.NORMAL, units)
         if found.evidence:
             certificate = certified(self.claim.name, "refuted", lines, found.evidence, search)
-            self._fail(hint, "is false")
-            self._failures[hint] = self._failures[hint]._replace(counterexample=certificate)
+            failure = FailedHint(self._subject(case, hint), certificate)
+            self._failures[_Attempt(hint, case.assumed)] = failure
+            return
+        unproved = "was not proved, and no counterexample was found"
+        self._fail(case, hint, unproved)
+        if (term := doubtful_term(case.proof, self._relation(hint))) is not None:
+            doubt = f"{plain_text(term, self._names)} was not shown to be defined"
+            self._fail(case, hint, f"{unproved}; {doubt}")
+
+    # `use`
 
     def _cited(self, name: str) -> tuple[str, Statement]:
-        """The rule and the statement of a `use`: a claim of the file, or else a textbook fact."""
-        if name in self._own:
+        """The rule and the statement of a `use`: a claim, or else a textbook fact."""
+        if name in self.claim.given:
             return "lemma", self.proof.search.checker.lemmas[name]
         return "textbook", textbook_fact(name)
 
-    def _use(self, hint: Hint, name: str, effort: Effort) -> bool:
-        if name in self._own and name not in self.proof.search.checker.lemmas:
-            return self._fail(hint, f"was not applied: `{name}` was not proved")
+    def _use(self, case: _Case, hint: Hint, name: str, effort: Effort) -> bool:
+        if isinstance(verdict := self.claim.given.get(name), str):
+            return self._fail(
+                case, hint, f"was not applied: `{name}` was not proved, but {verdict}"
+            )
         values = lemma_values(hint.text, self._cited(name)[1], self._names)
-        obstacle = self._obstacle(self.proof, name, values, effort)
-        return obstacle is None or self._fail(hint, f"was not applied: {obstacle}")
+        obstacle = self._obstacle(case.proof, name, values, effort)
+        return obstacle is None or self._fail(case, hint, f"was not applied: {obstacle}")
 
     def _obstacle(
         self, proof: Proof, name: str, values: Mapping[str, Term | Axis], effort: Effort
@@ -182,3 +256,13 @@ class GuidedProof:
             return "the kernel did not accept these values"
         proof.note(conclusion)
         return None
+
+
+def _before_split(hints: Sequence[Hint]) -> list[Hint]:
+    return list(takewhile(lambda hint: not hint.is_split, hints))
+
+
+def _establish(proof: Proof, formula: Term, effort: Effort) -> bool:
+    if effort == Effort.FULL:  # by now its parts have failed one by one
+        prove_jointly(proof, formula)
+    return proof.establish(formula, effort)

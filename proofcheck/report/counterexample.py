@@ -23,6 +23,8 @@ from ..kernel.numerics.matrices import Matrix
 from ..kernel.rules.enclosure import evaluator_for
 from ..printing import number_text, plain_text
 
+FALSE_OR_UNDEFINED = "false or undefined"
+
 
 class Failure(NamedTuple):
     statement: Statement
@@ -32,6 +34,7 @@ class Failure(NamedTuple):
     residue: tuple[tuple[int, int, Matrix], ...] = ()  # left less right, by block from (1, 1)
     undefined: Term | None = None
     eigenvalue: Term | None = None  # its real and imaginary part, as a row
+    fault: str = "false"  # or undefined, or one of the two
 
 
 def failure(certificate: Mapping[str, Any]) -> Failure:
@@ -73,8 +76,8 @@ def failure(certificate: Mapping[str, Any]) -> Failure:
             for term in subterms(formula):
                 with suppress(KernelError):
                     if evaluator.fails(make("defined", substitute(term, values, sizes))):
-                        return Failure(statement, point, formula, undefined=term)
-            return Failure(statement, point, formula)
+                        return Failure(statement, point, formula, undefined=term, fault="undefined")
+            return Failure(statement, point, formula, fault="undefined")
         except KernelError:
             undecided.append(formula)
             continue
@@ -89,7 +92,7 @@ def failure(certificate: Mapping[str, Any]) -> Failure:
         )
         return Failure(statement, point, formula, sides, residue)
     # The certificate's steps refute these together; evaluation cannot single one out.
-    return Failure(statement, point, make("and", *undecided))
+    return Failure(statement, point, make("and", *undecided), fault=FALSE_OR_UNDEFINED)
 
 
 def _instances(formula: Term, evidence: Mapping[str, Any]) -> Iterator[tuple[Term, list[Term]]]:

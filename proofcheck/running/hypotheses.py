@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..kernel import limits
+from ..kernel.citations import citations
 from ..kernel.errors import KernelError
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import FALSE, Term, make
@@ -40,7 +41,8 @@ class Hypotheses:
         self._lines: list[str] = certificate["statement"]
         self._evidence = certificate["evidence"]
         self._checker = Checker(RULES)
-        for lemma in self._evidence.get("lemmas", []):
+        cited = [citation.record() for citation in citations(certificate)]
+        for lemma in (*cited, *self._evidence.get("lemmas", [])):
             self._checker.lemmas[lemma["name"]] = Statement(lemma["statement"])
         self._statement, self._formulas = self._without(set())
 

@@ -10,8 +10,9 @@ import threading
 from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent import futures
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
@@ -44,24 +45,51 @@ def in_workers(
     tasks: Mapping[int, tuple[Any, ...]],
     jobs: int | None = None,
     seconds: float | None = None,
+    released: Callable[[], Mapping[int, tuple[Any, ...]]] | None = None,
 ) -> Generator[tuple[int, _Answer | Lost], None, None]:
-    """Each task's key and `work(*task)`, as they finish. Closing this ends the workers."""
+    """Each task's key and `work(*task)`, as they finish. Closing this ends the workers.
+
+    After each answer is taken, `released` gives the further tasks that it made possible.
+    """
     if not tasks:
         return
     # A forked worker starts with the modules loaded, and does not run the user's script again.
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    workers = min(jobs or available_cores(), len(tasks))
+    workers = jobs or available_cores()
+    workers = workers if released else min(workers, len(tasks))
     with _allowed_children():
         if context.get_start_method() == "spawn":
             _require_main_guard(context)
         pool = ProcessPool(workers, initializer=prepare_worker, context=context)
         try:
-            keys = {pool.schedule(work, task, timeout=seconds): key for key, task in tasks.items()}
-            for future in futures.as_completed(keys):
-                yield keys[future], _answer(future, seconds)  # type: ignore[index]
+            keys: dict[futures.Future[_Answer], int] = {}
+            finished: SimpleQueue[futures.Future[_Answer]] = SimpleQueue()
+            while keys or tasks:
+                for key, task in tasks.items():
+                    keys[future := _scheduled(pool, work, task, seconds)] = key
+                    future.add_done_callback(finished.put)
+                yield keys.pop(future := _next(finished)), _answer(future, seconds)
+                tasks = released() if released else {}
         finally:
             pool.stop()  # type: ignore[no-untyped-call]
             pool.join()
+
+
+def _scheduled(
+    pool: ProcessPool, work: Callable[..., _Answer], task: tuple[Any, ...], seconds: float | None
+) -> futures.Future[_Answer]:
+    try:
+        return pool.schedule(work, task, timeout=seconds)
+    except RuntimeError:  # the pool broke under an earlier task
+        failed: futures.Future[_Answer] = futures.Future()
+        failed.set_exception(BrokenProcessPool())
+        return failed
+
+
+def _next(queue: SimpleQueue[_Answer]) -> _Answer:
+    while True:
+        with suppress(Empty):  # on Windows, Ctrl-C does not end a wait that has no limit
+            return queue.get(timeout=1)
 
 
 @contextmanager

@@ -1,20 +1,29 @@
-"""One run: keep the stored certificates that still hold, and search for the rest."""
+"""One run: keep the stored certificates that still hold, and search for the rest.
+
+A claim waits for the lemmas that its stored certificate cites or, if it must be searched for, for
+all that it uses. A lemma that was not asked for is settled only when some claim waits for it.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal
+from typing import Any, Literal
 
-from ..claims.model import BadInput, Claim
+from ..chaining import Settled
+from ..claims.model import BadInput, Claim, with_lemmas
+from ..kernel.citations import BrokenCitation, citations
+from ..kernel.errors import Rejected
 from ..results import Result
 from .defaults import DIGITS, MOST_DIGITS, MOST_SECONDS, TIMEOUT
-from .pool import Lost, in_workers
+from .pool import Lost, available_cores, in_workers
 from .store import Store
 from .stored import Unusable, stored
+from .verifying import verified_files
 
 # The provers stop themselves at the time limit. A worker that does not is ended this much later.
 GRACE_SECONDS = 1.5
@@ -43,10 +52,16 @@ def needs_certificate(claim: Claim) -> bool:
 
 
 def run(
-    claims: Sequence[Claim], options: Options, on_result: Callable[[Result], None] = lambda _: None
+    claims: Sequence[Claim],
+    options: Options,
+    on_result: Callable[[Result], None] = lambda _: None,
+    settled: Settled | None = None,
 ) -> list[Result]:
-    """A result for each claim, in order. Each certificate is stored as soon as it is found."""
-    return _Run(claims, options, on_result).results()
+    """A result for each claim, in order. Each certificate is stored as soon as it is found.
+
+    Runs over the claims of one reading may share `settled`, and then settle no claim twice.
+    """
+    return _Run(claims, options, on_result, settled or Settled()).results()
 
 
 def _salvaged(claim: Claim, lost: Lost, interim: Path) -> Result | Lost:
@@ -59,42 +74,49 @@ def _salvaged(claim: Claim, lost: Lost, interim: Path) -> Result | Lost:
 
 class _Run:
     def __init__(
-        self, claims: Sequence[Claim], options: Options, on_result: Callable[[Result], None]
+        self,
+        asked: Sequence[Claim],
+        options: Options,
+        on_result: Callable[[Result], None],
+        settled: Settled,
     ) -> None:
-        self._claims, self._options, self._on_result = claims, options, on_result
+        self._asked = {claim.key: claim for claim in asked}
+        self._options, self._on_result, self._settled = options, on_result, settled
+        # Everything below is by index into this list.
+        self._claims = [c for c in with_lemmas(asked) if c.key not in settled.results]
+        self._indices = {claim.key: index for index, claim in enumerate(self._claims)}
         self._results: dict[int, Result] = {}
+        self._replayed: dict[
+            int, Result | Lost
+        ] = {}  # stored; their citations are not followed yet
         self._unusable: dict[int, Unusable] = {}
+        self._needed = {index for index, c in enumerate(self._claims) if c.key in self._asked}
+        self._agenda = deque(sorted(self._needed))
+        self._waiting: dict[int, list[int]] = defaultdict(list)  # for each lemma, who waits for it
+        self._searchable: list[int] = []
 
     def results(self) -> list[Result]:
         store, mode = self._options.store, self._options.mode
         clashes = store.case_clashes(self._claims) if store else {}
         if mode != "fresh":
-            self._keep_stored()
-        if mode == "check":
-            self._report_unsettled()
-        elif self._pending():
+            for index, outcome in self._stored(range(len(self._claims))):
+                if isinstance(outcome, Unusable):
+                    self._unusable[index] = outcome
+                else:
+                    self._replayed[index] = outcome
+        self._advance()
+        if self._searchable:
             with TemporaryDirectory(prefix="proofcheck-") as folder:
                 self._search(Path(folder))
             self._remove_obsolete()
-        for index, warning in clashes.items():
-            self._results[index].warnings.append(warning)
-        return [self._results[index] for index in range(len(self._claims))]
+        for index in clashes.keys() & self._results.keys():
+            self._results[index].warnings.append(clashes[index])
+        return [self._settled.results[key] for key in self._asked]
 
-    def _pending(self) -> dict[int, Claim]:
-        return {i: claim for i, claim in enumerate(self._claims) if i not in self._results}
-
-    def _finish(self, index: int, outcome: Result | Lost) -> None:
-        claim = self._claims[index]
-        if isinstance(outcome, Lost):
-            outcome = Result(claim, "open", seconds=outcome.seconds, notes=[outcome.reason])
-        # A worker's copy would repeat the file's context for every claim.
-        outcome.claim = replace(claim, form=outcome.form) if outcome.form else claim
-        self._results[index] = outcome
-        self._on_result(outcome)
-
-    def _stored(self, claims: dict[int, Claim]) -> list[tuple[int, Result | Unusable | Lost]]:
+    def _stored(self, indices: Iterable[int]) -> list[tuple[int, Result | Unusable | Lost]]:
         options, store = self._options, self._options.store
         is_brief = options.mode == "check"
+        claims = {index: replace(self._claims[index], lemmas=()) for index in indices}
         tasks = {
             index: (claim, store.path(claim), options.digits, options.timeout, is_brief)
             for index, claim in claims.items()
@@ -102,54 +124,125 @@ class _Run:
         }
         return list(in_workers(stored, tasks, options.jobs, options.timeout + GRACE_SECONDS))
 
-    def _keep_stored(self) -> None:
-        for index, outcome in self._stored(self._pending()):
-            if isinstance(outcome, Unusable):
-                self._unusable[index] = outcome
-            elif isinstance(outcome, Lost):
-                reason = f"while its stored certificate was being checked, {outcome.reason}"
-                self._finish(index, outcome._replace(reason=reason))
-            else:
-                self._finish(index, outcome)
+    def _advance(self) -> None:
+        """Take each claim on the agenda as far as it goes without a search."""
+        while self._agenda:
+            index = self._agenda.popleft()
+            if index in self._replayed and index not in self._unusable:
+                self._keep_stored(index)
+            elif self._options.mode == "check":
+                self._report_unsettled(index)
+            elif not self._waits(index, self._claims[index].lemmas):
+                self._searchable.append(index)
 
-    def _report_unsettled(self) -> None:
-        store = self._options.store
-        for index, claim in self._pending().items():
-            missing = Unusable(f"{store.path(claim) if store else 'its certificate'} is missing")
-            self._finish(index, Lost(self._unusable.get(index, missing).reason))
+    def _waits(self, index: int, lemmas: Iterable[Claim]) -> bool:
+        open_ones = [self._indices[c.key] for c in lemmas if c.key not in self._settled.results]
+        self._agenda.extend(lemma for lemma in open_ones if lemma not in self._needed)
+        self._needed.update(open_ones)
+        if open_ones:
+            self._waiting[open_ones[-1]].append(index)
+        return bool(open_ones)
+
+    def _keep_stored(self, index: int) -> None:
+        claim, outcome = self._claims[index], self._replayed[index]
+        if isinstance(outcome, Lost):
+            self._settled.faults[claim.key] = f"could not be checked: {outcome.reason}"
+            reason = f"while its stored certificate was being checked, {outcome.reason}"
+            self._finish(index, outcome._replace(reason=reason))
+            return
+        cited = {citation.name for citation in citations(outcome.own_certificate or {})}
+        if self._waits(index, (lemma for lemma in claim.lemmas if lemma.name in cited)):
+            return
+        try:
+            self._finish(index, outcome)
+        except BrokenCitation as broken:
+            self._settled.faults[claim.key] = broken
+            self._unusable[index] = Unusable(f"{outcome.path} is stale: {broken}", False)
+            self._agenda.append(index)
+
+    def _report_unsettled(self, index: int) -> None:
+        claim, store = self._claims[index], self._options.store
+        path = store.path(claim) if store else "its certificate"
+        reason = self._unusable.get(index, Unusable(f"{path} is missing")).reason
+        self._settled.faults.setdefault(claim.key, reason.removeprefix(f"{path} "))
+        self._finish(index, Lost(reason))
+
+    def _finish(self, index: int, outcome: Result | Lost) -> None:
+        claim = self._claims[index]
+        if isinstance(outcome, Lost):
+            outcome = Result(claim, "open", seconds=outcome.seconds, notes=[outcome.reason])
+        self._results[index] = self._settled.admit(claim, outcome)
+        self._settled.faults.setdefault(claim.key, "no longer proves it")
+        self._agenda.extend(self._waiting.pop(index, ()))
+        if claim.key in self._asked:
+            self._on_result(outcome)
 
     def _search(self, interim: Path) -> None:
         from .search import searched
 
         options, store = self._options, self._options.store
-        tasks = {
-            i: (c, options.timeout, options.digits, interim / str(i))
-            for i, c in self._pending().items()
-        }
+
+        def released() -> dict[int, tuple[Any, ...]]:
+            self._advance()
+            claims = {i: self._settled.for_search(self._claims[i]) for i in self._searchable}
+            self._searchable.clear()
+            return {
+                i: (c, options.timeout, options.digits, interim / str(i)) for i, c in claims.items()
+            }
+
+        jobs = min(options.jobs or available_cores(), len(self._claims) - len(self._results))
         limit = options.timeout + GRACE_SECONDS
-        with closing(in_workers(searched, tasks, options.jobs, limit)) as outcomes:
+        with closing(in_workers(searched, released(), jobs, limit, released)) as outcomes:
             for index, outcome in outcomes:
+                claim = self._claims[index]
                 if isinstance(outcome, Lost):
-                    outcome = _salvaged(self._claims[index], outcome, interim / str(index))
-                if isinstance(outcome, Result) and outcome.certificate:
-                    if store and store.is_writable:
-                        store.write(outcome.claim, outcome.certificate)
-                        outcome.path = str(store.path(outcome.claim))
+                    outcome = _salvaged(claim, outcome, interim / str(index))
+                if isinstance(outcome, Result):
+                    if outcome.own_certificate and store and store.is_writable:
+                        store.write(claim, outcome.own_certificate)
+                        outcome.path = str(store.path(claim))
+                    outcome.warnings += self._unseen_failures(claim) if outcome.failed_hints else []
                 self._finish(index, outcome)
+
+    def _unseen_failures(self, claim: Claim) -> list[str]:
+        """The failed hints of its unproved lemmas, where their own results are not shown."""
+        lemmas = (self._settled.results[c.key] for c in claim.lemmas if c.key not in self._asked)
+        return [
+            warning
+            for lemma in lemmas
+            for warning in lemma.warnings
+            if lemma.verdict != "proved"
+            and any(warning.startswith(h.text) for h in lemma.failed_hints)
+        ]
 
     def _remove_obsolete(self) -> None:
         """Left in place, the old certificate of an undecided claim would pass for its proof."""
         store = self._options.store
         if not store or not store.is_writable:
             return
-        undecided = {i: r.claim for i, r in self._results.items() if not r.certificate}
+        undecided = [i for i, result in self._results.items() if not result.own_certificate]
+        # These are of the right statement, and hold if the files that they cite do.
+        doubtful = {
+            i: str(store.path(self._claims[i]))
+            for i in undecided
+            if isinstance(self._replayed.get(i), Result)
+        }
         if self._options.mode == "fresh":
             for index, outcome in self._stored(undecided):
                 if isinstance(outcome, Unusable):
                     self._unusable[index] = outcome
                 elif isinstance(outcome, Result):
-                    self._results[index].notes.append(f"{outcome.path} still holds, and is kept")
-        for index, unusable in self._unusable.items():
-            if index in undecided and unusable.is_obsolete:
-                store.remove(undecided[index])
-                self._results[index].notes.append(f"{unusable.reason}; it has been removed")
+                    doubtful[index] = str(outcome.path)
+        for index in undecided:
+            if index in self._unusable and self._unusable[index].is_obsolete:
+                self._remove(store, index, self._unusable[index].reason)
+        files = verified_files(list(doubtful.values()))
+        for index, file in zip(doubtful, files, strict=True):
+            if isinstance(file.outcome, Rejected):
+                self._remove(store, index, f"{file.path} is rejected: {file.outcome}")
+            else:
+                self._results[index].notes.append(f"{file.path} still holds, and is kept")
+
+    def _remove(self, store: Store, index: int, reason: str) -> None:
+        store.remove(self._claims[index])
+        self._results[index].notes.append(f"{reason}; it has been removed")

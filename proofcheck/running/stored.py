@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..claims.model import Claim
 from ..kernel.__main__ import VACUOUS_WARNING
-from ..kernel.certificate import check_certificate, read_certificate
+from ..kernel.certificate import read_certificate, replay
 from ..kernel.errors import KernelError, Rejected
 from ..kernel.language.statement import Statement
 from ..results import CONTRADICTION_WARNING, Result
@@ -41,8 +41,8 @@ def stored(
 
 
 def rechecked(claim: Claim, certificate: Any, digits: int) -> Result | Unusable:
-    """Raises `Rejected` if the kernel does."""
-    accepted = check_certificate(certificate)
+    """Raises `Rejected` if the kernel does. A result holds only once `Settled` has admitted it."""
+    accepted, _ = replay(certificate)
     stale = Unusable("is stale: it was made for another statement")
     if accepted.name != claim.name:
         return stale
@@ -80,8 +80,8 @@ def _form(claim: Claim, statement: list[str]) -> str | None:
 def explained(result: Result, deadline: float = float("inf")) -> Result:
     """Puts into words the counterexamples, and what a proof makes of its hypotheses."""
     for text, counterexample in result.failed_hints:
-        words = _counterexample(counterexample) if counterexample else []
-        result.warnings.append("; ".join([text, *words]))
+        words = _counterexample(counterexample, names_the_fault=True) if counterexample else []
+        result.warnings.append(f"{text} {'; '.join(words)}" if words else text)
     if result.verdict == "refuted" and result.certificate:
         result.notes[:0] = _counterexample(result.certificate)
     elif result.certificate and result.claim.kind != "value":
@@ -90,13 +90,15 @@ def explained(result: Result, deadline: float = float("inf")) -> Result:
     return result
 
 
-def _counterexample(certificate: dict[str, Any]) -> list[str]:
-    from ..report.counterexample import explanation
+def _counterexample(certificate: dict[str, Any], names_the_fault: bool = False) -> list[str]:
+    from ..report.counterexample import FALSE_OR_UNDEFINED, explanation, failure
 
     try:
-        return explanation(certificate)
+        words = explanation(certificate)
+        fault = failure(certificate).fault if names_the_fault else ""
     except Exception as error:  # the kernel's verdict stands, with or without the words
-        return [f"the counterexample cannot be displayed ({error!r})"]
+        fault, words = FALSE_OR_UNDEFINED, [f"the counterexample cannot be displayed ({error!r})"]
+    return [f"is {fault}", *words] if names_the_fault else words
 
 
 def _describe_hypotheses(result: Result, hypotheses: Hypotheses, deadline: float) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..claims.filenames import certificate_file
-from ..claims.model import BadInput, Claim
-from ..claims.reader import Settings, read_file
+from ..claims.model import BadInput, Claim, with_lemmas
+from ..claims.reader import Reader, Settings
 from ..claims.spellings import as_known
 from ..errors import suggestion
 
@@ -22,13 +22,12 @@ def bundled_papers() -> dict[str, Path]:
 
 def read_targets(targets: Sequence[str], settings: Settings) -> list[Claim]:
     """No target means every bundled paper. A file that is named twice is read once."""
-    files: dict[tuple[str, str], Path] = {}
+    files: dict[tuple[str, str], tuple[Path, str | None]] = {}
     for target in targets or list(bundled_papers()):
-        for path, group in _files(target):
-            files.setdefault((os.path.realpath(path), group), path)
-    return [
-        claim for (_, group), path in files.items() for claim in read_file(path, group, settings)
-    ]
+        for path, paper in _files(target):
+            files.setdefault((os.path.realpath(path), paper or path.stem), (path, paper))
+    reader = Reader(settings)
+    return [claim for path, paper in files.values() for claim in reader.file(path, paper)]
 
 
 def selected(
@@ -53,12 +52,12 @@ def selected(
     if not claims:
         raise BadInput("there is nothing to check: the input has no `claim`, `value` or `simplify`")
     chosen = [claim for claim in claims if not only or claim.name in only]
-    _require_own_certificates(chosen)
+    require_own_certificates(chosen)
     return chosen
 
 
-def _files(target: str) -> Iterator[tuple[Path, str]]:
-    """Each file of a target, with the name of the folder for its certificates."""
+def _files(target: str) -> Iterator[tuple[Path, str | None]]:
+    """Each file of a target, with the bundled paper that it belongs to."""
     papers = bundled_papers()
     if target in papers:
         yield from ((path, target) for path in visible_files(papers[target]))
@@ -69,10 +68,7 @@ def _files(target: str) -> Iterator[tuple[Path, str]]:
     paths = visible_files(Path(target)) if os.path.isdir(target) else [Path(target)]
     if not paths:
         raise BadInput(f"{target}: there is no .claims file in this folder")
-    for path in paths:
-        if path.stem in (".", ".."):
-            raise BadInput(f"{path}: `{path.stem}` cannot name a folder of certificates")
-        yield path, path.stem
+    yield from ((path, None) for path in paths)
 
 
 def visible_files(folder: Path, ending: str = ".claims") -> list[Path]:
@@ -88,9 +84,9 @@ def _refuse_unreadable(error: OSError) -> None:
     raise BadInput(f"{error.filename}: {error.strerror}")
 
 
-def _require_own_certificates(claims: list[Claim]) -> None:
+def require_own_certificates(claims: list[Claim]) -> None:
     owners: dict[tuple[str, str], Claim] = {}
-    for claim in claims:
+    for claim in with_lemmas(claims):
         first = owners.setdefault(file := certificate_file(claim), claim)
         if first is not claim:
             raise BadInput(

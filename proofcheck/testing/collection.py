@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 
+from ..chaining import Settled
 from ..claims.model import Claim
 from ..claims.reader import read_file
 from ..errors import BadInput
@@ -18,7 +19,7 @@ from ..report.github import defused
 from ..report.terminal import printable
 from ..running.runner import Options, needs_certificate, run
 from ..running.store import Store
-from ..running.targets import bundled_papers
+from ..running.targets import bundled_papers, require_own_certificates
 
 
 class ClaimFile(pytest.File):
@@ -27,19 +28,23 @@ class ClaimFile(pytest.File):
         try:
             options = _options(self.config)
             claims = read_file(_shortened(self.path), papers.get(self.path.parent))
+            require_own_certificates(claims)
         except BadInput as error:
             raise self.CollectError(defused(error_finding(error).text)) from None
+        settled = Settled()  # shared, so that the tests of a file settle each lemma once
         for claim in claims:
-            item = ClaimTest.from_parent(self, name=claim.name, claim=claim, options=options)
+            item = ClaimTest.from_parent(
+                self, name=claim.name, claim=claim, options=options, settled=settled
+            )
             if options.mode == "check" and not needs_certificate(claim):
                 item.add_marker(pytest.mark.skip(reason=skipped_finding(claim).headline))
             yield item
 
 
 class ClaimTest(pytest.Item):
-    def __init__(self, *, claim: Claim, options: Options, **node: Any) -> None:
+    def __init__(self, *, claim: Claim, options: Options, settled: Settled, **node: Any) -> None:
         super().__init__(**node)
-        self._claim, self._options = claim, options
+        self._claim, self._options, self._settled = claim, options, settled
 
     def runtest(self) -> None:
         store = self._options.store
@@ -49,7 +54,7 @@ class ClaimTest(pytest.Item):
         # The workers inherit the project's filters, which must not turn an overflow into a crash.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            (result,) = run([self._claim], self._options)
+            (result,) = run([self._claim], self._options, settled=self._settled)
         finding = result_finding(result)
         if finding.status == "failure":
             pytest.fail(defused(finding.text), pytrace=False)

@@ -64,7 +64,7 @@ def test_a_chain_of_lemmas_holds_each_once():
     for i in range(2, 40):
         text += f"claim l{i}:\n  use l{i - 1}\n  use l{i - 2}\n  show x + {i} = {i} + x\n"
     result = last(text)
-    assert len(result.claim.lemmas) == 39
+    assert [lemma.name for lemma in result.claim.lemmas] == ["l38", "l37"]
     assert result.verdict == "proved" and not result.warnings
     assert len(json.dumps(result.certificate)) < 20_000
 
