@@ -2,12 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 BENCHMARKS := startup papers explicit identities letterplace inequalities variance file_size chain inner_loop
+LOWEST := .venv-lowest
+LOWEST_TESTS := tests/cli tests/report/test_command.py tests/report/test_typesetting.py \
+	tests/provers/test_sdp.py tests/provers/test_headline.py tests/provers/test_against_z3.py \
+	tests/sympy_input tests/testing tests/kernel/test_schema.py tests/kernel/test_against_flint.py \
+	tests/values/test_series.py tests/papers/test_experiments.py
 
-.PHONY: check library test lint bench coverage fuzz mutants venv
+.PHONY: check library test lint bench coverage fuzz mutants lowest venv
 
 # Prove both bundled papers. Committed certificates that still hold are kept.
+# CHECK_FLAGS=--full lists every claim and counterexample.
 check: $(INSTALLED)
-	$(BIN)/proofcheck prove
+	$(BIN)/proofcheck prove $(CHECK_FLAGS)
 
 # Prove the library lemmas whose certificates are missing or stale.
 library: $(INSTALLED)
@@ -37,6 +43,15 @@ fuzz: $(INSTALLED)
 mutants: $(INSTALLED)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[mutation]'
 	$(BIN)/python tests/soundness/mutate.py --fresh
+
+# Install the lowest version that pyproject.toml allows of each dependency, and use each of them.
+lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check uv
+	$(LOWEST)/bin/pip uninstall --quiet --yes setuptools  # it would hide a need for pkg_resources
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST)/bin/python --resolution lowest-direct \
+		--editable '.[experiments,test]'
+	$(LOWEST)/bin/pytest -q -n auto $(LOWEST_TESTS)
 
 venv: $(INSTALLED)
 
