@@ -75,6 +75,9 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
             raw = ""
         raw = composed(raw)
         for piece in _PIECE.finditer(raw):
+            if piece[0] == "\x1b":  # its `[` would otherwise be reported as a bracket left open
+                message = "this is a terminal's colour code; save the text without colours"
+                raise BadInput(f"{path}:{number}:{piece.start() + 1}: {message}")
             if piece[0] in "([":
                 open_brackets.append(len(line.text))
             elif piece[0] in ")]" and open_brackets:

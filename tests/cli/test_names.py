@@ -77,3 +77,8 @@ def test_a_certificate_under_the_verbatim_name_is_found_and_then_moved(command, 
     assert command("prove", "paper.claims", "--check")[0] == 0
     command("prove", "paper.claims", "--fresh", "--jobs", "1")
     assert safe.exists() and not verbatim.exists()
+
+
+def test_text_pasted_with_a_terminal_s_colours_is_refused_by_name():
+    with pytest.raises(BadInput, match=r":2:1: this is a terminal's colour code"):
+        read_text("real x\n\x1b[32mclaim c: x = x\x1b[0m")
