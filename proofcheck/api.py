@@ -10,6 +10,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, Protocol
 
+from .claims.misreadings import misreadings
 from .claims.model import Claim
 from .claims.reader import Settings, read_text
 from .errors import BadInput
@@ -140,4 +141,5 @@ def _verified_alone(certificate: dict[str, Any] | None, path: str | None) -> Res
     shows = tuple(line.removeprefix("show").strip() for line in lines if line.startswith("show"))
     claim = Claim(accepted.name, "claim", context, shows, accepted.verdict)
     warnings = [VACUOUS_WARNING] if accepted.may_be_vacuous else []
+    warnings += misreadings(accepted.statement, accepted.verdict)
     return explained(Result(claim, accepted.verdict, certificate, path, warnings=warnings))

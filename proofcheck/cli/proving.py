@@ -69,6 +69,12 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print only JSON on
     default=lambda: os.environ.get("GITHUB_ACTIONS") == "true",
     help="Print GitHub annotations.  [default: under GitHub Actions]",
 )
+@click.option(
+    "--brief/--full",
+    default=None,
+    help="Print only a ledger's headlines and errata, and what needs attention.  "
+    "[default: when no target, --only or --set is given]",
+)
 @_json
 def prove(
     targets: tuple[str, ...],
@@ -82,6 +88,7 @@ def prove(
     check: bool,
     junit: str | None,
     github: bool,
+    brief: bool | None,
     as_json: bool,
 ) -> int:
     """Prove or refute claims, and enclose values.
@@ -89,9 +96,11 @@ def prove(
     A TARGET is a .claims file, a folder of them, or the name of a bundled paper. With none, every
     bundled paper is run.
     """
+    from ..report.brief import brief_text
     from ..report.findings import error_finding, result_finding, skipped_finding
     from ..report.json_output import json_text, result_record
     from ..report.terminal import remarks_text, report_text
+    from ..running.ledgers import audits, read_ledgers
     from ..running.runner import Options, needs_certificate
     from ..running.store import Store
 
@@ -99,6 +108,10 @@ def prove(
         raise click.UsageError("--fresh searches and --check does not; give one of them")
     if junit is not None and (not junit or junit.lower().endswith(".claims")):
         raise click.UsageError("--junit takes the file to write, such as report.xml")
+    if brief and only:
+        raise click.UsageError("--brief speaks of a whole paper, so it takes no --only")
+    if brief is None:
+        brief = not (targets or only or assignments)
     is_writable = not check and (out is not None or not assignments)
     try:
         store = Store(Path(out_folder(defaults.CERTIFICATES if out is None else out)), is_writable)
@@ -106,6 +119,7 @@ def prove(
             store, "check" if check else "fresh" if fresh else "keep", digits, timeout, jobs
         )
         claims = chosen_claims(targets, only, assignments)
+        ledgers = read_ledgers(targets, claims) if brief and not as_json else []
         results = run_with_progress(
             [c for c in claims if not check or needs_certificate(c)], options
         )
@@ -119,6 +133,8 @@ def prove(
     if as_json:
         emit(remarks_text(results), err=True)
         emit(json_text(map(result_record, results)))
+    elif ledgers:
+        emit(brief_text(results, audits(ledgers, results), len(skipped)))
     else:
         emit(report_text(results, skipped=len(skipped)))
     findings = [*map(result_finding, results), *map(skipped_finding, skipped)]
@@ -134,9 +150,10 @@ def verify(paths: tuple[str, ...], as_json: bool) -> int:
 
     A PATH is a certificate, or a folder that is searched for .json files.
     """
-    from ..kernel.__main__ import certificate_paths, outcome_text
+    from ..kernel.__main__ import certificate_paths
     from ..kernel.errors import InputError, Rejected
     from ..report.json_output import json_text, verification_record
+    from ..report.verification import verification_text
     from ..running.verifying import verified_files
 
     try:
@@ -148,7 +165,7 @@ def verify(paths: tuple[str, ...], as_json: bool) -> int:
     if as_json:
         emit(json_text(verification_record(file.name, *file) for file in files))
     else:
-        emit("\n".join(outcome_text(file.path, file.outcome) for file in files))
+        emit("\n".join(verification_text(file.path, file.outcome) for file in files))
         emit(f"{len(files) - rejections} accepted, {rejections} rejected")
     return UNEXPECTED if rejections else SUCCESS
 
@@ -162,9 +179,9 @@ def export(certificate: str, out: str) -> int:
     """Write one certificate that stands alone, with every lemma that CERTIFICATE rests on."""
     from ..exporting import read_chain
     from ..kernel import limits
-    from ..kernel.__main__ import outcome_text
     from ..kernel.certificate import check_certificate
     from ..kernel.errors import Rejected
+    from ..report.verification import verification_text
     from ..running.store import certificate_text
 
     if not out.endswith(".json"):
@@ -172,7 +189,7 @@ def export(certificate: str, out: str) -> int:
     try:
         _, whole = read_chain(certificate)
     except Rejected as rejection:
-        emit(outcome_text(certificate, rejection))
+        emit(verification_text(certificate, rejection))
         return UNEXPECTED
     content = certificate_text(whole).encode()
     try:
@@ -183,7 +200,7 @@ def export(certificate: str, out: str) -> int:
         reason = f"as one file it passes a limit, so share its folder instead: {rejection}"
         raise BadInput(f"{certificate}: {reason}") from None
     Path(out).write_bytes(content)
-    emit(outcome_text(out, accepted))
+    emit(verification_text(out, accepted))
     return SUCCESS
 
 

@@ -42,16 +42,18 @@ def audit(ledger: Ledger, results: Iterable[Result]) -> Audit:
     for label in ledger.in_order_of_need():
         row = ledger.rows[label]
         under = [*(printed[n] for n in row.needs), *(repaired[n] for n in row.needs_repaired)]
-        verdicts = [_verdict(named[name]) for name in row.claims]
+        verdicts = [_verdict(named.get(name)) for name in row.claims]
         printed[label] = _standing(label, row, verdicts, under)
         # A repair replaces only what was refuted.
         kept = [verdict for verdict in verdicts if verdict != "refuted"]
-        repairs = [_verdict(named[name]) for name in row.repairs]
+        repairs = [_verdict(named.get(name)) for name in row.repairs]
         repaired[label] = _standing(label, row, kept + repairs, under)
     return Audit(ledger, named, [printed[label] for label in ledger.rows])
 
 
-def _verdict(result: Result) -> str:
+def _verdict(result: Result | None) -> str:
+    if result is None:  # `--check` skips the claims that expect no certificate
+        return "open"
     is_vacuous = any(text.startswith(CONTRADICTION_WARNING) for text in result.warnings)
     return "open" if is_vacuous else result.verdict
 

@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from ..claims.misreadings import misreadings
 from ..kernel.__main__ import VACUOUS_WARNING
 from ..kernel.certificate import Accepted
 
@@ -37,7 +38,9 @@ def verification_record(
         return _record(name, "rejected", None, path, seconds) | {"reason": str(outcome)}
     record = _record(name, outcome.verdict, outcome.verdict, path, seconds)
     record |= {"statement": outcome.statement, "tiers": list(outcome.tiers)}
-    return record | ({"warnings": [VACUOUS_WARNING]} if outcome.may_be_vacuous else {})
+    warnings = [VACUOUS_WARNING] if outcome.may_be_vacuous else []
+    warnings += misreadings(outcome.statement, outcome.verdict)
+    return record | ({"warnings": warnings} if warnings else {})
 
 
 def _record(

@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 from ..chaining import Settled
+from ..claims.misreadings import misreadings
 from ..claims.model import BadInput, Claim, with_lemmas
 from ..kernel.citations import BrokenCitation, citations
 from ..kernel.errors import Rejected
@@ -172,6 +173,7 @@ class _Run:
         if isinstance(outcome, Lost):
             outcome = Result(claim, "open", seconds=outcome.seconds, notes=[outcome.reason])
         self._results[index] = self._settled.admit(claim, outcome)
+        outcome.warnings += misreadings(claim.statement(), outcome.verdict)
         self._settled.faults.setdefault(claim.key, "no longer proves it")
         self._agenda.extend(self._waiting.pop(index, ()))
         if claim.key in self._asked:
