@@ -73,7 +73,7 @@ def _placement(x: Term, hypotheses: Sequence[Term]) -> Placement:
             solution = bound.value
         elif bound and not is_equation and (x.is_scalar or not _is_sign(hypothesis, x)):
             bounds.append(bound)
-        elif is_solvable and is_equation and degree(gap(hypothesis), x) == 1:
+        elif is_solvable and is_equation and is_affine(gap(hypothesis), x):
             linear.append(gap(hypothesis))
         elif is_solvable and is_equation and solution is None and _is_quadratic(hypothesis, x):
             solution = _larger_root(gap(hypothesis), x)
@@ -158,6 +158,10 @@ def _slope(term: Term, x: Term) -> Term | None:
     return None
 
 
+def is_affine(term: Term, x: Term) -> bool:
+    return degree(term, x) <= 1
+
+
 def degree(term: Term, x: Term) -> float:
     """A bound on the degree in the entries of x; infinite if the term is no polynomial in them."""
 
@@ -168,6 +172,8 @@ def degree(term: Term, x: Term) -> float:
         op, args = node.op, node.args
         if op in ("add", "neg", "transpose", "blocks", "trace"):
             return max(map(of, args))
+        if op == "if" and x not in args[0].free:
+            return max(map(of, args[1:]))
         if op == "mul":
             return of(args[0]) + of(args[1])
         if op == "div" and x not in args[1].free:

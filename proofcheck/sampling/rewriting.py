@@ -5,24 +5,20 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
 
 from ..kernel.errors import KernelError
-from ..kernel.language.terms import FORMULAS, ONE, ZERO, Term, make, number
+from ..kernel.language.terms import FORMULAS, ONE, ZERO, Term, make, number, subterms
 from ..kernel.limits import bits
 from ..kernel.numerics.evaluate import Evaluator
 
 
 def replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
     """With the changes made outside binders and `if`."""
-
-    @cache
-    def visit(node: Term) -> Term:
-        if node in changes or not node.args or node.op in ("lambda", "if"):
-            return changes.get(node, node)
-        return make(node.op, *map(visit, node.args), data=node.data)
-
-    return visit(term)
+    done = dict(changes)
+    for part in subterms(term):
+        if part not in done and part.op != "if" and any(arg in done for arg in part.args):
+            done[part] = make(part.op, *(done.get(a, a) for a in part.args), data=part.data)
+    return done.get(term, term)
 
 
 def tidied(term: Term) -> Term:

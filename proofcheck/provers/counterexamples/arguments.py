@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...kernel.instances import is_total
 from ...kernel.language.binding import shifted
 from ...kernel.language.domains import necessary
 from ...kernel.language.spectra import as_real_formula
@@ -31,7 +30,6 @@ from ..work import MILLION, within
 from .spectra import failing_eigenpairs, holds_on_spectrum
 
 _WORK = 2 * MILLION
-totality = is_total
 
 
 def show(proof: Proof, goal: Term) -> bool:

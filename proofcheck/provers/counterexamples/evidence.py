@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...kernel.errors import KernelError, TooLarge, Undecided
+from ...kernel.instances import is_total
 from ...kernel.language.binding import apply, bind, fresh, substitute
 from ...kernel.language.terms import FALSE, Term, conjuncts, make
 from ...kernel.numerics.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
@@ -102,7 +103,7 @@ def _evidence(
                 return Miss.UNDECIDED
             extra["contradiction"] = inner.steps_for(FALSE)
     sequences = [value for value in values.values() if value.op == "lambda"]
-    needed = make("and", *map(arguments.totality, sequences), *unproved)
+    needed = make("and", *map(is_total, sequences), *unproved)
     if not arguments.show(proof, needed):
         return Miss.UNDECIDED
     steps = proof.steps_for(needed)

@@ -15,9 +15,9 @@ from ...kernel.language.terms import Term, gap, make, number
 from ...kernel.numerics.boxes import Box, Ranges, halves
 from ...kernel.numerics.evaluate import Evaluator, Undefined
 from ...kernel.numerics.intervals import bounds
+from ...sampling.rewriting import replaced
 from ..proof import Effort, Proof
 from .anchors import unknowns
-from .exp_polynomials import replaced
 from .samples import values
 from .sign_goal import Attempt, Goal
 

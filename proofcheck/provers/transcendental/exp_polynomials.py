@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fractions import Fraction
 
 from ...kernel.language.terms import ZERO, Term, make, number, subterms
@@ -25,15 +25,6 @@ def varying_calls(term: Term) -> list[Term]:
 
 def contains(term: Term, part: Term) -> bool:
     return part in subterms(term)
-
-
-def replaced(term: Term, new: Mapping[Term, Term]) -> Term:
-    """With other terms for some subterms, outside binders and `if`."""
-    done = dict(new)
-    for part in subterms(term):
-        if part not in done and part.op != "if" and any(arg in done for arg in part.args):
-            done[part] = make(part.op, *(done.get(a, a) for a in part.args), data=part.data)
-    return done.get(term, term)
 
 
 def order(term: Term, is_strict: bool) -> Term:

@@ -11,9 +11,10 @@ from ...kernel.language.binding import bind, fresh
 from ...kernel.language.derivatives import derivative
 from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number
 from ...kernel.rules.analysis import monotone_premises
+from ...sampling.rewriting import replaced
 from ..proof import Proof
 from .anchors import ends, unknowns, zeros_of
-from .exp_polynomials import collected, contains, factors_of, product, replaced, varying_calls
+from .exp_polynomials import collected, contains, factors_of, product, varying_calls
 from .inversion import is_exp, is_log
 from .laws import canonical
 from .sign_goal import Attempt, Goal

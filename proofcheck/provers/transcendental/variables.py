@@ -7,9 +7,10 @@ from functools import partial
 
 from ...kernel.language.binding import forall, fresh
 from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms
+from ...sampling.rewriting import replaced
 from ..proof import Effort
 from .anchors import unknowns
-from .exp_polynomials import contains, order, replaced, varying_calls
+from .exp_polynomials import contains, order, varying_calls
 from .sign_goal import Attempt, Goal
 from .tangents import related_premises
 

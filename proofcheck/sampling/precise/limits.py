@@ -14,10 +14,10 @@ from mpmath import mp
 
 from ...kernel.language.binding import fresh
 from ...kernel.language.terms import Term, make
+from ..plan import is_affine
 from .affine import AffineStep, Array
 from .errors import NoEstimate
 from .numeric import Bindings, Numeric, is_smooth, shaped
-from .series import is_affine
 from .values import Real, Value
 
 _DECADES = (50, 100, 200, 400, 800, 1600, 3200)

@@ -11,10 +11,11 @@ from mpmath import mp
 
 from ...kernel import limits
 from ...kernel.language.terms import Term
+from ..plan import is_affine
 from .affine import AffineStep, Array
 from .errors import NoEstimate, UndefinedAt
 from .numeric import Bindings, Numeric, is_smooth, shaped
-from .series import MOST_TERMS, is_affine, one_by_one
+from .series import MOST_TERMS, one_by_one
 from .values import Value, as_array
 
 _SHORTEST_SEGMENT = 256

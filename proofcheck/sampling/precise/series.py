@@ -12,6 +12,7 @@ import numpy as np
 from mpmath import mp
 
 from ...kernel.language.terms import Term
+from ..plan import is_affine
 from .errors import NoEstimate, UndefinedAt
 from .numeric import Bindings, Numeric, is_smooth, shaped, size_of
 from .quadrature import integrate
@@ -68,19 +69,6 @@ def _is_geometric(term: Term, bound: Term) -> bool:
     if term.op == "exp" or (term.op == "pow" and bound not in term.args[0].free):
         return is_affine(term.args[-1], bound)
     return bound not in term.free
-
-
-def is_affine(term: Term, unknown: Term) -> bool:
-    varying = [arg for arg in term.args if unknown in arg.free]
-    if term is unknown or not varying:
-        return True
-    is_linear = (
-        term.op in ("add", "neg", "transpose", "blocks", "trace")
-        or (term.op == "mul" and len(varying) == 1)
-        or (term.op == "div" and unknown not in term.args[1].free)
-        or (term.op == "if" and unknown not in term.args[0].free)
-    )
-    return is_linear and all(is_affine(arg, unknown) for arg in varying)
 
 
 def _geometric(ratio: Real, count: int | None) -> Real:
