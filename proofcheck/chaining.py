@@ -53,8 +53,7 @@ class Settled:
         return result
 
     def _missing(self, claim: Claim, citation: Citation) -> BrokenCitation:
-        faults = (self.faults.get(c.key) for c in claim.lemmas if c.name == citation.name)
-        fault = next(faults, None) or "is not the certificate of a lemma that the claim uses"
+        fault = self.faults.get((citation.folder or claim.group, citation.name), "is missing")
         return BrokenCitation(citation, fault) if isinstance(fault, str) else fault
 
 

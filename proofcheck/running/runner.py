@@ -17,13 +17,13 @@ from typing import Any, Literal
 from ..chaining import Settled
 from ..claims.misreadings import misreadings
 from ..claims.model import BadInput, Claim, with_lemmas
-from ..kernel.citations import BrokenCitation, citations
+from ..kernel.citations import BrokenCitation, Citation, citations
 from ..kernel.errors import Rejected
 from ..results import Result
 from .defaults import DIGITS, MOST_DIGITS, MOST_SECONDS, TIMEOUT
 from .pool import Lost, available_cores, in_workers
 from .store import Store
-from .stored import Unusable, stored
+from .stored import Unusable, follow_on_disk, stored
 from .verifying import verified_files
 
 # The provers stop themselves at the time limit. A worker that does not is ended this much later.
@@ -151,15 +151,29 @@ class _Run:
             reason = f"while its stored certificate was being checked, {outcome.reason}"
             self._finish(index, outcome._replace(reason=reason))
             return
-        cited = {citation.name for citation in citations(outcome.own_certificate or {})}
-        if self._waits(index, (lemma for lemma in claim.lemmas if lemma.name in cited)):
+        cited = [self._cited(index, c) for c in citations(outcome.own_certificate or {})]
+        if self._waits(index, filter(None, cited)):
             return
         try:
+            if not all(cited):
+                follow_on_disk(outcome)
             self._finish(index, outcome)
-        except BrokenCitation as broken:
-            self._settled.faults[claim.key] = broken
-            self._unusable[index] = Unusable(f"{outcome.path} is stale: {broken}", False)
+        except Rejected as rejection:
+            self._settled.faults[claim.key] = (
+                rejection if isinstance(rejection, BrokenCitation) else f"is rejected: {rejection}"
+            )
+            self._unusable[index] = Unusable(f"{outcome.path} is stale: {rejection}", False)
             self._agenda.append(index)
+
+    def _cited(self, index: int, citation: Citation) -> Claim | None:
+        """A certificate outlasts its hints, so it may cite a claim that is no lemma any more.
+
+        Only an earlier claim will do, or stored certificates could wait for each other.
+        """
+        claim = self._claims[index]
+        other = self._indices.get((citation.folder or claim.group, citation.name), index)
+        earlier = self._claims[other] if other < index else None
+        return next((lemma for lemma in claim.lemmas if lemma.name == citation.name), earlier)
 
     def _report_unsettled(self, index: int) -> None:
         claim, store = self._claims[index], self._options.store

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..claims.model import Claim
+from ..exporting import read_chain
 from ..kernel.__main__ import VACUOUS_WARNING
 from ..kernel.certificate import read_certificate, replay
 from ..kernel.errors import KernelError, Rejected
@@ -65,6 +66,15 @@ def rechecked(claim: Claim, certificate: Any, digits: int) -> Result | Unusable:
     if accepted.may_be_vacuous and VACUOUS_WARNING not in result.warnings:
         result.warnings.append(VACUOUS_WARNING)
     return result
+
+
+def follow_on_disk(result: Result) -> None:
+    """Make a stored result stand alone, from the files that it cites. Raises `Rejected`."""
+    accepted, whole = read_chain(str(result.path))
+    own = result.own_certificate or {}
+    if (accepted.verdict, accepted.statement) != (own["verdict"], own["statement"]):
+        raise Rejected("it changed while it was being checked")
+    result.certificate = whole
 
 
 def _form(claim: Claim, statement: list[str]) -> str | None:

@@ -95,6 +95,21 @@ def test_an_edited_lemma_is_proved_again_with_just_what_cites_it(command, search
     assert command("verify", "certificates")[0] == 0
 
 
+def test_a_certificate_outlasts_its_hints(command, searches):
+    command("prove", "chain.claims")
+    searches()
+    edit("chain.claims", "  use l3\n", "")
+    for only in ([], ["--only", "l4"]):
+        assert command("prove", "chain.claims", "--check", *only)[0] == 0
+    edit("chain.claims", "15/8", "30/16")
+    assert command("prove", "chain.claims")[0] == 0 and searches() == ["l3", "l4"]
+    assert command("verify", "certificates")[0] == 0
+    edit("chain.claims", "  use l2\n", "")
+    LEMMA.unlink()
+    (result,) = proofcheck.verify("chain.claims", only="l3")
+    assert result.verdict == "open" and "base/l2.json is missing" in result.notes[0]
+
+
 def test_a_claim_falls_with_its_lemma(command, searches, monkeypatch):
     command("prove", "chain.claims")
     edit(LEMMA, '"proved"', '"refuted"')
