@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...kernel.language.binding import apply, between, fresh, shifted
 from ...kernel.language.terms import INFINITY, ONE, Term, make, subterms
-from ..polynomials.lemmas import from_textbook
+from ..matching import Instance
 from ..polynomials.plausible import is_plausible
 from ..polynomials.positivstellensatz import is_scalar_order
 from ..proof import Effort, Proof
@@ -24,8 +24,7 @@ def prove_extreme(proof: Proof, goal: Term) -> bool:
 
 
 def _note(proof: Proof, term: Term, name: str, **values: Term) -> bool:
-    lemmas = from_textbook(proof, name, a=term.args[0], m=term.args[1], **values)
-    lemma = next(own for own in lemmas if own.formula.args[0].op == term.op)
+    (lemma,) = Instance(proof, name, a=term.args[0], m=term.args[1], **values).facts_on(term)
     proof.kept(Facts).gather(lemma.formula)
     if is_shown := lemma.justify():
         proof.note(lemma.formula)

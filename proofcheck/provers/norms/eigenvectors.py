@@ -9,20 +9,18 @@ from functools import partial
 
 from ...kernel.language.shapes import fits
 from ...kernel.language.spectra import as_real_formula
-from ...kernel.language.terms import ZERO, Term, conjuncts, gap, identity, make, subterms, zeros
-from ...kernel.rules.lemmas import textbook_fact
+from ...kernel.language.terms import FALSE, ZERO, Term, gap, identity, make, subterms, zeros
 from ..identities.methods import algebra_of
-from ..proof import Effort, Proof, instantiated
-from .facts import Facts
-from .products import ORDERS, Fact, Products
+from ..matching import Instance, Lemma
+from ..proof import Effort, Proof
+from .facts import by_products
+from .inner_products import about_inner_products
 from .ranges import element_of, is_symmetric, matrix_premises, split_off_identity
 
 _LONGEST = 3  # longer words in a premise do not reduce to anything that helps
 
 
 def prove_by_eigenvector(proof: Proof, goal: Term) -> bool:
-    if goal.op not in ORDERS or goal.args[0].is_scalar:
-        return False
     has_spectrum = any(premise.op == "eigall" for premise in proof.premises())
     has_roots = any(term.op == "sqrt" for term in subterms(goal))
     is_promising = has_spectrum or has_roots or proof.effort == Effort.FULL
@@ -41,10 +39,10 @@ def bound_spectrum(proof: Proof, goal: Term) -> bool:
     matrix, bound = ring.term(rest, subject.shape), ring.ratio_term(-shift)
     if not is_symmetric(proof, matrix):
         return False
-    hypotheses = instantiated(textbook_fact(name), {"X": matrix, "c": bound})[1]
+    spectral = Instance(proof, name, X=matrix, c=bound)
     return (
-        proof.generalise(conjuncts(hypotheses)[-1], lambda p, g: _bound(p, g, goal), "av")
-        and proof.textbook(name, X=matrix, c=bound)
+        proof.generalise(spectral.hypotheses[-1], lambda p, g: _bound(p, g, goal), "av")
+        and spectral.show()
         and algebra_of(proof).conclude(goal, matrix - bound * identity(subject.shape[0]))
     )
 
@@ -61,7 +59,7 @@ def _bound(proof: Proof, goal: Term, order: Term) -> bool:
     residual = next(gap(p) for p in proof.premises() if {value, vector} <= p.free)
     vanishing = [row * root * residual for root in roots]
     vanishing += [row * (root * root - root.args[0]) * vector for root in roots]
-    equations = [Fact(make("=", z, ZERO), partial(algebra.equate, z, ZERO)) for z in vanishing]
+    equations = [Lemma(make("=", z, ZERO), partial(algebra.equate, z, ZERO)) for z in vanishing]
     equations = [fact for fact in equations if proof.holds(fact.formula) or fact.justify()]
     for premise in proof.premises():
         if premise.op == "eigall" and fits(premise.args[1].shape, order.args[0].shape):
@@ -77,10 +75,10 @@ def _bound(proof: Proof, goal: Term, order: Term) -> bool:
             proof.note(fact)
 
     def solve(case: Proof) -> bool:
-        facts = Facts(case, goal, equations, opens_norms=False)
-        return case.holds(goal) or Products(case, facts.all()).prove(goal)
+        facts = equations + about_inner_products(case, goal, equations)
+        return case.holds(goal) or by_products(case, FALSE, facts)
 
-    return proof.cases(make(">=", value, ZERO), goal, solve)
+    return proof.cases(goal, goal, solve)
 
 
 def _specialise(proof: Proof, premise: Term, vector: Term) -> None:

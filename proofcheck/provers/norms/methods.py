@@ -8,24 +8,23 @@ from ...kernel.language.terms import (
     ONE,
     ZERO,
     Term,
-    conjuncts,
     gap,
     identity,
     make,
     number,
     subterms,
 )
-from ...kernel.rules.lemmas import textbook_fact
+from ..dispatch import ORDERS, Head, Stage
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import Ratio, common_powers
 from ..loewner.hermitian_squares import Square, conclude, known_gaps
+from ..matching import Instance, is_quick, open_cases
 from ..polynomials.plausible import is_plausible
-from ..proof import Effort, Proof, instantiated
+from ..proof import Effort, Method, Preparation, Proof
 from ..work import within, work_left
-from .eigenvectors import bound_spectrum
-from .facts import Facts, norm, perturbations
-from .products import ORDERS, Products, follows_from_premises
-from .ranges import is_symmetric, note_order_of_bounds
+from .eigenvectors import bound_spectrum, prove_by_eigenvector
+from .facts import by_products, norm, norm_facts, perturbations
+from .ranges import is_symmetric
 
 _SPLITS = 2
 _TWO = number(2)
@@ -52,7 +51,7 @@ def _upper_bound(proof: Proof, order: Term, size: Term) -> Term | None:
     slope = (free - value) / ring.ratio(size)
     if not slope or atom in slope.atoms():
         return None
-    is_positive = follows_from_premises(proof, make(">", ring.ratio_term(slope), ZERO))
+    is_positive = is_quick(proof, make(">", ring.ratio_term(slope), ZERO))
     return ring.ratio_term(free / slope) if is_positive else None
 
 
@@ -63,16 +62,7 @@ def _note_orders(proof: Proof, x: Term, bound: Term, is_strict: bool = False) ->
     names = ["norm_strictly_bounded" if is_strict else "norm_bounded"]
     names += ["norm_bounds_order"] * (is_square(x.shape) and is_symmetric(proof, x))
     for name in names:
-        if proof.textbook(name, X=x, c=bound):
-            for order in conjuncts(instantiated(textbook_fact(name), {"X": x, "c": bound})[2]):
-                proof.note(order)
-
-
-def order_bounds(proof: Proof, goal: Term) -> bool:
-    """Before definedness, since a step size such as 2/(L + m) needs m <= L."""
-    if goal.op == "eigall" or _matrix_norms(goal):
-        note_order_of_bounds(proof)
-    return False
+        Instance(proof, name, X=x, c=bound).note()
 
 
 def translate_norms(proof: Proof, goal: Term) -> bool:
@@ -89,7 +79,7 @@ def _translate(proof: Proof, goal: Term) -> None:
                 order = make("<=", *premise.args) if premise.op == "=" else premise
                 bound = _upper_bound(proof, order, size)
                 relation = "<" if order.op in ("<", ">") else "<="
-                if bound and follows_from_premises(proof, make(relation, size, bound)):
+                if bound and is_quick(proof, make(relation, size, bound)):
                     _note_orders(proof, size.args[0], bound, relation == "<")
                 elif bound is None:  # as in s*t*norm(K)^2 < 1
                     _note_orders(proof, size.args[0], size)
@@ -125,7 +115,6 @@ def prove_by_norm_facts(proof: Proof, goal: Term) -> bool:
     if goal.op == "=":
         low, high = make(">=", *goal.args), make("<=", *goal.args)
         return proof.establish(low) and proof.establish(high) and _by_both_signs(proof, goal)
-    note_order_of_bounds(proof)
     if _by_facts(proof, goal, _SPLITS):
         return True
     _hand_over(proof, goal)
@@ -137,7 +126,7 @@ def _hand_over(proof: Proof, goal: Term) -> None:
     if any(t.op == "trace" or (t.op == "transpose" and 1 in t.shape) for t in subterms(goal)):
         _translate(proof, goal)
     stated = set(_matrix_norms(goal, *proof.premises()))
-    for fact in Facts(proof, goal).all() if stated and proof.effort == Effort.FULL else ():
+    for fact in norm_facts(proof, goal) if stated and proof.effort == Effort.FULL else ():
         sizes = _matrix_norms(fact.formula)
         if sizes and stated.issuperset(sizes) and fact.justify():
             proof.note(fact.formula)
@@ -188,17 +177,18 @@ def _by_both_signs(proof: Proof, equation: Term) -> bool:
 def _by_facts(proof: Proof, goal: Term, splits: int) -> bool:
     if proof.holds(goal):
         return True
-    facts = Facts(proof, goal)
-    products = Products(proof, facts.all())
-    if products.prove(goal):
+    facts = norm_facts(proof, goal)
+    if by_products(proof, goal, facts):
         return True
     small, large = _sides(goal)
     if goal.op in ("<=", ">=") and any(t.op in ("norm", "sqrt", "abs") for t in subterms(goal)):
-        if products.prove(make(">=", large, ZERO), is_quick=True):
-            if products.prove(make("<=", small**_TWO, large**_TWO)):
-                return proof.textbook("ordered_by_squares", goal, x=small, y=large)
-    if splits and facts.splits:
-        return proof.cases(facts.splits[0], goal, lambda case: _by_facts(case, goal, splits - 1))
+        squaring = Instance(proof, "ordered_by_squares", x=small, y=large)
+        if all(by_products(proof, hypothesis, facts) for hypothesis in squaring.hypotheses):
+            return squaring.show(goal)
+    bounds = [fact.formula.args[1] for fact in facts]
+    terms = [*(bound for bound in bounds if bound.op == "max"), *subterms(goal)] if splits else ()
+    for on in (on for term in terms for on in open_cases(proof, term)):
+        return proof.cases(on, goal, lambda case: _by_facts(case, goal, splits - 1))
     return False
 
 
@@ -215,7 +205,7 @@ def prove_norm_by_order(proof: Proof, goal: Term) -> bool:
         _translate(proof, make(">=", bound, ZERO))
         if 1 not in x.shape and is_square(x.shape) and is_symmetric(proof, x):
             name = "order_strictly_bounds_norm" if is_strict else "order_bounds_norm"
-            orders = conjuncts(instantiated(textbook_fact(name), {"X": x, "c": bound})[1])
+            orders = Instance(proof, name, X=x, c=bound).hypotheses
             if all(
                 proof.establish(order, Effort.QUICK)
                 or bound_spectrum(proof, order)
@@ -237,7 +227,7 @@ def _by_gram(proof: Proof, name: str, x: Term, bound: Term) -> bool:
     below = common_powers(algebra.ring.ratio(bound).top)
     if any(e < 0 and algebra.ring.atom_term(atom).op == "sqrt" for atom, e in below):
         reciprocal = algebra.reduced({(): Ratio.of(1) / algebra.ring.ratio(bound**_TWO)}).get(())
-        order = conjuncts(instantiated(textbook_fact(name), {"X": x, "c": bound})[1])[-1]
+        order = Instance(proof, name, X=x, c=bound).hypotheses[-1]
         if reciprocal:
             square = algebra.ring.ratio_term(Ratio.of(1) / reciprocal)
             plain = make(order.op, order.args[0], square * identity(x.shape[1]))
@@ -280,3 +270,14 @@ def prove_invertible_by_norm(proof: Proof, goal: Term) -> bool:
             if proof.textbook("neumann_series", X=small):
                 return algebra_of(proof).conclude(goal, base * (unit - small))
     return False
+
+
+METHODS = (
+    Preparation(translate_norms, Head.EIGENVALUES | Head.MATRIX_ORDER, Stage.FORM, Effort.NORMAL),
+    Method(prove_invertible_by_norm, Head.INVERTIBLE, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_by_norm_facts, Head.ORDER | Head.EQUATION, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_norm_by_order, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_zero_by_norm, Head.MATRIX_EQUATION, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_by_eigenvector, Head.MATRIX_ORDER, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_zero_by_orders, Head.MATRIX_EQUATION, Stage.GENERAL, Effort.NORMAL),
+)

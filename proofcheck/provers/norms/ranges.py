@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from ...kernel.language.shapes import fits
 from ...kernel.language.terms import ZERO, Term, gap, identity, make, zeros
+from ..dispatch import ORDERS
 from ..identities.free_algebra import Element, proportion
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import NOUGHT, Ratio
+from ..polynomials.atoms import is_quickly
 from ..proof import Effort, Proof
-from .products import ORDERS, follows_from_premises
 
 
 def matrix_premises(proof: Proof) -> list[Term]:
@@ -59,7 +60,7 @@ def _candidates(proof: Proof, matrix: Term) -> Iterator[tuple[Term, Term]]:
         other = element_of(proof, known) if fits(known.shape, matrix.shape) else None
         own_shift, own_rest = split_off_identity(other or {})
         scale = proportion(rest, own_rest)
-        if scale and follows_from_premises(proof, make(">=", ring.ratio_term(scale), ZERO)):
+        if scale and is_quickly(proof, ">=", ring.ratio_term(scale)):
             yield ring.ratio_term(shift - scale * own_shift), ring.ratio_term(scale) * known
     if proof.scope.signs.nonnegative(matrix):
         yield ZERO, matrix
@@ -69,18 +70,3 @@ def _candidates(proof: Proof, matrix: Term) -> Iterator[tuple[Term, Term]]:
         if all(parts):
             bounds, forms = zip(*(part[0] for part in parts), strict=True)
             yield ring.ratio_term(shift + ring.ratio(make("add", *bounds))), make("add", *forms)
-
-
-def note_order_of_bounds(proof: Proof) -> None:
-    """m <= L follows from m*I <= H <= L*I."""
-    algebra = algebra_of(proof)
-    gaps = [gap(premise) for premise in matrix_premises(proof)]
-    for index, first in enumerate(gaps):
-        for second in (g for g in gaps[:index] if fits(g.shape, first.shape)):
-            element = element_of(proof, first + second)
-            if element and list(element) == [()] and element[()].value is None:
-                form = make("trace", first + second) / make("trace", identity(first.shape[0]))
-                relation = ">" if proof.scope.signs.positive(form) else ">="
-                order = make(relation, algebra.ring.ratio_term(element[()]), ZERO)
-                if order not in proof.premises() and algebra.conclude(order, form, Effort.QUICK):
-                    proof.note(order)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
+from itertools import combinations
 from math import gcd, lcm
 
 from ...kernel.errors import Undecided
@@ -13,6 +15,7 @@ from ...kernel.language.terms import (
     ZERO,
     Term,
     gap,
+    identity,
     is_integer,
     make,
     number,
@@ -20,49 +23,59 @@ from ...kernel.language.terms import (
 )
 from ...kernel.numerics.evaluate import Evaluator, Undefined
 from ...kernel.numerics.intervals import bounds
+from ..identities.free_algebra import proportion
 from ..identities.methods import algebra_of
-from ..proof import Effort, Proof
-from .lemmas import Lemma, from_textbook
-from .plausible import is_plausible
+from ..matching import Instance, Lemma, facts_about, is_quick, settling
+from ..proof import Proof
 
 _CONSTANT_PLACES = 10**9
 _HIGHEST_ROOT = 100
 
 
 def is_quickly(proof: Proof, op: str, left: Term, right: Term = ZERO) -> bool:
-    order = make(op, left, right)
-    return proof.holds(order) or (
-        is_plausible(proof, order) and proof.establish(order, Effort.QUICK)
-    )
+    return is_quick(proof, make(op, left, right))
 
 
 def about_atom(proof: Proof, term: Term) -> list[Lemma]:
+    """The lemmas tagged `value` or `atom`, and what no lemma can state."""
     op, args = term.op, term.args
-    lemmas = []
+    lemmas = [value] if (value := settling(proof, term)) else facts_about(proof, "atom", term)
     if op == "var" and term.data[1] == "dim":
         lemmas += _at_least_one(proof, term, term)
+    elif op == "var":
+        lemmas += _from_matrix_orders(proof, term)
     elif op == "sqrt":
         is_quickly(proof, ">", args[0])
-        lemmas += from_textbook(proof, "square_root", X=args[0])
     elif op == "pow":
         lemmas += _about_root(proof, term)
-    elif op == "abs":
-        lemmas += _about_abs(proof, term)
-    elif op == "norm" and args[0].shape[1] == 1:
-        lemmas += from_textbook(proof, "vector_norm", v=args[0])
     elif op == "mul":
         lemmas += _about_length(proof, term)
-    elif op in ("min", "max"):
-        lemmas += _about_extreme(proof, term)
     elif op == "if" and (branch := proof.scope.branch_taken(term)) is not None:
         unfolded = make("=", term, branch)
         lemmas.append(Lemma(unfolded, lambda: proof.step("unfold", unfolded, term=term)))
-    elif op == "floor":
-        low, high = from_textbook(proof, "floor_bounds", x=args[0])
-        lemmas += [low, *(tightened(proof, high) or [high])]
     signs = (make(relation, term, ZERO) for relation in (">", ">="))
     lemmas += [Lemma(sign) for sign in signs if proof.holds(sign)][:1]
     return lemmas + ([] if term.free else _about_constant(proof, term))
+
+
+def _from_matrix_orders(proof: Proof, x: Term) -> list[Lemma]:
+    """Eliminates the matrices from two orders, as Fourier and Motzkin do, by taking the trace."""
+    algebra, lemmas = algebra_of(proof), []
+    orders = (p for p in proof.premises() if p.op in ("<", "<=", ">", ">="))
+    for first, second in combinations([gap(p) for p in orders if not p.args[0].is_scalar], 2):
+        if first.shape != second.shape or x not in first.free | second.free:
+            continue
+        (u, *others), v = (
+            [cell for row in algebra.ring.elements(g) for cell in row] for g in (first, second)
+        )
+        ratio = proportion(*({word: c for word, c in e.items() if word} for e in (u, v[0])))
+        if not others and ratio and (ratio.value or 0) < 0:
+            total = first + algebra.ring.ratio_term(-ratio) * second
+            form = make("trace", total) / make("trace", identity(first.shape[0]))
+            relation = ">" if proof.scope.signs.positive(form) else ">="
+            order = make(relation, algebra.ring.ratio_term(algebra.ring.ratio(form)), ZERO)
+            lemmas.append(Lemma(order, partial(proof.algebra, order, form)))
+    return lemmas
 
 
 def _about_length(proof: Proof, product: Term) -> list[Lemma]:
@@ -70,26 +83,8 @@ def _about_length(proof: Proof, product: Term) -> list[Lemma]:
     key, stated = proof.scope.normal.key, (p for p in proof.premises() if p.op in COMPARISONS)
     for v in (t.args[0] for premise in stated for t in subterms(premise) if t.op == "norm"):
         if v.shape[1] == 1 and key(make("transpose", v) * v) == key(product):
-            return from_textbook(proof, "vector_norm", v=v)
+            return Instance(proof, "vector_norm", v=v).facts()
     return []
-
-
-def _about_abs(proof: Proof, term: Term) -> list[Lemma]:
-    x = term.args[0]
-    for relation, name in ((">=", "abs_of_nonnegative"), ("<=", "abs_of_nonpositive")):
-        if is_quickly(proof, relation, x):
-            return from_textbook(proof, name, x=x)
-    return from_textbook(proof, "abs_bounds", x=x) + from_textbook(proof, "abs_squared", x=x)
-
-
-def _about_extreme(proof: Proof, term: Term) -> list[Lemma]:
-    x, y = term.args
-    for relation, name in (("<=", "first_is_less"), (">=", "first_is_greater")):
-        if is_quickly(proof, relation, x, y):
-            return [
-                lemma for lemma in from_textbook(proof, name, x=x, y=y) if term in lemma[0].args
-            ]
-    return from_textbook(proof, f"{term.op}_bounds", x=x, y=y)
 
 
 def _about_root(proof: Proof, term: Term) -> list[Lemma]:
@@ -111,11 +106,11 @@ def _about_root(proof: Proof, term: Term) -> list[Lemma]:
     first = number(Fraction(1, degree))
 
     def as_power_of_root(count: Fraction) -> list[Lemma]:
-        return from_textbook(proof, name, x=base, a=first, b=number(count)) if count != 1 else []
+        return Instance(proof, name, x=base, a=first, b=number(count)).facts() if count != 1 else []
 
     lemmas = as_power_of_root(exponent * degree) + as_power_of_root(Fraction(degree))
     if any(call.op == "sqrt" for call in alike):
-        lemmas += from_textbook(proof, "root_is_half_power", x=base)
+        lemmas += Instance(proof, "root_is_half_power", x=base).facts()
         lemmas += as_power_of_root(Fraction(degree, 2))
     return lemmas
 
@@ -129,12 +124,8 @@ def _about_constant(proof: Proof, term: Term) -> list[Lemma]:
             formulas = [make("<=", number(floor), term), make("<=", term, number(ceiling))]
             if isinstance(low, Fraction):
                 formulas = [make("=", term, number(low))]
-            return [_by_search(proof, formula) for formula in formulas]
+            return [Lemma(formula, partial(proof.establish, formula)) for formula in formulas]
     return []
-
-
-def _by_search(proof: Proof, formula: Term) -> Lemma:
-    return Lemma(formula, lambda: proof.establish(formula))
 
 
 def _at_least_one(

@@ -11,9 +11,9 @@ from ...kernel.language.terms import ONE, Term, number
 from ...kernel.polynomials import Powers, powers_product
 from ..identities.free_algebra import product_of
 from ..identities.laurent import Laurent, atoms_of, multiplied, quotient_of, shifted
+from ..matching import Lemma
 from ..sdp import Block, Solution, Vector, solve
 from .knowledge import Known, distinct
-from .lemmas import Lemma
 from .newton_polytope import monomials_within
 from .orthant import Orthant
 
@@ -30,6 +30,7 @@ class Reach(NamedTuple):
     products: bool  # of two constraints
     squares: bool  # of sums, which makes it an SDP
     size: int  # the most unknowns
+    chained: bool = False  # in place of rounds, follow the signs of the goal to any depth
 
 
 class Decomposition(NamedTuple):
@@ -75,6 +76,25 @@ def _support(start: Sequence[Powers], knowns: Sequence[Known], reach: Reach) -> 
     parts = _separated(list(support), _groups(support, knowns))
     hulls = (monomials_within(part, reach.size) or part for part in parts)
     return [powers for hull in hulls for powers in hull]
+
+
+def _chained_support(orthant: Orthant, target: Laurent, most: int) -> list[Powers]:
+    """Multiples of constraints that cancel a term of the target, or one that such a multiple left.
+    A chain of bounds, each on a factor of the last, stays small this way."""
+    wanted = list({(m, c > 0): None for m, c in target.items()})
+    highest = 2 + max((sum(e for _, e in m) for m in target), default=0)
+    for monomial, is_positive in wanted:  # it grows
+        for known in orthant.knowns if len(wanted) < most else ():
+            for own, c in known.polynomial.items():
+                sign, scale = 1 if (c > 0) == is_positive else -1, quotient_of(monomial, own)
+                if not own or scale is None:
+                    continue
+                if known.relation == "=" or orthant.is_nonnegative({scale: Fraction(sign)}):
+                    multiple = shifted(known.polynomial, scale, Fraction(sign))
+                    if all(sum(e for _, e in m) <= highest for m in multiple):
+                        left = [(m, d < 0) for m, d in multiple.items() if m != monomial]
+                        wanted += [need for need in left if need not in wanted]
+    return [monomial for monomial, _ in wanted]
 
 
 def _groups(support: Iterable[Powers], knowns: Sequence[Known]) -> dict[int, int]:
@@ -150,6 +170,8 @@ def decomposed(
     equations = [known for known in orthant.knowns if known.relation == "="]
     orders = [known for known in orthant.knowns if known.relation != "="]
     start = list(target) or [(), *(p for known in orthant.knowns for p in known.polynomial)]
+    if reach.chained:
+        start = _chained_support(orthant, target, reach.size // 5)
     support = dict.fromkeys(_support(start, orthant.knowns, reach))
     if reach.products:
         orders += [times(*pair) for pair in combinations(orders[:12], 2)]

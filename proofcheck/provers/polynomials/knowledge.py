@@ -18,11 +18,11 @@ from ..identities.laurent import (
 )
 from ..identities.methods import algebra_of
 from ..identities.units import nonzero
+from ..matching import Lemma
 from ..proof import Effort, Proof
 from .atoms import about_atom, tightened
-from .lemmas import Lemma
 
-_MOST_CONSTRAINTS = 40
+MOST_CONSTRAINTS = 40
 
 
 class Known(NamedTuple):
@@ -124,7 +124,11 @@ class Knowledge:
         return knowns
 
     def selections(
-        self, atoms: Sequence[int], extra: Sequence[Lemma] = (), is_strict: bool = False
+        self,
+        atoms: Sequence[int],
+        extra: Sequence[Lemma] = (),
+        is_strict: bool = False,
+        most: int = MOST_CONSTRAINTS,
     ) -> list[list[Known]]:
         """The constraints on just these atoms and those that define them; then, if that leaves
         some out, all the constraints that are connected with them."""
@@ -135,7 +139,7 @@ class Knowledge:
         chosen = self._with_definitions(atoms, found)
         inside = [k for k in waiting if all(a in found for a in atoms_of(k.polynomial))]
         near = chosen = distinct(chosen + inside)
-        while len(chosen) < _MOST_CONSTRAINTS:
+        while len(chosen) < most:
             waiting = [known for known in waiting if known not in chosen]
             touching = [k for k in waiting if any(a in found for a in atoms_of(k.polynomial))]
             if not touching:
@@ -146,7 +150,7 @@ class Knowledge:
                     known,
                     *self._with_definitions(atoms_of(known.polynomial), found),
                 ]
-        chosen = distinct(chosen)[:_MOST_CONSTRAINTS]
+        chosen = distinct(chosen)[:most]
         return [near, chosen] if len(chosen) > len(near) else [near]
 
 

@@ -29,8 +29,8 @@ from ..identities.laurent import (
     variable,
 )
 from ..identities.rational_functions import Ratio, horner
+from ..matching import Lemma
 from .knowledge import Known
-from .lemmas import Lemma
 
 _ONE = Fraction(1)
 

@@ -12,10 +12,10 @@ from ..dispatch import ORDERS
 from ..identities.free_algebra import Ring, product_of, sum_of
 from ..identities.laurent import Laurent, added, atoms_of
 from ..identities.methods import algebra_of
+from ..matching import Lemma
 from ..proof import Effort, Proof
 from .cone import UNITY, Decomposition, Reach, by_coefficients, decomposed, times
-from .knowledge import Knowledge, Known, is_scalar_comparison
-from .lemmas import Lemma
+from .knowledge import MOST_CONSTRAINTS, Knowledge, Known, is_scalar_comparison
 from .orthant import Orthant
 from .plausible import is_plausible
 
@@ -40,6 +40,14 @@ PLANS = {
         (2, Reach(1, False, True, 2500)),
     ],
 }
+# For many facts with few terms each, as those about norms are.
+CHAINS = [
+    (0, Reach(0, False, False, 150, chained=True)),
+    (0, Reach(0, False, False, 1200, chained=True)),
+    (0, Reach(1, True, False, 400)),
+    (0, Reach(1, False, True, 300)),
+]
+_MOST_CHAINED = 200
 _PAIRED_TERMS = {Effort.QUICK: 40, Effort.NORMAL: 100, Effort.FULL: 1000}
 
 
@@ -47,8 +55,14 @@ def is_scalar_order(goal: Term) -> bool:
     return goal.op in ORDERS and goal.args[0].is_scalar
 
 
-def prove_positive(proof: Proof, goal: Term, effort: Effort, extra: Sequence[Lemma] = ()) -> bool:
-    """Try the plans of this one effort. `extra` are facts to use beside the premises."""
+def prove_positive(
+    proof: Proof,
+    goal: Term,
+    effort: Effort,
+    extra: Sequence[Lemma] = (),
+    plans: Sequence[tuple[int, Reach]] = (),
+) -> bool:
+    """Try the plans, by default this effort's. `extra` are facts to use beside the premises."""
     if not is_scalar_order(goal) or not (goal is FALSE or is_plausible(proof, goal)):
         return False
     algebra, knowledge = algebra_of(proof), proof.kept(Knowledge)
@@ -58,7 +72,8 @@ def prove_positive(proof: Proof, goal: Term, effort: Effort, extra: Sequence[Lem
         return False
     is_strict, orthants = goal.op in ("<", ">"), list[Orthant]()
     atoms = _suspects(proof, effort) if goal is FALSE else [atoms_of(cleared[0])]
-    selections = (s for some in atoms for s in knowledge.selections(some, extra, is_strict))
+    most = _MOST_CHAINED if plans is CHAINS else MOST_CONSTRAINTS
+    selections = (s for some in atoms for s in knowledge.selections(some, extra, is_strict, most))
     for orthant in _orthants(algebra.ring, cleared[0], selections, effort):
         if not any((o.goal, o.knowns) == (orthant.goal, orthant.knowns) for o in orthants):
             orthant.divisors += cleared[1]
@@ -66,11 +81,11 @@ def prove_positive(proof: Proof, goal: Term, effort: Effort, extra: Sequence[Lem
             found = by_coefficients(orthant, is_strict)
             if found and _concluded(proof, goal, orthant, UNITY, found):
                 return True
-    for count, reach in PLANS[effort]:
+    for count, reach in plans or PLANS[effort]:
         for orthant in orthants:
             # Without squares, the goal's own monomials are seldom enough, except on a box.
             if (orthant.knowns or reach.squares or is_strict) and (
-                reach.rounds or reach.squares or orthant.upper_ends()
+                reach.rounds or reach.chained or reach.squares or orthant.upper_ends()
             ):
                 for multiplier in _multipliers(orthant, count):
                     found = decomposed(orthant, multiplier, is_strict, reach, proof.kept(_failures))

@@ -13,9 +13,9 @@ from ..identities.free_algebra import product_of
 from ..identities.laurent import Laurent, atoms_of, common_powers
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import NOUGHT, Ratio
+from ..matching import Lemma
 from ..proof import Effort, Proof
 from .knowledge import Knowledge
-from .lemmas import Lemma
 from .plausible import is_plausible
 from .positivstellensatz import prove_positive
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms
+from ..matching import Lemma
 from ..polynomials.knowledge import is_scalar_comparison
-from ..polynomials.lemmas import Lemma
 from ..proof import Effort, Proof
 from .exp_polynomials import has_sign, is_transcendental, tidied, varying_calls
 from .laws import Rewriter, by_laws, canonical

@@ -1,0 +1,95 @@
+"""The index of tagged lemmas. A tag is a comment in a lemma: `# @TAG`, or `# @TAG PATTERN; ...`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextvars import Context
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ...kernel.errors import InputError
+from ...kernel.language.statement import Statement
+from ...kernel.language.terms import FORMULAS, Term
+from ...kernel.rules.lemmas import textbook_fact
+
+TAGS = {
+    "atom": "a fact about each such term, for polynomial inequalities",
+    "value": "an equation that says all there is to say of the term, where its hypotheses hold",
+    "norm": "a fact about each such term, for inequalities between norms",
+    "growth": "how a function's values compare, for exponentials and logarithms",
+    "tangent": "a line that bounds a function, for exponentials and logarithms",
+    "step": "an equation that takes an indexed term one index back, for induction",
+    "backward": "a goal that fits the conclusion follows from the hypotheses",
+}
+_PACKAGE = Path(__file__).parents[2]
+_FOLDERS = (_PACKAGE / "kernel" / "axioms", _PACKAGE / "library")
+_CLAIM = re.compile(r"claim (\w+)")
+_TAG = re.compile(r"# @(\w+)(.*)")
+_ARITHMETIC = ("num", "var", "I", "zeros", "add", "neg", "mul", "div", "transpose", "blocks")
+
+
+class Entry(NamedTuple):
+    """The first pattern is for the term that is asked about, the others for terms beside it."""
+
+    name: str
+    statement: Statement
+    patterns: tuple[Term, ...]
+
+
+def calls_in(term: Term) -> Iterator[Term]:
+    """The outermost values of functions, from the left. A constant integer power is arithmetic."""
+    is_product = term.op == "pow" and term.args[1].op == "num" and term.args[1].data % 1 == 0
+    if is_product or term.op in (*_ARITHMETIC, *FORMULAS, "lambda"):
+        for arg in term.args:
+            yield from calls_in(arg)
+    else:
+        yield term
+
+
+def entries(tag: str, head: str) -> list[Entry]:
+    """In the order in which they stand in their files."""
+    # In an empty context no search pays for the index, so none depends on what is cached.
+    return Context().run(_index, tag).get(head, [])
+
+
+@cache
+def _index(tag: str) -> dict[str, list[Entry]]:
+    index: dict[str, list[Entry]] = {}
+    for name, text in _tagged()[tag]:
+        statement = textbook_fact(name)
+        written = tuple(map(statement.names.term, text.split(";"))) if text else ()
+        for formula in statement.conclusions:
+            patterns = (formula,) if tag == "backward" else written or _patterns(name, formula)
+            head = next(calls_in(formula), formula).op if tag == "backward" else patterns[0].op
+            if (entry := Entry(name, statement, patterns)) not in index.setdefault(head, []):
+                index[head].append(entry)
+    return index
+
+
+@cache
+def _tagged() -> dict[str, list[tuple[str, str]]]:
+    """For each tag, the names of its lemmas, with their patterns as written."""
+    found: dict[str, list[tuple[str, str]]] = {tag: [] for tag in TAGS}
+    for path in (path for folder in _FOLDERS for path in sorted(folder.glob("*.claims"))):
+        name = ""
+        for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
+            name = claim[1] if (claim := _CLAIM.match(line)) else name
+            if tag := _TAG.search(line):
+                if tag[1] not in TAGS:
+                    known = ", ".join(TAGS)
+                    raise InputError(f"{path}:{number}: `{tag[1]}` is no tag; there are {known}")
+                found[tag[1]].append((name, tag[2].strip()))
+    return found
+
+
+def _patterns(name: str, conclusion: Term) -> tuple[Term, ...]:
+    """The calls in the conclusion, from the left, that each bring in another variable."""
+    patterns: list[Term] = []
+    for call in calls_in(conclusion):
+        if not patterns or call.free.difference(*(pattern.free for pattern in patterns)):
+            patterns.append(call)
+    if not patterns:
+        raise InputError(f"`{name}` calls no function, so its tag needs a pattern")
+    return tuple(patterns)
