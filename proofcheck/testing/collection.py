@@ -50,7 +50,7 @@ class ClaimTest(pytest.Item):
         store = self._options.store
         if self._options.mode != "check" and store and not store.has(self._claim):
             # Each test forks its own worker, which would otherwise load numpy anew.
-            import_module("..provers.counterexamples", __package__)
+            import_module("..sampling.drawing", __package__)
         # The workers inherit the project's filters, which must not turn an overflow into a crash.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
