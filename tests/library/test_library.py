@@ -62,7 +62,7 @@ def stored():
 
 def test_the_build_proves_only_what_is_missing_or_stale(folder, capsys):
     (folder / "a.claims").write_text(TOP)
-    (folder / "b.claims").write_text(BASE % 1 + "claim apart:\n real x\n show x^2 + 1 >= x\n")
+    (folder / "b.claims").write_text(BASE % 1 + (BASE % 4).replace("base", "apart"))
     assert build() == []
     assert capsys.readouterr().out == "proved base\nproved top\nproved apart\n"
     assert build() == []
