@@ -29,6 +29,7 @@ log = logging.getLogger("proofcheck.search")
 _Found = TypeVar("_Found")
 _FIRST_ALLOWANCE = 4 * MILLION
 _GROWTH = 4
+_OVERSIZE_SHARE = 0.4  # of one round, for a claim that cannot be multiplied out
 _ASIDE_WORK = 2 * MILLION  # for each search that cannot change the verdict
 _EXAMPLE_WORK = 6 * MILLION
 _SIMPLIFYING_WORK = 20 * MILLION
@@ -99,19 +100,24 @@ class _Attempt:
         stages = [
             _Stage("counterexample", self._refute, Effort.QUICK, 0.25),
             _Stage("proof", self._prove, Effort.NORMAL, 1),
-            _Stage("counterexample", self._refute, Effort.NORMAL, 0.5),
+            _Stage("counterexample", self._refute, Effort.NORMAL, 2),
             _Stage("contradiction", self._prove_vacuously, Effort.NORMAL, 0.15),
-            _Stage("proof", self._prove, Effort.FULL, 0.7),
-            _Stage("counterexample", self._refute, Effort.FULL, 0.3),
+            _Stage("proof", self._prove, Effort.FULL, 1.25),
+            _Stage("counterexample", self._refute, Effort.FULL, 0.5),
         ]
         excess, allowance = oversize.excess(self._statement), _FIRST_ALLOWANCE
         last_work: dict[_Stage, int] = {}
         while stages:
             for stage in list(stages):
+                # At first, full effort would only repeat what normal effort could not finish.
+                if allowance == _FIRST_ALLOWANCE and stage.effort == Effort.FULL:
+                    if any(s.name == stage.name and s.effort == Effort.NORMAL for s in stages):
+                        continue
                 start, before = spent(), shortfalls()
                 label = f"{stage.name}, {stage.effort.name.lower()} effort"
                 run = partial(stage.run, stage.effort)
-                if self._guarded(stage.share * allowance, run, label) and self._is_finished():
+                units = stage.share * allowance * (_OVERSIZE_SHARE if excess else 1)
+                if self._guarded(units, run, label) and self._is_finished():
                     return
                 # If it took just the work that it took before, a fixed cap stopped it.
                 if shortfalls() == before or last_work.get(stage) == spent() - start:

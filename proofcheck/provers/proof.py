@@ -166,6 +166,7 @@ class Proof:
         except BaseException:
             self._take_back(mark)
             raise
+        self._take_back_premises(mark)
         return False
 
     def _mark(self) -> _Mark:

@@ -16,9 +16,8 @@ from .question import Question
 from .rewriting import tidied
 from .sorts import sort_of
 
-_TEN = number(10)
-_SCALES = [_TEN ** number(e) for e in (3, 6, 12, 20, 50, 100, 300, 1000, 5000, 10**5, 10**9)]
-_LENGTHS = [number(n) for n in (2000, 5000, 10_000, 20_000, 50_000)]  # of sums and recurrences
+_DECADES = (3, 6, 12, 20, 50, 100, 300, 1000, 5000, 10**5, 10**9)
+_LENGTHS = (2000, 5000, 10_000, 20_000, 50_000)  # of sums and recurrences
 
 
 def failing_points(question: Question, sizes: Mapping[str, int]) -> Iterator[dict[Term, Term]]:
@@ -27,7 +26,7 @@ def failing_points(question: Question, sizes: Mapping[str, int]) -> Iterator[dic
         return
     rng, seen = random.Random(1), set()
     is_long = any(t.args and t.args[0].op == "lambda" for t in question.terms if t.op != "forall")
-    scales = _LENGTHS if is_long else _SCALES
+    scales = [*map(number, _LENGTHS)] if is_long else [number(10) ** number(e) for e in _DECADES]
     for level in range(len(scales)):
         for _ in range(6 if is_long else 20):
             values: dict[Term, Term] = {}

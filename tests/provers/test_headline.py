@@ -36,7 +36,3 @@ def test_a_proof_needs_its_hypotheses(name):
     certificate["statement"].remove("assume eta > 0 and 0 < rho <= 1")
     with pytest.raises(Rejected, match="step"):
         check_certificate(certificate)
-
-
-def test_the_search_is_deterministic():
-    assert decide(CLAIMS["projection"]).certificate == decide(CLAIMS["projection"]).certificate

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...kernel.polynomials import Powers
 from ..identities.laurent import atoms_of
+from ..work import spend
 
 _DIRECTIONS = 200
 
@@ -28,6 +29,7 @@ def monomials_within(support: Sequence[Powers], most: int) -> list[Powers] | Non
         if len(points) * len(values) > 50 * most:
             return None
         points = np.column_stack([np.repeat(points, len(values), 0), np.tile(values, len(points))])
+        spend(150 + 2 * len(points))
         centred = shadow - shadow[0]
         normals = np.linalg.eigh(centred.T @ centred)[1]  # among them, those of a flat hull
         random = (rng.integers(-reach, reach + 1, (size, _DIRECTIONS)) for reach in (1, 3))

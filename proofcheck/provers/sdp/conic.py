@@ -29,7 +29,7 @@ def minimised(
     settings.verbose, settings.max_threads, settings.max_iter = False, 1, iterations
     settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = tolerance
     # An interior-point method takes some 15 steps, each of which factors a system in the cones.
-    spend(500 + 15 * matrix.nnz + sum(map(_dense_entries, cones)) * 3)
+    spend(3000 + 15 * matrix.nnz + sum(map(_dense_entries, cones)) * 3)
     quadratic = sparse.csc_matrix((len(cost), len(cost)))
     try:
         return clarabel.DefaultSolver(quadratic, cost, matrix, bounds, cones, settings).solve()

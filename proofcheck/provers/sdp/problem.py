@@ -6,6 +6,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
+from ...kernel.limits import bits
+from ..work import spend
+
 Vector: TypeAlias = "Mapping[Any, Fraction]"
 Block: TypeAlias = "Sequence[Sequence[Vector]]"
 Sparse: TypeAlias = "dict[int, Fraction]"
@@ -22,6 +25,7 @@ class Solution(NamedTuple):
 def combined(terms: Iterable[tuple[Fraction, Sparse]]) -> Sparse:
     total: Sparse = {}
     for scale, vector in terms:
+        spend(4 + len(vector) * (3 + bits(scale) // 100))
         for key, value in vector.items():
             total[key] = total.get(key, 0) + scale * value
     return {key: value for key, value in total.items() if value}
@@ -45,6 +49,7 @@ class Cone(NamedTuple):
 
         if all(len(v) == 1 and 1 in v.values() for v in vectors):
             kept = [next(iter(vector)) for vector in vectors]
+            spend(len(kept) ** 2)
             places = ((i, j) for j in range(len(kept)) for i in range(j + 1))
             entries = {
                 (i, j): self.entries[min(kept[i], kept[j]), max(kept[i], kept[j])]
@@ -96,6 +101,7 @@ class Problem(NamedTuple):
             for column in self.free:
                 signs |= {row: {1, -1} for row in column}
             for cone in problem.cones:
+                spend(2 * len(cone.entries))
                 for (i, j), column in cone.entries.items():
                     for row, value in column.items():
                         found = {1, -1} if i != j else {1 if value > 0 else -1}

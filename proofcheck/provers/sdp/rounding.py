@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from ...kernel.limits import bits
+from ..work import spend
 from .problem import Problem, Solution, Sparse, Square, combined
 
 _CONSTANT = -1
@@ -47,6 +49,7 @@ class Equations:
         while found := [(self._pivots[u][0], u) for u in row if u in self._pivots]:
             unknown = min(found)[1]
             scale = row[unknown]
+            spend(len(row) // 8 + len(self._pivots[unknown][1]) * (3 + bits(scale) // 100))
             for other, coefficient in self._pivots[unknown][1].items():
                 if value := row.get(other, 0) - scale * coefficient:
                     row[other] = value
@@ -59,6 +62,7 @@ class Equations:
         exact = [Fraction(round(value * denominator), denominator) for value in values]
         exact.append(Fraction(1))  # the place of _CONSTANT
         for pivot, (_, row) in reversed(self._pivots.items()):
+            spend(3 * len(row))
             others = (c * exact[u] for u, c in row.items() if u != pivot and exact[u])
             exact[pivot] = -sum(others, Fraction(0))
         return exact[:-1]
@@ -92,6 +96,7 @@ def _squares(matrix: list[list[Fraction]]) -> list[Square] | None:
         if any(matrix[i][i] < 0 for i in range(k, len(matrix))) or (not pivot and any(row)):
             return None
         if pivot:
+            spend(sum(map(bool, row)) ** 2 * (4 + bits(pivot) // 40) + len(row) ** 2 // 4)
             vector = [entry / pivot for entry in row]
             squares.append((pivot, vector))
             matrix = [

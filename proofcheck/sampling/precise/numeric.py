@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextvars import Context
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -27,7 +28,7 @@ Bindings: TypeAlias = "Mapping[Term, Value]"
 Routine: TypeAlias = "Callable[[Numeric, Term, Bindings], Value]"
 
 # Bound while an integer index takes real values: `factorial` is then the gamma function.
-RELAXED = variable("?relaxed")
+RELAXED = Context().run(variable, "?relaxed")  # unmetered: a search may be the first to import this
 _SIGNS = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
 
