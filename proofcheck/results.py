@@ -49,6 +49,7 @@ class Result:
     estimate: str | None = None
     digits: int | None = None  # significant digits achieved
     failed_hints: list[FailedHint] = field(default_factory=list)  # `warnings` gets their words
+    trace: list[str] | None = None  # of the search, if one was asked for and ran to its end
 
     def __post_init__(self) -> None:
         self.own_certificate: dict[str, Any] | None  # as it is stored, with its citations

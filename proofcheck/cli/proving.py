@@ -58,6 +58,7 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print only JSON on
 @click.option("--jobs", metavar="N", type=int, help="Claims run at once.  [default: the cores]")
 @click.option("--fresh", is_flag=True, help="Search even where a stored certificate holds.")
 @click.option("--check", is_flag=True, help="Only check stored certificates; for CI.")
+@click.option("--trace", is_flag=True, help="List the methods tried, and where each stopped.")
 @click.option(
     "--junit",
     metavar="FILE",
@@ -86,6 +87,7 @@ def prove(
     jobs: int | None,
     fresh: bool,
     check: bool,
+    trace: bool,
     junit: str | None,
     github: bool,
     brief: bool | None,
@@ -99,7 +101,7 @@ def prove(
     from ..report.brief import brief_text
     from ..report.findings import error_finding, result_finding, skipped_finding
     from ..report.json_output import json_text, result_record
-    from ..report.terminal import remarks_text, report_text
+    from ..report.terminal import remarks_text, report_text, trace_text
     from ..running.ledgers import audits, read_ledgers
     from ..running.runner import Options, needs_certificate
     from ..running.store import Store
@@ -116,7 +118,7 @@ def prove(
     try:
         store = Store(Path(out_folder(defaults.CERTIFICATES if out is None else out)), is_writable)
         options = Options(
-            store, "check" if check else "fresh" if fresh else "keep", digits, timeout, jobs
+            store, "check" if check else "fresh" if fresh else "keep", digits, timeout, jobs, trace
         )
         claims = chosen_claims(targets, only, assignments)
         ledgers = read_ledgers(targets, claims) if brief and not as_json else []
@@ -130,6 +132,8 @@ def prove(
             raise BadInput(f"{error}; and {second}") from None
         raise
     skipped = [claim for claim in claims if check and not needs_certificate(claim)]
+    if trace:
+        emit("\n".join(map(trace_text, results)), err=as_json)
     if as_json:
         emit(remarks_text(results), err=True)
         emit(json_text(map(result_record, results)))

@@ -145,3 +145,11 @@ def summary_text(results: Sequence[Result], skipped: int) -> str:
     parts += [f"{skipped} skipped (marked `expect tested` or `expect open`)"] if skipped else []
     surprises = sum(not result.is_expected for result in results)
     return ", ".join(parts) + (f"; {surprises} not as expected" if surprises else "; as expected")
+
+
+def trace_text(result: Result) -> str:
+    if result.trace is None:
+        why = "; its stored certificate holds, and --fresh searches anyway" if result.path else ""
+        return f"{result.name}: no trace{why}\n"
+    lines = [f"{result.name}: {result.verdict}", f"{'work':>11}  tried", *result.trace]
+    return "".join(f"{line}\n" for line in lines)

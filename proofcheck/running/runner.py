@@ -37,6 +37,7 @@ class Options:
     digits: int = DIGITS
     timeout: float = TIMEOUT
     jobs: int | None = None  # every core
+    is_traced: bool = False
 
     def __post_init__(self) -> None:
         if not 1 <= self.digits <= MOST_DIGITS:
@@ -203,7 +204,7 @@ class _Run:
             claims = {i: self._settled.for_search(self._claims[i]) for i in self._searchable}
             self._searchable.clear()
             return {
-                i: (c, options.timeout, options.digits, interim / str(i)) for i, c in claims.items()
+                i: (c, options.timeout, options.digits, interim / str(i), options.is_traced) for i, c in claims.items()
             }
 
         jobs = min(options.jobs or available_cores(), len(self._claims) - len(self._results))

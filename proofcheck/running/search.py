@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..claims.model import BadInput, Claim
 from ..provers.decide import decide
+from ..provers.trace import trace_lines, tracing
 from ..provers.work import until
 from ..results import Result
 from .stored import explained
@@ -15,8 +16,15 @@ from .stored import explained
 _WORDING_SECONDS = 0.75
 
 
-def searched(claim: Claim, timeout: float, digits: int, interim: Path) -> Result:
+def searched(
+    claim: Claim, timeout: float, digits: int, interim: Path, is_traced: bool = False
+) -> Result:
     """`interim` gets the note of a `tested` verdict, in case this process has to be killed."""
+    if is_traced:
+        with tracing() as root:
+            result = searched(claim, timeout, digits, interim)
+        result.trace = trace_lines(root)
+        return result
     started = time.monotonic()
 
     def on_tested(note: str) -> None:

@@ -1,6 +1,7 @@
 """Stocks of values to draw from: simple rationals or generic reals, in many structures.
 
 A variable keeps the part of a stock that meets its own hypotheses, so nothing here reads a claim.
+Stocks outlive a claim, so making one counts as no work.
 """
 
 from __future__ import annotations
@@ -77,7 +78,7 @@ def matrices(rows: int, columns: int, is_symmetric: bool, is_wide: bool) -> Arra
         styles += [semidefinite(rows)[:: 1 if is_symmetric else 3]]
         if not is_symmetric:
             shear = (np.triu(entries(1), 1) + unit) @ (np.tril(entries(1), -1) + unit)
-            oblique = np.round(shear @ kept @ arrays.inverse(shear))
+            oblique = np.round(shear @ kept @ np.linalg.inv(shear))
             styles += [oblique, unit - 2 * oblique, np.triu(entries(2), 1), np.triu(entries(2))]
             styles += [
                 sparse - transposed(sparse),
