@@ -8,9 +8,10 @@ clock is read only by `until`, which ends a whole search and never chooses betwe
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import Context, ContextVar
+from fractions import Fraction
 from functools import lru_cache, wraps
 from math import inf
 from typing import TypeVar
@@ -73,6 +74,12 @@ def _running() -> Iterator[_Meter]:
     finally:
         meter.limit, meter.deadline = bounds
         limits.payer.reset(token)
+
+
+def spend_on(values: Collection[Fraction], scale: Fraction = Fraction(1)) -> None:
+    """Pay for scaling each value and adding it to another, which is quadratic in their length."""
+    length = max(map(limits.bits, values), default=0) + limits.bits(scale)
+    spend(2 + len(values) * (3 + length // 64 + (length // 500) ** 2))
 
 
 def spent() -> int:

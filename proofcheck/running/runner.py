@@ -204,7 +204,8 @@ class _Run:
             claims = {i: self._settled.for_search(self._claims[i]) for i in self._searchable}
             self._searchable.clear()
             return {
-                i: (c, options.timeout, options.digits, interim / str(i), options.is_traced) for i, c in claims.items()
+                i: (c, options.timeout, options.digits, interim / str(i), options.is_traced)
+                for i, c in claims.items()
             }
 
         jobs = min(options.jobs or available_cores(), len(self._claims) - len(self._results))

@@ -10,7 +10,6 @@ from functools import cache
 
 import numpy as np
 
-from . import arrays
 from .arrays import Array, transposed
 
 SEQUENCE_LENGTH = 8

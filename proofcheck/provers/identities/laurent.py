@@ -10,9 +10,8 @@ from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from ...kernel.limits import bits
 from ...kernel.polynomials import Powers, powers_product, powers_raised
-from ..work import spend
+from ..work import spend, spend_on
 
 Laurent: TypeAlias = "dict[Powers, Fraction]"
 # An irreducible polynomial, as its sorted terms: no atom divides it, and its last coefficient is 1.
@@ -37,7 +36,7 @@ def added(first: Laurent, second: Laurent) -> Laurent:
 
 
 def shifted(polynomial: Laurent, powers: Powers, scale: Fraction = Fraction(1)) -> Laurent:
-    spend(1 + len(polynomial) * (3 + bits(scale) // 100))
+    spend_on(polynomial.values(), scale)
     return {powers_product(p, powers): c * scale for p, c in polynomial.items()}
 
 

@@ -6,8 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
-from ...kernel.limits import bits
-from ..work import spend
+from ..work import spend, spend_on
 
 Vector: TypeAlias = "Mapping[Any, Fraction]"
 Block: TypeAlias = "Sequence[Sequence[Vector]]"
@@ -25,7 +24,7 @@ class Solution(NamedTuple):
 def combined(terms: Iterable[tuple[Fraction, Sparse]]) -> Sparse:
     total: Sparse = {}
     for scale, vector in terms:
-        spend(4 + len(vector) * (3 + bits(scale) // 100))
+        spend_on(vector.values(), scale)
         for key, value in vector.items():
             total[key] = total.get(key, 0) + scale * value
     return {key: value for key, value in total.items() if value}

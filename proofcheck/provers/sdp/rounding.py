@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from ...kernel.limits import bits
-from ..work import spend
+from ..work import spend, spend_on
 from .problem import Problem, Solution, Sparse, Square, combined
 
 _CONSTANT = -1
@@ -49,7 +48,8 @@ class Equations:
         while found := [(self._pivots[u][0], u) for u in row if u in self._pivots]:
             unknown = min(found)[1]
             scale = row[unknown]
-            spend(len(row) // 8 + len(self._pivots[unknown][1]) * (3 + bits(scale) // 100))
+            spend(len(row) // 8)
+            spend_on(self._pivots[unknown][1].values(), scale)
             for other, coefficient in self._pivots[unknown][1].items():
                 if value := row.get(other, 0) - scale * coefficient:
                     row[other] = value
@@ -62,7 +62,7 @@ class Equations:
         exact = [Fraction(round(value * denominator), denominator) for value in values]
         exact.append(Fraction(1))  # the place of _CONSTANT
         for pivot, (_, row) in reversed(self._pivots.items()):
-            spend(3 * len(row))
+            spend_on(row.values())
             others = (c * exact[u] for u, c in row.items() if u != pivot and exact[u])
             exact[pivot] = -sum(others, Fraction(0))
         return exact[:-1]
@@ -96,7 +96,10 @@ def _squares(matrix: list[list[Fraction]]) -> list[Square] | None:
         if any(matrix[i][i] < 0 for i in range(k, len(matrix))) or (not pivot and any(row)):
             return None
         if pivot:
-            spend(sum(map(bool, row)) ** 2 * (4 + bits(pivot) // 40) + len(row) ** 2 // 4)
+            spend(len(row) ** 2 // 4)
+            entries = [entry for entry in row if entry]
+            for entry in entries:
+                spend_on(entries, entry)
             vector = [entry / pivot for entry in row]
             squares.append((pivot, vector))
             matrix = [
