@@ -6,9 +6,8 @@ import math
 from fractions import Fraction
 
 from ...kernel.errors import KernelError
-from ...kernel.language.operators import OPERATORS
 from ...kernel.language.shapes import leaves
-from ...kernel.language.terms import INFINITY, Term, subterms
+from ...kernel.language.terms import INFINITY, OPERATORS, Term, subterms
 from ...kernel.numerics.evaluate import Evaluator, Undefined
 
 _SECONDS_PER_OPERATION = 3e-6
