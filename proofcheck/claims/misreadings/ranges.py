@@ -123,8 +123,8 @@ def _limits(site: Site) -> Iterator[_Limit]:
     guard = site.node.args[1]
     for chain in guard.args if guard.op == "and" else (guard,):
         for index, sign in enumerate(chain.data if chain.op == "chain" else ()):
-            pair = chain.args[index : index + 2]
-            for own, other, is_left in ((*pair, True), (*pair[::-1], False)):
+            left, right = chain.args[index : index + 2]
+            for own, other, is_left in ((left, right, True), (right, left, False)):
                 if (own.op, own.data) == ("name", site.binds) and sign.text[0] in "<>":
                     yield _Limit(other, (sign.text[0] == "<") == is_left, "=" not in sign.text)
 
