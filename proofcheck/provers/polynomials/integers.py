@@ -1,4 +1,4 @@
-"""Orders that hold only because some atoms are integers: by rounding, and by branch and bound."""
+"""Orders that hold only because some atoms are integers: by branch and bound."""
 
 from __future__ import annotations
 
@@ -15,15 +15,11 @@ from ..work import spend
 from .knowledge import Knowledge, Known, is_scalar_comparison
 from .plausible import is_plausible
 from .positivstellensatz import prove_positive
-from .splits import is_nested_deeply, prove_by_contradiction
+from .splits import is_nested_deeply
 
 _WORK = 50_000  # in z3's own units, which unlike seconds are the same on every machine
 _MOST_ATOMS = 8
 _BRANCHES = {Effort.NORMAL: 3, Effort.FULL: 6}
-
-
-def prove_integer_order(proof: Proof, goal: Term) -> bool:
-    return all(map(is_integer, goal.args)) and prove_by_contradiction(proof, goal)
 
 
 def prove_by_branching(proof: Proof, goal: Term) -> bool:

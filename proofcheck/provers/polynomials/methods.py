@@ -41,13 +41,6 @@ METHODS = (
     Method(prove_by_false_fact, Head.ABSURD, Stage.FORM, Effort.QUICK),
     Method(factors.prove_by_plain_factors, Head.ORDER, Stage.LINEAR, Effort.QUICK),
     Method(prove_by_linear_program, Head.ORDER | Head.ABSURD, Stage.LINEAR, Effort.QUICK),
-    Method(integers.prove_integer_order, Head.ORDER, Stage.LINEAR, Effort.QUICK),
-    Method(
-        splits.prove_piecewise,
-        Head.ORDER | Head.EQUATION | Head.UNEQUAL,
-        Stage.SPECIAL,
-        Effort.NORMAL,
-    ),
     Method(radicals.prove_by_root_pairs, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
     Method(factors.prove_by_factors, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
     Method(radicals.prove_by_squaring, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
@@ -63,5 +56,4 @@ METHODS = (
     Method(prove_by_large_squares, Head.ORDER | Head.ABSURD, Stage.LAST, Effort.FULL),
     Method(radicals.prove_by_raising, Head.ORDER, Stage.LAST, Effort.FULL),
     Method(splits.prove_by_contradiction, Head.ORDER, Stage.LAST, Effort.NORMAL),
-    Method(splits.prove_by_least_integer, Head.ORDER, Stage.LAST, Effort.FULL),
 )
