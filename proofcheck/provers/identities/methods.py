@@ -12,7 +12,6 @@ from .determinants import Determinants
 from .engine import Algebra
 from .functions import describe, prove_inverse
 from .inverses import Inverter, inverse_by_elimination
-from .ranks import prove_by_full_rank
 from .units import nonzero
 from .vanishing_squares import add_vanishing_squares, prove_zero_by_square, semidefinite_variables
 from .zeros import combination
@@ -140,28 +139,12 @@ def prove_invertible(proof: Proof, goal: Term) -> bool:
     if any(determinant in subterms(premise) for premise in proof.premises()):
         if proof.establish(nonzero(determinant), Effort.QUICK):
             return proof.textbook("det_nonzero", X=matrix)
-    if _prove_as_factor(algebra, matrix) or prove_by_full_rank(algebra, matrix):
-        return True
     if matrix.op == "var" and proof.effort == Effort.QUICK:
         return False
     guess = Inverter(algebra, matrix, may_add=proof.effort > Effort.QUICK).of_term(matrix)
     return guess is not None and prove_inverse(
         algebra, matrix, algebra.ring.grid_term(guess, matrix.shape)
     )
-
-
-def _prove_as_factor(algebra: Algebra, matrix: Term) -> bool:
-    """The square factors of an invertible product are invertible."""
-
-    def descend(product: Term) -> bool:
-        if product.op != "mul" or matrix not in subterms(product):
-            return product is matrix
-        x, y = product.args
-        if not (fits(x.shape, y.shape) and is_square(x.shape)):
-            return False
-        return algebra.proof.textbook("invertible_factors", X=x, Y=y) and (descend(x) or descend(y))
-
-    return any(map(descend, algebra.invertible_premises()))
 
 
 def prove_invertible_by_elimination(proof: Proof, goal: Term) -> bool:
@@ -186,20 +169,6 @@ def prove_nonzero(proof: Proof, goal: Term) -> bool:
         if form and units.factor_terms(form.top) != [subject] and units.is_unit(form, proof.effort):
             if algebra.conclude(goal, units.factored_term(form), Effort.QUICK):
                 return True
-    return _is_multiple_of_premise(algebra, goal)
-
-
-def _is_multiple_of_premise(algebra: Algebra, goal: Term) -> bool:
-    """Compare with each non-zero premise after both are reduced."""
-    value = algebra.value(gap(goal))
-    for premise in algebra.proof.premises() if value and algebra.words.rules else ():
-        if premise.op in ("<", ">", "!=") and premise.args[0].is_scalar:
-            known = algebra.value(gap(premise))
-            if known and known != algebra.ring.ratio(gap(premise)):
-                scale = value / known
-                if len(scale.top) == 1 and not scale.bottom and algebra.units.is_unit(scale):
-                    form = algebra.ring.multiple(scale, [gap(premise)])
-                    return algebra.conclude(goal, form, Effort.QUICK)
     return False
 
 
