@@ -195,7 +195,7 @@ def export(certificate: str, out: str) -> int:
     except Rejected as rejection:
         emit(verification_text(certificate, rejection))
         return UNEXPECTED
-    content = certificate_text(whole).encode()
+    content = certificate_text(whole).encode(errors="backslashreplace")  # as JSON escapes
     try:
         if len(content) > limits.CERTIFICATE_BYTES:
             raise Rejected(f"it is larger than {limits.CERTIFICATE_BYTES} bytes")

@@ -120,6 +120,12 @@ def test_a_claim_falls_with_its_lemma(command, searches, monkeypatch):
     assert not list(Path("certificates").rglob("*.json"))
 
 
+def test_the_tests_of_a_file_prove_each_lemma_once(searches):
+    quiet = ["-p", "no:cacheprovider", "-p", "no:hypothesispytest", "--assert=plain"]
+    assert pytest.main([*quiet, "chain.claims"]) == 0
+    assert searches() == ["l2", "l3", "l4"]
+
+
 def test_a_result_has_a_certificate_that_stands_alone(searches):
     results = proofcheck.prove("chain.claims")
     assert not os.path.exists("certificates")

@@ -8,6 +8,10 @@ from deciding import decided
 import proofcheck
 from proofcheck.claims.reader import read_text
 from proofcheck.provers import counterexamples
+from proofcheck.provers.hints import GuidedProof
+from proofcheck.provers.methods import METHODS
+from proofcheck.provers.proof import Effort, Search
+from proofcheck.provers.work import MILLION, within
 
 SIDES = """
 real x, y
@@ -52,6 +56,15 @@ def test_cases_nest(hints, least):
 
 def test_one_case_is_not_enough():
     assert last("real x\nclaim c:\n cases x >= 0\n show abs(x) = x").verdict == "refuted"
+
+
+def test_the_case_that_fails_is_named_with_its_hints():
+    (claim,) = read_text("real x\nclaim c:\n cases x >= 0\n have x >= 0\n show abs(x) = x")
+    guided = GuidedProof(claim, Search(METHODS))
+    assert not within(4 * MILLION, lambda: guided.prove(Effort.NORMAL))
+    split, have = guided.failed_hints()
+    assert split.text == "<text>:3: where x < 0, `cases x >= 0` did not lead to the conclusion"
+    assert have.text.startswith("<text>:4: where x < 0,") and have.counterexample
 
 
 def test_a_split_that_may_be_undefined_is_passed_over():
