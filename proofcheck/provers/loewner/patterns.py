@@ -29,7 +29,7 @@ def prove_by_pattern(proof: Proof, goal: Term) -> bool:
         if proof.establish(make("invertible", subject), Effort.QUICK):
             return True
     if len(leaves(subject.shape[0])) > 1:
-        return _by_diagonal(proof, goal)
+        return _by_diagonal(proof, goal) or _as_multiple(proof, goal)
     written = algebra.ring.elements(subject)[0][0]
     reduced = algebra.reduced_grid(subject)[0][0]
     for element in [written] if written == reduced else [written, reduced]:
@@ -49,6 +49,28 @@ def _by_diagonal(proof: Proof, goal: Term) -> bool:
     sign = positive if is_strict(goal) else nonnegative
     cells = form.args[:: len(grid) + 1]
     return all(proof.establish(sign(cell)) for cell in cells) and algebra.conclude(goal, form)
+
+
+def _as_multiple(proof: Proof, goal: Term) -> bool:
+    """A block matrix that is a premise's gap times a scalar."""
+    algebra, subject = algebra_of(proof), gap(goal)
+    cells = [cell for row in algebra.reduced_grid(subject) for cell in row]
+    for known in (term for term in known_gaps(proof) if term.shape == subject.shape):
+        pairs = list(
+            zip(cells, (c for row in algebra.reduced_grid(known) for c in row), strict=True)
+        )
+        ratios = (
+            cell[word] / other[word] for cell, other in pairs for word in cell if word in other
+        )
+        scale = next(ratios, None)
+        if scale is None or any(minus(cell, scaled(scale, other)) for cell, other in pairs):
+            continue
+        term = _nonnegative_term(proof, scale)
+        if term is not None and conclude(
+            proof, goal, [Square(term, known, identity(known.shape[0]))]
+        ):
+            return True
+    return False
 
 
 def _less_a_premise(
