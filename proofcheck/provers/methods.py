@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import signs, structure
+from . import matching, signs, structure
 from .enclosures import methods as enclosures
 from .identities import methods as identities
 from .induction import methods as induction
@@ -17,6 +17,7 @@ _THEORIES = (
     signs.METHODS,
     enclosures.METHODS,
     induction.METHODS,
+    matching.METHODS,
     transcendental.METHODS,
     norms.METHODS,
     polynomials.METHODS,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from ...kernel.errors import KernelError
 from ...kernel.language.binding import shifted
-from ...kernel.language.terms import ZERO, Term, conjuncts, identity, is_integer, make
+from ...kernel.language.terms import ZERO, Term, identity, is_integer, make
 from ...kernel.rules.algebra import definition
-from ...kernel.rules.lemmas import textbook_fact
-from ..proof import Effort, instantiated
+from ..matching import Instance, Lemma, facts_about
+from ..proof import Effort
 from .engine import Algebra
 from .free_algebra import Elements
 from .inverses import Inverter
@@ -17,13 +17,13 @@ _POWER_STEPS = 8
 
 def add_textbook(algebra: Algebra, name: str, /, **values: Term) -> None:
     """Add the equations of a textbook fact whose hypotheses are known to be provable."""
+    _add_equations(algebra, Instance(algebra.proof, name, **values).facts())
 
-    def add(equation: Term) -> None:
-        algebra.add_equation(equation, lambda: algebra.proof.textbook(name, equation, **values))
 
-    for conclusion in conjuncts(instantiated(textbook_fact(name), values)[2]):
-        if conclusion.op == "=":
-            add(conclusion)
+def _add_equations(algebra: Algebra, facts: list[Lemma]) -> None:
+    for fact in facts:
+        if fact.formula.op == "=":
+            algebra.add_equation(*fact)
 
 
 def describe(algebra: Algebra, call: Term) -> None:
@@ -34,14 +34,9 @@ def describe(algebra: Algebra, call: Term) -> None:
         _describe_inverse(algebra, call)
     elif op == "pow":
         _describe_power(algebra, call)
-    elif op == "sqrt":
-        add_textbook(algebra, "square_root", X=args[0])
-    elif op == "abs":
-        add_textbook(algebra, "abs_squared", x=args[0])
-    elif op == "norm" and 1 in args[0].shape:
-        add_textbook(algebra, "vector_norm" if args[0].shape[1] == 1 else "row_norm", v=args[0])
     elif op in ("eigsum", "eigprod", "if"):
         _describe_by_definition(algebra, call)
+    _add_equations(algebra, facts_about(algebra.proof, "atom", call))
 
 
 def _describe_power(algebra: Algebra, call: Term) -> None:

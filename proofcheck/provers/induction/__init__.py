@@ -1,1 +1,13 @@
-"""Induction over integers: finite sums and products, recurrences, sequences and factorials."""
+"""Goals with sums, products, recurrences, sequences, factorials and integer powers.
+
+Definitions and quantified premises are noted at the indices that a goal mentions (`instances.py`),
+and the other methods take each indexed term as an unknown. If that is not enough, formulas are
+guessed and proved by induction (`principle.py`): the signs of the indexed terms, the goal itself, a
+closed form, a bound that telescopes, or a geometric rate. Sample points discard a guess that is
+false or not inductive. Inductions are not nested.
+
+It finds the closed form of a sum whose term has a hypergeometric antidifference, where SymPy does.
+It is complete for no class of inequalities.
+
+The closed forms are Gosper's: see Petkovsek, Wilf and Zeilberger, "A = B" (1996), chapter 5.
+"""

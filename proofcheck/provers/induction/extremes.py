@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from ...kernel.language.binding import apply, between, fresh, shifted
 from ...kernel.language.terms import INFINITY, ONE, Term, make, subterms
+from ...sampling.rewriting import replaced
 from ..matching import Instance
 from ..polynomials.plausible import is_plausible
-from ..polynomials.positivstellensatz import is_scalar_order
 from ..proof import Effort, Proof
-from .families import at, index_of, indexed_in, replaced
+from .families import at, index_of, indexed_in
 from .instances import Facts
 from .principle import attempt, directly, induct, may_start_induction, over_range
 
 
 def prove_extreme(proof: Proof, goal: Term) -> bool:
     """Bound every term, their mean, or one of them."""
-    if not (is_scalar_order(goal) and goal.free and may_start_induction()):
+    if not (goal.free and may_start_induction()):
         return False
     for term in subterms(goal):
         if term.op in ("inf", "sup") and term.args[2] is not INFINITY:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 
 from ...kernel.errors import Rejected
 from ...kernel.language.binding import apply, integer_range, shifted
@@ -71,15 +71,6 @@ def limits_of(formula: Term) -> tuple[Term, Term | None] | None:
         return integer_range(formula)
     except Rejected:
         return None
-
-
-def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
-    """The term with some of its subterms, outside binders, exchanged."""
-    done = dict(values)
-    for part in subterms(term):
-        if part not in done and any(arg in done for arg in part.args):
-            done[part] = make(part.op, *(done.get(arg, arg) for arg in part.args), data=part.data)
-    return done.get(term, term)
 
 
 def nested_in(term: Term) -> Iterator[Term]:

@@ -7,9 +7,9 @@ from collections.abc import Hashable
 from ...kernel.language.binding import apply, fresh, shifted
 from ...kernel.language.terms import ZERO, Term, make
 from ...kernel.rules.algebra import definition
+from ..matching import is_quick, matches
 from ..polynomials.atoms import is_quickly
-from ..polynomials.plausible import is_plausible
-from ..proof import Effort, Proof
+from ..proof import Proof
 from .families import (
     RANGES,
     RECURSIVE,
@@ -25,12 +25,6 @@ from .families import (
 
 _LONGEST_UNFOLDING = 12
 _DEEPEST = 4
-
-
-def _is_plain(proof: Proof, formula: Term) -> bool:
-    return proof.holds(formula) or (
-        is_plausible(proof, formula) and proof.establish(formula, Effort.QUICK)
-    )
 
 
 class Facts:
@@ -67,7 +61,7 @@ class Facts:
             if limits := limits_of(general):
                 guard, instance = apply(general.args[0], limits[0]).args
                 news = [x for x in instance.free - plain.free if x.data[1] == "real"]
-                if news and len(indexed_in(instance)) == 1 and _is_plain(proof, guard):
+                if news and len(indexed_in(instance)) == 1 and is_quick(proof, guard):
                     if proof.specialise(general, limits[0]):
                         proof.note(instance)
 
@@ -96,7 +90,7 @@ class Facts:
             value = tidied(proof, shifted(index, -max(o or 0 for o in offsets)))
             guard, instance = apply(general.args[0], value).args
             is_known = instance in proof.scope.facts and instance in proof.premises()
-            if not is_known and self._is_new(general, value) and _is_plain(proof, guard):
+            if not is_known and self._is_new(general, value) and is_quick(proof, guard):
                 if proof.specialise(general, value):
                     proof.note(instance)
                     self._gather_others(instance, term, depth)
@@ -118,15 +112,15 @@ class Facts:
         if term.op == "apply" or not self._is_new(proof.scope.normal.call_key(term), may_look_back):
             return
         if term.op not in RECURSIVE:
-            self._unfold_by_textbook(term, may_look_back)
+            self._unfold_by_lemma(term, may_look_back)
             return
         first, last = term.args[1], index_of(term)
         is_first = make("<" if term.op in RANGES else "=", last, first)
         is_later = make(">=" if term.op in RANGES else ">", last, first)
-        if may_look_back and _is_plain(proof, is_later):
+        if may_look_back and is_quick(proof, is_later):
             if not proof.define(at(term, shifted(last, -1))):
                 return
-        elif not (proof.holds(is_first) or (term.op in RANGES and _is_plain(proof, is_first))):
+        elif not (proof.holds(is_first) or (term.op in RANGES and is_quick(proof, is_first))):
             return
         meaning = definition(proof.scope, term)
         self._gather_others(meaning, term, depth)
@@ -134,23 +128,13 @@ class Facts:
         if proof.define(meaning) and proof.step("unfold", equation, term=term):
             proof.note(equation)
 
-    def _unfold_by_textbook(self, term: Term, may_look_back: bool) -> None:
+    def _unfold_by_lemma(self, term: Term, may_look_back: bool) -> None:
         proof, base = self._proof, term.args[0]
-        k = shifted(index_of(term), -1)
-        if term.op == "factorial":
-            equation = make("=", term, at(term, k) * index_of(term))
-            if may_look_back and _is_plain(proof, make(">=", k, ZERO)):
-                if proof.textbook("factorial_step", k=k) and proof.establish(equation):
-                    proof.note(equation)
-            return
         if not proof.define(base):
             return
-        if base.is_scalar and not is_quickly(proof, ">", base):
+        if term.op == "pow" and base.is_scalar and not is_quickly(proof, ">", base):
             is_quickly(proof, ">=", base)
-        if may_look_back:
-            equation = make("=", base ** shifted(k, 1), base**k * base)
-            is_natural = _is_plain(proof, make(">=", k, ZERO))
-            if is_natural or proof.holds(make("invertible", base)):
-                name = "power_step" if is_natural else "invertible_power_step"
-                if proof.textbook(name, equation, X=base, k=k):
-                    proof.note(equation)
+        for step in matches(proof, "step", term) if may_look_back else ():
+            equation = make("=", term, step.conclusions[0].args[1])
+            if step.applies() and step.show(equation):
+                return proof.note(equation)

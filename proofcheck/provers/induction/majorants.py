@@ -7,9 +7,10 @@ from functools import partial
 
 from ...kernel.language.binding import apply, bind, fresh
 from ...kernel.language.terms import ZERO, Term, make, subterms
+from ...sampling.rewriting import replaced
 from ..polynomials.plausible import is_plausible
 from ..proof import Proof
-from .families import at, index_of, indexed_in, is_indexed, replaced, start_of
+from .families import at, index_of, indexed_in, is_indexed, start_of
 from .principle import attempt, directly, induct, over_range
 
 

@@ -7,10 +7,11 @@ from functools import partial
 
 from ...kernel.language.binding import apply, fresh, shifted, substitute
 from ...kernel.language.terms import ZERO, Term, conjuncts, gap, make
+from ...sampling.rewriting import replaced
 from ..polynomials.plausible import is_plausible
 from ..polynomials.positivstellensatz import is_scalar_order
 from ..proof import Proof
-from .families import at, distance, index_of, indexed_in, limits_of, replaced, simplified
+from .families import at, distance, index_of, indexed_in, limits_of, simplified
 from .principle import over_range
 from .telescoping import through
 

@@ -11,9 +11,10 @@ from itertools import product
 
 from ...kernel.language.binding import apply, fresh, shifted, substitute
 from ...kernel.language.terms import ONE, ZERO, Term, conjuncts, gap, make, subterms
+from ...sampling.rewriting import replaced
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Proof
-from .families import at, distance, has_opaque, index_of, indexed_in, replaced, start_of
+from .families import at, distance, has_opaque, index_of, indexed_in, start_of
 from .instances import Facts
 from .principle import directly, from_start, induct, may_follow_once_gathered, over_range
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from ...kernel.language.binding import forall, fresh
 from ...kernel.language.terms import ZERO, Term, gap, make, subterms
+from ...sampling.rewriting import replaced
 from ..identities.methods import algebra_of
 from ..polynomials.plausible import is_plausible
 from ..proof import Proof
 from ..work import within, work_left
-from .families import OPAQUE, RECURSIVE, has_opaque, indexed_in, replaced, simplified
+from .families import OPAQUE, RECURSIVE, has_opaque, indexed_in, simplified
 
 _ORDERS = ("<", "<=", ">", ">=")
 _MOST_UNKNOWNS = 10

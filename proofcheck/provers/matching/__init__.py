@@ -17,23 +17,23 @@ checking" (2005). The tags follow those of mathlib's `positivity` and `gcongr`.
 """
 
 from .instances import (
+    METHODS,
     Instance,
     Lemma,
     facts_about,
-    instances,
     is_quick,
+    matches,
     open_cases,
-    prove_by_lemma,
     settling,
 )
 
 __all__ = [
+    "METHODS",
     "Instance",
     "Lemma",
     "facts_about",
-    "instances",
     "is_quick",
+    "matches",
     "open_cases",
-    "prove_by_lemma",
     "settling",
 ]

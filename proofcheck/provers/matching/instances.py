@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from ...kernel.errors import Rejected
 from ...kernel.instances import is_total
 from ...kernel.language.domains import necessary
 from ...kernel.language.shapes import Axis
 from ...kernel.language.terms import Term, conjuncts, subterms
-from ...kernel.rules.lemmas import textbook_fact
+from ...kernel.rules.lemmas import textbook_fact, textbook_tiers
+from ..dispatch import Head, Stage
 from ..polynomials.plausible import is_plausible
-from ..proof import Effort, Proof, instantiated
+from ..proof import Effort, Method, Proof, instantiated
 from .patterns import Matcher, Values
 from .tags import Entry, calls_in, entries
 
@@ -67,9 +69,7 @@ def is_quick(proof: Proof, formula: Term) -> bool:
     )
 
 
-def instances(
-    proof: Proof, tag: str, term: Term, beside: Sequence[Term] = ()
-) -> Iterator[Instance]:
+def matches(proof: Proof, tag: str, term: Term, beside: Sequence[Term] = ()) -> Iterator[Instance]:
     """The lemmas with this tag that match the term, whatever their hypotheses ask. A lemma with
     several patterns finds the others among the terms `beside`."""
     for entry in entries(tag, term.op):
@@ -78,19 +78,19 @@ def instances(
 
 def facts_about(proof: Proof, tag: str, term: Term, beside: Sequence[Term] = ()) -> list[Lemma]:
     """What those of them say whose hypotheses hold."""
-    usable = (found for found in instances(proof, tag, term, beside) if found.applies(term))
+    usable = (found for found in matches(proof, tag, term, beside) if found.applies(term))
     return [fact for found in usable for fact in found.facts_on(term)]
 
 
 def settling(proof: Proof, term: Term) -> Lemma | None:
     """The equation of the first lemma tagged `value` whose hypotheses hold."""
-    usable = (found for found in instances(proof, "value", term) if found.applies(term))
+    usable = (found for found in matches(proof, "value", term) if found.applies(term))
     return next((found.facts_on(term)[0] for found in usable), None)
 
 
 def open_cases(proof: Proof, term: Term) -> list[Term]:
     """Comparisons under which a lemma tagged `value` would settle a term that none settles yet."""
-    found = list(instances(proof, "value", term))
+    found = list(matches(proof, "value", term))
     is_settled = any(instance.applies(term) for instance in found)
     return [] if is_settled else [h for instance in found for h in instance.hypotheses]
 
@@ -120,5 +120,16 @@ def _matched(proof: Proof, entry: Entry, term: Term, beside: Sequence[Term]) -> 
             premises = proof.premises()
             found = [more for values in found for more in extended(values, hypothesis, premises)]
     for values in found:
-        if all(x.data[0] in values for x in entry.statement.variables):
+        if all(x.data[0] in values for x in entry.statement.variables) and _is_proved(entry):
             yield Instance(proof, entry.name, **values)
+
+
+def _is_proved(entry: Entry) -> bool:
+    """While the library is built, a lemma must not be offered to the search for its own proof."""
+    try:
+        return bool(textbook_tiers(entry.name))
+    except Rejected:
+        return False
+
+
+METHODS = (Method(prove_by_lemma, Head.RELATION, Stage.SPECIAL, Effort.NORMAL),)

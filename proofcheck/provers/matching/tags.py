@@ -12,10 +12,10 @@ from typing import NamedTuple
 from ...kernel.errors import InputError
 from ...kernel.language.statement import Statement
 from ...kernel.language.terms import FORMULAS, Term
-from ...kernel.rules.lemmas import textbook_fact
+from ...kernel.rules import lemmas
 
 TAGS = {
-    "atom": "a fact about each such term, for polynomial inequalities",
+    "atom": "a fact about each such term, for polynomial inequalities and for identities",
     "value": "an equation that says all there is to say of the term, where its hypotheses hold",
     "norm": "a fact about each such term, for inequalities between norms",
     "growth": "how a function's values compare, for exponentials and logarithms",
@@ -23,8 +23,6 @@ TAGS = {
     "step": "an equation that takes an indexed term one index back, for induction",
     "backward": "a goal that fits the conclusion follows from the hypotheses",
 }
-_PACKAGE = Path(__file__).parents[2]
-_FOLDERS = (_PACKAGE / "kernel" / "axioms", _PACKAGE / "library")
 _CLAIM = re.compile(r"claim (\w+)")
 _TAG = re.compile(r"# @(\w+)(.*)")
 _ARITHMETIC = ("num", "var", "I", "zeros", "add", "neg", "mul", "div", "transpose", "blocks")
@@ -51,14 +49,14 @@ def calls_in(term: Term) -> Iterator[Term]:
 def entries(tag: str, head: str) -> list[Entry]:
     """In the order in which they stand in their files."""
     # In an empty context no search pays for the index, so none depends on what is cached.
-    return Context().run(_index, tag).get(head, [])
+    return Context().run(_index, tag, lemmas.textbook_names()).get(head, [])
 
 
 @cache
-def _index(tag: str) -> dict[str, list[Entry]]:
+def _index(tag: str, names: tuple[str, ...]) -> dict[str, list[Entry]]:
     index: dict[str, list[Entry]] = {}
-    for name, text in _tagged()[tag]:
-        statement = textbook_fact(name)
+    for name, text in (pair for pair in _tagged()[tag] if pair[0] in names):
+        statement = lemmas.textbook_fact(name)
         written = tuple(map(statement.names.term, text.split(";"))) if text else ()
         for formula in statement.conclusions:
             patterns = (formula,) if tag == "backward" else written or _patterns(name, formula)
@@ -68,11 +66,11 @@ def _index(tag: str) -> dict[str, list[Entry]]:
     return index
 
 
-@cache
 def _tagged() -> dict[str, list[tuple[str, str]]]:
     """For each tag, the names of its lemmas, with their patterns as written."""
     found: dict[str, list[tuple[str, str]]] = {tag: [] for tag in TAGS}
-    for path in (path for folder in _FOLDERS for path in sorted(folder.glob("*.claims"))):
+    folders = Path(lemmas.AXIOMS), Path(lemmas.LIBRARY).parent
+    for path in (path for folder in folders for path in sorted(folder.glob("*.claims"))):
         name = ""
         for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
             name = claim[1] if (claim := _CLAIM.match(line)) else name

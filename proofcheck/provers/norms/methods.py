@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ...kernel.language.shapes import is_square
 from ...kernel.language.terms import (
-    FALSE,
     ONE,
     ZERO,
     Term,
@@ -66,13 +67,7 @@ def _note_orders(proof: Proof, x: Term, bound: Term, is_strict: bool = False) ->
 
 
 def translate_norms(proof: Proof, goal: Term) -> bool:
-    """Before a goal on matrices or eigenvalues, restate bounds on norms as Loewner orders."""
-    if goal.op == "eigall" or (goal.op in ORDERS and not goal.args[0].is_scalar):
-        _translate(proof, goal)
-    return False
-
-
-def _translate(proof: Proof, goal: Term) -> None:
+    """Restates bounds on norms as Loewner orders, for the methods that follow."""
     for premise in proof.premises():
         if premise.op in (*ORDERS, "=") and premise.args[0].is_scalar:
             for size in _matrix_norms(premise):
@@ -86,6 +81,7 @@ def _translate(proof: Proof, goal: Term) -> None:
     for size in _matrix_norms(goal):
         if proof.scope.is_defined(size):
             _note_orders(proof, size.args[0], size)
+    return False
 
 
 def _is_about_sizes(proof: Proof, goal: Term) -> bool:
@@ -108,48 +104,26 @@ def _compares_products_of_traces(proof: Proof, goal: Term) -> bool:
 
 
 def prove_by_norm_facts(proof: Proof, goal: Term) -> bool:
-    if goal.op not in (*ORDERS, "=") or not goal.args[0].is_scalar:
-        return False
     if not _is_about_sizes(proof, goal):
         return False
     if goal.op == "=":
-        low, high = make(">=", *goal.args), make("<=", *goal.args)
-        return proof.establish(low) and proof.establish(high) and _by_both_signs(proof, goal)
+        return proof.textbook("antisymmetry", x=goal.args[0], y=goal.args[1])
     if _by_facts(proof, goal, _SPLITS):
         return True
-    _hand_over(proof, goal)
+    if any(t.op == "trace" or (t.op == "transpose" and 1 in t.shape) for t in subterms(goal)):
+        translate_norms(proof, goal)
     return False
 
 
-def _hand_over(proof: Proof, goal: Term) -> None:
-    """Note what the other methods need to know of the norms that are mentioned."""
-    if any(t.op == "trace" or (t.op == "transpose" and 1 in t.shape) for t in subterms(goal)):
-        _translate(proof, goal)
-    stated = set(_matrix_norms(goal, *proof.premises()))
-    for fact in norm_facts(proof, goal) if stated and proof.effort == Effort.FULL else ():
-        sizes = _matrix_norms(fact.formula)
-        if sizes and stated.issuperset(sizes) and fact.justify():
-            proof.note(fact.formula)
-
-
 def prove_zero_by_norm(proof: Proof, goal: Term) -> bool:
-    if goal.op != "=" or goal.args[0].is_scalar:
-        return False
     if not any(term.op == "norm" for term in subterms(make("and", *proof.premises()))):
         return False
-    x = gap(goal)
-    square = make("trace", make("transpose", x) * x)
-    vanishing = make("=", square, ZERO)
-    return (
-        _by_facts(proof, make("<=", square, ZERO), 0)
-        and _by_both_signs(proof, vanishing)
-        and proof.textbook("zero_square", X=x)
-    )
+    return _vanishes(proof, gap(goal), lambda order: _by_facts(proof, order, 0))
 
 
 def prove_zero_by_orders(proof: Proof, goal: Term) -> bool:
     """A matrix X with both signs is zero, since trace(X*(-X)) is not negative."""
-    if goal.op != "=" or goal.args[0].is_scalar or not is_square(goal.args[0].shape):
+    if not is_square(goal.args[0].shape):
         return False
     x = gap(goal)
     orders = [make(op, *goal.args) for op in (">=", "<=")]
@@ -160,18 +134,18 @@ def prove_zero_by_orders(proof: Proof, goal: Term) -> bool:
     if not all(proof.establish(order, Effort.NORMAL) for order in orders):
         return False
     proof.note(make("and", *orders))
+    squares = [Square(ONE, x, identity(x.shape[0]), -x)]
+    return _vanishes(proof, x, lambda order: conclude(proof, order, squares))
+
+
+def _vanishes(proof: Proof, x: Term, solve: Callable[[Term], bool]) -> bool:
+    """`solve` shows that the squares of its entries add up to at most zero."""
     square = make("trace", make("transpose", x) * x)
     return (
-        conclude(proof, make("<=", square, ZERO), [Square(ONE, x, identity(x.shape[0]), -x)])
-        and _by_both_signs(proof, make("=", square, ZERO))
+        solve(make("<=", square, ZERO))
+        and proof.textbook("antisymmetry", x=square, y=ZERO)
         and proof.textbook("zero_square", X=x)
     )
-
-
-def _by_both_signs(proof: Proof, equation: Term) -> bool:
-    """A difference that is known to have both signs is zero."""
-    form = gap(equation) - gap(equation)
-    return proof.cases(equation, equation, lambda c: c.holds(equation) or c.algebra(FALSE, form))
 
 
 def _by_facts(proof: Proof, goal: Term, splits: int) -> bool:
@@ -186,23 +160,20 @@ def _by_facts(proof: Proof, goal: Term, splits: int) -> bool:
         if all(by_products(proof, hypothesis, facts) for hypothesis in squaring.hypotheses):
             return squaring.show(goal)
     bounds = [fact.formula.args[1] for fact in facts]
-    terms = [*(bound for bound in bounds if bound.op == "max"), *subterms(goal)] if splits else ()
-    for on in (on for term in terms for on in open_cases(proof, term)):
-        return proof.cases(on, goal, lambda case: _by_facts(case, goal, splits - 1))
-    return False
+    terms = [*(bound for bound in bounds if bound.op == "max"), *subterms(goal)] if splits else []
+    on = next((on for term in terms for on in open_cases(proof, term)), None)
+    return bool(on and proof.cases(on, goal, lambda case: _by_facts(case, goal, splits - 1)))
 
 
 def prove_norm_by_order(proof: Proof, goal: Term) -> bool:
     """A bound on a norm, from the Loewner order that says the same."""
-    if goal.op not in ORDERS or not goal.args[0].is_scalar:
-        return False
     sizes = [term for term in subterms(goal) if term.op == "norm"]
     is_strict = goal.op in ("<", ">")
     for size in sizes:
         bound, x = _upper_bound(proof, goal, size), size.args[0]
         if bound is None:
             continue
-        _translate(proof, make(">=", bound, ZERO))
+        translate_norms(proof, make(">=", bound, ZERO))
         if 1 not in x.shape and is_square(x.shape) and is_symmetric(proof, x):
             name = "order_strictly_bounds_norm" if is_strict else "order_bounds_norm"
             orders = Instance(proof, name, X=x, c=bound).hypotheses
@@ -260,7 +231,7 @@ def _follows_from_bound(proof: Proof, goal: Term, size: Term, bound: Term) -> bo
 
 def prove_invertible_by_norm(proof: Proof, goal: Term) -> bool:
     """A + E is invertible if the norm of inv(A)*E is below 1."""
-    if goal.op != "invertible" or not _matrix_norms(*proof.premises()):
+    if not _matrix_norms(*proof.premises()):
         return False
     matrix = goal.args[0]
     unit = identity(matrix.shape[0])

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ...kernel.language.terms import FALSE, ZERO, Term, make, subterms
+from ...kernel.language.terms import FALSE, Term, subterms
+from ..matching import open_cases
 from ..proof import Effort, Proof
-from .atoms import is_quickly
 from .knowledge import is_scalar_comparison
 from .plausible import is_plausible
 from .positivstellensatz import prove_positive
@@ -19,14 +19,11 @@ def is_nested_deeply(proof: Proof, depth: int = _CASE_DEPTH) -> bool:
 
 
 def _kinks(proof: Proof, formulas: Iterable[Term]) -> Iterator[Term]:
-    """The comparisons on which an abs, min, max or if turns."""
+    """The comparisons on which an `if`, or a function such as abs or min, turns."""
     for formula in filter(is_scalar_comparison, formulas):
         for term in sorted(subterms(formula), key=lambda term: len(term.free)):
-            if term.op in ("abs", "min", "max") and term.free:
-                left, right = (*term.args, ZERO)[:2]
-                if not any(is_quickly(proof, op, left, right) for op in (">=", "<=")):
-                    yield make(">=", left, right)
-            elif term.op == "if" and proof.scope.branch_taken(term) is None:
+            yield from open_cases(proof, term)[:1] if term.free else ()
+            if term.op == "if" and proof.scope.branch_taken(term) is None:
                 parts = term.args[0].args if term.args[0].op == "and" else term.args[:1]
                 yield from (part for part in parts if not proof.holds(part))
 

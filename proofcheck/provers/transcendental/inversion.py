@@ -13,7 +13,7 @@ from ..proof import Proof
 from .exp_polynomials import collected, order, product, ring_of, tidied, varying_calls
 from .laws import by_laws, canonical
 from .sign_goal import Attempt, Goal
-from .tangents import tangent
+from .tangents import tangents_at
 
 _HIGHEST_POWER = 30
 
@@ -138,12 +138,11 @@ def replace_by_tangent(goal: Goal) -> Iterator[Attempt]:
     for atom, op, x, a in _lines(goal):
         is_kind = is_exp if op == "exp" else is_log
         wanted = collected(proof, goal.term, is_kind).get(atom)
-        if wanted is None:
+        lines = tangents_at(proof, make(op, x), make(op, a)) if wanted else []
+        offered = lines and collected(proof, gap(lines[0].formula), is_kind).get(atom)
+        if not (wanted and offered):
             continue
-        lemma = tangent(proof, op, x, a)
-        offered = collected(proof, gap(lemma.formula), is_kind).get(atom)
-        if offered is None:
-            continue
+        lemma = lines[0]
         weight = tidied(proof, wanted / offered)
         rest = tidied(proof, goal.term - weight * gap(lemma.formula))
         if goal.allows(weight) and goal.allows(rest):

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number
 from ..identities.rational_functions import Ratio
+from ..matching import Instance, open_cases, settling
 from ..proof import Effort, Proof
 from .exp_polynomials import factors_of, has_sign, product, raised, ring_of
 
@@ -92,22 +93,26 @@ class Rewriter:
         return self._done[term][2]
 
     def _law(self, term: Term) -> Law | None:
-        laws = {"exp": self._exp, "log": self._log, "pow": self._power, "abs": self._abs}
-        laws |= {"min": self._extreme, "max": self._extreme}
-        return laws[term.op](term) if term.op in laws else None
+        laws = {"exp": self._exp, "log": self._log, "pow": self._power}
+        if term.op in laws:
+            return laws[term.op](term)
+        self.unsigned += open_cases(self._proof, term)[:1]
+        value = settling(self._proof, term)
+        return value and Law(value.formula.args[1], value.justify)
 
-    def _by(self, term: Term, spelt: Term, result: Term, name: str, **values: Term) -> Law:
-        """`term` is `spelt` with its arguments rearranged, and a fact equates that to `result`."""
-        proof = self._proof
-
-        def justify() -> bool:
-            return (
+    def _by(self, term: Term, name: str, **values: Term) -> Law:
+        """A lemma equates the term, with its arguments rearranged, to the result."""
+        proof, (lemma,) = self._proof, Instance(self._proof, name, **values).facts()
+        left, right = lemma.formula.args
+        spelt, result = (left, right) if left.op == term.op else (right, left)
+        return Law(
+            result,
+            lambda: (
                 all(equated(proof, *pair) for pair in zip(term.args, spelt.args, strict=True))
-                and proof.textbook(name, **values)
+                and lemma.justify()
                 and chained(proof, term, spelt, result)
-            )
-
-        return Law(result, justify)
+            ),
+        )
 
     def _evaluated(self, term: Term, argument: Term, result: Term) -> Law:
         proof, closed = self._proof, make(term.op, argument)
@@ -119,23 +124,6 @@ class Rewriter:
                 and chained(proof, term, closed, result)
             ),
         )
-
-    def _abs(self, term: Term) -> Law | None:
-        x = term.args[0]
-        for result, name in ((x, "abs_of_nonnegative"), (-x, "abs_of_nonpositive")):
-            if self._proof.establish(make(">=", result, ZERO), Effort.QUICK):
-                return self._by(term, term, result, name, x=x)
-        self.unsigned.append(make(">=", x, ZERO))
-        return None
-
-    def _extreme(self, term: Term) -> Law | None:
-        x, y = term.args
-        for op, name in (("<=", "first_is_less"), (">=", "first_is_greater")):
-            if self._proof.establish(make(op, x, y), Effort.QUICK):
-                result = x if (op == "<=") == (term.op == "min") else y
-                return self._by(term, term, result, name, x=x, y=y)
-        self.unsigned.append(make("<=", x, y))
-        return None
 
     def _power(self, term: Term) -> Law | None:
         proof, (x, a) = self._proof, term.args
@@ -152,7 +140,7 @@ class Rewriter:
             not has_sign(proof, x) and proof.establish(is_zero, Effort.QUICK)
         ):
             if has_sign(proof, a):
-                return self._by(term, term, ZERO, "power_of_zero", x=x, a=a)
+                return self._by(term, "power_of_zero", x=x, a=a)
             if proof.holds(make("=", a, ZERO)):
                 return Law(ONE, lambda: chained(proof, term, x**ZERO, ONE))
             self.unsigned.append(make("=", a, ZERO))
@@ -160,10 +148,10 @@ class Rewriter:
             if has_sign(proof, x, is_strict=False):
                 self.unsigned.append(is_zero)
         elif exponent is None or not self._is_irreducible(x):
-            return self._by(term, term, make("exp", a * make("log", x)), "power_as_exp", x=x, a=a)
+            return self._by(term, "power_as_exp", x=x, a=a)
         elif floor(exponent):
             a, b = number(floor(exponent)), number(exponent % 1)
-            return self._by(term, x ** (a + b), x**a * x**b, "sum_of_exponents", x=x, a=a, b=b)
+            return self._by(term, "sum_of_exponents", x=x, a=a, b=b)
         return None
 
     def _is_irreducible(self, term: Term) -> bool:
@@ -178,13 +166,11 @@ class Rewriter:
         if len(value.top) > 1:
             part = Ratio({first: value.top[first]}, value.bottom)
             x, y = ring.ratio_term(part), ring.ratio_term(value - part)
-            result = make("exp", x) * make("exp", y)
-            return self._by(term, make("exp", x + y), result, "exp_of_sum", x=x, y=y)
+            return self._by(term, "exp_of_sum", x=x, y=y)
         scale, monomial = value.top[first], Ratio({first: Fraction(1)}, value.bottom)
         x = ring.ratio_term(monomial)
         if x.op == "log":
-            x, a = x.args[0], number(scale)
-            return self._by(term, make("exp", a * make("log", x)), x**a, "power_as_exp", x=x, a=a)
+            return self._by(term, "power_as_exp", x=x.args[0], a=number(scale))
         known = self._units.get(monomial, scale)
         unit = self._units[monomial] = Fraction(
             gcd(known.numerator, scale.numerator), lcm(known.denominator, scale.denominator)
@@ -192,7 +178,7 @@ class Rewriter:
         if unit == scale:
             return None
         x, a = ring.ratio_term(monomial * Ratio.of(unit)), number(scale / unit)
-        return self._by(term, make("exp", a * x), make("exp", x) ** a, "exp_of_multiple", x=x, a=a)
+        return self._by(term, "exp_of_multiple", x=x, a=a)
 
     def _log(self, term: Term) -> Law | None:
         proof = self._proof
@@ -207,15 +193,13 @@ class Rewriter:
                 return None
             if len(factors) > 1:
                 x, y = product(factors[:1]), product(factors[1:])
-                result = make("log", x) + make("log", y)
-                return self._by(term, make("log", x * y), result, "log_of_product", x=x, y=y)
+                return self._by(term, "log_of_product", x=x, y=y)
         whole = raised(*factors[0])
         spelt = make("log", whole)
         if whole.op == "exp":
-            return self._by(term, spelt, whole.args[0], "log_of_exp", x=whole.args[0])
+            return self._by(term, "log_of_exp", x=whole.args[0])
         if whole.op == "pow" and has_sign(proof, whole.args[0]):
-            x, a = whole.args
-            return self._by(term, spelt, a * make("log", x), "log_of_power", x=x, a=a)
+            return self._by(term, "log_of_power", x=whole.args[0], a=whole.args[1])
         if whole.op == "sqrt" and has_sign(proof, x := whole.args[0]):
             power = make("log", x**_HALF)
             return Law(

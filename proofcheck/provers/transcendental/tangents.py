@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms
-from ..matching import Lemma
+from ..matching import Instance, Lemma, matches
 from ..polynomials.knowledge import is_scalar_comparison
 from ..proof import Effort, Proof
 from .exp_polynomials import has_sign, is_transcendental, tidied, varying_calls
@@ -14,12 +14,8 @@ from .laws import Rewriter, by_laws, canonical
 from .samples import values
 
 _MOST_CALLS = 6
-_MONOTONE = {
-    ("exp", False): "exp_monotone",
-    ("exp", True): "exp_increasing",
-    ("log", False): "log_monotone",
-    ("log", True): "log_increasing",
-}
+_MOST_TANGENT_POINTS = 4
+_NEUTRAL = (make("exp", ZERO), make("log", ONE))
 
 
 def related_premises(proof: Proof, term: Term) -> list[Term]:
@@ -30,22 +26,18 @@ def related_premises(proof: Proof, term: Term) -> list[Term]:
     ]
 
 
-def _restated(proof: Proof, source: Term, fact: str | None = None, **at: Term) -> Lemma:
-    """`source` in canonical form. It is a premise, or the conclusion of `fact`."""
-    result = tidied(proof, canonical(proof, gap(source)))
-    formula = make(source.op.replace("<", ">"), result, ZERO)
-    return Lemma(
-        formula,
-        lambda: (
-            (fact is None or proof.textbook(fact, **at)) and by_laws(proof, formula, gap(source))
-        ),
-    )
+def _restated(proof: Proof, source: Lemma) -> Lemma:
+    """A comparison in canonical form."""
+    subject = gap(source.formula)
+    result = tidied(proof, canonical(proof, subject))
+    formula = make(source.formula.op.replace("<", ">"), result, ZERO)
+    return Lemma(formula, lambda: source.justify() and by_laws(proof, formula, subject))
 
 
-def _images(proof: Proof, op: str, x: Term, y: Term, is_strict: bool) -> Lemma:
-    """exp or log of both sides of x <= y."""
-    source = make("<" if is_strict else "<=", make(op, x), make(op, y))
-    return _restated(proof, source, _MONOTONE[op, is_strict], x=x, y=y)
+def _growths(proof: Proof, small: Term, large: Term) -> list[Instance]:
+    """The lemmas that could put two values of a function in this order, the strict ones first."""
+    found = matches(proof, "growth", small, [large])
+    return sorted(found, key=lambda growth: growth.conclusions[0].op not in ("<", ">"))
 
 
 def _is_positive(proof: Proof, term: Term) -> bool:
@@ -60,16 +52,16 @@ def from_premises(proof: Proof, term: Term) -> list[Lemma]:
     lemmas = []
     for premise in related_premises(proof, term):
         if calls := varying_calls(premise):
-            lemmas.append(_restated(proof, premise))
+            lemmas.append(Lemma(premise))
             if premise.op == "=":
                 continue
             x, y = premise.args if premise.op in ("<", "<=") else premise.args[::-1]
-            is_strict = premise.op in ("<", ">")
-            if any(call.op != "log" for call in calls) and _is_positive(proof, x):
-                lemmas.append(_images(proof, "log", x, y, is_strict))
-            if "log" in (x.op, y.op):
-                lemmas.append(_images(proof, "exp", x, y, is_strict))
-    return lemmas
+            ops = ["log"] * (any(call.op != "log" for call in calls) and _is_positive(proof, x))
+            for op in ops + ["exp"] * ("log" in (x.op, y.op)):
+                for growth in _growths(proof, make(op, x), make(op, y)):
+                    if (growth.conclusions[0].op == "<") == (premise.op in ("<", ">")):
+                        lemmas += growth.facts()
+    return [_restated(proof, lemma) for lemma in lemmas]
 
 
 def _calls(terms: list[Term]) -> list[Term]:
@@ -77,39 +69,31 @@ def _calls(terms: list[Term]) -> list[Term]:
     return list(dict.fromkeys(part for part in parts if is_transcendental(part)))[:_MOST_CALLS]
 
 
-def _compared(proof: Proof, op: str, x: Term, y: Term) -> Iterator[Lemma]:
-    if (x.free or y.free) and not values(proof, y - x).negative.any():
-        for is_strict in (True, False):
-            if proof.establish(make("<" if is_strict else "<=", x, y), Effort.QUICK):
-                yield _images(proof, op, x, y, is_strict)
-                return
+def _pairs(terms: list[Term], most: int | None = None) -> Iterator[tuple[Term, Term]]:
+    """Of values of one function, among which is the one at its neutral argument."""
+    calls = [*_NEUTRAL, *_calls(terms)]
+    for op in dict.fromkeys(call.op for call in calls):
+        pairs = permutations([call for call in calls if call.op == op][:most], 2)
+        yield from ((x, y) for x, y in pairs if x.free or y.free)
 
 
 def monotonicity(proof: Proof, terms: list[Term]) -> list[Lemma]:
     lemmas: list[Lemma] = []
-    calls = _calls(terms)
-    for op, neutral in (("exp", ZERO), ("log", ONE)):
-        arguments = [neutral, *(call.args[0] for call in calls if call.op == op)]
-        for x, y in permutations(arguments, 2):
-            lemmas += _compared(proof, op, x, y)
-    return lemmas
+    for small, large in _pairs(terms):
+        growths = _growths(proof, small, large)
+        if growths and not values(proof, large - small).negative.any():
+            lemmas += next((growth.facts() for growth in growths if growth.applies()), [])
+    return [_restated(proof, lemma) for lemma in lemmas]
 
 
-def tangent(proof: Proof, op: str, x: Term, a: Term) -> Lemma:
-    if op == "exp":
-        source = make(">=", make("exp", x), make("exp", a) * make("add", ONE, x, -a))
-    else:
-        source = make("<=", make("log", x), make("log", a) + (x - a) / a)
-    return _restated(proof, source, f"{op}_tangent", x=x, a=a)
+def tangents_at(proof: Proof, call: Term, point: Term) -> list[Lemma]:
+    """Bounds on a call by the line through another value of its function."""
+    lines = matches(proof, "tangent", call, [point])
+    return [_restated(proof, lemma) for line in lines for lemma in line.facts()]
 
 
 def tangents(proof: Proof, terms: list[Term]) -> list[Lemma]:
-    calls, lemmas = _calls(terms), []
-    for op, neutral in (("exp", ZERO), ("log", ONE)):
-        arguments = [neutral, *(call.args[0] for call in calls if call.op == op)]
-        pairs = permutations(arguments[:4], 2)
-        lemmas += [tangent(proof, op, x, a) for x, a in pairs if x.free or a.free]
-    return lemmas
+    return [x for pair in _pairs(terms, _MOST_TANGENT_POINTS) for x in tangents_at(proof, *pair)]
 
 
 def laws_of_calls(proof: Proof, term: Term) -> list[Lemma]:
