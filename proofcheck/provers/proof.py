@@ -40,13 +40,14 @@ from ..kernel.steps import Checker, record_step
 from ..printing import Printer, plain_text
 from .dispatch import Head, Stage, head_of
 from .trace import traced
-from .work import shortfalls, spend
+from .work import shortfalls, spend, within, work_left
 
 log = logging.getLogger("proofcheck.search")
 _REFERENCE = re.compile(r"@(\d+)")
 _Kept = TypeVar("_Kept")
 _GOAL_DEPTH = 24
 _WORK_OF_A_TRY = 10
+_METHOD_SHARE = 0.9  # so that one method cannot starve a cheap one that follows it
 
 
 class Effort(IntEnum):
@@ -250,7 +251,11 @@ class Proof:
             return is_proved or is_noting
 
         def is_shown() -> bool:
-            return self.attempt(run) and is_proved
+            if len(self.search.open_goals) > 1:  # shares of shares would leave deep goals nothing
+                return self.attempt(run) and is_proved
+            return bool(
+                within(_METHOD_SHARE * work_left(), partial(self.attempt, run)) and is_proved
+            )
 
         return traced(function.__name__, is_shown, no="done" if is_noting else "gave up")
 

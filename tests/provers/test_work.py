@@ -121,7 +121,7 @@ def test_a_method_that_is_cut_short_anywhere_leaves_nothing():
     whole = cost_of(lambda: not proof.establish(goal))
     for units in range(0, whole + 50, 7):
         proof, goal = with_method(Method, meddling(partial(spend, 10**6)))
-        assert within(units, partial(proof.establish, goal)) is None
+        assert not within(units, partial(proof.establish, goal))
         assert not (proof.scope.steps or proof.scope.facts or proof.premises()), units
         assert not proof.kept(notebook) and list(proof.scope.names.meanings) == ["x"]
 
@@ -155,7 +155,7 @@ def test_a_hard_have_does_not_starve_the_conclusion_without_signals(monkeypatch)
     monkeypatch.delattr(signal, "SIGALRM", raising=False)
     monkeypatch.delattr(signal, "setitimer", raising=False)
     hard = Method(endless, Head.ANY, Stage.EARLY, Effort.QUICK)
-    monkeypatch.setattr(decide, "METHODS", (hard, *METHODS))
+    monkeypatch.setattr(decide, "METHODS", (*[hard] * 8, *METHODS))
     claim = "claim c:\n  have B*B' + I >= B + B'\n  show A*A' + I >= A + A'"
     result = decided(MATRICES + claim)
     assert result.verdict == "proved" and len(result.failed_hints) == 1
@@ -166,10 +166,25 @@ def test_a_stage_that_ran_out_comes_again_with_more(monkeypatch):
     with trace.tracing() as root:
         assert decided(TRUE_CLAIMS["analysis"]).verdict == "proved"
     tries = [span for span in root.parts if span.label == "proof, normal effort"]
-    assert [(span.work, span.outcome) for span in tries[:2]] == [
-        (1000, "ran out of work"),
-        (4000, "ran out of work"),
-    ]
+    assert {span.outcome for span in tries[:-1]} == {"ran out of work"}
+    assert tries[0].work <= 1000 < tries[1].work <= 4000 and tries[-1].outcome == "found"
+
+
+def test_an_endless_method_does_not_starve_the_next():
+    hard = Method(lambda _, g: g is goal and spend(10**9), Head.ANY, Stage.EARLY, Effort.QUICK)
+    _, proof, goal = started(MATRICES + "claim c: A*A' + I >= A + A'", [hard, *METHODS])
+    assert within(10**7, partial(proof.establish, goal))
+
+
+def test_a_trace_is_short_and_says_where_the_work_ran_out():
+    _, proof, goal = started(BRAID + "claim c: A*B = B*A")
+    with trace.tracing() as root:
+        within(20_000, partial(proof.establish, goal))
+        for number in range(2 * trace.MOST_LINES):
+            trace.traced(f"stage {number}", bool)
+    lines = trace.trace_lines(root)
+    assert any(line.endswith("prove_equation: ran out of work") for line in lines)
+    assert len(lines) <= trace.MOST_LINES
 
 
 def test_a_search_that_gave_up_does_not_wait_for_the_clock(monkeypatch):

@@ -10,6 +10,7 @@ from ...kernel.polynomials import Powers
 from ..identities.free_algebra import Ring, product_of
 from ..identities.rational_functions import Ratio, factored
 from ..proof import Effort, Proof
+from ..work import within, work_left
 from .samples import Samples, values
 
 
@@ -95,4 +96,5 @@ def has_sign(proof: Proof, term: Term, is_strict: bool = True) -> bool:
     seen = values(proof, term)
     if seen.negative.any() or (is_strict and ((seen.value == 0) & (seen.error == 0)).any()):
         return False
-    return proof.establish(wanted, Effort.QUICK if is_strict and seen.sign < 1 else Effort.NORMAL)
+    effort = Effort.QUICK if is_strict and seen.sign < 1 else Effort.NORMAL
+    return bool(within(work_left() / 5, lambda: proof.establish(wanted, effort)))
