@@ -21,11 +21,11 @@ from ..kernel.language.terms import (
 )
 from ..kernel.numerics.evaluate import Evaluator
 from ..printing import plain_text
+from .dispatch import ORDERS
 from .identities.methods import algebra_of
 from .proof import Effort, Proof
 
 _LONGEST_TEXT = 600
-_ORDERS = ("<", "<=", ">", ">=")
 
 
 def obstacles(proof: Proof, goal: Term) -> Iterator[str]:
@@ -63,7 +63,7 @@ def is_plainly_false(formula: Term) -> bool:
 
 
 def prove_contradiction(proof: Proof, hypotheses: list[Term]) -> bool:
-    orders = [h for h in hypotheses if h.op in _ORDERS]
+    orders = [h for h in hypotheses if h.op in ORDERS]
     return (
         any(_are_opposed(proof, *pair) for pair in combinations_with_replacement(orders, 2))
         or proof.establish(FALSE, Effort.NORMAL)
@@ -91,6 +91,6 @@ def _is_denied(proof: Proof, hypothesis: Term) -> bool:
         return False
     if not proof.establish(opposite, Effort.NORMAL):
         return False
-    if hypothesis.op in _ORDERS:
+    if hypothesis.op in ORDERS:
         return _are_opposed(proof, hypothesis, opposite)
     return proof.algebra(FALSE, ONE - gap(hypothesis) / gap(hypothesis))

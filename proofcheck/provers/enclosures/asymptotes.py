@@ -23,6 +23,7 @@ from ...kernel.rules.asymptotics import expanded
 from ...kernel.rules.enclosure import whole_number
 from ...kernel.rules.recurrences import step_is_defined
 from ...sampling.precise.errors import NoEstimate
+from ..dispatch import ORDERS
 from ..proof import Proof
 from .cost import kernel_seconds
 from .estimate import growth_exponents
@@ -37,7 +38,6 @@ _FAST_DECAY = Fraction(-50)  # stands for a decay that is faster than any power
 _ZERO, _ONE, _SLIGHT = Fraction(0), Fraction(1), Fraction(1, 10**30)
 
 # For orders that hold from a given start on:
-_ORDERS = ("<", "<=", ">", ">=")
 _LATER_STARTS = (16, 50, 200)  # of a tail; the indices before it are evaluated one by one
 _MOST_STEPPING_SECONDS = 8  # to that start, singly
 _EXPLICIT_DIGITS = 10
@@ -182,7 +182,7 @@ def prove_for_large_indices(proof: Proof, goal: Term) -> bool:
     n, low = fresh("integer"), integer_range(goal)[0]
     body = apply(goal.args[0], n).args[1]
     recurrences, orders = _recurrences_in(body, n), conjuncts(body)
-    if not recurrences or not all(o.op in _ORDERS and o.args[0].is_scalar for o in orders):
+    if not recurrences or not all(o.op in ORDERS and o.args[0].is_scalar for o in orders):
         return False
     first = whole_number(Precision(_EXPLICIT_DIGITS).evaluator(()).number(low))
     with suppress(NoEnclosure):

@@ -17,28 +17,12 @@ from .laurent import (
     atoms_of,
     by_degree,
     collected,
-    common_powers,
     divided,
     factored,
     multiplied,
-    quotient_of,
-    shifted,
     variable,
 )
 
-__all__ = [
-    "NOUGHT",
-    "UNIT",
-    "Laurent",
-    "Ratio",
-    "common_bottom",
-    "common_powers",
-    "factored",
-    "horner",
-    "multiplied",
-    "quotient_of",
-    "shifted",
-]
 _MOST_TERMS = 4_000
 
 

@@ -5,18 +5,18 @@ from __future__ import annotations
 from ...kernel.language.binding import forall, fresh
 from ...kernel.language.terms import ZERO, Term, gap, make, subterms
 from ...sampling.rewriting import replaced
+from ..dispatch import ORDERS
 from ..identities.methods import algebra_of
 from ..polynomials.plausible import is_plausible
 from ..proof import Proof
 from ..work import within, work_left
 from .families import OPAQUE, RECURSIVE, has_opaque, indexed_in, simplified
 
-_ORDERS = ("<", "<=", ">", ">=")
 _MOST_UNKNOWNS = 10
 
 
 def by_unfolded_form(proof: Proof, goal: Term) -> bool:
-    if goal.op not in _ORDERS:
+    if goal.op not in ORDERS:
         return False
     terms = [term for term in indexed_in(goal) if term.op in RECURSIVE or not term.is_scalar]
     equations = (p.args for p in proof.premises() if p.op == "=")
@@ -56,7 +56,7 @@ def _by_congruence(proof: Proof, goal: Term, unfolded: Term) -> bool:
 def _by_abstraction(proof: Proof, goal: Term) -> bool:
     """Prove the goal for any reals in place of its indexed terms. Sample points then vary those
     freely, and so tell the search which signs the premises really give."""
-    premises = [p for p in proof.premises() if p.op in _ORDERS and has_opaque(p)]
+    premises = [p for p in proof.premises() if p.op in ORDERS and has_opaque(p)]
     whole = [goal, *premises]
     if not all(term.is_scalar for term in (goal.args[0], *indexed_in(*whole))):
         return False

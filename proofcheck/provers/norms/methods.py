@@ -16,8 +16,9 @@ from ...kernel.language.terms import (
     subterms,
 )
 from ..dispatch import ORDERS, Head, Stage
+from ..identities.laurent import common_powers
 from ..identities.methods import algebra_of
-from ..identities.rational_functions import Ratio, common_powers
+from ..identities.rational_functions import Ratio
 from ..loewner.hermitian_squares import Square, conclude, known_gaps
 from ..matching import Instance, is_quick, open_cases
 from ..polynomials.plausible import is_plausible

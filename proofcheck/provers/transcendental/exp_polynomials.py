@@ -6,9 +6,8 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from ...kernel.language.terms import ZERO, Term, make, number, subterms
-from ...kernel.polynomials import Powers
 from ..identities.free_algebra import Ring, product_of
-from ..identities.rational_functions import Ratio, factored
+from ..identities.rational_functions import Ratio
 from ..proof import Effort, Proof
 from ..work import within, work_left
 from .samples import Samples, values
@@ -56,10 +55,7 @@ def factors_of(proof: Proof, term: Term) -> tuple[Fraction, list[tuple[Term, int
     value = ring.ratio(term)
     if not value:
         return Fraction(0), []
-    scale, powers, parts = factored(value.top)
-    found = [(Ratio.of(1, ((atom, 1),)), exponent) for atom, exponent in powers]
-    found += [(Ratio(dict(part)), exponent) for part, exponent in parts]
-    found += [(Ratio(dict(part)), -exponent) for part, exponent in value.bottom.items()]
+    scale, found = value.factors()
     factors = []
     for part, exponent in found:
         factor = ring.polynomial_term(part.top)
@@ -73,15 +69,10 @@ def collected(proof: Proof, term: Term, is_chosen: Callable[[Term], bool]) -> di
     """The coefficient of each product of chosen atoms in the numerator, over the denominator."""
     ring = ring_of(proof)
     value = ring.ratio(term)
-    groups: dict[Powers, dict[Powers, Fraction]] = {}
-    for powers, coefficient in sorted(value.top.items()):
-        chosen = tuple(pair for pair in powers if is_chosen(ring.atom_term(pair[0])))
-        groups.setdefault(chosen, {})[tuple(p for p in powers if p not in chosen)] = coefficient
+    ordered = Ratio(dict(sorted(value.top.items())), value.bottom)
     return {
-        product([(ring.atom_term(atom), exponent) for atom, exponent in chosen]): ring.ratio_term(
-            Ratio.cancelled(top, value.bottom)
-        )
-        for chosen, top in groups.items()
+        product([(ring.atom_term(atom), e) for atom, e in chosen]): ring.ratio_term(coefficient)
+        for chosen, coefficient in ordered.collected(lambda a: is_chosen(ring.atom_term(a))).items()
     }
 
 
