@@ -100,7 +100,7 @@ class _Attempt:
         stages = [
             _Stage("counterexample", self._refute, Effort.QUICK, 0.25),
             _Stage("proof", self._prove, Effort.NORMAL, 1),
-            _Stage("counterexample", self._refute, Effort.NORMAL, 2),
+            _Stage("counterexample", self._refute, Effort.NORMAL, 3),
             _Stage("contradiction", self._prove_vacuously, Effort.NORMAL, 0.15),
             _Stage("proof", self._prove, Effort.FULL, 1.25),
             _Stage("counterexample", self._refute, Effort.FULL, 0.5),

@@ -195,7 +195,7 @@ class GuidedProof:
                 uses.append((use.lemma, lemma_values(use.text, lemma, self._names)))
 
         def solve(inner: Proof, body: Term) -> bool:
-            for fixed in filter(is_integer, body.free - general.free):
+            for fixed in sorted(filter(is_integer, body.free - general.free), key=repr):
                 for name, values in reversed(uses):
                     self._obstacle(inner, name, {**values, index: fixed}, effort)
             return inner.establish(body, effort)

@@ -30,7 +30,8 @@ _serial = count()
 
 def fresh(sort: str, shape: Shape = SCALAR) -> Term:
     """A variable that no text can name and no existing term contains."""
-    return variable(f"?{next(_serial)}", sort, shape)
+    # Padded, so that names sort in the order of their making, however many came before.
+    return variable(f"?{next(_serial):012}", sort, shape)
 
 
 def bind(variables: Sequence[Term], body: Term) -> Term:

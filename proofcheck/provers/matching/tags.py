@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextvars import Context
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from ...kernel.errors import InputError
 from ...kernel.language.statement import Statement
 from ...kernel.language.terms import FORMULAS, Term
 from ...kernel.rules import lemmas
+from ..work import unmetered
 
 TAGS = {
     "atom": "a fact about each such term, for polynomial inequalities and for identities",
@@ -49,7 +49,7 @@ def calls_in(term: Term) -> Iterator[Term]:
 def entries(tag: str, head: str) -> list[Entry]:
     """In the order in which they stand in their files."""
     # In an empty context no search pays for the index, so none depends on what is cached.
-    return Context().run(_index, tag, lemmas.textbook_names()).get(head, [])
+    return unmetered(lambda: _index(tag, lemmas.textbook_names())).get(head, [])
 
 
 @cache

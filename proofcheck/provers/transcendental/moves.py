@@ -20,7 +20,7 @@ from .samples import Samples
 from .sign_goal import Attempt, Goal, Move
 
 log = logging.getLogger("proofcheck.search")
-_SHARE = 0.7  # of the time that is left, for one attempt
+_SHARE = 0.7  # of the work that is left, for one attempt
 
 
 def solve(goal: Goal) -> bool:
