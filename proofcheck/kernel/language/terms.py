@@ -232,7 +232,7 @@ def is_integer(term: Term) -> bool:
         limits.spend(1 + len(node.args))
         is_natural_power = node.op == "pow" and node.args[1].op == "num" and node.args[1].data >= 0
         if is_natural_power or node.op in ("add", "neg", "mul", "abs", "min", "max"):
-            waiting += set(node.args) - seen
+            waiting += [arg for arg in dict.fromkeys(node.args) if arg not in seen]
             seen.update(node.args)
         elif not (
             node.op in ("floor", "factorial")
