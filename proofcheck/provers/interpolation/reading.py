@@ -11,8 +11,7 @@ from ..dispatch import ORDERS
 from ..identities.free_algebra import product_of
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import NOUGHT, Ratio
-from ..loewner.hermitian_squares import Square, nonnegative, positive
-from ..loewner.sum_of_squares import has_matrices
+from ..loewner.hermitian_squares import Square, has_matrices, nonnegative, positive
 from ..proof import Proof
 from .family import Family, Matrix, unknown
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...kernel.language.binding import forall, fresh
 from ...kernel.language.shapes import leaves
-from ...kernel.language.terms import ONE, ZERO, Term, blocks, gap, identity, make, zeros
+from ...kernel.language.terms import ONE, ZERO, Term, blocks, gap, identity, make, subterms, zeros
 from ..dispatch import ORDERS
 from ..identities.free_algebra import diagonal, product_of, sum_of
 from ..identities.methods import algebra_of
@@ -32,6 +32,15 @@ def positive(term: Term) -> Term:
 
 def is_strict(goal: Term) -> bool:
     return goal.op in ("<", ">")
+
+
+def has_matrices(term: Term) -> bool:
+    return any(not part.is_scalar for part in subterms(term))
+
+
+def is_all_scalar(proof: Proof, goal: Term) -> bool:
+    """Such goals are left to `polynomials`."""
+    return not any(map(has_matrices, [goal, *proof.premises()]))
 
 
 def known_gaps(proof: Proof) -> list[Term]:

@@ -14,6 +14,7 @@ from ..proof import Effort, Proof
 from .hermitian_squares import (
     Square,
     conclude,
+    is_all_scalar,
     is_strict,
     known_gaps,
     nonnegative,
@@ -24,6 +25,8 @@ _WORDS = 16
 
 
 def prove_by_pattern(proof: Proof, goal: Term) -> bool:
+    if is_all_scalar(proof, goal):
+        return False
     subject, algebra = gap(goal), algebra_of(proof)
     if is_strict(goal) and not subject.is_scalar and proof.holds(nonnegative(subject)):
         if proof.establish(make("invertible", subject), Effort.QUICK):

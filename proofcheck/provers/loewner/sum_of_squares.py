@@ -5,13 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make
 from ..identities.free_algebra import Ring, product_of
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import common_bottom
 from ..proof import Effort, Proof
 from .gram import Gram
-from .hermitian_squares import conclude, is_strict, known_gaps, positive
+from .hermitian_squares import (
+    conclude,
+    has_matrices,
+    is_all_scalar,
+    is_strict,
+    known_gaps,
+    positive,
+)
 from .patterns import closed_atoms
 from .weights import (
     commuting_products,
@@ -26,17 +33,8 @@ from .weights import (
 _MULTIPLIERS = 8
 
 
-def has_matrices(term: Term) -> bool:
-    return any(not part.is_scalar for part in subterms(term))
-
-
-def _is_all_scalar(proof: Proof, goal: Term) -> bool:
-    """Then `polynomials`, whose bases come from Newton polytopes, has done the search."""
-    return not any(map(has_matrices, [goal, *proof.premises()]))
-
-
 def prove_by_squares(proof: Proof, goal: Term) -> bool:
-    if _is_all_scalar(proof, goal) or not is_symmetric(proof, gap(goal)):
+    if is_all_scalar(proof, goal) or not is_symmetric(proof, gap(goal)):
         return False
     subject, ring = gap(goal), algebra_of(proof).ring
     denominators = _denominators(proof, subject)
@@ -136,7 +134,7 @@ def _multipliers(proof: Proof, known: list[Term], terms: list[Term]) -> list[Ter
 def prove_absurd_order(proof: Proof, goal: Term) -> bool:
     """0 < 0, because squares that are not all zero sum to zero."""
     known = known_gaps(proof)
-    if _is_all_scalar(proof, goal) or not any(term.op != "var" for term in known):
+    if is_all_scalar(proof, goal) or not any(term.op != "var" for term in known):
         return False
     gram, traces = Gram(proof, ZERO), [make("trace", term) for term in known]
     for term in traces:
