@@ -11,7 +11,7 @@ from ...sampling.rewriting import replaced
 from ..polynomials.plausible import is_plausible
 from ..proof import Proof
 from .families import at, index_of, indexed_in, is_indexed, start_of
-from .principle import attempt, directly, induct, over_range
+from .principle import attempt, directly, induct, note_by_induction, over_range
 
 
 def by_majorants(proof: Proof, goal: Term, solve: Callable[[Proof, Term], bool]) -> bool:
@@ -51,7 +51,4 @@ def _bounded(proof: Proof, term: Term, above: Term) -> bool:
     general = over_range(
         k, start_of(term), None, make("<=", make("norm", at(term, k)), at(above, k))
     )
-    instance = induct(proof, general) and proof.specialise(general, index_of(term))
-    if instance:
-        proof.note(instance)
-    return bool(instance)
+    return note_by_induction(proof, general, index_of(term))

@@ -107,6 +107,14 @@ def induct(proof: Proof, general: Term, step: Solver = directly) -> bool:
     )
 
 
+def note_by_induction(proof: Proof, general: Term, index: Term, step: Solver = directly) -> bool:
+    """Prove a formula over a range, and make a premise of what it says at this index."""
+    instance = proof.specialise(general, index) if induct(proof, general, step) else None
+    if instance:
+        proof.note(instance)
+    return instance is not None
+
+
 def may_follow_once_gathered(proof: Proof, goal: Term, steps_back: int = 0) -> bool:
     aside = proof.assuming()
     aside.kept(Facts).gather(goal, steps_back)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
@@ -13,7 +13,7 @@ from ..polynomials.plausible import is_plausible
 from ..proof import Proof
 from .families import at, distance, family_of, index_of, start_of
 from .instances import Facts
-from .principle import directly, from_start, induct, over_range
+from .principle import directly, from_start, note_by_induction, over_range
 from .telescoping import scalar_sums
 
 _TWO = number(2)
@@ -34,11 +34,7 @@ def by_closed_forms(proof: Proof, goal: Term) -> bool:
 
 def _note_at_limit(proof: Proof, term: Term, k: Term, body: Term) -> bool:
     general = over_range(k, start_of(term), index_of(term), body)
-    is_shown = is_plausible(proof, general) and induct(proof, general)
-    instance = proof.specialise(general, index_of(term)) if is_shown else None
-    if instance:
-        proof.note(instance)
-    return instance is not None
+    return is_plausible(proof, general) and note_by_induction(proof, general, index_of(term))
 
 
 def note_multiples(proof: Proof, goal: Term) -> None:
@@ -72,14 +68,7 @@ def by_cauchy_schwarz(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
             each = (at(mixed, k), p, q), (apply(mixed.args[0], k), g, h)
             termwise = over_range(k, mixed.args[1], index_of(mixed), _semidefinite(*each[1]))
             if is_plausible(proof, termwise):
-                solve = partial(
-                    _by_semidefinite_sums,
-                    goal=goal,
-                    k=k,
-                    sums=each[0],
-                    summands=each[1],
-                    mixed=mixed,
-                )
+                solve = partial(_by_semidefinite_sums, goal, k, mixed, *each)
                 yield partial(from_start, proof, goal, index_of(mixed), start, solve)
 
 
@@ -88,12 +77,7 @@ def _semidefinite(x: Term, p: Term, q: Term) -> Term:
 
 
 def _by_semidefinite_sums(
-    proof: Proof,
-    goal: Term,
-    k: Term,
-    mixed: Term,
-    sums: tuple[Term, ...],
-    summands: tuple[Term, ...],
+    goal: Term, k: Term, mixed: Term, sums: Sequence[Term], summands: Sequence[Term], proof: Proof
 ) -> bool:
     def step(inner: Proof, following: Term) -> bool:
         index = index_of(following.args[-1].args[0].args[0])
@@ -109,7 +93,4 @@ def _by_semidefinite_sums(
         return algebra_of(inner).conclude(order, form) and all(map(inner.establish, signs))
 
     general = over_range(k, start_of(mixed), index_of(mixed), _semidefinite(*sums))
-    instance = induct(proof, general, step) and proof.specialise(general, index_of(mixed))
-    if instance:
-        proof.note(instance)
-    return bool(instance) and directly(proof, goal)
+    return note_by_induction(proof, general, index_of(mixed), step) and directly(proof, goal)

@@ -12,14 +12,15 @@ from itertools import product
 from ...kernel.language.binding import apply, fresh, shifted, substitute
 from ...kernel.language.terms import ONE, ZERO, Term, conjuncts, gap, make, subterms
 from ...sampling.rewriting import replaced
+from ..dispatch import ORDERS
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Proof
 from .families import at, distance, has_opaque, index_of, indexed_in, start_of
 from .instances import Facts
-from .principle import directly, from_start, induct, may_follow_once_gathered, over_range
+from .principle import directly, from_start, may_follow_once_gathered, note_by_induction, over_range
 
 _FIRST_TERMS = (0, 1, 2, 4, 8)  # how many may be kept exact
-_ORDERS = ("=", "<", "<=", ">", ">=")
+_RELATIONS = ("=", *ORDERS)
 
 
 def scalar_sums(*terms: Term) -> list[Term]:
@@ -28,7 +29,7 @@ def scalar_sums(*terms: Term) -> list[Term]:
 
 def strengthenings(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
     sums = scalar_sums(goal)
-    if not sums or goal.op not in _ORDERS or not goal.args[0].is_scalar:
+    if not sums or goal.op not in _RELATIONS or not goal.args[0].is_scalar:
         return
     last, k = sums[-1], fresh("integer")
     sums = [s for s in sums if all(distance(proof, s.args[i], last.args[i]) == 0 for i in (1, 2))]
@@ -106,7 +107,7 @@ def _known_nonnegative(proof: Proof, k: Term) -> Iterator[Term]:
     for premise in proof.premises():
         if premise.op == "forall" and premise.args[0].args[0].data[1] == "integer":
             for order in conjuncts(apply(premise.args[0], k).args[1]):
-                if order.op in _ORDERS and order.args[0].is_scalar:
+                if order.op in _RELATIONS and order.args[0].is_scalar:
                     yield gap(order)
                     small, large = order.args if "<" in order.op else order.args[::-1]
                     if small.op == "abs":
@@ -124,11 +125,8 @@ def through(proof: Proof, goal: Term, general: Term, limit: Term, start: Term) -
     def solve(case: Proof) -> bool:
         aside = case.assuming(instance)
         aside.kept(Facts).gather(instance)
-        if not (may_follow_once_gathered(aside, goal) and induct(case, general)):
+        if not (may_follow_once_gathered(aside, goal) and note_by_induction(case, general, limit)):
             return False
-        if case.specialise(general, limit) is None:
-            return False
-        case.note(instance)
         case.kept(Facts).gather(instance)
         return directly(case, goal)
 

@@ -52,9 +52,6 @@ def _cauchy_schwarz(proof: Proof, atoms: list[int]) -> Iterator[Lemma]:
                 weight = product_of(ring.word_factors(turn[half:-half]) or [identity(x.shape[0])])
                 if proof.scope.signs.nonnegative(weight):
                     squares.append((x, weight))
-                    form = make("trace", make("transpose", x) * weight * x)
-                    sign = make(">=", ring.atom_term(atom), ZERO)
-                    yield Lemma(sign, partial(proof.algebra, sign, form))
         if kind == "trace" and len(word) == 1:
             unit = identity(ring.atoms[word[0]].rows)
             squares.append((unit, unit))
