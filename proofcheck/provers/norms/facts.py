@@ -61,7 +61,7 @@ class _Norms:
     def _value(self, x: Term) -> Hashable:
         """The same for terms that the known equations make equal."""
         cells = (frozenset(cell.items()) for row in self._algebra.reduced_grid(x) for cell in row)
-        return *map(extent, x.shape), *cells
+        return extent(x.shape[0]), extent(x.shape[1]), tuple(cells)
 
     def _add(self, facts: Iterable[Lemma]) -> None:
         for fact in facts:

@@ -113,18 +113,3 @@ def _from_anchor(goal: Goal, divisor: Term, x: Term, anchor: Term) -> bool:
         return towards(proof, side)
     above = make("<=", anchor, x)
     return proof.cases(above, goal.formula, lambda c: towards(c, 1 if c.holds(above) else -1))
-
-
-def split_at_turn(goal: Goal) -> Iterator[Attempt]:
-    """Cases at a maximum, or where the coefficient of a log changes sign."""
-    if goal.made.count("turn") >= 2:
-        return
-    for x in unknowns(goal.term):
-        slope = slope_of(goal.term, x)
-        turns = [z for divisor in _divisors(goal, x) for z in zeros_of(goal.proof, divisor, x)]
-        if slope is not None and goal.values(slope).is_mixed:
-            turns += zeros_of(goal.proof, slope, x)
-        for turn in turns:
-            if goal.values(x - turn).is_mixed:
-                yield partial(goal.after("turn").cases, make("<=", x, turn))
-                break

@@ -139,8 +139,6 @@ _MOVES: list[Move] = [
     inversion.weighted_means,
     branch_and_bound.bisect,
     mean_value.follow_slope,
-    variables.invert_variable,
-    mean_value.split_at_turn,
     branch_and_bound.cut_range,
     use_tangents,
 ]

@@ -1,4 +1,4 @@
-"""Changes of variable: for a reciprocal, which brings infinity to 0, or for a repeated subterm."""
+"""A change of variable, for a repeated subterm."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms
 from ...sampling.rewriting import replaced
 from ..proof import Effort
 from .anchors import unknowns
-from .exp_polynomials import contains, order, varying_calls
+from .exp_polynomials import order, varying_calls
 from .sign_goal import Attempt, Goal
 from .tangents import related_premises
 
 
-def _generally(goal: Goal, new: Term, old: dict[Term, Term], value: Term) -> bool:
-    """Prove the goal with `old` subterms written in a `new` variable, then put `value` for that."""
-    proof = goal.proof
+def _generally(goal: Goal, new: Term, value: Term) -> bool:
+    """Prove the goal with a `new` variable in place of a subterm, then put the subterm back."""
+    proof, old = goal.proof, {value: new}
     guards = [
         make(op, new, ZERO)
         for op in (">", "<", ">=", "<=")
@@ -42,16 +42,6 @@ def _implied_bounds(goal: Goal, new: Term, value: Term) -> list[Term]:
     return [make("<=", new, ONE)] if is_small else []
 
 
-def invert_variable(goal: Goal) -> Iterator[Attempt]:
-    if "variable" in goal.made:
-        return
-    for x in unknowns(goal.term):
-        is_inside = any(call.op == "log" and contains(call, x) for call in varying_calls(goal.term))
-        if is_inside and goal.values(x).value.max() > 1e3 and goal.values(x).value.min() > 0:
-            new = fresh("real")
-            yield partial(_generally, goal, new, {x: ONE / new}, ONE / x)
-
-
 def name_subterm(goal: Goal) -> Iterator[Attempt]:
     """The largest proper subterm outside which its unknowns, two or more, do not occur."""
     if "variable" in goal.made:
@@ -61,5 +51,5 @@ def name_subterm(goal: Goal) -> Iterator[Attempt]:
         if part.is_scalar and part.args and not varying_calls(part) and len(unknowns(part)) > 1:
             left = unknowns(replaced(goal.term, {part: new}))
             if not set(left) & set(unknowns(part)):
-                yield partial(_generally, goal, new, {part: new}, part)
+                yield partial(_generally, goal, new, part)
                 return
