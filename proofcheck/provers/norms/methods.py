@@ -247,7 +247,7 @@ def prove_invertible_by_norm(proof: Proof, goal: Term) -> bool:
 METHODS = (
     Preparation(translate_norms, Head.EIGENVALUES | Head.MATRIX_ORDER, Stage.FORM, Effort.NORMAL),
     Method(prove_invertible_by_norm, Head.INVERTIBLE, Stage.SPECIAL, Effort.NORMAL),
-    Method(prove_by_norm_facts, Head.ORDER | Head.EQUATION, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_by_norm_facts, Head.ORDER | Head.EQUATION, Stage.LINEAR, Effort.NORMAL),
     Method(prove_norm_by_order, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
     Method(prove_zero_by_norm, Head.MATRIX_EQUATION, Stage.SPECIAL, Effort.NORMAL),
     Method(prove_by_eigenvector, Head.MATRIX_ORDER, Stage.SPECIAL, Effort.NORMAL),
