@@ -109,11 +109,13 @@ def prove_by_norm_facts(proof: Proof, goal: Term) -> bool:
         return False
     if goal.op == "=":
         return proof.textbook("antisymmetry", x=goal.args[0], y=goal.args[1])
-    if _by_facts(proof, goal, _SPLITS):
-        return True
-    if any(t.op == "trace" or (t.op == "transpose" and 1 in t.shape) for t in subterms(goal)):
-        translate_norms(proof, goal)
-    return False
+    return _by_facts(proof, goal, _SPLITS)
+
+
+def translate_norms_for_forms(proof: Proof, goal: Term) -> bool:
+    """Traces and quadratic forms are bounded by Loewner orders too."""
+    forms = (t.op == "trace" or (t.op == "transpose" and 1 in t.shape) for t in subterms(goal))
+    return any(forms) and _is_about_sizes(proof, goal) and translate_norms(proof, goal)
 
 
 def prove_zero_by_norm(proof: Proof, goal: Term) -> bool:
@@ -251,5 +253,6 @@ METHODS = (
     Method(prove_norm_by_order, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
     Method(prove_zero_by_norm, Head.MATRIX_EQUATION, Stage.SPECIAL, Effort.NORMAL),
     Method(prove_by_eigenvector, Head.MATRIX_ORDER, Stage.SPECIAL, Effort.NORMAL),
+    Preparation(translate_norms_for_forms, Head.ORDER, Stage.GENERAL, Effort.NORMAL),
     Method(prove_zero_by_orders, Head.MATRIX_EQUATION, Stage.GENERAL, Effort.NORMAL),
 )
