@@ -10,12 +10,14 @@ from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
+from ...kernel import limits
 from ...kernel.polynomials import Powers, powers_product, powers_raised
 from ..work import spend, spend_on
 
 Laurent: TypeAlias = "dict[Powers, Fraction]"
 # An irreducible polynomial, as its sorted terms: no atom divides it, and its last coefficient is 1.
 Factor: TypeAlias = "tuple[tuple[Powers, Fraction], ...]"
+_LARGEST_FACTORED = 300  # atoms times degree times the 64-bit words of a coefficient
 
 
 def variable(atom: int) -> Laurent:
@@ -146,16 +148,21 @@ def _is_plainly_irreducible(polynomial: Laurent) -> bool:
 
 
 def _sympy_factors(polynomial: Laurent) -> list[tuple[Laurent, int]]:
+    """SymPy cannot be stopped, and may take minutes on a large polynomial, which so stays whole."""
+    atoms = atoms_of(polynomial)
+    total_degree = max(sum(exponent for _, exponent in powers) for powers in polynomial)
+    words = 1 + max(map(limits.bits, polynomial.values())) // 64
+    if len(atoms) * total_degree * words > _LARGEST_FACTORED:
+        return [(polynomial, 1)]
     from sympy.polys.domains import QQ
     from sympy.polys.rings import ring
 
-    atoms = atoms_of(polynomial)
     polynomials = ring([f"x{index}" for index in range(len(atoms))], QQ)[0]
     dense = {
         tuple(dict(powers).get(atom, 0) for atom in atoms): QQ(c.numerator, c.denominator)
         for powers, c in polynomial.items()
     }
-    spend(500 + 20 * len(dense) * len(atoms) * max(map(sum, dense)))
+    spend(500 + 20 * len(dense) * len(atoms) * total_degree)
     scale, parts = polynomials.from_dict(dense).factor_list()
 
     def sparse(part: dict[tuple[int, ...], Fraction]) -> Laurent:
