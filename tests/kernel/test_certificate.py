@@ -96,7 +96,8 @@ def test_rejects_steps_out_of_order(steps, reason):
     ],
 )
 def test_what_an_accepted_certificate_says(record, may_be_vacuous):
-    assert accept(record) == ("claim", record["verdict"], record["statement"], may_be_vacuous)
+    said = ("claim", record["verdict"], record["statement"], may_be_vacuous, ("core",))
+    assert accept(record) == said
 
 
 @pytest.mark.parametrize(
