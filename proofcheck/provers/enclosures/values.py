@@ -22,7 +22,7 @@ from .hypotheses import find_example, require_hypotheses
 from .precision import Divergent, NoEnclosure
 
 _MOST_DIGITS = limits.LITERAL_DIGITS - 50
-_ENCLOSURE_WORK = 60 * MILLION
+_ENCLOSURE_WORK = 150 * MILLION  # the kernel counts long recurrences at ten times their time
 _ESTIMATE_WORK = 20 * MILLION
 _TIME_FOR_ESTIMATE = 0.2  # the share of the time limit that the search for an enclosure leaves
 
