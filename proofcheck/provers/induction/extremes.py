@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ...kernel.language.binding import apply, between, fresh, shifted
 from ...kernel.language.terms import INFINITY, ONE, Term, make, subterms
 from ...sampling.rewriting import replaced
@@ -72,8 +74,8 @@ def _by_one(proof: Proof, goal: Term, term: Term) -> bool:
                 return False
             proof.note(order)
         proof.note(of_one)
-        break
-    return proof.holds(goal)  # later methods join the two
+        return attempt(proof, partial(directly, proof, goal))
+    return False
 
 
 def _by_mean(proof: Proof, goal: Term, term: Term) -> bool:
@@ -86,4 +88,4 @@ def _by_mean(proof: Proof, goal: Term, term: Term) -> bool:
     if not proof.textbook("mean_between_extremes", order, a=function, m=low, n=high):
         return False
     proof.note(make("and", of_mean, order))
-    return proof.holds(goal)  # later methods join the two
+    return attempt(proof, partial(directly, proof, goal))
