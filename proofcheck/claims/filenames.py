@@ -10,12 +10,13 @@ from .model import Claim
 _DEVICE = re.compile(
     r"(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³])(?= *(?:\.|$))", re.I
 )
-_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 
 
 def portable(name: str) -> str:
-    """The name, with `-` where Windows would refuse it. No claim has a `-`, so none collide."""
-    name = _FORBIDDEN.sub("-", name)
+    """The name, with `-` where Windows would refuse it. No claim has a `-`, so none collide.
+
+    A character that Windows forbids can come only from the name of a file that it refuses already.
+    """
     if device := _DEVICE.match(name):
         name = f"{device[0]}-{name[device.end() :]}"
     return f"{name}-" if name.endswith((".", " ")) else name

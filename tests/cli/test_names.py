@@ -50,7 +50,7 @@ def test_set_tells_two_declared_spellings_apart():
 @pytest.mark.parametrize(
     ("name", "safe"),
     [("aux", "aux-"), ("CON", "CON-"), ("Com1", "Com1-"), ("lpt²", "lpt²-"), ("nul.v2", "nul-.v2"),
-     ("draft.", "draft.-"), ("draft ", "draft -"), ("a:b?", "a-b-"), ("auxiliary", "auxiliary"),
+     ("draft.", "draft.-"), ("draft ", "draft -"), ("auxiliary", "auxiliary"),
      ("com10", "com10"), ("con_1", "con_1")],
 )  # fmt: skip
 def test_portable_names(name, safe):

@@ -68,7 +68,7 @@ def test_tests_that_passed_survive_a_killed_search(monkeypatch):
     def killed(work, tasks, *_):
         for key, task in tasks.items():
             if key == 0:
-                task[-1].write_text("no failure at 9 points")
+                task[3].write_text("no failure at 9 points")
             yield key, Lost("the time limit was reached")
 
     monkeypatch.setattr(runner, "in_workers", killed)

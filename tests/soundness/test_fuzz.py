@@ -100,4 +100,4 @@ def test_the_oracle_takes_only_the_parser_from_the_kernel():
     trees = [ast.parse(path.read_text("utf-8")) for path in Path(__file__).parent.glob("oracle*")]
     nodes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
     ours = {node.module for node in nodes if node.module.startswith("proofcheck")}
-    assert ours == {f"proofcheck.kernel.{name}" for name in ("errors", "names", "statement")}
+    assert ours == {f"proofcheck.kernel.{name}" for name in ("errors", "language.names", "language.statement")}

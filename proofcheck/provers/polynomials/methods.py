@@ -38,7 +38,7 @@ def prove_by_false_fact(proof: Proof, goal: Term) -> bool:
 
 
 METHODS = (
-    Method(prove_by_false_fact, Head.ABSURD, Stage.FORM, Effort.QUICK),
+    Method(prove_by_false_fact, Head.ABSURD, Stage.GLANCE, Effort.QUICK),  # after elimination
     Method(factors.prove_by_plain_factors, Head.ORDER, Stage.LINEAR, Effort.QUICK),
     Method(prove_by_linear_program, Head.ORDER | Head.ABSURD, Stage.LINEAR, Effort.QUICK),
     Method(radicals.prove_by_root_pairs, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
