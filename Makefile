@@ -41,13 +41,13 @@ fuzz: $(INSTALLED)
 	$(BIN)/python tests/soundness/fuzz.py --seed 2026 --count 100000
 
 mutants: $(INSTALLED)
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[mutation]'
+	$(BIN)/pip install -qq --disable-pip-version-check --editable '.[mutation]'
 	$(BIN)/python tests/soundness/mutate.py --fresh
 
 # Install the lowest version that pyproject.toml allows of each dependency, and use each of them.
 lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)
-	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check uv
+	$(LOWEST)/bin/pip install -qq --disable-pip-version-check uv
 	$(LOWEST)/bin/pip uninstall --quiet --yes setuptools  # it would hide a need for pkg_resources
 	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST)/bin/python --resolution lowest-direct \
 		--editable '.[experiments,test]'
@@ -57,5 +57,5 @@ venv: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/pip install -qq --disable-pip-version-check --editable '.[dev]'
 	touch $@
