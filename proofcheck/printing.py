@@ -8,14 +8,28 @@ from fractions import Fraction
 from itertools import chain, count
 from typing import NamedTuple, TypeAlias
 
+from .kernel.language.binding import apply, fresh
 from .kernel.language.names import CONSTANTS, FUNCTIONS, Names
 from .kernel.language.shapes import axis_text, parts, shape_text
-from .kernel.language.terms import COMPARISONS, RANGE_BINDERS, TRUE, ZERO, Term, block, rows_of
+from .kernel.language.terms import (
+    COMPARISONS,
+    ONE,
+    RANGE_BINDERS,
+    TAKES_FUNCTION,
+    TRUE,
+    ZERO,
+    Term,
+    block,
+    rows_of,
+    system_of,
+)
 
 # How tightly each form binds; an operand that binds less tightly than its place needs brackets.
 QUANTIFIER, CONJUNCTION, SUM, PRODUCT, SIGN, POWER, TRANSPOSE, ATOM = range(8)
 Form: TypeAlias = "tuple[str, int]"  # a text, and how tightly it binds
 _TRIVIAL = ("num", "var", "I", "zeros", "pi")
+_RECURRENCES = ("recurrence", "coupled")
+_QUANTIFIERS = ("forall", "exists", "eigall", "eventually", "big_o", "little_o")
 _USUAL_NAMES = {"integer": "k", "real": "x", "complex": "mu"}
 
 
@@ -74,8 +88,8 @@ class Printer:
         for (name, arguments), term in self._names.expansions.items():
             if term.op in _TRIVIAL or not all(isinstance(a, Term) for a in arguments):
                 continue
-            if term.op == "recurrence" and getattr(self._names.meanings[name], "step", None):
-                self._recurrences.setdefault(term.args[:3], (name, arguments[:-1]))
+            if term.op in _RECURRENCES and getattr(self._names.meanings[name], "step", None):
+                self._recurrences.setdefault(term.args[:-1], (name, arguments[:-1]))
             elif all(argument.depth < term.depth for argument in arguments):
                 self._abbreviations.setdefault(term, (name, arguments))
 
@@ -85,9 +99,9 @@ class Printer:
 
     def abbreviation(self, term: Term) -> tuple[str, tuple[Term, ...]] | None:
         """The `let` and its arguments that the term can be written as."""
-        if term.op == "recurrence" and term.args[:3] in self._recurrences:
-            name, fixed = self._recurrences[term.args[:3]]
-            return name, (*fixed, term.args[3])
+        if term.op in _RECURRENCES and term.args[:-1] in self._recurrences:
+            name, fixed = self._recurrences[term.args[:-1]]
+            return name, (*fixed, term.args[-1])
         return self._abbreviations.get(term)
 
     def text(self, term: Term, place: int = QUANTIFIER) -> str:
@@ -95,7 +109,9 @@ class Printer:
         return text if binding >= place else f"({text})"
 
     def function_text(self, function: Term) -> str:
-        """A lambda of one variable, as `x -> body`."""
+        """A lambda of one variable, as `x -> body`; a sequence or a function by its name."""
+        if function.op == "var":
+            return self.text(function)
         (name,), (body,) = self._opened(function, function.args[-1:])
         return f"{name} -> {body}"
 
@@ -103,12 +119,14 @@ class Printer:
         texts = (a if isinstance(a, str) else self.text(a) for a in arguments)
         return f"{name}({', '.join(texts)})" if arguments else name, ATOM
 
-    def _opened(self, function: Term, bodies: Sequence[Term]) -> tuple[list[str], list[str]]:
+    def _opened(
+        self, function: Term, bodies: Sequence[Term], variables: Sequence[Term] = ()
+    ) -> tuple[list[str], list[str]]:
         """Names for a lambda's variables, and the text of terms under it."""
         outer = self._bound
         self._bound, names = dict(outer), []
         wished = self._names.bound_names.get(function)
-        for index, bound in enumerate(function.args[:-1]):
+        for index, bound in enumerate(variables or function.args[:-1]):
             stem = wished[index] if wished else _USUAL_NAMES[bound.data[1]]
             taken = {*self._bound.values(), *CONSTANTS, *FUNCTIONS}
             letters = "kjim" if self._plain and re.fullmatch("k[0-9]*", stem) else [stem]
@@ -150,7 +168,7 @@ class Printer:
     def _product(self, term: Term) -> Form:
         if selection := as_block(term):
             return self._call("block", selection[0], str(selection[1]), str(selection[2]))
-        sign = "*" if term.op == "mul" else "/"
+        sign = {"mul": "*", "div": "/"}.get(term.op, f" {term.op} ")
         return f"{self.text(term.args[0], PRODUCT)}{sign}{self.text(term.args[1], POWER)}", PRODUCT
 
     def _power(self, term: Term) -> Form:
@@ -162,10 +180,55 @@ class Printer:
         return f"{self.text(term.args[0], TRANSPOSE)}'", TRANSPOSE
 
     def _application(self, term: Term) -> Form:
-        return self._call(term.args[0].data[0], term.args[1])
+        name, sort = term.args[0].data
+        if sort == "set":
+            return self._call(self._word("proj"), name, term.args[1])
+        return self._call(name, term.args[1])
+
+    def _lambda(self, function: Term) -> Form:
+        (name,), (body,) = self._opened(function, function.args[-1:])
+        return f"{name} : {axis_text(function.args[0].shape[0])} -> {body}", QUANTIFIER
+
+    def _entry(self, term: Term) -> Form:
+        matrix, *indices = term.args
+        is_vector = matrix.shape[1] == 1 and indices[1] is ONE
+        inside = ", ".join(map(self.text, indices[:1] if is_vector else indices))
+        text = self.text(matrix, TRANSPOSE)
+        return f"({text})[{inside}]" if text[0].isdigit() else f"{text}[{inside}]", TRANSPOSE
+
+    def _unit(self, term: Term) -> Form:
+        return self._call(self._word("unit"), term.args[0], axis_text(term.shape[0]))
+
+    def _entries(self, term: Term) -> Form:
+        (name,), (body,) = self._opened(term.args[0], term.args[0].args[-1:])
+        return self._call(self._word("entries"), body, name, axis_text(term.shape[0]))
+
+    def _coupled(self, term: Term) -> Form:
+        steps, firsts, _ = system_of(term)
+        (time, *names), bodies = self._jointly_opened(steps)
+        members = (part for row in zip(names, firsts, bodies, strict=True) for part in row)
+        return self._call(self._word("coupled"), *term.args[-3:], time, *members)
+
+    def _jointly_opened(self, functions: Sequence[Term]) -> tuple[list[str], list[str]]:
+        """Lambdas of the same sorts of variables, under one list of names."""
+        variables = [fresh(x.data[1], x.shape) for x in functions[0].args[:-1]]
+        bodies = [apply(function, *variables) for function in functions]
+        return self._opened(functions[0], bodies, variables)
+
+    def _eventually(self, term: Term) -> Form:
+        (name,), (body,) = self._opened(term.args[0], term.args[0].args[-1:])
+        return f"{body} for large {name}", QUANTIFIER
+
+    def _growth(self, term: Term) -> Form:
+        (name,), (small, large) = self._jointly_opened(term.args)
+        word = self._word("O" if term.op == "big_o" else "o")
+        return f"{small} = {'@' * (word == name)}{word}({large}) as {name} -> oo", QUANTIFIER
 
     def _comparison(self, term: Term) -> Form:
         args = term.args
+        if term.op == "=" and args[0].op == "call" and args[0].args[1] is args[1]:
+            if (region := args[0].args[0]).data[1] == "set":
+                return f"{self.text(args[1])} in {self.text(region)}", CONJUNCTION
         is_plain_zero = (a.op == "zeros" and args[0].shape == args[1].shape for a in args)
         left, right = ("0" if z else self.text(a) for a, z in zip(args, is_plain_zero, strict=True))
         first = self.text(args[0]) if args[0] is args[1] else left
@@ -204,18 +267,19 @@ class Printer:
 
     def _binder(self, term: Term) -> Form:
         op, (function, *rest) = term.op, term.args
-        if op == "forall":
-            bound, implication = function.args
-            (name,), (guard, body) = self._opened(function, implication.args)
+        if op in ("forall", "exists"):
+            bound, inside = function.args
+            condition, formula = inside.args if op == "forall" else (TRUE, inside)
+            (name,), (guard, body) = self._opened(function, (condition, formula))
             declaration = f"{bound.data[1]} {name}"
             if bound.shape[1] != 1:
                 declaration = f"matrix {name} : {shape_text(bound.shape)}"
             elif not bound.is_scalar:
                 declaration = f"vector {name} : {axis_text(bound.shape[0])}"
-            if implication.args[0].op in ("forall", "eigall"):
+            if condition.op in _QUANTIFIERS:
                 guard = f"({guard})"
-            where = "" if implication.args[0] is TRUE else f" where {guard}"
-            return f"{body} for {declaration}{where}", QUANTIFIER
+            where = "" if condition is TRUE else f" where {guard}"
+            return f"{body} for {'some ' * (op == 'exists')}{declaration}{where}", QUANTIFIER
         names, (body,) = self._opened(function, function.args[-1:])
         if op == "eigall":
             return f"{body} for {names[0]} in eig({self.text(rest[0])})", QUANTIFIER
@@ -245,10 +309,23 @@ NOTATION: dict[str, Notation] = {
     "transpose": Notation(Printer._transpose, None),
     "blocks": Notation(Printer._blocks, None),
     "apply": Notation(Printer._application, None),
+    "call": Notation(Printer._application, None),
+    "lambda": Notation(Printer._lambda, None),
+    ".*": Notation(Printer._product, None),
+    "./": Notation(Printer._product, None),
+    "entry": Notation(Printer._entry, None),
+    "unit": Notation(Printer._unit, None),
+    "entries": Notation(Printer._entries, None),
+    "diag": Notation(Printer._function, r"\operatorname{diag}"),
+    "coupled": Notation(Printer._coupled, r"\operatorname{coupled}"),
+    "eventually": Notation(Printer._eventually, None),
+    "big_o": Notation(Printer._growth, None),
+    "little_o": Notation(Printer._growth, None),
+    **dict.fromkeys(TAKES_FUNCTION, Notation(Printer._function, None)),
     "and": Notation(Printer._conjunction, None),
     **dict.fromkeys(COMPARISONS, Notation(Printer._comparison, None)),
     **dict.fromkeys(
-        ("pi", "oo", "inv", "sqrt", "factorial", "invertible", "defined", "lambda", "implies"),
+        ("pi", "oo", "inv", "sqrt", "factorial", "invertible", "defined", "implies"),
         Notation(Printer._function, None),
     ),
     **{
@@ -266,7 +343,9 @@ NOTATION: dict[str, Notation] = {
         name: Notation(Printer._binder, rf"\operatorname{{{name}}}")
         for name in (*RANGE_BINDERS, "limit", "recurrence")
     },
-    **dict.fromkeys(("forall", "eigall", "eigsum", "eigprod"), Notation(Printer._binder, None)),
+    **dict.fromkeys(
+        ("forall", "exists", "eigall", "eigsum", "eigprod"), Notation(Printer._binder, None)
+    ),
 }
 
 

@@ -7,13 +7,23 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ..kernel.errors import InputError
+from ..kernel.language.binding import bind, fresh
 from ..kernel.language.names import Names
-from ..kernel.language.shapes import Axis, fits, is_square, leaves, resized, shape_text
+from ..kernel.language.shapes import Axis, Shape, fits, is_square, leaves, resized, shape_text
 from ..kernel.language.statement import Statement
-from ..kernel.language.terms import Term, identity, is_integer, make, zeros
+from ..kernel.language.terms import (
+    Term,
+    declared_shape,
+    identity,
+    is_function,
+    is_integer,
+    make,
+    zeros,
+)
 
 _USE = re.compile(r"use ([^\W\d]\w*)(?:$| with )")
 _BINDING = re.compile(r" ?([^\W\d]\w*) ?(?:\( ?([^\W\d]\w*) ?\) ?)?=")
+_CALLED = ("sequence", "function", "set")
 _FORM = "write `use NAME` or `use NAME with A = EXPR, a(k) = EXPR`"
 
 
@@ -66,11 +76,11 @@ class _Values:
         if name in self._given:
             raise InputError(f"`{name}` is given twice", position)
         self._given.add(name)
-        is_sequence = self._variables[name].data[1] == "sequence"
-        if index and not is_sequence:
+        sort = self._variables[name].data[1]
+        if index and sort not in _CALLED:
             raise InputError(f"`{name}` is no sequence; write `{name} = EXPR`", position)
-        if is_sequence and not index and not text.strip().isidentifier():
-            raise InputError(f"`{name}` is a sequence; write `{name}(k) = EXPR`", position)
+        if sort in _CALLED and not index and not text.strip().isidentifier():
+            raise InputError(f"`{name}` is a {sort}; write `{name}(k) = EXPR`", position)
         self._read(name, index, text, position)
 
     def _read(self, name: str, index: str | None, text: str, position: int) -> None:
@@ -80,31 +90,46 @@ class _Values:
             if not fits((self._sizes.setdefault(name, axis), 1), (axis, 1)):
                 raise InputError(f"the shapes already give `{name}` another size", position)
             return
-        if declared.data[1] != "sequence":
-            value = self._term(text, declared)
-        elif index:
-            value = self._names.function(f"{index}->{text.lstrip()}".rjust(len(text)), "integer")
+        if declared.data[1] in _CALLED:
+            value = self._function(declared, index, text)
         else:
-            value = self._names.function(f"_{name} -> {text}(_{name})", "integer")
-        for own, actual in zip(declared.shape, value.shape, strict=True):
+            value = self._term(text, declared)
+        shape = declared_shape(value, declared.data[1])
+        for own, actual in zip(declared.shape, shape, strict=True):
             if isinstance(own, str):
                 sizes.setdefault(own, actual)
         wanted = resized(declared.shape[0], sizes), resized(declared.shape[1], sizes)
-        if not fits(value.shape, wanted):
-            shapes = f"{shape_text(wanted)} here, and its value is {shape_text(value.shape)}"
+        if not fits(shape, wanted):
+            shapes = f"{shape_text(wanted)} here, and its value is {shape_text(shape)}"
             raise InputError(f"the lemma's `{name}` must be {shapes}", position)
         if declared.data[1] == "integer" and not is_integer(value):
             raise InputError(f"the lemma's `{name}` must be an integer", position)
         self._terms[name], self._sizes = value, sizes
 
+    def _function(self, declared: Term, index: str | None, text: str) -> Term:
+        name, sort = declared.data
+        own = self._names.meanings.get(text.strip())
+        if not index and sort != "sequence" and isinstance(own, Term) and is_function(own):
+            return own
+        source = (
+            f"{index}->{text.lstrip()}".rjust(len(text)) if index else f"_{name} -> {text}(_{name})"
+        )
+        if sort == "sequence":
+            return self._names.function(source, "integer")
+        return self._names.function(source, "real", self._sized((declared.shape[1], 1)))
+
+    def _sized(self, shape: Shape) -> Shape:
+        """A size that nothing has given yet is the one of the same name."""
+        for size in (s for axis in shape for s in leaves(axis) if isinstance(s, str)):
+            if size not in self._sizes:
+                self._read(size, None, size, 0)
+        return resized(shape[0], self._sizes), resized(shape[1], self._sizes)
+
     def _term(self, text: str, declared: Term) -> Term:
         """A bare I or 0 takes the shape of the variable."""
         if text.strip() not in ("I", "0"):
             return self._names.term(text)
-        for size in (s for axis in declared.shape for s in leaves(axis) if isinstance(s, str)):
-            if size not in self._sizes:
-                self._read(size, None, size, 0)
-        rows, columns = (resized(axis, self._sizes) for axis in declared.shape)
+        rows, columns = self._sized(declared.shape)
         return identity(rows) if text.strip() == "I" else zeros((rows, columns))
 
     def completed(self) -> dict[str, Term | Axis]:
@@ -120,7 +145,7 @@ class _Values:
                 continue
             if x in central or name in needed_sizes:
                 if name not in self._names.meanings:
-                    mend = f"{name}(k)" if x.data[1] == "sequence" else name
+                    mend = f"{name}(k)" if x.data[1] in _CALLED else name
                     raise InputError(f"the lemma's `{name}` needs a value: add `{mend} = ...`", 0)
                 self._default(name)
             elif x in used or x.data[1] == "dim":
@@ -142,11 +167,14 @@ class _Values:
         name, sort = x.data
         if sort == "dim":
             self._sizes[name] = 1
-        elif sort == "sequence":
-            self._terms[name] = self._names.function("k -> 1", "integer")
-        else:
-            shape = resized(x.shape[0], self._sizes), resized(x.shape[1], self._sizes)
-            self._terms[name] = identity(shape[0]) if is_square(shape) else zeros(shape)
+            return
+        shape = resized(x.shape[0], self._sizes), resized(x.shape[1], self._sizes)
+        value = identity(shape[0]) if is_square(shape) else zeros(shape)
+        if sort == "sequence":
+            value = bind([fresh("integer")], value)
+        elif sort in _CALLED:
+            value = bind([fresh("real", (shape[1], 1))], zeros((shape[0], 1)))
+        self._terms[name] = value
 
 
 def _tied_to_conclusion(lemma: Statement) -> frozenset[Term]:

@@ -11,6 +11,7 @@ from . import limits
 from .citations import CITING_FORMAT, Citation, citations
 from .errors import KernelError, Rejected, Undecided
 from .instances import instance
+from .interpolation import declare_table
 from .language.names import Names
 from .language.statement import Statement
 from .language.terms import FALSE, Term, conjuncts
@@ -135,9 +136,12 @@ def check_point(
 ) -> tuple[Scope, Term]:
     """Check that the hypotheses hold at `point`. Returns the facts and the conclusion there."""
     scope = Scope(Names())
+    for name, table in field(evidence, "tables", dict, {}).items():
+        checker.tiers.add("functions")
+        declare_table(scope, name, typed(table, dict, "a table"))
     checker.replay(scope, evidence.get("steps", []))
     hypotheses, conclusion = instance(statement, field(evidence, "point", dict), scope)
-    evaluator = evaluator_for(evidence)
+    evaluator = evaluator_for(evidence, scope.facts)
     for index, hypothesis in enumerate(conjuncts(hypotheses), 1):
         if not _evaluates_to_true(evaluator, hypothesis):
             scope.require(hypothesis, f"at the point, hypothesis {index}")
@@ -157,5 +161,5 @@ def _check_refutation(checker: Checker, statement: Statement, evidence: Mapping[
         inner = scope.assuming([conclusion])
         checker.replay(inner, evidence["contradiction"])
         inner.require(FALSE, "the contradiction 0 < 0")
-    elif not evaluator_for(evidence).fails(conclusion):
+    elif not evaluator_for(evidence, scope.facts).fails(conclusion):
         raise Rejected("at the point, the conclusion does not evaluate to false or undefined")

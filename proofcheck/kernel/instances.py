@@ -2,28 +2,98 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from functools import cache
 from typing import Any
 
 from .errors import Rejected
-from .language.binding import apply, forall, fresh, substitute
-from .language.shapes import Axis, fits, resized
+from .language.binding import apply, between, bind, forall, fresh, shifted, substitute
+from .language.shapes import Axis, Shape, fits, resized
 from .language.statement import Statement
-from .language.terms import TRUE, Term, is_integer, make
+from .language.terms import INFINITY, TRUE, Term, input_shape, is_integer, make, output_shape
 from .scope import Scope
 from .steps import defined_term, field
 
 
-def require_value_for(name: str, sort: str, shape: tuple[Axis, Axis], value: Term) -> None:
+def require_value_for(name: str, sort: str, shape: Shape, value: Term) -> None:
     if not fits(value.shape, shape):
         raise Rejected(f"the value of {name} has the wrong shape")
     if sort == "integer" and not is_integer(value):
         raise Rejected(f"the value of {name} is not an integer")
 
 
-def is_total(sequence: Term) -> Term:
-    k = fresh("integer")
-    return forall(k, TRUE, make("defined", apply(sequence, k)))
+def is_total(function: Term) -> Term:
+    """That the value of a sequence or a function is defined everywhere."""
+    if function.op == "var":
+        return TRUE
+    x = fresh(function.args[0].data[1], function.args[0].shape)
+    return forall(x, TRUE, make("defined", apply(function, x)))
+
+
+def where_read(formula: Term, sequences: Collection[Term]) -> Term:
+    """That the sequences are defined at each index at which the formula reads them.
+
+    A partial value then says just what a total one says that agrees with it there.
+    """
+
+    def over(bound: Term, guard: Term, body: Term) -> Term:
+        return TRUE if (inside := visit(body)) is TRUE else forall(bound, guard, inside)
+
+    def under(function: Term, low: Term | None = None, high: Term = INFINITY) -> Term:
+        first, *others = (fresh(x.data[1], x.shape) for x in function.args[:-1])
+        inside = visit(apply(function, first, *others))
+        if inside is TRUE:
+            return TRUE
+        for x in others:
+            inside = forall(x, TRUE, inside)
+        if low is None:
+            return forall(first, TRUE, inside)
+        guard = make(">=", first, low) if high is INFINITY else between(low, first, high)
+        return forall(first, guard, inside)
+
+    @cache
+    def visit(term: Term) -> Term:
+        op, args = term.op, term.args
+        if term.free.isdisjoint(sequences):
+            return TRUE
+        if op == "apply":
+            own = make("defined", term) if args[0] in sequences else TRUE
+            return make("and", visit(args[1]), own)
+        if op == "var":
+            raise Rejected(f"{term.data[0]} must be defined at every integer")
+        if op == "forall":
+            x = fresh(args[0].args[0].data[1], args[0].args[0].shape)
+            guard, body = apply(args[0], x).args
+            return make("and", over(x, TRUE, guard), over(x, guard, body))
+        if op in ("eventually", "limit", "big_o", "little_o"):
+            k = fresh("integer")
+            late = [inside for f in args if (inside := visit(apply(f, k))) is not TRUE]
+            return make("and", *(make("eventually", bind([k], inside)) for inside in late))
+        ends: tuple[Term, ...] = ()
+        if op in ("sum", "prod", "sup", "inf"):
+            ends = args[1:]
+        elif op in ("recurrence", "coupled"):
+            ends = args[-3], shifted(args[-1], -1)
+        return make("and", *(under(a, *ends) if a.op == "lambda" else visit(a) for a in args))
+
+    return visit(formula)
+
+
+def _callable(scope: Scope, variable: Term, shape: Shape, text: str) -> Term:
+    name, sort = variable.data
+    if sort == "sequence":
+        value = scope.names.function(text, "integer")
+        require_value_for(name, sort, shape, value)
+    else:
+        value = scope.names.function(text, "real", (shape[1], 1))
+        if not (
+            fits(input_shape(value), (shape[1], 1)) and fits(output_shape(value), (shape[0], 1))
+        ):
+            raise Rejected(f"the value of {name} has the wrong shape")
+        scope.require(is_total(value), f"that {name} is defined everywhere")
+    if value.op == "var" and value.data[1] != sort and (value.data[1], sort) != ("function", "set"):
+        raise Rejected(f"the value of {name} is no {sort}")
+    return value
 
 
 def instance(statement: Statement, given: Mapping[str, Any], scope: Scope) -> tuple[Term, Term]:
@@ -33,17 +103,18 @@ def instance(statement: Statement, given: Mapping[str, Any], scope: Scope) -> tu
     for variable in statement.variables:
         name, sort = variable.data
         text = field(given, name, str)
+        shape = resized(variable.shape[0], sizes), resized(variable.shape[1], sizes)
         if sort == "dim":
             sizes[name] = scope.names.axis(text)
-            continue
-        if sort == "sequence":
-            values[variable] = scope.names.function(text, "integer")
-            scope.require(is_total(values[variable]), f"that {name} is defined at every integer")
+        elif sort in ("sequence", "function", "set"):
+            values[variable] = _callable(scope, variable, shape, text)
         else:
             values[variable] = defined_term(scope, text)
-        shape = resized(variable.shape[0], sizes), resized(variable.shape[1], sizes)
-        require_value_for(name, sort, shape, values[variable])
-    return (
-        substitute(make("and", *statement.hypotheses), values, sizes),
-        substitute(make("and", *statement.conclusions), values, sizes),
-    )
+            require_value_for(name, sort, shape, values[variable])
+    hypotheses, conclusion = make("and", *statement.hypotheses), make("and", *statement.conclusions)
+    for x, value in values.items():
+        if x.data[1] == "sequence" and not scope.holds(is_total(value)):
+            reads = where_read(make("and", hypotheses, conclusion), [x])
+            what = f"that {x.data[0]} is defined at every integer, or wherever it is read,"
+            scope.require(substitute(reads, values, sizes), what)
+    return substitute(hypotheses, values, sizes), substitute(conclusion, values, sizes)

@@ -13,8 +13,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 from . import limits
 from .errors import TooLarge, Undecided
+from .language.entries import entry
 from .language.shapes import extent, leaves
-from .language.terms import Term, is_integer, make, rows_of, variable
+from .language.terms import Term, is_function, is_integer, make, rows_of, variable
 from .polynomials import (
     Monomial,
     Polynomial,
@@ -77,8 +78,7 @@ class Normaliser:
         """The same for one function at arguments of the same normal forms."""
         if term.op in ("if", "var"):  # the branches of `if` may be undefined
             return term
-        opaque = ("lambda", "oo")
-        return term.op, *(arg if arg.op in opaque else self.key(arg) for arg in term.args)
+        return term.op, *(a if a.op == "oo" or is_function(a) else self.key(a) for a in term.args)
 
     def value(self, term: Term) -> Fraction | None:
         return constant_value(self.grid(term)[0][0]) if term.is_scalar else None
@@ -289,6 +289,11 @@ class Normaliser:
             return [[self._trace(args[0])]]
         if op == "det" and extent(args[0].shape[0]) in _EXPANDED_DETERMINANTS:
             return [[self._determinant(self.grid(args[0]))]]
+        if op == "entry":
+            return self.grid(entry(*args))
+        if op == "unit" and set(sizes := leaves(term.shape[0])) == {1}:
+            if (value := self.value(args[0])) is not None:
+                return [[constant(int(row == value))] for row in range(1, len(sizes) + 1)]
         if op == "floor" and is_integer(args[0]):
             return self.grid(args[0])
         if op == "floor" and (value := self.value(args[0])) is not None:

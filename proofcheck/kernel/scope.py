@@ -12,7 +12,17 @@ from .errors import Rejected, Undecided
 from .language.binding import apply, fresh
 from .language.domains import sufficient
 from .language.names import Names
-from .language.terms import COMPARISONS, FALSE, Term, conjuncts, gap, negation, subterms
+from .language.terms import (
+    COMPARISONS,
+    FALSE,
+    NAMED_RELATIONS,
+    Term,
+    conjuncts,
+    gap,
+    make,
+    negation,
+    subterms,
+)
 from .normal import Normaliser
 from .signs import Signs
 
@@ -61,6 +71,10 @@ class Scope:
                     if term.op not in _TOTAL:
                         self._records.setdefault(term, source)
                         self._records.setdefault(self.normal.call_key(term), source)
+                if fact.op in NAMED_RELATIONS:
+                    self._records.setdefault(("holds", self.normal.call_key(fact)), source)
+                if fact.op == "smooth":
+                    self.facts.setdefault(make("differentiable", fact.args[0]), source)
                 for quality, term in _qualities(fact):
                     self._records.setdefault((quality, "of", self.normal.key(term)), source)
         self.forget_answers()
@@ -89,7 +103,11 @@ class Scope:
             bound = args[0].args[0]
             guard, body = apply(args[0], fresh(bound.data[1], bound.shape)).args
             return self.assuming([guard]).holds(body)
-        if op == "eigall" or not all(map(self.is_defined, args)):
+        if op in ("eigall", "exists") or not all(map(self.is_defined, args)):
+            return False
+        if op in NAMED_RELATIONS:
+            with suppress(Undecided):
+                return self._is_recorded(("holds", self.normal.call_key(formula)))
             return False
         if op == "invertible":
             return self.signs.invertible(args[0])
@@ -117,8 +135,8 @@ class Scope:
                 return False
             branch = self.branch_taken(term)
             return all(map(self.is_defined, [branch] if branch else term.args[1:]))
-        if term.op in ("forall", "eigall"):
-            return False
+        if term.op in ("forall", "exists", "eigall", "lambda"):
+            return term.op == "lambda"  # its operator's domain says where the body must be
         if not all(self.is_defined(arg) for arg in term.args if arg.op != "lambda"):
             return False
         if term.op in _TOTAL or any(all(map(self.holds, way)) for way in sufficient(term)):

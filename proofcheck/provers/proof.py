@@ -27,6 +27,7 @@ from ..kernel.language.terms import (
     TRUE,
     Term,
     conjuncts,
+    declared_shape,
     gap,
     make,
     negation,
@@ -460,7 +461,9 @@ def instantiated(
         value = values.get(declared.data[0])
         if isinstance(value, Term):
             terms[declared] = value
-            for axis, actual in zip(declared.shape, value.shape, strict=True):
+            for axis, actual in zip(
+                declared.shape, declared_shape(value, declared.data[1]), strict=True
+            ):
                 if isinstance(axis, str):
                     sizes.setdefault(axis, actual)
     given: dict[str, Term | str] = {

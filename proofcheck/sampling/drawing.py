@@ -13,7 +13,7 @@ from .arrays import Array
 from .floats import Batch, Floats, shape_of
 from .noise import Estimates, Truth
 from .plan import Placement, placements
-from .sorts import sort_of
+from .sorts import SORTS, sort_of
 from .space import Space, taken
 
 SEED = 1
@@ -31,6 +31,8 @@ def float_points(
     wanted = make("and", *formulas)
     free = sorted(wanted.free.union(*(term.free for term in about)), key=lambda x: x.data)
     variables = [x for x in free if x.data[1] != "dim"]
+    if not all(x.data[1] in SORTS and (x.is_scalar or sort_of(x).is_matrix) for x in variables):
+        return None
     sizes: dict[str, int] = defaultdict(lambda: 2)  # every dimension
     space, rng = Space(placements(variables, conjuncts(wanted)), sizes), np.random.default_rng(SEED)
     for factor in (16, 256):

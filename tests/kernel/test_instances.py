@@ -39,7 +39,7 @@ def test_a_sequence_need_be_defined_only_at_integers():
         ({"i": "x"}, "value of i is not an integer"),
         ({"i": 1}, "`i` must be text"),
         ({"a": "j -> V"}, "value of a has the wrong shape"),
-        ({"a": "j -> 1/j"}, "a is defined at every integer"),
+        ({"a": "j -> 1/(j - 2*n)"}, "a is defined at every integer"),
         ({"a": "x"}, "expected `->`"),
     ],
 )

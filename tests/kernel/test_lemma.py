@@ -27,7 +27,7 @@ def test_accepts_an_instance():
         (["real x", "show x = x"], "show 1/0 = 1/0", {"x": "1/0"}, "to be defined"),
         (["integer k", "show floor(k) = k"], "show 0 = 1/2", {"k": "1/2"}, "not an integer"),
         (ONE_TERM, "show 1 > 0", {"a": "k -> 1", "x": "1/2"}, "its hypothesis 1"),
-        (ONE_TERM, "show 1 > 0", {"a": "k -> 1/k", "x": "1"}, "defined at every integer"),
+        (ONE_TERM, "show 1 > 0", {"a": "k -> 1/k", "x": "0"}, "defined at every integer"),
     ],
 )
 def test_rejects(lines, text, given, reason):

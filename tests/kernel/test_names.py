@@ -242,7 +242,7 @@ def test_an_error_stands_at_the_mark(names, line, message):
         ("let s(t + 1) = sum(s(t), t, 1, 2)", "only its previous value"),
         ("let s(t + 1) = s", "needs arguments"),
         ("let s(t + 1) = [s(t); 1]", "^in `s`: cannot make one recurrence"),
-        ("let u(t) = s(t) | let s(t + 1) = u(t)", "^in `u`: recurrences cannot use each other"),
+        ("let u(t) = s(t) | let s(t + 1) = u(t + 1)", "^in `u`: this is circular"),
         ("real x", "needs both"),
     ],
 )

@@ -21,11 +21,13 @@ from .terms import (
     is_polynomial,
     make,
     number,
+    subterms,
     variable,
     zeros,
 )
 
 _serial = count()
+_TOTAL = ("num", "var", "I", "zeros", "add", "neg", "mul", "transpose", "blocks", "call")
 
 
 def fresh(sort: str, shape: Shape = SCALAR) -> Term:
@@ -53,6 +55,17 @@ def bind(variables: Sequence[Term], body: Term) -> Term:
 def apply(function: Term, *values: Term) -> Term:
     """The body of a lambda at the given values."""
     return substitute(function.args[-1], dict(zip(function.args[:-1], values, strict=True)))
+
+
+def value_at(function: Term, point: Term) -> Term:
+    """A function's variable or lambda at a point. It is undefined if the point is."""
+    if function.op != "lambda":
+        return make("call", function, point)
+    value = apply(function, point)
+    is_read = function.args[0] in subterms(function.args[1])
+    if is_read or all(part.op in _TOTAL for part in subterms(point)):
+        return value
+    return make("if", make("defined", point), value, value)
 
 
 def forall(bound: Term, guard: Term, body: Term) -> Term:
@@ -100,7 +113,7 @@ def size_of(axis: Axis) -> Term:
 def substitute(
     term: Term, values: Mapping[Term, Term], sizes: Mapping[str, Axis] | None = None
 ) -> Term:
-    """Replace free variables by terms, sequences by lambdas, and `dim` names by axes."""
+    """Replace variables by terms, sequences and functions by lambdas, and `dim` names by axes."""
     axes = sizes or {}
     done = dict(values)
 
@@ -112,13 +125,16 @@ def substitute(
             renamed = {old: fresh(old.data[1], reshaped(old)) for old in node.args[:-1]}
             body = substitute(node.args[-1], {**values, **renamed}, axes)
             return bind(list(renamed.values()), body)
-        if node.op == "apply" and node.args[0] in values:
+        if node.op == "call":
+            return value_at(*map(visit, node.args))
+        if node.op == "apply" and visit(node.args[0]).op == "lambda":
             index = visit(node.args[1])
             value = apply(values[node.args[0]], index)
             if is_integer(index) and is_polynomial(index):
                 return value
             # The index may be undefined or fractional, and then so must the result be.
-            return make("if", make("=", make("floor", index), index), value, ONE / ZERO)
+            undefined = (ONE if value.is_scalar else zeros(value.shape)) / ZERO
+            return make("if", make("=", make("floor", index), index), value, undefined)
         if node.op == "var" and node.data[1] == "dim" and node.data[0] in axes:
             return size_of(axes[node.data[0]])
         if node.op in ("I", "zeros"):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .binding import apply, between, forall, fresh, shifted
+from .binding import apply, between, forall, fresh, shifted, size_of
+from .shapes import Axis
 from .spectra import as_matrix_function
-from .terms import INFINITY, OPERATORS, TRUE, ZERO, Domain, Term, is_integer, make, zeros
+from .terms import INFINITY, ONE, OPERATORS, TRUE, ZERO, Domain, Term, is_integer, make, zeros
 
 
 def necessary(term: Term) -> list[Term]:
@@ -62,15 +63,32 @@ def _finite_range(may_be_empty: bool) -> Domain:
     return Domain(conditions, lambda t: [] if INFINITY in t.args else [conditions(*t.args)])
 
 
-def _past_start(step: Term, start: Term, first: Term, index: Term) -> list[Term]:
-    return [*whole(start, index), make(">=", index, start)]
+def _past_start(*args: Term) -> list[Term]:
+    """The start of a recurrence, alone or coupled, is its third argument from the end."""
+    return [*whole(args[-3], args[-1]), make(">=", args[-1], args[-3])]
 
 
 def _ways_of_recurrence(term: Term) -> list[list[Term]]:
-    function, start, _, index = term.args
-    t, previous = fresh("integer"), fresh("real", function.args[1].shape)
-    step = forall(previous, TRUE, make("defined", apply(function, t, previous)))
-    return [[*_past_start(*term.args), forall(t, between(start, t, shifted(index, -1)), step)]]
+    steps = [arg for arg in term.args if arg.op == "lambda"]
+    t, *previous = (fresh(x.data[1], x.shape) for x in steps[0].args[:-1])
+    each = make("and", *(make("defined", apply(step, t, *previous)) for step in steps))
+    for value in previous:
+        each = forall(value, TRUE, each)
+    before = between(term.args[-3], t, shifted(term.args[-1], -1))
+    return [[*_past_start(*term.args), forall(t, before, each)]]
+
+
+def _ways_of_gradient(function: Term) -> list[list[Term]]:
+    return [[make("differentiable", function)]]
+
+
+def _in_range(index: Term, axis: Axis) -> list[Term]:
+    bounds = make("<=", ONE, index), make("<=", index, size_of(axis))
+    return [] if index is ONE else [*whole(index), *bounds]
+
+
+def _each_entry(function: Term, size: Term) -> list[Term]:
+    return RANGE.necessary(function, ONE, size_of(size.shape[0]))
 
 
 EVERYWHERE = exactly(lambda *_: [])
@@ -84,3 +102,9 @@ POWER = Domain(_of_literal_power, _ways_of_power)
 RANGE, NONEMPTY_RANGE = _finite_range(may_be_empty=True), _finite_range(may_be_empty=False)
 RECURRENCE = Domain(_past_start, _ways_of_recurrence)
 SPECTRAL = Domain(lambda *_: [], lambda term: [[make("defined", as_matrix_function(term))]])
+UNIT = exactly(lambda i, size: _in_range(i, size.shape[0]))
+ENTRY = exactly(lambda a, i, j: [*_in_range(i, a.shape[0]), *_in_range(j, a.shape[1])])
+ENTRIES = exactly(_each_entry)
+CONVEX = exactly(lambda f, _: [make("convex", f)])
+PROX = exactly(lambda h, t, _: [make("convex", h), make(">", t, ZERO)])
+DIFFERENTIABLE = Domain(lambda *_: [], lambda term: _ways_of_gradient(term.args[0]))

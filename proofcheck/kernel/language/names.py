@@ -8,22 +8,23 @@ from typing import Any, NamedTuple, TypeAlias
 
 from .. import limits
 from ..errors import InputError
+from . import words
 from .binding import bind, fresh
 from .inference import (
     Draft,
     Pending,
     any_identity,
-    any_zeros,
     built,
     combined,
     lifted,
     resolved,
-    unify,
 )
-from .shapes import SCALAR, Axis, extent, join, parts
-from .syntax import Node, Parser
+from .recurrences import Recurrences
+from .shapes import SCALAR, Axis, Shape, extent, join, parts
+from .syntax import Node, Parser, bound_name, counted
 from .terms import (
     INFINITY,
+    NAMED_RELATIONS,
     OPERATORS,
     PI,
     RANGE_BINDERS,
@@ -32,12 +33,13 @@ from .terms import (
     block,
     conjuncts,
     identity,
+    input_shape,
+    is_function,
     is_integer,
     is_polynomial,
     make,
     number,
     swaps_axes,
-    variable,
     zeros,
 )
 
@@ -54,7 +56,8 @@ FUNCTIONS = (
 
 def is_word(name: str) -> bool:
     """Whether `name(...)` has a built-in meaning."""
-    return name in FUNCTIONS or (name in OPERATORS and OPERATORS[name].arguments is not None)
+    is_plain = name in OPERATORS and OPERATORS[name].arguments is not None
+    return is_plain or name in FUNCTIONS or name in words.WORDS
 
 
 class Let(NamedTuple):
@@ -65,21 +68,15 @@ class Let(NamedTuple):
     body: Node
     start: Term | None = None
     step: Node | None = None
+    rank: int = 0  # where the step stands among the steps
 
 
-class _Previous(NamedTuple):
-    """Inside the step of a recurrence: the only call of itself that it may make."""
-
-    arguments: tuple[Draft, ...]
-    value: Draft
-
-
-_Locals: TypeAlias = "dict[str, Draft | _Previous]"
+Locals: TypeAlias = "dict[str, Draft]"
 
 
 class Names:
     def __init__(self, parent: Names | None = None, *, of_statement: bool = False) -> None:
-        self._of_statement = of_statement  # a step's wording cannot change what is claimed
+        self.is_of_statement = of_statement  # a step's wording cannot change what is claimed
         self.meanings: ChainMap[str, Term | Let] = (
             parent.meanings.new_child() if parent else ChainMap()
         )
@@ -88,25 +85,30 @@ class Names:
             parent.expansions.new_child() if parent else ChainMap()
         )
         self.bound_names: dict[Term, Sequence[str]] = parent.bound_names if parent else {}
-        self._visited = 0
-        self._expanding: list[str] = []
+        # The classes, such as `convex`, that hypotheses so far put each function in.
+        self.properties: frozenset[tuple[str, Term]] = parent.properties if parent else frozenset()
+        self._visited = self._expanding = 0
+        self._recurrences = Recurrences(self)
         self._spectral_sums = 0  # how many sums or products over eigenvalues are open
         self._ranged: dict[Term, int] = {}  # the variables that this line's `for`s hide, and where
 
     def declare(self, name: str, meaning: Term | Let, position: int | None = None) -> None:
         if name in self.meanings:
             raise InputError(f"`{name}` is declared twice", position)
-        is_called = bool(meaning.parameters) if isinstance(meaning, Let) else _is_sequence(meaning)
+        is_called = bool(meaning.parameters) if isinstance(meaning, Let) else _is_called(meaning)
         if name in CONSTANTS or (is_called and name in FUNCTIONS):
             raise InputError(f"`{name}` is predefined; choose another name", position)
         self.meanings[name] = meaning
+
+    def meaning(self, name: str, local: Locals) -> Draft | Let | None:
+        return local.get(name) or self.meanings.get(name)
 
     def term(self, source: str | Node) -> Term:
         return built(self.draft(source))
 
     def draft(self, source: str | Node) -> Draft:
         self._visited = 0
-        return self._expression(_tree(source), {})
+        return self.expression(_tree(source), {})
 
     def formula(self, source: str | Node) -> Term:
         self._visited, self._ranged = 0, {}
@@ -120,23 +122,26 @@ class Names:
                 raise InputError(f"{message}, or a new name", position)
         return formula
 
-    def function(self, text: str, sort: str) -> Term:
-        """The lambda written `x -> body`."""
+    def function(self, text: str, sort: str, shape: Shape = SCALAR) -> Term:
+        """The lambda written `x -> body`, or a sequence, function or set by its name."""
         parser = Parser(text)
         name = parser.name().text
+        if parser.peek().kind == "end" and isinstance(own := self.meanings.get(name), Term):
+            if _is_called(own) or is_function(own):
+                return own
         parser.expect("->")
         body, self._visited = parser.expression(), 0
         parser.finish()
-        return built(self._lambda([name], [fresh(sort)], body, {}, self._expression))
+        return built(self.binder([name], [fresh(sort, shape)], body, {}, self.expression))
 
     def axis(self, source: str | Node) -> Axis:
         self._visited = 0
-        return self._axis(_tree(source), {})
+        return self.size(_tree(source), {})
 
-    def _axis(self, node: Node, local: _Locals) -> Axis:
+    def size(self, node: Node, local: Locals) -> Axis:
         if node.op == "blocks":
-            return join([self._axis(cell, local) for cell in node.args])
-        size = built(self._expression(node, local))
+            return join([self.size(cell, local) for cell in node.args])
+        size = built(self.expression(node, local))
         if size.op == "var" and size.data[1] == "dim":
             return str(size.data[0])
         if size.op == "num" and size.data.denominator == 1 and size.data >= 1:
@@ -145,45 +150,75 @@ class Names:
             return int(size.data)
         raise InputError("a size is a `dim` name or a positive integer", node.position)
 
-    def _formula(self, node: Node, local: _Locals) -> Draft:
+    def _formula(self, node: Node, local: Locals) -> Draft:
         if node.op == "and":
             return combined("and", [self._formula(arg, local) for arg in node.args], node.position)
         if node.op == "chain":
-            sides = [self._expression(arg, local) for arg in node.args]
+            sides = [self.expression(arg, local) for arg in node.args]
             links = [
                 combined(s.text, sides[i : i + 2], s.position) for i, s in enumerate(node.data)
             ]
             return combined("and", links, node.position)
         if node.op == "call" and node.data in _PREDICATES:
             return combined(node.data, self._arguments(node, local, 1), node.position)
+        if node.op == "call" and self.meaning(node.data, local) is None:
+            if (word := node.data.removeprefix("@")) in NAMED_RELATIONS and word in words.WORDS:
+                return words.of_function(self, node._replace(data=word), local)
+        if node.op == "member":
+            return words.membership(self, node, local)
+        if node.op == "asymptotic":
+            return words.asymptotic(self, node, local)
+        if node.op == "eventually":
+            k = self.ranging(node.data, local, node.position)
+            function = self.binder([node.data], [k], node.args[0], local, self._formula)
+            return combined("eventually", [function], node.position)
+        if node.op == "eigall" and node.args[1].op == "name":
+            return self._over_set(node, local)
         if node.op == "eigall":
             return self._over_spectrum("eigall", node.args[0], node.data, node.args[1], local)
-        if node.op in ("for", "forall"):
+        if node.op in ("for", "forall", "exists"):
             return self._quantified(node, local)
         raise InputError("expected a relation, such as `x <= y`", node.position)
 
-    def _quantified(self, node: Node, local: _Locals) -> Draft:
+    def _over_set(self, node: Node, local: Locals) -> Draft:
+        body, region = node.args
+        projection = self.meaning(region.data, local)
+        if not (isinstance(projection, Term) and is_function(projection)):
+            raise InputError("expected `eig(M)`, or the name of a set", region.position)
+        guard = Node("member", node.position, (Node("name", node.position, data=node.data), region))
+        bound = fresh("real", input_shape(projection))
+        return self._bounded(
+            node._replace(op="forall", args=(body, guard)), node.data, bound, local
+        )
+
+    def ranging(self, name: str, local: Locals, position: int) -> Term:
+        """The integer of a `for` or an `as`. It may hide a declared one that plays no part."""
+        if isinstance(hidden := self.meanings.get(name), Term) and hidden.op == "var":
+            self._ranged[hidden] = position
+        return fresh("integer")
+
+    def _quantified(self, node: Node, local: Locals) -> Draft:
         body, guard = node.args[:2]
-        if node.op == "forall":
+        if node.op != "for":
             name, sort = node.data
-            rows, columns = (self._axis(axis, local) for axis in node.args[2:])
+            rows, columns = (self.size(axis, local) for axis in node.args[2:])
             bound = fresh("integer" if sort == "integer" else "real", (rows, columns))
-        else:
-            name, bound = self._ranging_name(guard, local), fresh("integer")
-            if isinstance(hidden := self.meanings.get(name), Term) and hidden.op == "var":
-                self._ranged[hidden] = node.position
-
-        def implication(_: Node, inner: _Locals) -> Draft:
-            sides = [self._formula(guard, inner), self._formula(body, inner)]
-            return combined("implies", sides, node.position)
-
-        function = self._lambda([name], [bound], body, local, implication)
-        formula = combined("forall", [function], node.position)
-        if node.op == "forall":
-            return formula
+            return self._bounded(node, name, bound, local)
+        name = self._ranging_name(guard, local)
+        formula = self._bounded(node, name, self.ranging(name, local, node.position), local)
         return lifted(SCALAR, [formula], lambda term: _over_range(name, body, term), node.position)
 
-    def _ranging_name(self, guard: Node, local: _Locals) -> str:
+    def _bounded(self, node: Node, name: str, bound: Term, local: Locals) -> Draft:
+        op, joint = ("exists", "and") if node.op == "exists" else ("forall", "implies")
+
+        def guarded(body: Node, inner: Locals) -> Draft:
+            sides = [self._formula(node.args[1], inner), self._formula(body, inner)]
+            return combined(joint, sides, node.position)
+
+        function = self.binder([name], [bound], node.args[0], local, guarded)
+        return combined(op, [function], node.position)
+
+    def _ranging_name(self, guard: Node, local: Locals) -> str:
         """The k of `for k >= 1` or `for 1 <= k <= N`."""
         chain = guard.args[0] if guard.op == "and" else guard
         sides = chain.args if chain.op == "chain" else ()
@@ -196,14 +231,14 @@ class Names:
             message = "which variable ranges here? Write `for k >= 1` with a new name k"
             raise InputError(message, guard.position)
         name = str((new or names)[0])
-        hidden = local.get(name) or self.meanings.get(name)
+        hidden = self.meaning(name, local)
         is_whole = isinstance(hidden, Term) and hidden.op == "var" and is_integer(hidden)
         if hidden is not None and not is_whole:
             message = f"`for` ranges over integers, but `{name}` is no integer variable; use a new"
             raise InputError(f"{message} name, or `assume` the range", guard.position)
         return name
 
-    def _expression(self, node: Node, local: _Locals) -> Draft:
+    def expression(self, node: Node, local: Locals) -> Draft:
         self._visited += 1
         limits.spend(5 + len(local) // 16)
         if self._visited > limits.TERMS_PER_LINE:
@@ -216,31 +251,33 @@ class Names:
             return self._call(node, local)
         if node.op == "pow":
             return self._power(node, local)
-        if node.op not in ("add", "neg", "mul", "div", "transpose", "blocks"):
+        if node.op == "entry":
+            return words.entry(self, node, local)
+        if node.op not in ("add", "neg", "mul", "div", ".*", "./", "transpose", "blocks"):
             raise InputError("expected an expression, found a relation", node.position)
-        args = [self._expression(arg, local) for arg in node.args]
+        args = [self.expression(arg, local) for arg in node.args]
         return combined(node.op, args, node.position, node.data)
 
-    def _power(self, node: Node, local: _Locals) -> Draft:
-        base = self._expression(node.args[0], local)
+    def _power(self, node: Node, local: Locals) -> Draft:
+        base = self.expression(node.args[0], local)
         is_matrix = resolved(base.shape) != SCALAR
         if is_matrix and node.data:
             message = "`^T` is ambiguous; write A' for a transpose or A^(T) for a power"
             raise InputError(message, node.position)
-        exponent = self._expression(node.args[1], local)
+        exponent = self.expression(node.args[1], local)
         if is_matrix and isinstance(exponent, Term) and exponent.op == "num":
             if exponent.data.denominator == 2:
                 base, exponent = combined("sqrt", [base], node.position), number(2 * exponent.data)
         return combined("pow", [base, exponent], node.position)
 
-    def _name(self, node: Node, local: _Locals) -> Draft:
+    def _name(self, node: Node, local: Locals) -> Draft:
         name = node.data
-        meaning = local.get(name) or self.meanings.get(name)
+        meaning = self.meaning(name, local)
         if isinstance(meaning, Let) and not meaning.parameters:
             return self._expansion(node, meaning, ())
-        if isinstance(meaning, Pending) or (
-            isinstance(meaning, Term) and not _is_sequence(meaning)
-        ):
+        if isinstance(meaning, Term) and meaning.op == "var" and meaning.data[1] == "set":
+            raise InputError(f"`{name}` is a set; write `x in {name}`", node.position)
+        if isinstance(meaning, Pending) or (isinstance(meaning, Term) and not _is_called(meaning)):
             return meaning
         if meaning is not None or is_word(name):
             raise InputError(f"`{name}` needs arguments in brackets", node.position)
@@ -250,26 +287,25 @@ class Names:
             raise InputError(f"`{name}` is not declared", node.position)
         return PI if name == "pi" else any_identity(node.position)
 
-    def _arguments(self, node: Node, local: _Locals, count: int) -> list[Draft]:
-        return [self._expression(arg, local) for arg in _counted(node, count)]
+    def _arguments(self, node: Node, local: Locals, count: int) -> list[Draft]:
+        return [self.expression(arg, local) for arg in counted(node, count)]
 
-    def _call(self, node: Node, local: _Locals) -> Draft:
+    def _call(self, node: Node, local: Locals) -> Draft:
         name = node.data
         if name in FUNCTIONS or name == "I":
             return self._predefined(node, local)
-        meaning = local.get(name) or self.meanings.get(name)
+        meaning = self.meaning(name, local)
         if meaning is None and is_word(word := name.removeprefix("@")):
             return self._predefined(node._replace(data=word), local)
-        if isinstance(meaning, _Previous):
-            if tuple(self._arguments(node, local, len(meaning.arguments))) != meaning.arguments:
-                message = f"the step of `{name}` may use only its previous value; for more, stack"
-                raise InputError(f"{message} the values in a vector", node.position)
-            return meaning.value
         if isinstance(meaning, Let) and meaning.parameters:
-            arguments = self._arguments(node, local, len(meaning.parameters))
-            return self._expansion(node, meaning, tuple(arguments))
-        if isinstance(meaning, Term) and _is_sequence(meaning):
-            return combined("apply", [meaning, *self._arguments(node, local, 1)], node.position)
+            arguments = tuple(self._arguments(node, local, len(meaning.parameters)))
+            own = self._recurrences.inside(node, arguments)
+            return own or self._expansion(node, meaning, arguments)
+        if isinstance(meaning, Term) and _is_called(meaning):
+            if meaning.data[1] == "sequence":
+                return combined("apply", [meaning, *self._arguments(node, local, 1)], node.position)
+            point = words.point(self, counted(node, 1)[0], local, input_shape(meaning))
+            return combined("call", [meaning, point], node.position)
         if meaning is None and name not in CONSTANTS:
             raise InputError(f"`{name}` is not declared", node.position)
         raise InputError(f"`{name}` is no function; write `{name}*(` for a product", node.position)
@@ -279,67 +315,31 @@ class Names:
         if key in self.expansions:
             return self.expansions[key]
         # The body sees its parameters and no other local name, so nothing is captured.
-        local: _Locals = dict(zip(let.parameters, arguments, strict=True))
-        if use.data in self._expanding:
-            message = "recurrences cannot use each other; stack their values in one vector"
-            raise InputError(message, use.position)
-        if len(self._expanding) >= limits.TERM_DEPTH // 2:
+        local: Locals = dict(zip(let.parameters, arguments, strict=True))
+        if self._expanding >= limits.TERM_DEPTH // 2:
             raise InputError(f"`let`s nest more than {limits.TERM_DEPTH // 2} deep", use.position)
-        self._expanding.append(use.data)
+        self._expanding += 1
         try:
             if let.start is None:
-                draft = self._expression(let.body, local)
+                draft = self.expression(let.body, local)
             else:
-                draft = self._recurrence(use, let, arguments)
+                draft = self._recurrences.term(use, let, let.start, arguments)
         except InputError as error:
             within = "" if str(error).startswith("in `") else f"in `{use.data}`: "
             raise InputError(f"{within}{error}", use.position) from None
         finally:
-            self._expanding.pop()
+            self._expanding -= 1
         if isinstance(draft, Term):
             self.expansions[key] = draft
         return draft
 
-    def _recurrence(self, use: Node, let: Let, arguments: tuple[Draft, ...]) -> Draft:
-        step, start = let.step, let.start
-        if step is None or start is None:
-            raise InputError("a recurrence needs both its first value and its step")
-        *fixed, index = arguments
-        local: _Locals = dict(zip(let.parameters, fixed, strict=False))
-
-        def starting_from(first: Draft) -> Draft:
-            time, seed = fresh("integer"), fresh("real")
-            previous = lifted(first.shape, [first], lambda t: _reshaped(seed, t), use.position)
-            inner = {
-                **local,
-                let.parameters[-1]: time,
-                use.data: _Previous((*fixed, time), previous),
-            }
-            following = self._expression(step, inner)
-            unify(first.shape, following.shape)
-
-            def build(before: Term, after: Term, initial: Term, at: Term) -> Term:
-                function = bind([time, before], after)
-                self.bound_names.setdefault(function, (let.parameters[-1], use.data))
-                return make("recurrence", function, start, initial, at)
-
-            return lifted(first.shape, [previous, following, first, index], build, use.position)
-
-        first = self._expression(let.body, local)
-        try:
-            return starting_from(first)
-        except InputError:
-            if first is not ZERO:
-                raise
-            return starting_from(any_zeros(use.position))
-
-    def _lambda(
+    def binder(
         self,
         names: Sequence[str],
         variables: Sequence[Term],
         body: Node,
-        local: _Locals,
-        translate: Callable[[Node, _Locals], Draft],
+        local: Locals,
+        translate: Callable[[Node, Locals], Draft],
     ) -> Draft:
         for name in names:
             if name in CONSTANTS:
@@ -353,15 +353,19 @@ class Names:
         draft = translate(body, {**local, **dict(zip(names, variables, strict=True))})
         return lifted(draft.shape, [draft], build, body.position)
 
-    def _over_spectrum(self, op: str, body: Node, name: str, eig: Node, local: _Locals) -> Draft:
+    def _over_spectrum(self, op: str, body: Node, name: str, eig: Node, local: Locals) -> Draft:
         if (eig.op, eig.data) != ("call", "eig"):
             raise InputError("expected `eig(M)`, or a lower and an upper limit", eig.position)
-        translate = self._formula if op == "eigall" else self._expression
-        function = self._lambda([name], [fresh("complex")], body, local, translate)
+        translate = self._formula if op == "eigall" else self.expression
+        function = self.binder([name], [fresh("complex")], body, local, translate)
         return combined(op, [function, *self._arguments(eig, local, 1)], eig.position)
 
-    def _predefined(self, node: Node, local: _Locals) -> Draft:
+    def _predefined(self, node: Node, local: Locals) -> Draft:
         name, args, position = node.data, node.args, node.position
+        if name in NAMED_RELATIONS:
+            raise InputError("expected an expression, found a relation", position)
+        if name in words.WORDS:
+            return words.WORDS[name](self, node, local)
         if name in OPERATORS and (count := OPERATORS[name].arguments) is not None:
             return combined(name, self._arguments(node, local, count), position)
         if name in ("min", "max"):
@@ -378,28 +382,28 @@ class Names:
                 raise InputError(f"{message}; write abs(z)^2 - re(z)^2 for im(z)^2", position)
             return combined(name, [value], position)
         if name == "I":
-            return identity(self._axis(_counted(node, 1)[0], local))
+            return identity(self.size(counted(node, 1)[0], local))
         if name == "zeros":
-            shape = self._axis(_counted(node, 2)[0], local), self._axis(args[1], local)
+            shape = self.size(counted(node, 2)[0], local), self.size(args[1], local)
             # Unlike a plain 0, zeros(1, 1) must not take another shape.
             return Pending(shape, lambda _: ZERO) if shape == SCALAR else zeros(shape)
         if name == "if":
-            branches = [self._expression(arg, local) for arg in _counted(node, 3)[1:]]
+            branches = [self.expression(arg, local) for arg in counted(node, 3)[1:]]
             return combined("if", [self._formula(args[0], local), *branches], position)
         if name == "block":
             matrix, row, column = map(built, self._arguments(node, local, 3))
-            if self._of_statement and any(_has_two_partitions(matrix, side) for side in (0, 1)):
+            if self.is_of_statement and any(_has_two_partitions(matrix, side) for side in (0, 1)):
                 message = "this matrix has two partitions into blocks; multiply by selectors"
                 raise InputError(message, position)
             return _block(position, matrix, row, column)
         if name == "recurrence":
-            start, first, index = (built(self._expression(a, local)) for a in _counted(node, 6)[3:])
-            names = [_bound_name(arg) for arg in args[1:3]]
+            start, first, index = (built(self.expression(a, local)) for a in counted(node, 6)[3:])
+            names = [bound_name(arg) for arg in args[1:3]]
             variables = [fresh("integer"), fresh("real", first.shape)]
-            function = built(self._lambda(names, variables, args[0], local, self._expression))
+            function = built(self.binder(names, variables, args[0], local, self.expression))
             return combined(name, [function, start, first, index], position)
         if name in ("sum", "prod") and len(args) == 3:
-            eigenvalue = _bound_name(args[1])
+            eigenvalue = bound_name(args[1])
             self._spectral_sums += 1
             try:
                 return self._over_spectrum(f"eig{name}", args[0], eigenvalue, args[2], local)
@@ -407,12 +411,12 @@ class Names:
                 self._spectral_sums -= 1
         if name not in (*RANGE_BINDERS, "limit"):
             raise InputError(f"`{name}(...)` cannot stand in an expression", position)
-        _counted(node, 2 if name == "limit" else 4)
+        counted(node, 2 if name == "limit" else 4)
         bound = fresh("real" if name in ("integral", "root") else "integer")
-        drafts = [self._lambda([_bound_name(args[1])], [bound], args[0], local, self._expression)]
+        drafts = [self.binder([bound_name(args[1])], [bound], args[0], local, self.expression)]
         for place, limit in enumerate(args[2:]):
             is_infinite = place == 1 and (limit.op, limit.data) == ("name", "oo")
-            drafts.append(INFINITY if is_infinite else self._expression(limit, local))
+            drafts.append(INFINITY if is_infinite else self.expression(limit, local))
         return combined(name, drafts, position)
 
 
@@ -452,25 +456,8 @@ def _over_range(name: str, body: Node, formula: Term) -> Term:
     return make("and", *(make("defined", side) for side in partial), formula)
 
 
-def _is_sequence(term: Term) -> bool:
-    return term.op == "var" and term.data[1] == "sequence"
-
-
-def _reshaped(seed: Term, like: Term) -> Term:
-    return variable(seed.data[0], "real", like.shape)
-
-
-def _counted(call: Node, count: int) -> tuple[Node, ...]:
-    if len(call.args) != count:
-        wanted = f"{count} argument{'s' * (count != 1)}"
-        raise InputError(f"`{call.data}` takes {wanted}, not {len(call.args)}", call.position)
-    return call.args
-
-
-def _bound_name(node: Node) -> str:
-    if node.op != "name":
-        raise InputError("expected the name of the variable that ranges", node.position)
-    return str(node.data)
+def _is_called(term: Term) -> bool:
+    return term.op == "var" and term.data[1] in ("sequence", "function")
 
 
 def _block(position: int, matrix: Term, row: Term, column: Term) -> Term:

@@ -14,6 +14,7 @@ from ..numerics import values as at
 from ..numerics.intervals import Arithmetic
 from . import derivatives as d
 from . import domains as on
+from . import entries, relations
 from . import signatures as shape
 from .terms import ONE, OPERATORS, Domain, Operator, Signature, Term, make, number
 
@@ -25,12 +26,24 @@ def _opaque(signature: Signature, domain: Domain) -> Operator:
     return Operator(None, signature, domain, None, None, None, None)
 
 
-def _defined_as(arity: int, signature: Signature, meaning: Callable[..., Term]) -> Operator:
-    """It is defined, valued, enclosed and differentiated as `meaning` of its arguments is."""
+def _relation(arity: int | None, signature: Signature, meaning: Callable[..., Term]) -> Operator:
+    return Operator(arity, signature, on.EVERYWHERE, None, None, None, meaning)
+
+
+def _defined_as(
+    arity: int | None,
+    signature: Signature,
+    meaning: Callable[..., Term],
+    domain: Domain | None = None,
+) -> Operator:
+    """It is defined, valued, enclosed and differentiated as `meaning` of its arguments is.
+
+    `domain` may say more simply where that is.
+    """
     return Operator(
         arity,
         signature,
-        on.exactly(lambda *args: [make("defined", meaning(*args))]),
+        domain or on.exactly(lambda *args: [make("defined", meaning(*args))]),
         lambda evaluator, term: evaluator.matrix(meaning(*term.args)),
         lambda calculus, term: calculus.matrix(meaning(*term.args)),
         lambda term, slope, _: slope(meaning(*term.args)),
@@ -87,7 +100,20 @@ OPERATORS.update({
     "re": _opaque(shape.scalars, on.BY_A_FACT),
     "im": _opaque(shape.scalars, on.BY_A_FACT),
 
-    "apply": _opaque(shape.scalars, on.WHOLE_INDEX),
+    "unit": _Row(None, shape.vector_of_size, on.UNIT, at.unit, None, None, None),
+    "entry": _defined_as(None, shape.entry, entries.entry, on.ENTRY),
+    "entries": _defined_as(None, shape.vector_of_size, entries.entries, on.ENTRIES),
+    "diag": _defined_as(1, shape.diagonal, entries.diagonal, _ALWAYS),
+    ".*": _defined_as(None, shape.entrywise, entries.entrywise("mul"), _ALWAYS),
+    "./": _defined_as(None, shape.entrywise, entries.entrywise("div")),
+
+    "call": _Row(None, shape.call, _ALWAYS, at.by_law, None, None, None),
+    "grad": _Row(2, shape.point_of_function, on.DIFFERENTIABLE, at.by_law, None, None, None),
+    "prox": _Row(3, shape.point_of_function, on.PROX, at.by_law, None, None, None),
+    # The subgradient of least norm.
+    "least_subgradient": _Row(2, shape.point_of_function, on.CONVEX, at.by_law, None, None, None),
+
+    "apply": _opaque(shape.like_first, on.WHOLE_INDEX),
     "lambda": _opaque(shape.like_last, _ALWAYS),
     "sum": _Row(None, shape.like_first, on.RANGE, at.finite_sum, over.geometric_sum, None, None),
     "prod": _Row(None, shape.scalars, on.RANGE, at.finite_product, None, None, None),
@@ -97,6 +123,7 @@ OPERATORS.update({
     "root": _opaque(shape.scalars, on.BY_A_FACT),
     "limit": _opaque(shape.like_first, on.BY_A_FACT),
     "recurrence": _Row(None, shape.recurrence, on.RECURRENCE, at.recurrence, None, None, None),
+    "coupled": _Row(None, shape.coupled, on.RECURRENCE, at.coupled, None, None, None),
     "eigsum": _Row(None, shape.over_spectrum, on.SPECTRAL, at.over_spectrum, None, None, None),
     "eigprod": _Row(None, shape.over_spectrum, on.SPECTRAL, at.over_spectrum, None, None, None),
 
@@ -105,7 +132,21 @@ OPERATORS.update({
     **dict.fromkeys(("<", "<=", ">", ">="), _opaque(shape.order, _ALWAYS)),
     **dict.fromkeys(("and", "implies", "defined"), _opaque(shape.any_to_scalar, _ALWAYS)),
     "invertible": _opaque(shape.square_to_scalar, _ALWAYS),
-    "forall": _opaque(shape.any_to_scalar, on.BY_A_FACT),
+    **dict.fromkeys(("forall", "exists"), _opaque(shape.any_to_scalar, on.BY_A_FACT)),
     "eigall": _opaque(shape.over_spectrum, on.BY_A_FACT),
+    "convex": _relation(1, shape.of_function, relations.convex),
+    "strongly_convex": _relation(2, shape.of_function, relations.strongly_convex),
+    "differentiable": _relation(1, shape.of_function, relations.differentiable),
+    "smooth": _relation(2, shape.of_function, relations.smooth),
+    "subgradient": _relation(3, shape.of_function, relations.subgradient),
+    "minimizer": _relation(2, shape.of_function, relations.minimizer),
+    "lipschitz": _relation(2, shape.of_map, relations.pairwise("lipschitz")),
+    "monotone": _relation(1, shape.of_square_map, relations.pairwise("monotone")),
+    "strongly_monotone": _relation(2, shape.of_square_map, relations.pairwise("strongly_monotone")),
+    "cocoercive": _relation(2, shape.of_square_map, relations.pairwise("cocoercive")),
+    "projection": _relation(1, shape.of_square_map, relations.pairwise("projection")),
+    "eventually": _relation(None, shape.any_to_scalar, relations.eventually),
+    "big_o": _relation(None, shape.growth, relations.big_o),
+    "little_o": _relation(None, shape.growth, relations.little_o),
 })
 # fmt: on

@@ -7,7 +7,17 @@ from typing import Any
 
 from ..errors import InputError
 from .shapes import SCALAR, Shape, extent, fits, is_square, join, partitioned, shape_text
-from .terms import Term, is_integer, rows_of, swaps_axes
+from .terms import (
+    TAKES_FUNCTION,
+    Term,
+    input_shape,
+    is_function,
+    is_integer,
+    output_shape,
+    rows_of,
+    swaps_axes,
+    zeros,
+)
 
 
 def _common_shape(what: str, args: Sequence[Term]) -> Shape:
@@ -131,3 +141,88 @@ def over_spectrum(op: str, args: Sequence[Term], data: Any) -> Shape:
 def recurrence(op: str, args: Sequence[Term], data: Any) -> Shape:
     _require_scalars("the index of a recurrence", (args[1], args[3]))
     return _common_shape("make one recurrence of", (args[2], args[0], args[0].args[1]))
+
+
+def coupled(op: str, args: Sequence[Term], data: Any) -> Shape:
+    count, which = (len(args) - 3) // 2, args[-2]
+    _require_scalars("the index of a recurrence", args[-3:])
+    if which.op != "num" or which.data not in range(1, count + 1):
+        raise InputError(f"there are {count} recurrences here, counted from 1")
+    shapes = [
+        _common_shape("make one recurrence of", (args[count + i], args[i], args[0].args[1 + i]))
+        for i in range(count)
+    ]
+    return shapes[int(which.data) - 1]
+
+
+def _require_point(what: str, function: Term, point: Term) -> None:
+    if not is_function(function) or input_shape(function)[1] != 1 or output_shape(function)[1] != 1:
+        raise InputError(f"{what} needs a function from vectors to vectors or scalars")
+    if not fits(point.shape, input_shape(function)):
+        wanted, found = shape_text(input_shape(function)), shape_text(point.shape)
+        raise InputError(f"{what} needs a point that is {wanted}, not {found}")
+
+
+def call(op: str, args: Sequence[Term], data: Any) -> Shape:
+    _require_point(f"`{args[0].data[0]}`", *args)
+    return output_shape(args[0])
+
+
+def _of_function(op: str, args: Sequence[Term]) -> Term:
+    place, points = TAKES_FUNCTION[op]
+    function = args[place]
+    for point in [args[i] for i in points] or [zeros(input_shape(function))]:
+        _require_point(f"`{op}`", function, point)
+    _require_scalars(f"`{op}`", [a for i, a in enumerate(args) if i not in (place, *points)])
+    return function
+
+
+def of_map(op: str, args: Sequence[Term], data: Any) -> Shape:
+    _of_function(op, args)
+    return SCALAR
+
+
+def of_square_map(op: str, args: Sequence[Term], data: Any) -> Shape:
+    function = _of_function(op, args)
+    if not fits(input_shape(function), output_shape(function)):
+        raise InputError(f"`{op}` needs a map from a space to itself")
+    return SCALAR
+
+
+def of_function(op: str, args: Sequence[Term], data: Any) -> Shape:
+    if output_shape(_of_function(op, args)) != SCALAR:
+        raise InputError(f"`{op}` needs a function with scalar values")
+    return SCALAR
+
+
+def point_of_function(op: str, args: Sequence[Term], data: Any) -> Shape:
+    of_function(op, args, data)
+    return input_shape(args[0])
+
+
+def entry(op: str, args: Sequence[Term], data: Any) -> Shape:
+    _require_scalars("the index of an entry", args[1:])
+    return SCALAR
+
+
+def vector_of_size(op: str, args: Sequence[Term], data: Any) -> Shape:
+    _require_scalars(f"`{op}`", args[:1])
+    return args[1].shape[0], 1
+
+
+def diagonal(op: str, args: Sequence[Term], data: Any) -> Shape:
+    if args[0].shape[1] != 1:
+        raise InputError(f"`diag` needs a column vector, not {shape_text(args[0].shape)}")
+    return args[0].shape[0], args[0].shape[0]
+
+
+def entrywise(op: str, args: Sequence[Term], data: Any) -> Shape:
+    if not fits(args[0].shape, args[1].shape):
+        left, right = (shape_text(arg.shape) for arg in args)
+        raise InputError(f"`{op}` needs two of one shape, not {left} and {right}")
+    return args[0].shape
+
+
+def growth(op: str, args: Sequence[Term], data: Any) -> Shape:
+    _require_scalars("an order of growth", args[1:])
+    return SCALAR

@@ -6,12 +6,18 @@ from collections.abc import Iterable
 
 from .. import limits
 from ..errors import InputError
+from .inference import built, combined
 from .names import CONSTANTS, FUNCTIONS, Let, Names, is_word
 from .shapes import SCALAR, is_square, shape_text
-from .syntax import Node, Parser
-from .terms import RANGE_BINDERS, Term, conjuncts, make, variable, zeros
+from .syntax import Node, Parser, counted
+from .terms import OPERATORS, RANGE_BINDERS, TAKES_FUNCTION, Term, conjuncts, make, variable, zeros
 
-DECLARATIONS = ("dim", "real", "integer", "sequence", "matrix", "vector")
+DECLARATIONS = ("dim", "real", "integer", "sequence", "matrix", "vector", "function", "map", "set")
+_CLASSES = {
+    "function": ("convex", "strongly convex", "differentiable", "smooth", "lipschitz"),
+    "map": ("lipschitz", "monotone", "strongly monotone", "cocoercive"),
+    "set": ("convex",),
+}
 
 
 class Statement:
@@ -22,6 +28,7 @@ class Statement:
         self.variables: list[Term] = list(parent.variables) if parent else []
         self.hypotheses: list[Term] = list(parent.hypotheses) if parent else []
         self.conclusions: list[Term] = []
+        self._steps: int = parent._steps if parent else 0
         for line in lines:
             self.read(line)
 
@@ -29,7 +36,10 @@ class Statement:
     def read(self, line: str) -> None:
         parser = Parser(line)
         keyword = parser.expect(*DECLARATIONS, "let", "assume", "show").text
-        if keyword in DECLARATIONS:
+        known = len(self.hypotheses)
+        if keyword in _CLASSES:
+            self._functions(keyword, parser)
+        elif keyword in DECLARATIONS:
             self._declaration(keyword, parser)
         elif keyword == "let":
             self._let(parser)
@@ -39,11 +49,49 @@ class Statement:
             formulas = self.hypotheses if keyword == "assume" else self.conclusions
             formulas += conjuncts(self.names.formula(tree))
         parser.finish()
+        classes = {(h.op, h.args[0]) for h in self.hypotheses[known:] if h.op in TAKES_FUNCTION}
+        if classes:
+            limits.spend(len(self.names.properties))
+            self.names.properties |= classes
+
+    def _functions(self, keyword: str, parser: Parser) -> None:
+        tokens = parser.separated(parser.name)
+        parser.expect(":")
+        size = self.names.axis(parser.atom())
+        values = 1 if keyword == "function" else size
+        if keyword == "map":
+            parser.expect("->")
+            values = self.names.axis(parser.atom())
+        classes = []
+        while parser.accept(","):
+            classes.append(self._class(keyword, parser))
+        if keyword == "set" and not classes:
+            raise InputError("a set must be declared `, convex`", parser.peek().position)
+        for token in tokens:
+            declared = variable(
+                token.text, "set" if keyword == "set" else "function", (values, size)
+            )
+            self.names.declare(_plain(token.text, token.position), declared, token.position)
+            self.variables.append(declared)
+            for op, constants, position in classes:
+                self.hypotheses.append(built(combined(op, [declared, *constants], position)))
+
+    def _class(self, keyword: str, parser: Parser) -> tuple[str, list[Term], int]:
+        position, prefix = parser.peek().position, "strongly " * bool(parser.accept("strongly"))
+        word = parser.atom()
+        if word.op not in ("name", "call") or prefix + word.data not in _CLASSES[keyword]:
+            raise InputError(f"a {keyword} may be {', '.join(_CLASSES[keyword])}", position)
+        op = "projection" if keyword == "set" else (prefix + word.data).replace(" ", "_")
+        constants = counted(word, (OPERATORS[op].arguments or 1) - 1)
+        return op, [self.names.term(node) for node in constants], position
 
     def _declaration(self, keyword: str, parser: Parser) -> None:
         tokens = parser.separated(parser.name)
         sort, shape, properties = keyword, SCALAR, []
-        if keyword in ("matrix", "vector"):
+        if keyword == "sequence" and parser.accept(":"):
+            rows = self.names.axis(parser.atom())
+            shape = rows, self.names.axis(parser.atom()) if parser.accept("x", "*") else 1
+        elif keyword in ("matrix", "vector"):
             rows, columns = map(self.names.axis, parser.shape(keyword))
             shape = rows, columns
             while parser.accept(","):
@@ -98,7 +146,8 @@ class Statement:
         if let.parameters[:-1] != parameters[:-1]:
             raise InputError("both lines of a recurrence name the same parameters", head.position)
         body = self._resolved(body, set(parameters))
-        self.names.meanings[head.data] = Let(parameters, let.body, let.start, body)
+        self._steps += 1
+        self.names.meanings[head.data] = Let(parameters, let.body, let.start, body, self._steps)
 
     def _resolved(self, node: Node, local: set[str]) -> Node:
         """A `let` may use only earlier names, and its built-in words are marked as such, so that
@@ -111,11 +160,15 @@ class Statement:
                 if node.op == "name" or not is_word(word):
                     raise InputError(f"`{node.data}` is not declared", node.position)
                 node = node._replace(data=f"@{word}")
-        if node.op in ("for", "forall", "eigall"):
+        if node.op in ("for", "forall", "exists", "eigall", "eventually", "asymptotic"):
             raise InputError("`for` cannot stand in a `let`", node.position)
         args, head = node.args, []
         word = node.data.removeprefix("@") if node.op == "call" else None
-        if word in (*RANGE_BINDERS, "limit") and len(args) > 1:
+        if word not in FUNCTIONS and not str(node.data).startswith("@"):
+            word = None  # the user's own
+        if node.op == "lambda":
+            head, args, local = [self._resolved(args[0], local)], args[1:], local | {node.data}
+        if word in (*RANGE_BINDERS, "limit", "entries") and len(args) > 1:
             bound = {args[1].data} if args[1].op == "name" else set()
             args, head = args[2:], [self._resolved(args[0], local | bound), args[1]]
         return node._replace(args=(*head, *(self._resolved(arg, local) for arg in args)))

@@ -13,7 +13,7 @@ from .terms import COMPARISONS
 
 _TOKEN = re.compile(
     r" *(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    r"|(?P<name>[^\W\d]\w*|@\w+)|(?P<sign><=|>=|!=|->|[-+*/^'()\[\],;:=<>])|(?P<other>[^ ]))"
+    r"|(?P<name>[^\W\d]\w*|@\w+)|(?P<sign><=|>=|!=|->|\.[*/]|[-+*/^'()\[\],;:=<>])|(?P<other>[^ ]))"
 )
 _SORTS = ("integer", "real", "vector", "matrix")
 _Item = TypeVar("_Item")
@@ -115,6 +115,10 @@ class Parser:
     def formula(self) -> Node:
         """A formula or an expression: which one is wanted is checked later."""
         node = self._conjunction()
+        if token := self.accept("as"):
+            node = Node("asymptotic", token.position, (node,), self.name().text)
+            self.expect("->")
+            self.expect("oo")
         while token := self.accept("for"):
             node = self._quantified(node, token.position)
         return node
@@ -124,12 +128,16 @@ class Parser:
             name = self.name().text
             self.expect("in")
             return Node("eigall", position, (body, self.atom()), name)
+        if self.peek().text == "large" and self.peek(1).kind == "name":
+            self.expect("large")
+            return Node("eventually", position, (body,), self.name().text)
+        op = "exists" if self.peek(1).text in _SORTS and self.accept("some") else "forall"
         if self.peek().text in _SORTS and self.peek(1).kind == "name":
             sort, name = self.name().text, self.name().text
             one = Node("number", position, data=Fraction(1))
             shape = self.shape(sort) if sort in ("vector", "matrix") else (one, one)
             guard = self._conjunction() if self.accept("where") else Node("and", position)
-            return Node("forall", position, (body, guard, *shape), (name, sort))
+            return Node(op, position, (body, guard, *shape), (name, sort))
         guard = self._conjunction()
         if guard.op == "and" and self.peek().text == "for":  # `P for k >= 1 and Q for k >= 1`
             message = "`and` between two `for`s is ambiguous; use brackets, or a line for each"
@@ -152,6 +160,8 @@ class Parser:
 
     def _chain(self) -> Node:
         sides, signs = [self.expression()], []
+        if word := self.accept("in"):
+            return Node("member", word.position, (sides[0], self.atom()))
         while sign := self.accept(*COMPARISONS):
             signs.append(sign)
             sides.append(self.expression())
@@ -166,11 +176,12 @@ class Parser:
 
     def _product(self) -> Node:
         node = self._signed()
-        while sign := self.accept("*", "/"):
-            node = Node("mul" if sign.text == "*" else "div", sign.position, (node, self._signed()))
+        while sign := self.accept("*", "/", ".*", "./"):
+            op = {"*": "mul", "/": "div"}.get(sign.text, sign.text)
+            node = Node(op, sign.position, (node, self._signed()))
         token = self.peek()
         starts_operand = token.kind in ("name", "number") or token.text in ("(", "[")
-        if starts_operand and token.text not in ("and", "for"):
+        if starts_operand and token.text not in ("and", "for", "in", "as"):
             raise InputError(f"write `*` before `{token.text}` for a product", token.position)
         return node
 
@@ -179,8 +190,12 @@ class Parser:
             operand = self._nested(self._signed)
             return Node("neg", sign.position, (operand,)) if sign.text == "-" else operand
         node = self.atom()
-        while prime := self.accept("'"):
-            node = Node("transpose", prime.position, (node,))
+        while mark := self._postfix(node):
+            if mark.text == "'":
+                node = Node("transpose", mark.position, (node,))
+            else:
+                node = Node("entry", mark.position, (node, *self._items()))
+                self.expect("]")
         if caret := self.accept("^"):
             bare_t = self.peek(1 if self.peek().text == "-" else 0).text == "T"
             node = Node("pow", caret.position, (node, self._nested(self._signed)), bare_t)
@@ -188,6 +203,12 @@ class Parser:
             if last.text == "'":
                 raise InputError("a `'` after a power is ambiguous; write (A^-1)'", last.position)
         return node
+
+    def _postfix(self, operand: Node) -> Token | None:
+        """After a number or a space, `[` more likely begins a factor than an index."""
+        last = self._tokens[self._index - 1]
+        is_close = last.position + len(last.text) == self.peek().position
+        return self.accept("'", *["["] * (is_close and operand.op != "number"))
 
     def atom(self) -> Node:
         token = self.peek()
@@ -214,4 +235,26 @@ class Parser:
         return Node("blocks", token.position, tuple(c for row in rows for c in row), len(rows[0]))
 
     def _items(self) -> list[Node]:
-        return self.separated(lambda: self._nested(self.formula))
+        return self.separated(lambda: self._nested(self._item))
+
+    def _item(self) -> Node:
+        if self.peek(1).text != ":":
+            return self.formula()
+        name = self.name()
+        self.expect(":")
+        size = self.atom()
+        self.expect("->")
+        return Node("lambda", name.position, (size, self.expression()), name.text)
+
+
+def counted(call: Node, count: int) -> tuple[Node, ...]:
+    if len(call.args) != count:
+        wanted = f"{count} argument{'s' * (count != 1)}"
+        raise InputError(f"`{call.data}` takes {wanted}, not {len(call.args)}", call.position)
+    return call.args
+
+
+def bound_name(node: Node) -> str:
+    if node.op != "name":
+        raise InputError("expected the name of the variable that ranges", node.position)
+    return str(node.data)

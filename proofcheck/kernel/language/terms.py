@@ -12,10 +12,15 @@
 | sum, prod, sup, inf, integral, root  | lambda, low, high            |               |
 | limit; eigsum, eigprod, eigall       | lambda; lambda, matrix       |               |
 | recurrence                           | lambda, start, first, index  |               |
+| coupled                              | lambdas, firsts, start, which, index |       |
+| call                                 | a function or set, a point   |               |
+| entry; unit; entries                 | matrix, i, j; i, I; lambda, I |              |
+| exists, eventually; big_o, little_o  | lambda; two lambdas          |               |
 | a comparison, invertible, defined    | its arguments                |               |
 | and; forall                          | formulas; lambda of implies  |               |
 
-A sort is dim, integer, real (of any shape), symmetric, sequence, or complex (an eigenvalue).
+A sort is dim, integer, real (of any shape), symmetric, complex (an eigenvalue), sequence (with the
+shape of its values), function or set (k x n, for a map from n to k; a set is its projection).
 """
 
 from __future__ import annotations
@@ -35,7 +40,22 @@ if TYPE_CHECKING:
     from ..numerics.matrices import Matrix
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
-FORMULAS = (*COMPARISONS, "invertible", "defined", "and", "implies", "forall", "eigall")
+# The operators that take a function: its place among the arguments, and those of points.
+TAKES_FUNCTION: dict[str, tuple[int, tuple[int, ...]]] = {
+    **dict.fromkeys(("convex", "strongly_convex", "differentiable", "smooth"), (0, ())),
+    **dict.fromkeys(("lipschitz", "monotone", "strongly_monotone", "cocoercive"), (0, ())),
+    "projection": (0, ()), "subgradient": (1, (0, 2)), "minimizer": (1, (0,)),
+    "grad": (0, (1,)), "least_subgradient": (0, (1,)), "prox": (0, (2,)),
+}  # fmt: skip
+# Relations that the table of operators defines by other formulas.
+NAMED_RELATIONS = (
+    *(op for op in TAKES_FUNCTION if op not in ("grad", "least_subgradient", "prox")),
+    "eventually", "big_o", "little_o",
+)  # fmt: skip
+FORMULAS = (
+    *COMPARISONS, "invertible", "defined", "and", "implies", "forall", "exists", "eigall",
+    *NAMED_RELATIONS,
+)  # fmt: skip
 RANGE_BINDERS = ("sum", "prod", "sup", "inf", "integral", "root")
 _NEGATIONS = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
@@ -158,9 +178,44 @@ def make(op: str, *args: Term, data: Any = None) -> Term:
         args = tuple(part for arg in args for part in conjuncts(arg))
     if op in ("add", "and", "blocks") and len(args) == 1:
         return args[0]
+    if op in TAKES_FUNCTION:
+        args = tuple(map(_named, args))
     if op not in OPERATORS:
         raise InputError(f"there is no operator `{op}`")
     return _intern(op, args, data, OPERATORS[op].shape(op, args, data))
+
+
+def _named(function: Term) -> Term:
+    """`f` for the lambda `y -> f(y)`."""
+    if function.op == "lambda" and (body := function.args[-1]).op == "call":
+        if body.args[1] is function.args[0] and body.args[0].data[1] == "function":
+            return body.args[0]
+    return function
+
+
+def is_function(term: Term) -> bool:
+    return term.op == "lambda" or (term.op == "var" and term.data[1] in ("function", "set"))
+
+
+def input_shape(function: Term) -> Shape:
+    return function.args[0].shape if function.op == "lambda" else (function.shape[1], 1)
+
+
+def output_shape(function: Term) -> Shape:
+    return function.shape if function.op == "lambda" else (function.shape[0], 1)
+
+
+def declared_shape(value: Term, sort: str) -> Shape:
+    """The shape of a variable of this sort that could have this value."""
+    if sort in ("function", "set"):
+        return output_shape(value)[0], input_shape(value)[0]
+    return value.shape
+
+
+def system_of(coupled: Term) -> tuple[tuple[Term, ...], tuple[Term, ...], int]:
+    """The steps and first values of coupled recurrences, and which of them this is, from 0."""
+    count = (len(coupled.args) - 3) // 2
+    return coupled.args[:count], coupled.args[count:-3], int(coupled.args[-2].data) - 1
 
 
 def blocks(rows: Sequence[Sequence[Term]]) -> Term:

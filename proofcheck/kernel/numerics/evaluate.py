@@ -8,8 +8,9 @@ from fractions import Fraction
 from .. import limits
 from ..errors import KernelError, Rejected, TooLarge, Undecided
 from ..language.binding import integer_range
-from ..language.terms import INFINITY, OPERATORS, Term, conjuncts
+from ..language.terms import COMPARISONS, INFINITY, OPERATORS, Term, conjuncts
 from .intervals import Number, bounds, sign
+from .laws import Law
 from .matrices import LinearAlgebra, Matrix
 
 DEFAULT_DIGITS = 50
@@ -27,7 +28,7 @@ class Evaluator:
     """Every value is a matrix; a scalar is 1 x 1. What cannot be told raises `Undecided`.
 
     `known` gives the values of variables and of any other terms. `roots` holds guesses at the
-    square roots of matrices.
+    square roots of matrices, and `laws` what is known of functions.
     """
 
     def __init__(
@@ -35,11 +36,12 @@ class Evaluator:
         digits: int = DEFAULT_DIGITS,
         known: Mapping[Term, Matrix] | None = None,
         roots: Sequence[Matrix] = (),
+        laws: Sequence[Law] = (),
     ) -> None:
         if not 1 <= digits <= limits.DIGITS:
             raise TooLarge(f"the precision must be from 1 to {limits.DIGITS} digits")
         self.numbers = LinearAlgebra(digits)
-        self.roots = roots
+        self.roots, self.laws = roots, laws
         self._values = dict(known or {})
         self._bound: frozenset[Term] = frozenset()
         self._outer: Evaluator | None = None
@@ -97,6 +99,8 @@ class Evaluator:
             return self.numbers.determinant_and_inverse(self.matrix(args[0]))[1] is not None
         if op in ("forall", "eigall"):
             return self._holds_on_range(formula)
+        if op not in COMPARISONS:
+            raise Undecided(f"`{op}` cannot be evaluated")
         left, right = map(self.matrix, args[::-1] if op in ("<", "<=") else args)
         difference = self.numbers.minus(left, right)
         if op in ("=", "!="):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
@@ -11,7 +12,7 @@ from .. import limits
 from ..errors import Undecided
 from ..language.shapes import Axis, leaves
 from ..language.spectra import as_matrix_function
-from ..language.terms import INFINITY, Term, Value, rows_of
+from ..language.terms import INFINITY, Term, Value, rows_of, system_of
 from .evaluate import Evaluator, Undefined, geometric_ratio
 from .intervals import Number, bounds, is_zero, negative
 from .matrices import Matrix, transposed, unit_matrix
@@ -161,6 +162,50 @@ def recurrence(at: Evaluator, term: Term) -> Matrix:
     for time, _ in pairwise(at.indices(term, start, index)):
         value = at.call(step, time, value)
     return value
+
+
+def coupled(at: Evaluator, term: Term) -> Matrix:
+    steps, firsts, which = system_of(term)
+    start, index = term.args[-3], term.args[-1]
+    if at.integer(term, index) < at.integer(term, start):
+        raise Undefined(term)
+    times = list(at.indices(term, start, index))[:-1]
+    try:
+        values = [at.matrix(first) for first in firsts]
+        for time in times[:-1]:
+            values = [at.call(step, time, *values) for step in steps]
+    except Undefined:
+        # This one might not read the value that is undefined, so that refutes nothing.
+        raise Undecided("one of the coupled recurrences is undefined") from None
+    return at.call(steps[which], times[-1], *values) if times else values[which]
+
+
+def unit(at: Evaluator, term: Term) -> Matrix:
+    index, size = at.integer(term, term.args[0]), _size(term.shape[0])
+    if not 1 <= index <= size:
+        raise Undefined(term)
+    return [[Fraction(row == index)] for row in range(1, size + 1)]
+
+
+def by_law(at: Evaluator, term: Term) -> Matrix:
+    values = [at.matrix(arg) for arg in term.args[1:]]
+    for left, right, variables, guards in at.laws:
+        at.spend(1)
+        if (left.op, left.args[0]) != (term.op, term.args[0]):
+            continue
+        pairs = list(zip(left.args[1:], values, strict=True))
+        there = at.at({x: value for x, value in pairs if x in variables})
+        with suppress(Undecided, Undefined):
+            if all(_is_same(there.matrix(pattern), value) for pattern, value in pairs):
+                if all(map(there.holds, guards)):
+                    return there.matrix(right)
+    raise Undecided(f"nothing gives the value of `{term.op}` here")
+
+
+def _is_same(first: Matrix, second: Matrix) -> bool:
+    """Two equal intervals may hold different numbers, unless they are one value."""
+    is_exact = all(isinstance(entry, Fraction) for row in first for entry in row)
+    return first is second or (is_exact and first == second)
 
 
 def _each(at: Evaluator, term: Term) -> Iterator[Matrix]:

@@ -6,9 +6,22 @@ from functools import cache
 
 from ..errors import Rejected
 from ..language.binding import apply, shifted
+from ..language.domains import whole
 from ..language.shapes import fits
 from ..language.spectra import as_matrix_function
-from ..language.terms import COMPARISONS, FORMULAS, INFINITY, ONE, OPERATORS, Term, gap, make, zeros
+from ..language.terms import (
+    COMPARISONS,
+    FORMULAS,
+    INFINITY,
+    ONE,
+    OPERATORS,
+    Term,
+    gap,
+    make,
+    number,
+    system_of,
+    zeros,
+)
 from ..scope import Scope
 from ..steps import Step, field
 
@@ -78,6 +91,8 @@ def definition(scope: Scope, term: Term) -> Term:
         if branch is None:
             raise Rejected("neither the condition nor its negation has been shown")
         return branch
+    if op == "coupled":
+        return _coupled_step(scope, term)
     if op not in ("sum", "prod", "recurrence") or args[-1] is INFINITY:
         raise Rejected("this term has no definition to unfold")
     function, first, last = args[0], args[1], args[-1]
@@ -94,3 +109,19 @@ def definition(scope: Scope, term: Term) -> Term:
         return zeros(term.shape) if op == "sum" else ONE
     scope.require(make("<=", first, last), "whether the range is empty")
     return make("add" if op == "sum" else "mul", earlier, apply(function, last))
+
+
+def _coupled_step(scope: Scope, term: Term) -> Term:
+    steps, firsts, which = system_of(term)
+    start, index = term.args[-3], term.args[-1]
+    scope.require(make("and", *whole(start, index)), "that an index is an integer")
+    for argument in (*firsts, start, index):
+        scope.require_defined(argument)
+    if scope.holds(make("=", index, start)):
+        return firsts[which]
+    scope.require(make(">", index, start), "that the index is past the start")
+    before = shifted(index, -1)
+    earlier = [make("coupled", *term.args[:-2], number(i + 1), before) for i in range(len(steps))]
+    for value in earlier:
+        scope.require_defined(value)
+    return apply(steps[which], before, *earlier)

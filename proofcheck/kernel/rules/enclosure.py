@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -10,19 +10,20 @@ from typing import Any
 from .. import limits
 from ..errors import Rejected, Undecided
 from ..language.names import Names
-from ..language.terms import FALSE, Term, conjuncts
+from ..language.terms import FALSE, Term, conjuncts, is_function
 from ..numerics.evaluate import DEFAULT_DIGITS, Evaluator
 from ..numerics.intervals import Number
+from ..numerics.laws import laws_in
 from ..numerics.matrices import Matrix
 from ..steps import Step, field, typed
 
 
 def evaluator_for(
     record: Mapping[str, Any],
-    facts: Iterable[Term] = (),
+    facts: Collection[Term] = (),
     given: Mapping[Term, Matrix] | None = None,
 ) -> Evaluator:
-    """An evaluator at the record's `digits` and `roots`, which knows `low <= x <= high` facts."""
+    """An evaluator at the record's `digits` and `roots`. It knows laws and `low <= x <= high`."""
     digits = field(record, "digits", int, DEFAULT_DIGITS)
     plain = Evaluator(digits)
     texts = field(record, "roots", list, [])
@@ -35,7 +36,7 @@ def evaluator_for(
             if term is again and term.is_scalar and not fact.free:
                 ends = plain.number(low), plain.number(high)
                 known[term] = [[ends[0] if low is high else plain.numbers.hull(*ends)]]
-    return Evaluator(digits, {**known, **(given or {})}, roots)
+    return Evaluator(digits, {**known, **(given or {})}, roots, list(laws_in(facts)))
 
 
 def order_of(record: Mapping[str, Any]) -> int:
@@ -69,6 +70,6 @@ def evaluate(step: Step) -> Term:
         if not evaluator.fails(formula):
             raise Rejected("the formula does not evaluate to false or undefined")
         return FALSE
-    if step.shows.free or not evaluator.holds(step.shows):
+    if not all(map(is_function, step.shows.free)) or not evaluator.holds(step.shows):
         raise Rejected("it does not evaluate to true")
     return step.shows

@@ -7,7 +7,7 @@ from ..instances import require_value_for
 from ..language.binding import apply
 from ..language.domains import necessary
 from ..language.spectra import as_real_formula
-from ..language.terms import Term, make, negation, variable
+from ..language.terms import OPERATORS, TAKES_FUNCTION, Term, make, negation, variable
 from ..steps import Step, defined_term, field, typed
 
 
@@ -61,6 +61,45 @@ def specialise(step: Step) -> Term:
         guard, formula = apply(formula.args[0], value).args
         step.scope.require(guard, "the guard")
     return formula
+
+
+def witness(step: Step) -> Term:
+    """What holds for one value, holds for some."""
+    if step.shows.op != "exists":
+        raise Rejected("`shows` must hold `for some` value")
+    function, value = step.shows.args[0], step.term("at")
+    require_value_for("the witness", function.args[0].data[1], function.args[0].shape, value)
+    step.scope.require(apply(function, value), "the formula at the witness")
+    return step.shows
+
+
+def obtain(step: Step) -> Term:
+    """What follows from a formula about a new variable, follows if that holds for some value."""
+    formula, name = step.formula("of"), field(step.record, "fix", str)
+    if formula.op != "exists" or not name.isidentifier():
+        raise Rejected("`of` must hold `for some` value, which `fix` names")
+    step.scope.require(formula, "that there is such a value")
+    inner, bound = step.scope.assuming([]), formula.args[0].args[0]
+    fixed = variable(name, bound.data[1], bound.shape)
+    inner.names.declare(name, fixed)
+    inner.add(apply(formula.args[0], fixed))
+    step.subproof(inner, step.record.get("steps"), step.shows)
+    return step.shows
+
+
+def definition(step: Step) -> Term:
+    """A named relation between defined terms says the same as its definition."""
+    relation = step.formula("of")
+    meaning = OPERATORS[relation.op].definition
+    if meaning is None:
+        raise Rejected("`of` must be one relation that has a definition")
+    step.scope.require_defined(relation)
+    if relation.op in TAKES_FUNCTION:
+        step.checker.tiers.add("functions")
+    both = (relation, meaning(*relation.args))
+    if not any(map(step.scope.holds, both)):
+        raise Rejected("neither the relation nor its definition has been shown")
+    return make("and", *both)
 
 
 def eigenvalues(step: Step) -> Term:

@@ -1,0 +1,195 @@
+"""`definition`, `witness`, `obtain`, coupled recurrences, functions as values, and tables."""
+
+import pytest
+from kernel.writing import accept, by, numbered, proof, refutation, reject, step
+
+CONVEX = "dim n | function f : n, convex | vector v, w : n | "
+ABOVE = "f(y) >= f(v) for vector y : n"
+
+
+def test_a_relation_and_its_definition_give_each_other():
+    of = {"of": "minimizer(v, f)"}
+    accept(by("definition", f"{CONVEX}assume minimizer(v, f) | show {ABOVE}", **of))
+    accepted = accept(by("definition", f"{CONVEX}assume {ABOVE} | show minimizer(v, f)", **of))
+    assert "functions" in accepted.tiers
+
+
+@pytest.mark.parametrize(
+    ("lines", "of", "reason"),
+    [
+        (f"assume minimizer(w, f) | show {ABOVE}", "minimizer(v, f)", "neither"),
+        (f"assume minimizer(w, f) | show {ABOVE}", "minimizer(w, f)", "what it shows"),
+        ("show v = v", "v = v", "has a definition"),
+        ("real c | show lipschitz(f, 1/c)", "lipschitz(f, 1/c)", "to be defined"),
+    ],
+)
+def test_what_definition_rejects(lines, of, reason):
+    reject(by("definition", CONVEX + lines, of=of), reason)
+
+
+def test_a_relation_is_plain_only_at_equal_arguments():
+    text = "dim n | real L | function f : n, smooth(L) | function h : n | vector v : n | show %s"
+    accept(proof(text % "smooth(f, 2*L/2) and differentiable(f) and defined(grad(f, v))"))
+    for formula in ("smooth(f, 2*L)", "smooth(h, L)", "convex(f)", "differentiable(h)"):
+        reject(proof(text % formula), "conclusion 1")
+    reject(proof(text % "defined(grad(y : n -> norm(y), v))"), "conclusion 1")
+
+
+def test_prox_needs_a_positive_step():
+    accept(proof(CONVEX + "show defined(prox(f, 1, v))"))
+    reject(proof(CONVEX + "show defined(prox(f, 0, v))"), "conclusion 1")
+
+
+def test_witness():
+    text = "real x | show k > 0 for some integer k"
+    accept(by("witness", text, at="1"))
+    reject(by("witness", text, at="0"), "at the witness")
+    reject(by("witness", text, at="1/2"), "not an integer")
+    reject(by("witness", "real x | show y = y for some real y", at="1/x"), "to be defined")
+    reject(by("witness", "show y > 0 for real y", at="1"), "for some")
+
+
+SOME = "x > y^2 for some real y"
+
+
+def test_obtain():
+    def record(assumed, shown, fix="z"):
+        steps = [step("algebra", "x > 0", as_=f"(x - {fix}^2) + {fix}^2")]
+        return by(
+            "obtain", f"real x | assume {assumed} | show {shown}", of=SOME, fix=fix, steps=steps
+        )
+
+    accept(record(SOME, "x > 0"))
+    reject(record(SOME, "x > 1"), "goal of a subproof")
+    reject(record(SOME, "x > 0", fix="x"), "declared twice")
+    reject(record("x > -1", "x > 0"), "there is such a value")
+    reject(by("obtain", "real x | assume x = 1 | show x > 0", of="x = 1", fix="z"), "for some")
+
+
+PAIR = (
+    "integer T | real c | let p(0) = 0 | let q(0) = 1 | let p(k + 1) = q(k) | "
+    "let q(k + 1) = p(k + 1) + %s | "
+)
+
+
+def test_coupled_recurrences_unfold():
+    text = PAIR % "p(k)"
+    accept(by("unfold", text + "show q(0) = 1", term="q(0)"))
+    accept(by("unfold", text + "show q(2) = q(1) + p(1)", term="q(2)"))
+    reject(by("unfold", text + "show p(2) = p(1)", term="p(2)"), "what it shows")
+    reject(by("unfold", text + "show p(T + 1) = q(T)", term="p(T + 1)"), "past the start")
+    reject(by("unfold", text + "show p(3/2) = q(1/2)", term="p(3/2)"), "is an integer")
+    reject(by("unfold", PAIR % "1/p(k)" + "show p(2) = q(1)", term="p(2)"), "to be defined")
+
+
+def test_entries_are_linear_and_defined_in_range():
+    text = "dim n | integer i | vector v, w : n | %sshow (2*v + w)[i] = 2*v[i] + w[i]"
+    accept(proof(text % "assume 1 <= i <= n | "))
+    reject(proof(text % "assume 1 <= i | "), "conclusion 1")
+    accept(proof("real a, b | show [a; b][2] = b"))
+    reject(proof("real a, b | show [a; b][1] = b"), "conclusion 1")
+    reject(proof("real a, b | show [a; b][3] = 0"), "conclusion 1")
+
+
+def using(lemma, steps, text, given):
+    lemmas = [
+        {"name": "l", "statement": lemma.split(" | "), "steps": numbered(steps, iter(range(9)))}
+    ]
+    record = by("lemma", text, name="l", with_=given)
+    record["evidence"]["lemmas"] = lemmas
+    return record
+
+
+def test_a_function_must_be_total_and_keeps_its_point_undefined():
+    lemma = "function f : 1 | real x | assume defined(f(1/x)) | show defined(1/x)"
+    text = "real z | show defined(1/z)"
+    reject(using(lemma, [], text, {"f": "y -> 0", "x": "z"}), "hypothesis 1")
+    reject(using(lemma, [], text, {"f": "y -> 1/y", "x": "z"}), "defined everywhere")
+    reject(using(lemma, [], text, {"f": "y -> [y; y]", "x": "z"}), "wrong shape")
+    reject(using(lemma, [], "sequence a | " + text, {"f": "a", "x": "z"}), "is no function")
+    accept(using(lemma, [], "show defined(1/2)", {"f": "y -> y", "x": "2"}))
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_accepted"),
+    [
+        ("a(1) = a(1)", True),
+        ("a(0) = a(0)", False),
+        ("sum(a(k), k, 1, 5) = sum(a(k), k, 1, 5)", True),
+        ("sum(a(k), k, 0, 5) = sum(a(k), k, 0, 5)", False),
+        ("a(k) = a(k) for integer k where k > 0", True),
+        ("a(k) = a(k) for integer k where k >= 0", False),
+        ("k = k for integer k where a(k) > 0", False),
+    ],
+)
+def test_a_sequence_must_be_defined_only_where_it_is_read(formula, is_accepted):
+    value = "1/k" if "sum" not in formula else "sqrt(k - 1)"
+    record = using(f"sequence a | show {formula}", [], "show 0 = 0", {"a": f"k -> {value}"})
+    accept(record) if is_accepted else reject(record, "wherever it is read")
+
+
+def tabled(text, kind, constants, rows, **evidence):
+    table = {"class": kind, "constants": constants, "rows": rows}
+    return refutation(text, {"f": "f"}, tables={"f": table}, **evidence)
+
+
+@pytest.mark.parametrize(
+    ("declared", "kind", "constants", "fitting", "misfit"),
+    [
+        ("function f : 1, strongly convex(0), smooth(1)", "smooth", ["0", "1"],
+         ["1", "1/2", "1"], ["1", "0.6", "1"]),
+        ("function f : 1, smooth(2)", "smooth", ["-2", "1"], ["1", "-1", "-2"], ["1", "1", "2"]),
+        ("function f : 1, strongly convex(2)", "strongly_convex", ["2"],
+         ["1", "1", "5"], ["1", "0.9", "5"]),
+        ("function f : 1, lipschitz(1)", "convex_lipschitz", ["1"],
+         ["1", "1", "1"], ["1", "1", "2"]),
+        ("map f : 1 -> 1, lipschitz(2)", "lipschitz", ["2"], ["1", "-2"], ["1", "3"]),
+        ("map f : 1 -> 1, strongly monotone(1)", "strongly_monotone", ["1"],
+         ["1", "1"], ["0", "1"]),
+        ("map f : 1 -> 1, cocoercive(1/2)", "cocoercive", ["1/2"], ["1", "2"], ["1", "3"]),
+        ("map f : 1 -> 1 | assume projection(f)", "projection", [], ["1", "1/2"], ["1", "2"]),
+    ],
+)  # fmt: skip
+def test_a_table_must_be_interpolable(declared, kind, constants, fitting, misfit):
+    text, origin = f"{declared} | show f(1) = f(0)", ["0"] * len(fitting)
+    assert "functions" in accept(tabled(text, kind, constants, [origin, fitting])).tiers
+    reject(tabled(text, kind, constants, [origin, misfit]), "no function of the class")
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "constants", "rows", "reason"),
+    [
+        ("map f : 1 -> 1, lipschitz(-1) | show f(0) = 1", "lipschitz", ["-1"], [["0", "0"]],
+         "fits"),
+        ("function f : 1 | show f(0) = 1", "smooth", ["2", "1"], [["0", "0", "0"]], "fits"),
+        ("map f : 1 -> 1 | show f(2) = 1", "lipschitz", ["1"], [["0", "0"]], "does not evaluate"),
+        ("map f : 1 -> 1, monotone, lipschitz(1) | show f(0) = 1", "lipschitz", ["1"], [["0", "0"]],
+         "hypothesis 1"),
+        ("function f : 1 | assume f(y) >= 0 for real y | show f(0) = 1", "smooth", ["0", "1"],
+         [["0", "0", "0"]], "hypothesis 1"),
+        ("map f : 1 -> 1 | show f(0) = 1", "monotone", [], [["0", "0"]], "interpolation theorem"),
+        ("map f : 1 -> 1 | show f(0) = 1", "lipschitz", [], [["0", "0"]], "where it needs 1"),
+        ("map f : 1 -> 1 | show f(0) = 1", "lipschitz", ["1"], [], "from 1 to"),
+    ],
+)  # fmt: skip
+def test_what_a_table_does_not_refute(text, kind, constants, rows, reason):
+    reject(tabled(text, kind, constants, rows), reason)
+
+
+@pytest.mark.parametrize(
+    ("law", "shown", "is_accepted"),
+    [
+        ("f(y) = 2*y for real y", "f(f(3)) = 12", True),
+        ("f(y) = 2*y for real y", "f(3) = 5", False),
+        ("f(y) = 2*y for real y where y > 0", "f(-1) = -2", False),
+        ("f(y) = 2*y for integer y", "f(1/2) = 1", False),
+        ("f(y^2) = 1 for real y", "f(-1) = 1", False),
+        ("f(1) = 2 for real y where y < y", "f(1) = 2", False),
+        ("f(sqrt(2)) = 1", "f(sqrt(2 + 1e-90)) = 1", False),
+        ("h(1) = 1", "f(1) = 1", False),
+    ],
+)
+def test_a_known_equation_gives_a_function_its_value(law, shown, is_accepted):
+    steps = step("known", law), step("evaluate", shown, from_=[1])
+    record = proof(f"function f, h : 1 | assume {law} | show {shown}", *steps)
+    accept(record) if is_accepted else reject(record, "step 2")
