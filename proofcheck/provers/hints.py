@@ -12,7 +12,6 @@ from ..claims.model import Claim, Hint
 from ..claims.uses import lemma_values
 from ..kernel.citations import Citation
 from ..kernel.errors import KernelError
-from ..kernel.instances import is_total
 from ..kernel.language.shapes import Axis
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import Term, conjuncts, is_integer, make, negation
@@ -244,11 +243,8 @@ class GuidedProof:
         """Apply a proved lemma and note its conclusion, or say what stood in the way."""
         rule, lemma = self._cited(name)
         _, hypotheses, conclusion = instantiated(lemma, values)
-        for variable, value in values.items():
-            if isinstance(value, Term):
-                is_defined = is_total(value) if value.op == "lambda" else make("defined", value)
-                if not proof.establish(is_defined, effort):
-                    return f"the value of `{variable}` was not shown to be defined"
+        if variable := proof.undefined_value(lemma, values, effort):
+            return f"the value of `{variable}` was not shown to be defined"
         for hypothesis in conjuncts(hypotheses):
             if not proof.establish(hypothesis, effort):
                 return f"its hypothesis {plain_text(hypothesis, self._names)} was not shown"

@@ -11,12 +11,14 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from enum import IntEnum
 from functools import partial
 from itertools import chain, count
 from typing import Any, NamedTuple, TypeVar
 
-from ..kernel.errors import KernelError
+from ..kernel.errors import KernelError, Rejected
+from ..kernel.instances import is_total, where_read
 from ..kernel.language.binding import apply, substitute
 from ..kernel.language.domains import necessary, sufficient
 from ..kernel.language.names import CONSTANTS, FUNCTIONS, Names
@@ -349,13 +351,28 @@ class Proof:
         wanted = conjuncts(conclusion) if shows is None else (shows,)
         if all(formula in self.scope.facts for formula in wanted):
             return True
-        terms = [v for v in given.values() if isinstance(v, Term) and v.op != "lambda"]
-        if not (all(map(self.define, terms)) and self.establish(hypotheses)):
+        if self.undefined_value(statement, values) or not self.establish(hypotheses):
             return False
         return all(
             formula in self.scope.facts or self.step(rule, formula, name=name, with_=given)
             for formula in wanted
         )
+
+    def undefined_value(
+        self, statement: Statement, values: Mapping[str, Term | Axis], effort: Effort = Effort.FULL
+    ) -> str | None:
+        """The first variable whose value is not shown to be defined. A function must be so
+        everywhere, and a sequence only where the statement reads it."""
+        terms, sizes = _meanings(statement, values)
+        whole = make("and", *statement.hypotheses, *statement.conclusions)
+        for x, value in sorted(terms.items(), key=lambda pair: pair[1].op == "lambda"):
+            needed = is_total(value) if value.op == "lambda" else make("defined", value)
+            if x.data[1] == "sequence" and not self.holds(needed):
+                with suppress(Rejected):  # the statement takes the sequence as a whole
+                    needed = substitute(where_read(whole, [x]), terms, sizes)
+            if not self.establish(needed, effort):
+                return str(x.data[0])
+        return None
 
     # Subproofs
 
@@ -451,10 +468,10 @@ def _truncate(table: dict[Any, Any], length: int) -> None:
         table.popitem()
 
 
-def instantiated(
+def _meanings(
     statement: Statement, values: Mapping[str, Term | Axis]
-) -> tuple[dict[str, Term | str], Term, Term]:
-    """The `with` of a step, and the statement's hypotheses and conclusion at those values."""
+) -> tuple[dict[Term, Term], dict[str, Axis]]:
+    """The values by variable, and the sizes that are given or that their shapes imply."""
     sizes = {name: value for name, value in values.items() if not isinstance(value, Term)}
     terms: dict[Term, Term] = {}
     for declared in statement.variables:
@@ -466,6 +483,14 @@ def instantiated(
             ):
                 if isinstance(axis, str):
                     sizes.setdefault(axis, actual)
+    return terms, sizes
+
+
+def instantiated(
+    statement: Statement, values: Mapping[str, Term | Axis]
+) -> tuple[dict[str, Term | str], Term, Term]:
+    """The `with` of a step, and the statement's hypotheses and conclusion at those values."""
+    terms, sizes = _meanings(statement, values)
     given: dict[str, Term | str] = {
         declared.data[0]: terms.get(declared) or axis_text(sizes[declared.data[0]])
         for declared in statement.variables

@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from ...kernel.errors import Rejected
-from ...kernel.instances import is_total
 from ...kernel.language.domains import necessary
 from ...kernel.language.shapes import Axis
 from ...kernel.language.terms import Term, conjuncts, subterms
@@ -42,10 +41,7 @@ class Instance:
 
     def show(self, conclusion: Term | None = None) -> bool:
         """Search for the hypotheses, and give a step to this conclusion, or to each."""
-        proof = self._proof
-        sequences = (v for v in self.values.values() if isinstance(v, Term) and v.op == "lambda")
-        are_total = all(proof.establish(is_total(sequence)) for sequence in sequences)
-        return are_total and proof.textbook(self.name, conclusion, **self.values)
+        return self._proof.textbook(self.name, conclusion, **self.values)
 
     def facts(self) -> list[Lemma]:
         return [Lemma(formula, partial(self.show, formula)) for formula in self.conclusions]
