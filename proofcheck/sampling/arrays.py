@@ -78,6 +78,15 @@ def trace(x: Array) -> Array:
     return np.asarray(np.trace(x, axis1=-2, axis2=-1)[..., None, None])
 
 
+def unit(index: Array, identity: Array) -> Array:
+    hits = index == np.arange(1, identity.shape[-1] + 1)[:, None]
+    return np.where(hits.any(axis=-2, keepdims=True), hits, np.nan)
+
+
+def entry(x: Array, row: Array, column: Array) -> Array:
+    return np.asarray(transposed(unit(row, transposed(x))) @ x @ unit(column, x))
+
+
 def joined(grid: Sequence[Sequence[Array]]) -> Array:
     lead = np.broadcast_shapes(*(cell.shape[:-2] for row in grid for cell in row))
     rows = [[np.broadcast_to(cell, lead + cell.shape[-2:]) for cell in row] for row in grid]

@@ -18,7 +18,7 @@ from ..kernel import limits
 from ..kernel.errors import Rejected
 from ..kernel.language.binding import integer_range
 from ..kernel.language.shapes import extent
-from ..kernel.language.terms import COMPARISONS, INFINITY, Term, rows_of
+from ..kernel.language.terms import COMPARISONS, INFINITY, NAMED_RELATIONS, Term, rows_of, system_of
 from . import arrays
 from .arrays import Array
 from .operators import MEANINGS
@@ -157,6 +157,28 @@ class Floats:
             state = np.where(goes_on, self._call(term.args[0], index, state), state)
         return np.where(is_bad | (last < start), np.nan, state)
 
+    def _coupled(self, term: Term) -> Array:
+        steps, firsts, which = system_of(term)
+        start, last = self._value(term.args[-3]), self._value(term.args[-1])
+        indices, inside, is_bad = self._indices(start, last)
+        states = [self._value(first) for first in firsts]
+        for index, goes_on in zip(indices[:-1], inside[1:], strict=True):
+            states = [
+                np.where(goes_on, self._call(step, index, *states), state)
+                for step, state in zip(steps, states, strict=True)
+            ]
+        return np.where(is_bad | (last < start), np.nan, states[which])
+
+    def _entries(self, term: Term) -> Array:
+        indices = self._along_new_axis(np.arange(1.0, shape_of(term, self.sizes)[0] + 1))
+        each = self._call(term.args[0], indices) + 0 * indices
+        return np.moveaxis(each[..., 0], 0, -2)
+
+    def _unknown(self, term: Term) -> Array:
+        """A function has values once `functions` has put a formula in its place."""
+        self.rough[:] = True
+        return np.full((1, *shape_of(term, self.sizes)), np.nan)
+
     def _over_range(self, term: Term) -> Array:
         indices, inside, is_bad = self._indices(*map(self._value, term.args[1:]))
         combine, neutral = _REDUCTIONS[term.op]
@@ -201,6 +223,9 @@ class Floats:
             return np.asarray((each + 0 * spectrum.real).min(axis=0))
         if op == "forall":
             return self._margin_on_range(formula, by_sides)
+        if op in (*NAMED_RELATIONS, "exists"):  # no finite number of values shows it false
+            self.rough[:] = True
+            return np.ones((1, 1, 1))
         if op not in COMPARISONS:
             raise NotImplementedError(f"floats have no meaning for `{op}`")
         left, right = map(self._value, args[::-1] if op in ("<", "<=") else args)
@@ -260,6 +285,9 @@ FORMS: dict[str, Callable[[Floats, Term], Array]] = {
     "if": Floats._choice,
     "apply": Floats._application,
     "recurrence": Floats._recurrence,
+    "coupled": Floats._coupled,
+    "entries": Floats._entries,
+    **dict.fromkeys(("call", "grad", "prox", "least_subgradient"), Floats._unknown),
     "limit": Floats._limit,
     "integral": Floats._integral,
     "root": Floats._root,

@@ -49,6 +49,11 @@ MEANINGS: dict[str, Meaning] = {
     "max": Meaning(np.maximum, max, False),
     "floor": Meaning(arrays.floor, lambda x: mp.floor(values.snapped(x)), False),
     "factorial": Meaning(arrays.factorial, values.factorial, True),
+    "unit": Meaning(arrays.unit, values.unit, False),
+    "entry": Meaning(arrays.entry, values.entry, False),
+    "diag": Meaning(lambda x: x * np.eye(x.shape[-2]), values.diagonal, True),
+    ".*": Meaning(np.multiply, operator.mul, True),
+    "./": Meaning(arrays.quotient, values.entrywise_quotient, True),
     "re": Meaning(np.real, mp.re, True),
     "im": Meaning(lambda x: np.imag(x) + 0 * np.real(x), mp.im, True),
 }

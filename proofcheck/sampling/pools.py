@@ -54,6 +54,18 @@ def sequences(is_wide: bool) -> Array:
 
 
 @cache
+def tables(rows: int, columns: int, is_wide: bool) -> Array:
+    """Sequences of matrices: with unrelated entries, and along one direction."""
+    runs = sequences(is_wide)
+    if rows == columns == 1:
+        return runs
+    rng = np.random.default_rng([rows, columns])
+    unrelated = rng.choice(runs[:, 0], (len(runs), rows, columns))
+    aligned = runs[:, None] * rng.integers(-1, 2, (len(runs), rows, columns, 1))
+    return np.concatenate([unrelated, aligned]).reshape(-1, rows, columns * SEQUENCE_LENGTH)
+
+
+@cache
 def matrices(rows: int, columns: int, is_symmetric: bool, is_wide: bool) -> Array:
     rng = np.random.default_rng([rows, columns])
 

@@ -31,6 +31,9 @@ class Real:
             return pools.numbers(False, is_wide)
         return pools.matrices(rows, columns, isinstance(self, Symmetric), is_wide)
 
+    def zero(self, rows: int, columns: int) -> Array:
+        return np.zeros((rows, columns))
+
     def magnitude(self, values: Array) -> Array:
         """What the rounding error of each entry is relative to."""
         return largest(values)
@@ -90,23 +93,30 @@ class Integer(Real):
 
 
 class Table(Real):
-    """A sequence, as a row of its values at 0, 1, 2 ... It is constant beyond both ends."""
+    """A sequence. Each entry is a run of its values at 0, 1, 2 ..., constant beyond both ends."""
 
     has_generic_values = is_matrix = False
 
     def stock(self, rows: int, columns: int, is_wide: bool) -> Array:
-        return pools.sequences(is_wide)
+        return pools.tables(rows, columns, is_wide)
+
+    def zero(self, rows: int, columns: int) -> Array:
+        return np.zeros((rows, columns * pools.SEQUENCE_LENGTH))
 
     def magnitude(self, values: Array) -> Array:
         return np.abs(values)
 
+    def terms(self, tables: Array) -> Array:
+        """With the index as a further axis, before the rows."""
+        return np.moveaxis(tables.reshape(*tables.shape[:-1], -1, pools.SEQUENCE_LENGTH), -1, -3)
+
     def at(self, tables: Array, index: Array) -> Array:
-        place = np.clip(np.nan_to_num(index), 0, tables.shape[-1] - 1).astype(int)
-        entry = tables[np.arange(len(tables))[:, None, None], 0, place]
+        place = np.clip(np.nan_to_num(index), 0, pools.SEQUENCE_LENGTH - 1).astype(int)
+        entry = self.terms(tables)[np.arange(len(tables)), place[..., 0, 0]]
         return np.where(index % 1 == 0, entry, np.nan)
 
     def literal(self, value: Array) -> Term:
-        entries = [number(rationals.fraction(entry)) for entry in value[0]]
+        entries = [rationals.literal(entry) for entry in self.terms(value)]
         k, body = fresh("integer"), entries[-1]
         for index in reversed(range(len(entries) - 1)):
             if entries[index] is not entries[index + 1]:
@@ -114,10 +124,12 @@ class Table(Real):
         return bind([k], body)
 
     def _simpler_wholes(self, value: Array) -> list[Array]:
-        index = np.arange(value.shape[-1])
-        settled = [value[..., index.clip(0, end)] for end in index]
-        ended = [value * (index < end) for end in index]
-        return [*super()._simpler_wholes(value), *settled, value[..., index.clip(1)], *ended]
+        places, ends = np.arange(value.shape[-1]), range(pools.SEQUENCE_LENGTH)
+        index = places % pools.SEQUENCE_LENGTH
+        settled = [value[..., places - index + index.clip(0, end)] for end in ends]
+        ended = [value * (index < end) for end in ends]
+        later = value[..., places + (index == 0)]
+        return [*super()._simpler_wholes(value), *settled, later, *ended]
 
 
 TABLE = Table()

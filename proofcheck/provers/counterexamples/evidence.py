@@ -138,7 +138,7 @@ def _completed(
     values = dict(given)
     for x in (*question.statement.variables, *question.witnesses, *question.helpers):
         if x not in values and x.data[1] != "dim":
-            values[x] = sort_of(x).literal(np.zeros(shape_of(x, sizes)))
+            values[x] = sort_of(x).literal(sort_of(x).zero(*shape_of(x, sizes)))
     k = fresh("integer")
     for x, formula in question.formulas:
         values[x] = bind([k], tidied(apply(substitute(formula, values, sizes), k)))

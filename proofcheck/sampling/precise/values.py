@@ -67,6 +67,28 @@ def determinant(x: Value) -> Real:
     return mp.mpf(mp.det(mp.matrix(x.tolist()))) if is_matrix(x) else x
 
 
+def unit(index: Real, identity: Value) -> Value:
+    place = _place(index, len(as_array(identity)))
+    return identity[:, [place]] if is_matrix(identity) else identity
+
+
+def entry(x: Value, row: Real, column: Real) -> Real:
+    rows, columns = as_array(x).shape
+    return as_array(x)[_place(row, rows), _place(column, columns)]
+
+
+def _place(index: Real, size: int) -> int:
+    return int(_inside("entry", index, mp.isint(index) and 1 <= index <= size)) - 1
+
+
+def diagonal(x: Value) -> Value:
+    return np.diag(x[:, 0]) * mp.one if is_matrix(x) else x
+
+
+def entrywise_quotient(x: Value, y: Value) -> Value:
+    return np.frompyfunc(quotient, 2, 1)(x, y)
+
+
 def norm(x: Value) -> Real:
     return max(mp.svd_r(mp.matrix(x.tolist()), compute_uv=False)) if is_matrix(x) else abs(x)
 
