@@ -6,12 +6,23 @@ from collections.abc import Hashable, Iterator
 
 from ...kernel.errors import Rejected
 from ...kernel.language.binding import apply, integer_range, shifted
-from ...kernel.language.terms import INFINITY, ONE, ZERO, Term, is_integer, make, subterms
+from ...kernel.language.terms import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Term,
+    is_integer,
+    make,
+    number,
+    subterms,
+    system_of,
+)
 from ..identities.methods import algebra_of
 from ..proof import Proof
 
 RANGES = ("sum", "prod")
-RECURSIVE = (*RANGES, "recurrence")
+RECURRENCES = ("recurrence", "coupled")
+RECURSIVE = (*RANGES, *RECURRENCES)
 OPAQUE = (*RECURSIVE, "apply")  # other methods know nothing of these
 
 
@@ -47,7 +58,15 @@ def start_of(term: Term) -> Term:
     """The index at which the value is given outright. A sequence has none."""
     if term.op in RANGES:
         return shifted(term.args[1], -1)
-    return term.args[1] if term.op == "recurrence" else ZERO
+    return term.args[-3] if term.op in RECURRENCES else ZERO
+
+
+def partners_of(term: Term) -> list[Term]:
+    """The recurrences that are stepped together with this term, itself among them."""
+    if term.op != "coupled":
+        return [term]
+    members = range(1, len(system_of(term)[0]) + 1)
+    return [make("coupled", *term.args[:-2], number(i), index_of(term)) for i in members]
 
 
 def distance(proof: Proof, index: Term, other: Term) -> int | None:
@@ -80,6 +99,9 @@ def nested_in(term: Term) -> Iterator[Term]:
             inside = [apply(part.args[0], index_of(part))]
         elif part.op == "recurrence":
             inside = [apply(part.args[0], index_of(part) - ONE, part.args[2])]
+        elif part.op == "coupled":
+            steps, firsts, which = system_of(part)
+            inside = [apply(steps[which], index_of(part) - ONE, *firsts)]
         else:
             inside = []
         for body in inside:

@@ -19,6 +19,7 @@ from .families import (
     index_of,
     indexed_in,
     limits_of,
+    partners_of,
     start_of,
     tidied,
 )
@@ -66,8 +67,11 @@ class Facts:
                         proof.note(instance)
 
     def _steps_to_known(self, term: Term, around: list[Term]) -> int | None:
-        proof, family = self._proof, family_of(self._proof, term)
-        others = [index_of(t) for t in around if t.op == term.op and family_of(proof, t) == family]
+        proof = self._proof
+        families = [family_of(proof, partner) for partner in partners_of(term)]
+        others = [
+            index_of(t) for t in around if t.op == term.op and family_of(proof, t) in families
+        ]
         gaps = [distance(proof, index_of(term), other) for other in [*others, start_of(term)]]
         return min((g for g in gaps if g and 0 < g <= _LONGEST_UNFOLDING), default=None)
 
@@ -114,11 +118,11 @@ class Facts:
         if term.op not in RECURSIVE:
             self._unfold_by_lemma(term, may_look_back)
             return
-        first, last = term.args[1], index_of(term)
+        first, last = term.args[1] if term.op in RANGES else start_of(term), index_of(term)
         is_first = make("<" if term.op in RANGES else "=", last, first)
         is_later = make(">=" if term.op in RANGES else ">", last, first)
         if may_look_back and is_quick(proof, is_later):
-            if not proof.define(at(term, shifted(last, -1))):
+            if not all(map(proof.define, partners_of(at(term, shifted(last, -1))))):
                 return
         elif not (proof.holds(is_first) or (term.op in RANGES and is_quick(proof, is_first))):
             return

@@ -11,7 +11,7 @@ from ...kernel.language.terms import COMPARISONS, FALSE, ZERO, Term, conjuncts, 
 from ...kernel.rules.analysis import induction_premises
 from ..proof import Effort, Proof
 from ..work import within, work_left
-from .families import OPAQUE, indexed_in
+from .families import OPAQUE, RECURRENCES, indexed_in
 from .instances import Facts
 from .unfolding import by_unfolded_form
 
@@ -47,7 +47,7 @@ def may_follow(proof: Proof, goal: Term) -> bool:
     unknowns: dict[Hashable, Term] = {}
 
     def abstracted(term: Term) -> Term:
-        if term.op in OPAQUE and (term.free or term.op == "recurrence"):
+        if term.op in OPAQUE and (term.free or term.op in RECURRENCES):
             key = proof.scope.normal.call_key(term)
             return unknowns.setdefault(key, variable(f"~{len(unknowns):03}", "real", term.shape))
         if term.op == "lambda" or not term.args:
