@@ -21,6 +21,8 @@ TAGS = {
     "growth": "how a function's values compare, for exponentials and logarithms",
     "tangent": "a line that bounds a function, for exponentials and logarithms",
     "step": "an equation that takes an indexed term one index back, for induction",
+    "class": "what holds of a function, map or set of a class, at each point that a goal names",
+    "interpolation": "as `class`; the first that applies implies the others about two points",
     "backward": "a goal that fits the conclusion follows from the hypotheses",
 }
 _CLAIM = re.compile(r"claim (\w+)")
@@ -52,12 +54,25 @@ def entries(tag: str, head: str) -> list[Entry]:
     return unmetered(lambda: _index(tag, lemmas.textbook_names())).get(head, [])
 
 
+def tagged(tag: str) -> list[Entry]:
+    """All the lemmas of a tag, in the order of their files, with only the patterns written."""
+    return unmetered(lambda: _listed(tag, lemmas.textbook_names()))
+
+
 @cache
-def _index(tag: str, names: tuple[str, ...]) -> dict[str, list[Entry]]:
-    index: dict[str, list[Entry]] = {}
+def _listed(tag: str, names: tuple[str, ...]) -> list[Entry]:
+    found = []
     for name, text in (pair for pair in _tagged()[tag] if pair[0] in names):
         statement = lemmas.textbook_fact(name)
         written = tuple(map(statement.names.term, text.split(";"))) if text else ()
+        found.append(Entry(name, statement, written))
+    return found
+
+
+@cache
+def _index(tag: str, names: tuple[str, ...]) -> dict[str, list[Entry]]:
+    index: dict[str, list[Entry]] = {}
+    for name, statement, written in _listed(tag, names):
         for formula in statement.conclusions:
             patterns = (formula,) if tag == "backward" else written or _patterns(name, formula)
             head = next(calls_in(formula), formula).op if tag == "backward" else patterns[0].op
