@@ -97,6 +97,13 @@ class Step:
         """A term of the evidence, which must be defined like any other."""
         return defined_term(self.scope, field(self.record, name, str))
 
+    def function(self, name: str, sort: str) -> Term:
+        """A lambda of the evidence. Nothing says where it is defined."""
+        function = self.scope.names.function(field(self.record, name, str), sort)
+        if function.op != "lambda":
+            raise Rejected(f"`{name}` must be written `x -> body`")
+        return function
+
     def subproof(self, inner: Scope, records: object, goal: Term) -> None:
         self.checker.replay(inner, records)
         inner.require(goal, "the goal of a subproof")

@@ -91,6 +91,44 @@ def test_entries_are_linear_and_defined_in_range():
     reject(proof("real a, b | show [a; b][3] = 0"), "conclusion 1")
 
 
+@pytest.mark.parametrize(
+    ("summand", "true", "captured"),
+    [
+        ("diag([k; k])", "[5, 0; 0, 5]", "[1, 0; 0, 2]"),
+        ("[k; k] .* [1; 1]", "[5; 5]", "[1; 2]"),
+        ("[k, k; k, k] ./ [1, 1; 1, 1]", "[5, 5; 5, 5]", "[1, 1; 2, 2]"),
+        ("sum([k, j; j, k] .* I(2), j, 7, 7)", "[5, 0; 0, 5]", "[1, 0; 0, 2]"),
+    ],
+)
+def test_the_index_in_a_definition_captures_no_outer_index(summand, true, captured):
+    text = f"show sum({summand}, k, 5, 5) = "
+    accept(by("evaluate", text + true))
+    reject(by("evaluate", text + captured), "does not evaluate to true")
+    reject(refutation(text + true, {}), "does not evaluate to false")
+
+
+@pytest.mark.parametrize("declared", ["function f : 1", "sequence f", "set f : 1, convex"])
+def test_monotone_takes_no_bare_name(declared):
+    reject(by("monotone", f"{declared} | show 0 <= 1", function="f", low="0", high="1"), "x -> ")
+
+
+@pytest.mark.parametrize("circular", ["f(f(0)) = 2", "f(y) = f(-y) for real y", "f(2) = f(2)"])
+def test_a_law_that_leads_back_to_itself_hides_no_other(circular):
+    laws = [circular, "f(0) = 2", "f(2) = 2"]
+    text = "function f : 1 | " + "".join(f"assume {law} | " for law in laws) + "show %s"
+    known = [step("known", law) for law in laws]
+    accept(proof(text % "f(2) > 1", *known, step("evaluate", "f(2) > 1", from_=[1, 2, 3])))
+    reject(
+        proof(text % "f(3) > 1", *known, step("evaluate", "f(3) > 1", from_=[1, 2, 3])), "step 4"
+    )
+
+
+@pytest.mark.parametrize("shown", ["x - floor(x) = o(1) as x -> oo", "x = floor(x) for large x"])
+def test_a_real_variable_does_not_grow_through_the_integers(shown):
+    reject(proof(f"real x | show {shown}"), "is no integer variable")
+    reject(proof(f"integer x | show {shown}"), "conclusion 1")
+
+
 def using(lemma, steps, text, given):
     lemmas = [
         {"name": "l", "statement": lemma.split(" | "), "steps": numbered(steps, iter(range(9)))}

@@ -41,6 +41,9 @@ def bind(variables: Sequence[Term], body: Term) -> Term:
         old: variable(f"#{body.binders + index}", old.data[1], old.shape)
         for index, old in enumerate(variables)
     }
+    # A part of an enclosing lambda's body, as an evaluator holds it, may have those names free.
+    if not body.free.difference(variables).isdisjoint(done.values()):
+        done = {old: fresh(old.data[1], old.shape) for old in variables}
 
     def rename(term: Term) -> Term:
         if term not in done:

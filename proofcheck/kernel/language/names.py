@@ -193,9 +193,18 @@ class Names:
 
     def ranging(self, name: str, local: Locals, position: int) -> Term:
         """The integer of a `for` or an `as`. It may hide a declared one that plays no part."""
+        self._require_whole(name, local, position)
         if isinstance(hidden := self.meanings.get(name), Term) and hidden.op == "var":
             self._ranged[hidden] = position
         return fresh("integer")
+
+    def _require_whole(self, name: str, local: Locals, position: int) -> str:
+        hidden = self.meaning(name, local)
+        is_whole = isinstance(hidden, Term) and hidden.op == "var" and is_integer(hidden)
+        if hidden is not None and not is_whole:
+            message = f"this ranges over integers, but `{name}` is no integer variable; use a new"
+            raise InputError(f"{message} name, or `assume` the range", position)
+        return name
 
     def _quantified(self, node: Node, local: Locals) -> Draft:
         body, guard = node.args[:2]
@@ -230,13 +239,7 @@ class Names:
         if len(new or names) != 1 or is_limit:
             message = "which variable ranges here? Write `for k >= 1` with a new name k"
             raise InputError(message, guard.position)
-        name = str((new or names)[0])
-        hidden = self.meaning(name, local)
-        is_whole = isinstance(hidden, Term) and hidden.op == "var" and is_integer(hidden)
-        if hidden is not None and not is_whole:
-            message = f"`for` ranges over integers, but `{name}` is no integer variable; use a new"
-            raise InputError(f"{message} name, or `assume` the range", guard.position)
-        return name
+        return self._require_whole((new or names)[0], local, guard.position)
 
     def expression(self, node: Node, local: Locals) -> Draft:
         self._visited += 1

@@ -45,7 +45,8 @@ class Evaluator:
         self._values = dict(known or {})
         self._bound: frozenset[Term] = frozenset()
         self._outer: Evaluator | None = None
-        self._steps = [0]  # shared with inner evaluators
+        self._steps = [0]  # shared with inner evaluators, as is the next
+        self.laws_in_use: set[Law] = set()
 
     def at(self, values: Mapping[Term, Matrix]) -> Evaluator:
         """An evaluator with these variables set, which leaves all other terms to this one."""

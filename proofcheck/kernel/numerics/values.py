@@ -189,16 +189,21 @@ def unit(at: Evaluator, term: Term) -> Matrix:
 
 def by_law(at: Evaluator, term: Term) -> Matrix:
     values = [at.matrix(arg) for arg in term.args[1:]]
-    for left, right, variables, guards in at.laws:
+    for law in at.laws:
         at.spend(1)
-        if (left.op, left.args[0]) != (term.op, term.args[0]):
+        left, right, variables, guards = law
+        if (left.op, left.args[0]) != (term.op, term.args[0]) or law in at.laws_in_use:
             continue
         pairs = list(zip(left.args[1:], values, strict=True))
         there = at.at({x: value for x, value in pairs if x in variables})
-        with suppress(Undecided, Undefined):
-            if all(_is_same(there.matrix(pattern), value) for pattern, value in pairs):
-                if all(map(there.holds, guards)):
-                    return there.matrix(right)
+        at.laws_in_use.add(law)  # or `f(y) = f(-y)` would lead back to itself for ever
+        try:
+            with suppress(Undecided, Undefined):
+                if all(_is_same(there.matrix(pattern), value) for pattern, value in pairs):
+                    if all(map(there.holds, guards)):
+                        return there.matrix(right)
+        finally:
+            at.laws_in_use.remove(law)
     raise Undecided(f"nothing gives the value of `{term.op}` here")
 
 

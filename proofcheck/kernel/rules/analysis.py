@@ -58,7 +58,7 @@ def monotone_premises(function: Term, low: Term, high: Term, strict: bool) -> di
 
 def monotone(step: Step) -> Term:
     """A function that is continuous on [low, high], and rises inside it, is greater at high."""
-    function = step.scope.names.function(field(step.record, "function", str), "real")
+    function = step.function("function", "real")
     low, high, strict = step.term("low"), step.term("high"), step.shows.op in ("<", ">")
     _require_all(step, monotone_premises(function, low, high, strict))
     return make("<" if strict else "<=", apply(function, low), apply(function, high))

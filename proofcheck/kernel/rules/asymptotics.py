@@ -114,8 +114,8 @@ def asymptotic(step: Step) -> Term:
     """Encloses the limit `term`; or, without one, shows orders `for n >= start`."""
     names, record, n = step.scope.names, step.record, fresh("integer")
     evaluator = evaluator_for(record, step.cited)
-    texts = (field(record, name, str) for name in ("F", "form", "bound") if "form" in record)
-    functions = [names.function(text, "integer") for text in texts]
+    fields = ("F", "form", "bound") if "form" in record else ()
+    functions = [step.function(name, "integer") for name in fields]
     term = names.term(field(record, "term", str)) if "term" in record else step.shows
     if term.free or not term.is_scalar or ("term" in record) != (term.op == "limit"):
         raise Rejected("it takes a scalar limit `term`, or orders, without variables")

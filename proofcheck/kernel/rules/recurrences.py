@@ -181,7 +181,7 @@ def adjoint(step: Step) -> Term:
     """Encloses `term`, which expands to trace(A'*X*A*J), or trace(A'*X*J), for the recurrence X."""
     scope, names = step.scope, step.scope.names
     term, recurrence, left, right = map(step.term, ("term", "recurrence", "A", "J"))
-    factor = names.function(field(step.record, "F", str), "integer")
+    factor = step.function("F", "integer")
     linear = linear_form(scope, recurrence, factor, fresh("integer"))
     paired = make("transpose", left) * recurrence * (left if linear.is_congruence else ONE)
     if term.free or not scope.normal.vanishes(term - make("trace", paired * right)):
