@@ -18,7 +18,7 @@ _LET = re.compile(r"let\W+(\w+)")
 
 @dataclass(frozen=True)
 class Hint:
-    """A `have`, `use` or `cases`. It guides the search, and is no part of what is claimed."""
+    """A `have`, `use`, `cases` or `try`. It guides the search, and is no part of what is claimed."""
 
     text: str  # the whole line
     line: int
@@ -52,6 +52,7 @@ class Claim:
     notation: tuple[tuple[str, str], ...] = ()  # names, and the LaTeX that the author gave them
     # What a search gets in place of `lemmas`: by name, how to cite each, or else its verdict.
     given: Mapping[str, Citation | str] = field(default_factory=dict, repr=False, compare=False)
+    tries: tuple[Hint, ...] = ()  # where to look for a counterexample
 
     @property
     def key(self) -> tuple[str, str]:

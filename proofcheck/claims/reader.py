@@ -18,6 +18,7 @@ from .lines import Line, logical_lines
 from .model import BadInput, Claim, Hint
 from .notation import notation
 from .spellings import in_one_spelling
+from .tries import PartialPoint
 from .uses import lemma_name, lemma_values
 
 FILE_BYTES = 2_000_000
@@ -26,7 +27,7 @@ MOST_SPLITS = 6  # comparisons in the `cases` of one claim
 _CONTEXT = (*DECLARATIONS, "let", "assume")
 _KINDS = ("claim", "value", "simplify")
 _HINTS = ("have", "use", "cases")
-_LOCAL = ("show", *_HINTS, "source", "expect")
+_LOCAL = ("show", *_HINTS, "try", "source", "expect")
 _VERDICTS = ("proved", "refuted", "tested", "open")
 _HEADER = re.compile(r"\w+ ([^\W\d]\w*) ?: ?")
 _PLAIN_LET = re.compile(r"let ([^\W\d]\w*) ?= ?")
@@ -214,7 +215,7 @@ def _claim(
         raise head.error(f"write `{kind} NAME:`, with letters, digits and _ in the name")
     shows = [head.tail(header.end(), "show ")] if head.text[header.end() :] else []
     context, notes = list(shared), {}
-    hint_lines = []
+    hint_lines, try_lines = [], []
     symbols: dict[str, str] = {}
     for line in body:
         keyword = _keyword(line)
@@ -226,6 +227,10 @@ def _claim(
             if kind == "value":
                 raise line.error(f"`{keyword}` belongs to a `claim` or a `simplify`")
             hint_lines.append(line)
+        elif keyword == "try":
+            if kind != "claim":
+                raise line.error("`try` belongs to a `claim`")
+            try_lines.append(line)
         elif keyword in ("source", "expect"):
             if keyword in notes:
                 raise line.error(f"a claim has one `{keyword}`")
@@ -258,7 +263,14 @@ def _claim(
         hints,
         lemmas.used_by(hints),
         notation=tuple(symbols.items()),
+        tries=tuple(_try(line, local) for line in try_lines),
     )
+
+
+def _try(line: Line, local: Statement) -> Hint:
+    with located(line):
+        PartialPoint(line.text, local)
+    return Hint(line.text, line.number)
 
 
 def _hint(line: Line, local: Statement, lemmas: Lemmas) -> Hint:

@@ -22,8 +22,8 @@ from ..kernel.language.terms import (
 )
 
 _USE = re.compile(r"use ([^\W\d]\w*)(?:$| with )")
-_BINDING = re.compile(r" ?([^\W\d]\w*) ?(?:\( ?([^\W\d]\w*) ?\) ?)?=")
-_CALLED = ("sequence", "function", "set")
+BINDING = re.compile(r" ?([^\W\d]\w*) ?(?:\( ?([^\W\d]\w*) ?\) ?)?=")
+CALLED = ("sequence", "function", "set")
 _FORM = "write `use NAME` or `use NAME with A = EXPR, a(k) = EXPR`"
 
 
@@ -34,8 +34,8 @@ def lemma_name(line: str) -> str:
 def lemma_values(line: str, lemma: Statement, names: Names) -> dict[str, Term | Axis]:
     """A value for every variable of the lemma. Errors have their position in the line."""
     values = _Values(lemma, names)
-    for start, end in _pieces(line, _head(line).end()) if " with " in line else ():
-        binding = _BINDING.match(line, start, end)
+    for start, end in pieces(line, _head(line).end()) if " with " in line else ():
+        binding = BINDING.match(line, start, end)
         if not binding:
             raise InputError(_FORM, start)
         # Padding keeps the parser's positions those of the line.
@@ -50,7 +50,7 @@ def _head(line: str) -> re.Match[str]:
     return head
 
 
-def _pieces(line: str, start: int) -> Iterator[tuple[int, int]]:
+def pieces(line: str, start: int) -> Iterator[tuple[int, int]]:
     """The spans between the commas that no bracket encloses."""
     depth = 0
     for index, character in enumerate(line[start:], start):
@@ -77,9 +77,9 @@ class _Values:
             raise InputError(f"`{name}` is given twice", position)
         self._given.add(name)
         sort = self._variables[name].data[1]
-        if index and sort not in _CALLED:
+        if index and sort not in CALLED:
             raise InputError(f"`{name}` is no sequence; write `{name} = EXPR`", position)
-        if sort in _CALLED and not index and not text.strip().isidentifier():
+        if sort in CALLED and not index and not text.strip().isidentifier():
             raise InputError(f"`{name}` is a {sort}; write `{name}(k) = EXPR`", position)
         self._read(name, index, text, position)
 
@@ -90,7 +90,7 @@ class _Values:
             if not fits((self._sizes.setdefault(name, axis), 1), (axis, 1)):
                 raise InputError(f"the shapes already give `{name}` another size", position)
             return
-        if declared.data[1] in _CALLED:
+        if declared.data[1] in CALLED:
             value = self._function(declared, index, text)
         else:
             value = self._term(text, declared)
@@ -145,7 +145,7 @@ class _Values:
                 continue
             if x in central or name in needed_sizes:
                 if name not in self._names.meanings:
-                    mend = f"{name}(k)" if x.data[1] in _CALLED else name
+                    mend = f"{name}(k)" if x.data[1] in CALLED else name
                     raise InputError(f"the lemma's `{name}` needs a value: add `{mend} = ...`", 0)
                 self._default(name)
             elif x in used or x.data[1] == "dim":
@@ -172,7 +172,7 @@ class _Values:
         value = identity(shape[0]) if is_square(shape) else zeros(shape)
         if sort == "sequence":
             value = bind([fresh("integer")], value)
-        elif sort in _CALLED:
+        elif sort in CALLED:
             value = bind([fresh("real", (shape[1], 1))], zeros((shape[0], 1)))
         self._terms[name] = value
 

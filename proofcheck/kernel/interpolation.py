@@ -76,7 +76,7 @@ def _of_maps(name: str, sign: str | None) -> Callable[..., Theorem]:
 
 
 # Each class with the number of its constants, the length of a row, and its theorem.
-_CLASSES: dict[str, tuple[int, int, Callable[..., Theorem]]] = {
+CLASSES: dict[str, tuple[int, int, Callable[..., Theorem]]] = {
     "smooth": (2, 3, _smooth),
     "strongly_convex": (1, 3, _strongly_convex),
     "convex_lipschitz": (1, 3, _convex_lipschitz),
@@ -96,9 +96,9 @@ def declare_table(scope: Scope, name: str, table: Mapping[str, Any]) -> None:
             raise Rejected(f"a table has {len(found)} terms where it needs {count}")
         return found
 
-    if not name.isidentifier() or field(table, "class", str) not in _CLASSES:
+    if not name.isidentifier() or field(table, "class", str) not in CLASSES:
         raise Rejected("a table needs a plain name, and a class with an interpolation theorem")
-    constant_count, width, theorem = _CLASSES[table["class"]]
+    constant_count, width, theorem = CLASSES[table["class"]]
     if not 1 <= len(field(table, "rows", list)) <= limits.TABLE_ROWS:
         raise Rejected(f"a table has from 1 to {limits.TABLE_ROWS} rows")
     rows = [terms(row, width) for row in table["rows"]]

@@ -18,6 +18,7 @@ from ..results import CONTRADICTION_WARNING, Result
 from . import oversize
 from .certify import certified
 from .diagnosis import is_plainly_false, obstacles, prove_contradiction, shown
+from .hinted_points import HintedPoints
 from .hints import GuidedProof
 from .methods import METHODS
 from .proof import Effort, Search, renumbered
@@ -83,6 +84,7 @@ class _Attempt:
         self._search = Search(METHODS)
         self._guided = GuidedProof(claim, self._search)
         self._statement, self._proof = self._guided.statement, self._guided.proof
+        self._hinted = HintedPoints(claim, self._statement)
         self._samples = self._seed = 0
         self._troubles: list[str] = []
         self._found: _Finding | None = None  # kept here, so that it outlasts the time limit
@@ -92,7 +94,7 @@ class _Attempt:
         deadline = time.monotonic() + timeout
         until(deadline - min(_CLOSING_SECONDS, _CLOSING_SHARE * timeout), self._deepen)
         result = self._result or until(deadline, self._certified) or self._undecided(deadline)
-        result.failed_hints = self._guided.failed_hints()
+        result.failed_hints = self._guided.failed_hints() + self._hinted.failed_hints()
         return result
 
     def _deepen(self) -> None:
@@ -105,6 +107,8 @@ class _Attempt:
             _Stage("proof", self._prove, Effort.FULL, 1.25),
             _Stage("counterexample", self._refute, Effort.FULL, 0.5),
         ]
+        if self._claim.tries:
+            stages.insert(0, _Stage("hinted point", self._refute_as_hinted, Effort.NORMAL, 1))
         excess, allowance = oversize.excess(self._statement), _FIRST_ALLOWANCE
         last_work: dict[_Stage, int] = {}
         while stages:
@@ -148,9 +152,21 @@ class _Attempt:
             self._samples, self._seed = found.samples, found.seed
             if self._claim.kind == "claim":
                 self._on_tested(self._sampled())
-        if found.evidence:
-            self._found = _Finding(self._claim, "refuted", found.evidence)
-        return bool(found.evidence)
+        return self._is_refuted_by(found.evidence)
+
+    def _refute_as_hinted(self, effort: Effort) -> bool:
+        from .counterexamples import find_counterexample
+
+        return self._is_refuted_by(
+            self._hinted.refutation(
+                lambda rest: find_counterexample(rest, self._search, effort, work_left() - 1)
+            )
+        )
+
+    def _is_refuted_by(self, evidence: dict[str, Any] | None) -> bool:
+        if evidence:
+            self._found = _Finding(self._claim, "refuted", evidence)
+        return bool(evidence)
 
     def _prove(self, effort: Effort) -> bool:
         if self._guided.prove(effort):
