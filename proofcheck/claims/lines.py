@@ -15,14 +15,16 @@ _SPELLINGS = {
     "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∞": "oo",
     "‐": "-", "‑": "-", "∗": "*", "÷": "/", "⁻ᵀ": "'^-1", "ʼ": "'",
     "ᵀ": "'", "’": "'", "‘": "'", "′": "'", "ln": "log", "tr": "trace",
+    "→": "->", "⊙": ".*", "⊘": "./", "∈": "in",
 }  # fmt: skip
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _PIECE = re.compile(
     r"(?P<comment>#.*)|(?P<space>[\s\u200b\ufeff]+)|(?P<superscript>⁻?[⁰¹²³⁴-⁹]+)"
-    r"|(?<!\w)(?:ln|tr)(?=\s*\()|\*\*|==|⁻ᵀ|."
+    r"|(?P<gradient>∇\s*(?P<of>[^\W\d]\w*)\s*\()|(?<!\w)(?:ln|tr)(?=\s*\()|\*\*|==|⁻ᵀ|."
 )
 _RUNS_ON = re.compile(r"[\w.]|[\s\u200b\ufeff]*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹])")  # after a superscript
-_OWN_NAMES = re.compile(r"[\s\u200b\ufeff]*(?:let\W+\w+|sequence\W[^#]*)")
+_OWN_NAMES = re.compile(r"[\s\u200b\ufeff]*(?:let\W+\w+|(?:sequence|function|map)\W[^#:]*)")
+_BARE_GRAD = re.compile(r"\bgrad\b(?!\s*\()")
 _QUOTED = re.compile(r'\s*(source|import)\s*["“”„](.*?)["“”]\s*(?:#.*)?$')
 _LATEX = re.compile(r'\s*(latex\s+\w+\s*".*?")\s*(?:#.*)?$')
 
@@ -63,7 +65,9 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
     open_brackets: list[int] = []
     physical = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
     heads = (head[0] for raw in physical if (head := _OWN_NAMES.match(raw)))
-    own_names = {name for head in heads for name in re.findall(r"\b(?:ln|tr)\b", head)}
+    own_names = {name for head in heads for name in re.findall(r"\b(?:ln|tr|grad)\b", head)}
+    is_taken = "grad" in own_names or _BARE_GRAD.search(re.sub('[#"].*', "", text))
+    gradient = "@grad" if is_taken else "grad"
     for number, raw in enumerate(physical, 1):
         line = line or Line(path, raw.lstrip("\u200b\ufeff")[:1].isspace())
         if not line.text and (quoted := _QUOTED.match(raw)):
@@ -78,6 +82,16 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
             if piece[0] == "\x1b":  # its `[` would otherwise be reported as a bracket left open
                 message = "this is a terminal's colour code; save the text without colours"
                 raise BadInput(f"{path}:{number}:{piece.start() + 1}: {message}")
+            if piece["gradient"]:
+                word = " " * line.text[-1:].isalnum() + gradient
+                open_brackets.append(len(line.text) + len(word))
+                line.append(f"{word}(", number, piece.start() + 1)
+                line.append(f"{piece['of']}, ", number, piece.start("of") + 1)
+                continue
+            if piece[0] in "∈⊙⊘":  # a letter or a number must not run into it
+                for text in (" ", _SPELLINGS[piece[0]], " "):
+                    line.append(text, number, piece.start() + 1)
+                continue
             if piece[0] in "([":
                 open_brackets.append(len(line.text))
             elif piece[0] in ")]" and open_brackets:

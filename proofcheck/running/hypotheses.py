@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ..claims.declarations import declared_classes
 from ..kernel import limits
 from ..kernel.citations import citations
 from ..kernel.errors import KernelError
@@ -26,12 +27,16 @@ _DECLARATION = re.compile(rf"(matrix|vector) (.*?):(.*?)((?: ?, ?(?:{_PROPERTY})
 
 
 class _Place(NamedTuple):
-    """A conjunct of an `assume`, or one property of one declared matrix."""
+    """A conjunct of an `assume`, or one property of one declared matrix, function or map."""
 
     line: int
     conjunct: int = 0
-    matrix: str = ""
+    name: str = ""
     quality: str = ""
+
+    @property
+    def is_definite(self) -> bool:
+        return self.quality.startswith("positive")
 
 
 class Hypotheses:
@@ -72,9 +77,11 @@ class Hypotheses:
             return []
         replay_seconds = time.monotonic() - started
         used, about = self._scope.used, make("and", *self._statement.conclusions).free
-        kept = {p.matrix for p, f in self._formulas.items() if f in used and "def" in p.quality}
+        kept = {p.name for p, f in self._formulas.items() if f in used and p.is_definite}
         idle = [p for p, formula in self._formulas.items() if formula not in used]
-        idle = [p for p in idle if p.quality != "symmetric" or p.matrix not in kept]
+        # A set cannot be declared without its convexity.
+        idle = [p for p in idle if not self._lines[p.line].startswith("set ")]
+        idle = [p for p in idle if p.quality != "symmetric" or p.name not in kept]
         # Normal forms use symmetry without looking it up, so only a replay can tell.
         doubtful = [p for p in idle if p.quality == "symmetric" and self._formulas[p].free & about]
         groups = [[p for p in idle if p not in doubtful], *([p] for p in doubtful)]
@@ -85,9 +92,9 @@ class Hypotheses:
                 dropped.update(group)
             elif len(group) > 1:
                 groups[:0] = [group[: len(group) // 2], group[len(group) // 2 :]]
-        definite = {p.matrix for p in self._formulas if "def" in p.quality and p not in dropped}
+        definite = {p.name for p in self._formulas if p.is_definite and p not in dropped}
         return self._texts(
-            {p for p in dropped if p.quality != "symmetric" or p.matrix not in definite},
+            {p for p in dropped if p.quality != "symmetric" or p.name not in definite},
             _BUT_SYMMETRIC,
         )
 
@@ -118,20 +125,28 @@ class Hypotheses:
         for place, formula in self._formulas.items():
             if place not in chosen:
                 continue
-            beside = [p for p in self._formulas if (p.line, p.matrix) == (place.line, place.matrix)]
-            if not place.matrix:
+            beside = [p for p in self._formulas if (p.line, p.name) == (place.line, place.name)]
+            if not place.name:
                 is_whole = chosen.issuperset(beside)
                 line = self._lines[place.line].removeprefix("assume").strip()
                 texts.append(line if is_whole else plain_text(formula, self._statement.names))
             elif place.quality != "symmetric" or "symmetric" in self._lines[place.line]:
                 is_symmetric = place._replace(quality="symmetric") not in chosen
-                remark = caveat * (is_symmetric and "def" in place.quality)
-                texts.append(f"{place.matrix} {place.quality}{remark}")
+                remark = caveat * (is_symmetric and place.is_definite)
+                texts.append(f"{place.name} {place.quality}{remark}")
         return list(dict.fromkeys(texts))
 
 
 def _split(index: int, line: str, dropped: set[_Place]) -> Iterator[tuple[str, list[_Place]]]:
-    """A declaration for each matrix, with the symmetry of a definite one spelt out."""
+    """A declaration for each name, with the symmetry of a definite one spelt out."""
+    keyword, _, rest = line.partition(" ")
+    if keyword in ("function", "map", "set"):
+        sizes, _, classes = declared_classes(rest)
+        for name in map(str.strip, rest.partition(":")[0].split(",")):
+            places = [_Place(index, 0, name, quality) for quality in dict.fromkeys(classes)]
+            # The line keeps its classes, without which `grad` and `prox` could not be read.
+            yield ", ".join([f"{keyword} {name} : {sizes}", *(p.quality for p in places)]), places
+        return
     declaration = _DECLARATION.fullmatch(line)
     if not declaration:
         yield line, []

@@ -11,9 +11,11 @@ from proofcheck.kernel import limits
 from proofcheck.kernel.certificate import check_certificate, read_certificate
 from proofcheck.kernel.language.names import CONSTANTS, FUNCTIONS
 from proofcheck.kernel.language.statement import DECLARATIONS
+from proofcheck.kernel.language.words import WORDS
 from proofcheck.kernel.rules import RULES
 
 FROZEN = Path(__file__).parents[1] / "frozen"
+CLAIMS = sorted(FROZEN.glob("*.claims"))
 
 
 @pytest.mark.parametrize("path", sorted(FROZEN.glob("*.json")), ids=lambda path: path.stem)
@@ -38,13 +40,14 @@ def described(claim):
     return "\n    ".join([f"{claim.kind} {claim.name}: expect {claim.expected}", *lines]) + "\n"
 
 
-def test_the_frozen_claims_read_to_the_same_statements():
-    claims = read_file(FROZEN / "language.claims")
-    assert "".join(map(described, claims)) == (FROZEN / "language.statements").read_text("utf-8")
+@pytest.mark.parametrize("path", CLAIMS, ids=lambda path: path.stem)
+def test_the_frozen_claims_read_to_the_same_statements(path):
+    statements = path.with_suffix(".statements").read_text("utf-8")
+    assert "".join(map(described, read_file(path))) == statements
 
 
 def test_the_frozen_claims_use_every_word_of_the_language():
     words = set()
-    for claim in read_file(FROZEN / "language.claims"):
+    for claim in (claim for path in CLAIMS for claim in read_file(path)):
         words.update(re.findall(r"\w+", " ".join(claim.statement())))
-    assert words >= {*DECLARATIONS, *CONSTANTS, *FUNCTIONS}
+    assert words >= {*DECLARATIONS, *CONSTANTS, *FUNCTIONS, *WORDS}

@@ -31,14 +31,16 @@ def test_every_certificate_fits(folder):
 
 
 def fields(value):
-    """Each object and key in a certificate. The keys of a point are the statement's own."""
+    """Each object and key in a certificate. The keys of a point, and of `tables`, are names."""
     if isinstance(value, list):
         for item in value:
             yield from fields(item)
     elif isinstance(value, dict):
         for key in list(value):
             yield value, key
-            if key not in ("point", "with"):
+            if key == "tables":
+                yield from fields(list(value[key].values()))
+            elif key not in ("point", "with"):
                 yield from fields(value[key])
 
 

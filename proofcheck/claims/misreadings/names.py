@@ -79,6 +79,22 @@ def hidden_from_hypotheses(reading: Reading) -> Iterator[str]:
                 )
 
 
+def unsigned_moduli(reading: Reading) -> Iterator[str]:
+    """`strongly convex(mu)` does not say that `mu > 0`. A proof did without it."""
+    if reading.verdict == "proved":
+        return
+    assumed = [site for line in reading.lines if line.keyword == "assume" for site in line.sites]
+    bounded = reading.resting_on(assumed)
+    for word in reading.classes:
+        if word.data in ("strongly_convex", "strongly_monotone", "cocoercive"):
+            name = word.args[0].data if word.args[0].op == "name" else None
+            if reading.sorts.get(str(name)) == "real" and name not in bounded:
+                yield (
+                    f"`{word.data.replace('_', ' ')}({name})` does not say that `{name}` is "
+                    f"positive; for that, add `assume {name} > 0`"
+                )
+
+
 def _indexes_a_sequence(reading: Reading, line: Line, name: str) -> bool:
     return name in _indices(reading, line, line.sites)
 

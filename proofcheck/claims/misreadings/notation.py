@@ -82,7 +82,7 @@ def primed_scalars(reading: Reading) -> Iterator[str]:
         sites = inside(line, site, site.node.args[0])
         sorts = {reading.sorts.get(name) for name in reading.resting_on(sites)}
         is_bound = any(mentions(sites, name) for name in site.local)
-        if is_bound or not sorts.isdisjoint(("matrix", "vector")):
+        if is_bound or not sorts.isdisjoint(("matrix", "vector", "map", "set")):
             continue
         term = reading.term(site.node.args[0])
         if term is not None and term.is_scalar and all(t.is_scalar for t in subterms(term)):

@@ -19,6 +19,7 @@ from .reading import Line, Reading, Site, inside, mentions
 # Without their subscripts: names that are taken for integers, and those that are as often reals.
 _COUNTERS = (*"ijklmnℓJKMN", "idx", "index", "iter", "step", "epoch")
 _TIMES = (*"dpqrstBDLST", "tau", "τ")
+_CONSTANTS = "cABCDGKLM"
 _COUNTING = ("sum", "prod", "sup", "inf")
 
 
@@ -72,7 +73,7 @@ def empty_ranges(reading: Reading) -> Iterator[str]:
                     f"in {line.quoted}, the limits of `{name}` run downwards, so the `{node.data}` "
                     f"is empty, and is {int(node.data == 'prod')}; the lower limit goes first"
                 )
-        elif node.op != "eigall" and (points := _constant_range(reading, line, site)):
+        elif node.op in ("for", "forall") and (points := _constant_range(reading, line, site)):
             if points.holds_no_real:
                 yield f"in {line.quoted}, the range of `{name}` is empty, so that says nothing"
             elif points.first > points.last and (node.op == "for" or node.data[1] == "integer"):
@@ -80,6 +81,27 @@ def empty_ranges(reading: Reading) -> Iterator[str]:
                     f"{_as_read(line, name)}, and no integer is in this range, so that says "
                     f"nothing; {_for_reals(name)}"
                 )
+
+
+def large_integers(reading: Reading) -> Iterator[str]:
+    """`as x -> oo` and `for large x` pass through the integers alone."""
+    for line, site in reading.sites("eventually", "asymptotic"):
+        name = str(site.binds)
+        is_usual = name.partition("_")[0].rstrip("0123456789") in (*_COUNTERS, *_TIMES)
+        if not (is_usual or reading.sorts.get(name) in ("integer", "dim")):
+            if not _counts(reading, line, site):
+                yield f"in {line.quoted}, `{name}` grows through the integers only"
+
+
+def dependent_constants(reading: Reading) -> Iterator[str]:
+    """In `a(k) <= C/k for some real C for k >= 1`, each k has a C of its own."""
+    for line, site in reading.sites("for", "forall", "eventually"):
+        inner = site.node.args[0]
+        if inner.op == "exists" and inner.data[0][0] in _CONSTANTS and inner.data[1] == "real":
+            yield (
+                f"in {line.quoted}, `{inner.data[0]}` may depend on `{site.binds}`, since the last "
+                "`for` is the outermost; for one constant, put `for some` last"
+            )
 
 
 def _as_read(line: Line, name: str) -> str:
@@ -98,6 +120,8 @@ def _counts(reading: Reading, line: Line, site: Site) -> bool:
             base = reading.term(node.args[0])
             is_signed = base and (not base.is_scalar or (base.op == "num" and base.data < 0))
             whole = node.args[1:] if is_signed else ()
+        elif node.op == "entry":
+            whole = node.args[1:]
         elif node.op != "call":
             continue
         elif node.data in _COUNTING:

@@ -12,6 +12,7 @@ from ...kernel.language.names import CONSTANTS, Names
 from ...kernel.language.statement import DECLARATIONS, Statement
 from ...kernel.language.syntax import Node, Parser
 from ...kernel.language.terms import RANGE_BINDERS, Term
+from ..declarations import declared_classes
 
 _QUOTED_CHARACTERS = 70
 
@@ -47,6 +48,7 @@ class Reading:
         self.lines: list[Line] = []
         self.sorts: dict[str, str] = {}  # each declared name, with the keyword that declares it
         self.behind: dict[str, set[str]] = {}  # each `let`, with all the names that it rests on
+        self.classes: list[Node] = []  # of the declared functions and maps, as calls
         self._definitions: list[str] = []
         for text in texts:
             self._read(text)
@@ -58,6 +60,8 @@ class Reading:
             self._definitions.append(text)
         if keyword in DECLARATIONS:
             self.sorts |= {token.text: keyword for token in parser.separated(parser.name)}
+            if keyword in ("function", "map"):
+                self.classes += declared_classes(text.lstrip().removeprefix(keyword))[1]
             return
         name, parameters = None, ()
         if keyword == "let":
@@ -134,11 +138,14 @@ def _binding(
     args = node.args
     if node.op == "for":
         return _ranging_name(args[1], local | declared), args, ()
-    if node.op == "forall":
+    if node.op in ("forall", "exists"):
         return node.data[0], args[:2], args[2:]
-    if node.op == "eigall":
+    if node.op in ("eigall", "eventually", "asymptotic"):
         return node.data, args[:1], args[1:]
-    if node.op == "call" and node.data in (*RANGE_BINDERS, "limit") and len(args) > 1:
+    if node.op == "lambda":
+        return node.data, args[1:], args[:1]
+    is_entries = node.data == "@entries" or (node.data == "entries" and node.data not in declared)
+    if node.op == "call" and (is_entries or node.data in (*RANGE_BINDERS, "limit")) and args[1:]:
         if args[1].op == "name":
             return args[1].data, args[:1], args[2:]
     return None, (), args

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 
 from ...kernel.language.terms import FALSE, Term, conjuncts, make, subterms
 from ...kernel.scope import Scope
+from .classes import CLASSES
 from .page import Page, is_short, listed
 from .typeset import Typesetter
 
 _IMMEDIATE = {"hence": "This gives the claim.", "evidently": "This is immediate."}
-_WORDED = ("invertible", "defined")
+_WORDED = ("invertible", "defined", "minimizer", *CLASSES)
 
 
 class Narrator:
@@ -40,6 +41,10 @@ class Narrator:
             return "this"
         if fact in self.labels:
             return rf"\eqref{{{self.labels[fact]}}}"
+        if fact.op in CLASSES and fact.args[0].op == "var":
+            return f"the {CLASSES[fact.op].noun} of ${self.setter.term(fact.args[0])}$"
+        if fact.op == "minimizer":
+            return f"the minimality of ${self.setter.term(fact.args[0])}$"
         if fact.op == "invertible":
             return f"the invertibility of ${self.setter.term(fact.args[0])}$"
         return f"${self.setter.term(fact)}$"

@@ -48,6 +48,7 @@ class Page:
     def __init__(self, stem: str, large_matrices: dict[str, list[list[str]]]) -> None:
         self._stem = stem
         self._large_matrices = large_matrices
+        self.named_facts: dict[str, None] = {}  # the textbook facts that are yet to be stated
         self._explained: set[str] = set()
         self._lines: list[str | _Display] = []
         self._labels = 0

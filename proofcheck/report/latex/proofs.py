@@ -25,7 +25,7 @@ from .page import Page, is_short, listed
 from .replay import Deduction, Subproof
 from .tidying import Tidier
 from .typeset import Typesetter
-from .wording import reason
+from .wording import is_named, reason
 
 
 class Context(NamedTuple):
@@ -100,6 +100,12 @@ class ProofWriter:
             (self._cases if step.rule == "cases" else self._generalisation)(step)
         elif step.rule == "generalise":
             self._queue("evidently", step)
+        elif step.rule == "obtain":
+            self._flush()
+            self._obtained(step)
+        elif step.rule == "witness":
+            value = self._setter.term(step.scope.names.term(step.record["at"]))
+            self._queue(f"with the value ${value}$", step)
         elif step.rule == "induction":
             self._flush()
             self._induction(step)
@@ -109,6 +115,8 @@ class ProofWriter:
         elif step.rule == "textbook" and step.record["name"] == "right_inverse":
             self._inverse(step)
         else:
+            if step.rule == "textbook" and is_named(step.record["name"]):
+                self._page.named_facts[step.record["name"]] = None
             self._queue(reason(step.record, step.scope.names) + self._values(step), step)
 
     def _facts(self, step: Deduction) -> list[Term]:
@@ -245,6 +253,19 @@ class ProofWriter:
             self._context.absorbed[step.shows] = []
         else:
             self._out.infer(reason(step.record, step.scope.names), [], [step.shows])
+
+    def _obtained(self, step: Deduction) -> None:
+        (proof,) = step.subproofs
+        cited = listed(self._out.cited([step.scope.names.formula(step.record["of"])]))
+        with self._page.indented():
+            inner = ProofWriter(self._context, proof)
+            (name,) = proof.variables
+            where = rf"${inner._setter.term(name)} \in {inner._setter.range(name)}$"
+            if proof.assumptions:
+                inner._assume(f"By {cited}, there is some {where} with")
+            else:
+                self._page.say(f"Take {where} as in {cited}.")
+            inner.write(conjuncts(step.shows))
 
     def _assume(self, opening: str) -> None:
         if self._proof.assumptions:

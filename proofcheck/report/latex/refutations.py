@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from ...kernel.language.shapes import SCALAR
 from ...kernel.language.terms import ZERO, Term, rows_of
 from ...kernel.numerics.intervals import is_zero
 from ...kernel.numerics.matrices import Matrix
@@ -12,6 +13,7 @@ from ...printing import Printer
 from ..counterexample import Failure, failure, matrix_text
 from .page import Page, is_short, listed
 from .typeset import Typesetter, parsed, position
+from .widths import MATRIX, width
 
 _LEFT, _RIGHT, _RESIDUE = (
     rf"\text{{{name}}}" for name in ("left side", "right side", "difference")
@@ -22,6 +24,15 @@ _ORDERS = {
     ">": "left side less the right is not symmetric positive definite",
     ">=": "left side less the right is not symmetric positive semidefinite",
 }
+_TABLES = {
+    "smooth": "a differentiable function of curvature between ${}$ and ${}$",
+    "strongly_convex": "a function of curvature at least ${}$",
+    "convex_lipschitz": "a convex, ${}$-Lipschitz function",
+    "lipschitz": "a ${}$-Lipschitz map",
+    "strongly_monotone": "a ${}$-strongly monotone map",
+    "cocoercive": "a ${}$-cocoercive map",
+    "projection": "a closed convex set",
+}
 
 
 def write_counterexample(
@@ -29,7 +40,12 @@ def write_counterexample(
 ) -> None:
     found = failure(certificate)
     page.paragraph(r"\emph{Counterexample.}")
-    _write_point(page, {name: text for name, text in found.point.items() if name in used}, setter)
+    tables = certificate["evidence"].get("tables", {})
+    point = {name: text for name, text in found.point.items() if name in used}
+    _write_point(page, {n: text for n, text in point.items() if text not in tables}, setter)
+    for name, table in tables.items():
+        for owner in [n for n, text in point.items() if text == name] or [name]:
+            _write_table(page, owner, table, setter)
     if found.undefined is not None:
         page.say("Then this term is undefined:")
         page.display(setter.term(found.undefined))
@@ -50,14 +66,46 @@ def _write_point(page: Page, point: Mapping[str, str], setter: Typesetter) -> No
     values = []
     for name, text in point.items():
         index, arrow, body = text.rpartition("->")
-        head = setter.node(parsed(f"{name}({index})" if arrow else name))
-        values.append([head, f"= {setter.node(parsed(body))}"])
+        head, inner = name, setter
+        if arrow:
+            variable, index = setter.names.meanings[name], index.strip()
+            assert isinstance(variable, Term)
+            is_sequence = variable.data[1] == "sequence"
+            shape = SCALAR if is_sequence else (variable.shape[1], 1)
+            inner = setter.binding(index, "integer" if is_sequence else "real", shape)
+            head = _value_at(name, index, setter)
+        values.append([setter.node(parsed(head)), f"= {inner.node(parsed(body))}"])
     short = [f"${' '.join(value)}$" for value in values if is_short(" ".join(value))]
     if long := [value for value in values if not is_short(" ".join(value))]:
         page.say(f"Take {listed([*short, ' '])}".rstrip())
         page.together(long)
     elif short:
         page.say(f"Take {listed(short)}.")
+
+
+def _value_at(name: str, point: str, setter: Typesetter) -> str:
+    meaning = setter.names.meanings.get(name)
+    is_set = isinstance(meaning, Term) and meaning.data[1] == "set"
+    return f"@proj({name}, {point})" if is_set else f"{name}({point})"
+
+
+def _write_table(page: Page, name: str, table: Mapping[str, Any], setter: Typesetter) -> None:
+    constants = [setter.constants([parsed(text)]) for text in table.get("constants", [])]
+    kind = _TABLES[table["class"]].format(*constants)
+    page.say(f"For ${setter.symbols[name]}$ take {kind} with the following values.")
+    page.say("One exists, since they meet the interpolation conditions of that class:")
+    rows = []
+    for x, value, *slope in table["rows"]:
+        facts = [f"{_value_at(name, x, setter)} = {value}"]
+        if slope and table["class"] == "smooth":
+            facts.append(f"@grad({name}, {x}) = {slope[0]}")
+        elif slope:
+            facts.append(f"@subgradient({slope[0]}, {name}, {x})")
+        rows += [[setter.node(parsed(fact)) for fact in facts]]
+    if all(width(" ".join(row)) <= MATRIX for row in rows):
+        page.chains([[r", \quad ".join(row)] for row in rows])
+    else:
+        page.chains([[fact] for row in rows for fact in row])
 
 
 def _at_eigenvalue(parts: Term, setter: Typesetter) -> str:

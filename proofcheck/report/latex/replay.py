@@ -13,6 +13,7 @@ from ...kernel.scope import Scope
 from ...kernel.steps import Checker
 
 NUMERICAL = ("pieces", "root", "adjoint", "asymptotic", "box")
+_NOT_SHOWN = ("dim", "sequence", "function", "set")  # what a lemma yields shows their values
 
 
 @dataclass
@@ -84,7 +85,7 @@ class Recorder(Checker):
         step = Deduction(record, scope, shows, premises, form, combination, subproofs)
         if step.rule == "lemma":
             variables = (variable.data for variable in self.lemmas[record["name"]].variables)
-            names = [name for name, sort in variables if sort not in ("dim", "sequence")]
+            names = [name for name, sort in variables if sort not in _NOT_SHOWN]
             step.values = [(name, scope.names.term(record["with"][name])) for name in names]
         elif step.rule == "generalise":  # it is stated in the letters of its proof
             for name in record["fix"]:

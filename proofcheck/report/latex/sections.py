@@ -9,6 +9,7 @@ from ...kernel.certificate import check_certificate
 from ...kernel.language.names import Names
 from ...kernel.language.statement import Statement
 from ...kernel.language.terms import make, subterms
+from ...kernel.rules.lemmas import textbook_lines
 from ...results import Result
 from .page import Page, is_short
 from .proofs import Context, ProofWriter
@@ -17,7 +18,7 @@ from .replay import Recorder
 from .statements import mentioned, spellings, write_context, write_statement
 from .text import escaped
 from .typeset import Typesetter, decimal, parsed
-from .wording import code
+from .wording import code, title
 
 # Formulas in a sentence break in few places, so its lines must be free to stretch.
 _OPENING = r"""% Written by proofcheck. It needs amsmath and amssymb.
@@ -56,6 +57,8 @@ def section(result: Result, label_stem: str) -> str:
         lines = result.certificate["statement"]
         _, context = _statement(page, _HEADINGS["refuted"], lines, setter)
         write_counterexample(page, result.certificate, context.setter, mentioned(lines))
+    for name in page.named_facts:
+        _fact(page, name, setter)
     return _OPENING + page.text() + _CLOSING
 
 
@@ -80,6 +83,16 @@ def _statement(
     used = mentioned(lines, steps)
     context.labels.update(write_statement(page, lines, statement, context.setter, used))
     return statement, context
+
+
+def _fact(page: Page, name: str, outer: Typesetter) -> None:
+    """In its own letters, which the author's symbols must not replace."""
+    setter = Typesetter(Names())
+    setter.large_matrices = outer.large_matrices
+    lines = textbook_lines()[name]
+    statement, context = _read(page, lines, setter)
+    page.paragraph(rf"\emph{{Fact: {title(name)}.}}")
+    write_statement(page, lines, statement, context.setter, mentioned(lines))
 
 
 def _proof(context: Context, recorder: Recorder, statement: Statement, steps: object) -> None:

@@ -9,17 +9,19 @@ from fractions import Fraction
 from itertools import accumulate, groupby, takewhile
 from operator import indexOf
 
+from ...claims.declarations import declared_classes
 from ...kernel.errors import KernelError
 from ...kernel.language.names import Names
 from ...kernel.language.statement import DECLARATIONS, Statement
 from ...kernel.language.syntax import Node, Parser
 from ...kernel.language.terms import RANGE_BINDERS, Term, conjuncts, number
+from .classes import CLASSES
 from .page import Page, is_short, listed
 from .typeset import Typesetter, parsed
 
 _NAME = re.compile(r"[^\W\d]\w*")
 _DECIMAL = re.compile(r"(?<![\w.])[0-9]+\.[0-9]+(?![\w.])")
-_BINDER = re.compile(rf"\b(?:{'|'.join(RANGE_BINDERS)}|limit)\(")
+_BINDER = re.compile(rf"\b(?:{'|'.join(RANGE_BINDERS)}|limit|entries)\(")
 
 
 def mentioned(lines: Sequence[str], evidence: object = None) -> set[str]:
@@ -28,9 +30,11 @@ def mentioned(lines: Sequence[str], evidence: object = None) -> set[str]:
     texts = [*_texts(evidence), *(rest for keyword, rest in parts if keyword not in DECLARATIONS)]
     names = {name for text in texts for name in _NAME.findall(text)}
     dimensions = {name for key, rest in parts if key == "dim" for name in _NAME.findall(rest)}
-    for head, _, shape in (rest.partition(":") for key, rest in parts if key in DECLARATIONS):
+    for keyword, rest in (part for part in reversed(parts) if part[0] in DECLARATIONS):
+        head, _, tail = rest.partition(":")
         if names.intersection(_NAME.findall(head)):
-            names.update(dimensions.intersection(_NAME.findall(shape)))
+            has_constants = keyword in ("function", "map")
+            names.update(n for n in _NAME.findall(tail) if has_constants or n in dimensions)
     return names
 
 
@@ -114,22 +118,44 @@ def _write_declarations(
     variables = {variable.data[0]: variable for variable in statement.variables}
     declared = []
     for keyword, rest in (part for part in parts if part[0] in DECLARATIONS):
-        head, _, tail = rest.partition(":")
-        qualities = listed([word.strip() for word in tail.rpartition("]")[2].split(",")[1:]])
-        for name in (name for name in _NAME.findall(head) if name in used):
-            space = keyword if keyword in ("dim", "sequence") else setter.range(variables[name])
-            declared.append((space, qualities, setter.node(Node("name", 0, data=name))))
+        for name in (name for name in _NAME.findall(rest.partition(":")[0]) if name in used):
+            pattern = _declared(keyword, rest, variables[name], setter)
+            declared.append((pattern, setter.node(Node("name", 0, data=name))))
     clauses = []
-    for (space, qualities), group in groupby(declared, lambda entry: entry[:2]):
-        symbols = [symbol for *_, symbol in group]
-        names = r", \allowbreak ".join(symbols)
-        if space == "dim":
-            clauses.append(rf"${names} \ge 1$")
-        elif space == "sequence":
-            clauses.append(f"${names}$ be {'real sequences' if symbols[1:] else 'a real sequence'}")
-        else:
-            clauses.append(rf"${names} \in {space}$" + f" be {qualities}" * bool(qualities))
+    for (singular, plural), group in groupby(declared, lambda entry: entry[0]):
+        symbols = [symbol for _, symbol in group]
+        clauses.append("$" + r", \allowbreak ".join(symbols) + (plural if symbols[1:] else singular))
     if len(clauses) > 1:
         page.say(f"Let {', let '.join(clauses[:-1])}, and let {clauses[-1]}.")
     elif clauses:
         page.say(f"Let {clauses[0]}.")
+
+
+def _declared(keyword: str, rest: str, variable: Term, setter: Typesetter) -> tuple[str, str]:
+    """What follows one name, and several, from inside their mathematics on."""
+    if keyword == "sequence":
+        if variable.is_scalar:
+            return "$ be a real sequence", "$ be real sequences"
+        space = setter.space(variable.shape)
+        return f"$ be a sequence in ${space}$", f"$ be sequences in ${space}$"
+    if keyword == "dim":
+        text = r" \ge 1$"
+    elif keyword == "set":
+        text = rf" \subseteq {setter.space((variable.shape[1], 1))}$ be non-empty, closed and convex"
+    elif keyword in ("function", "map"):
+        values, points = (setter.space((size, 1)) for size in variable.shape)
+        qualities = listed(_classes(rest, setter))
+        text = rf" \colon {points} \to {values}$" + f" be {qualities}" * bool(qualities)
+    else:
+        words = rest.partition(":")[2].rpartition("]")[2].split(",")[1:]
+        qualities = listed([word.strip() for word in words])
+        text = rf" \in {setter.range(variable)}$" + f" be {qualities}" * bool(qualities)
+    return text, text
+
+
+def _classes(declaration: str, setter: Typesetter) -> list[str]:
+    classes = []
+    for word in declared_classes(declaration)[1]:
+        constant = setter.constants(word.args)
+        classes.append(f"${constant}$" * bool(constant) + CLASSES[word.data].adjective)
+    return classes

@@ -16,8 +16,9 @@ from ...kernel.language.inference import resolved
 from ...kernel.language.names import FUNCTIONS, Names
 from ...kernel.language.shapes import SCALAR, Axis, Shape, extent
 from ...kernel.language.syntax import Node, Parser
-from ...kernel.language.terms import Term, conjuncts, make, rows_of, variable
+from ...kernel.language.terms import TAKES_FUNCTION, Term, conjuncts, make, rows_of, variable
 from ...printing import NOTATION, Printer
+from .classes import CLASSES
 from .text import Symbols
 from .widths import MATRIX, UNBREAKABLE, width
 
@@ -25,7 +26,8 @@ from .widths import MATRIX, UNBREAKABLE, width
 RELATION, SUM, OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(7)
 _SCALAR_SIGNS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _MATRIX_SIGNS = {"<": r"\prec", "<=": r"\preceq", ">": r"\succ", ">=": r"\succeq"}
-_QUANTIFIERS = ("for", "forall", "eigall")
+_QUANTIFIERS = ("for", "forall", "exists", "eigall", "eventually", "asymptotic")
+_ENTRYWISE = {".*": r"\odot", "./": r"\oslash"}
 _OVER_REALS = ("integral", "root")
 _MATRIX_COLUMNS = 10  # amsmath's limit
 Form = tuple[str, int]
@@ -99,8 +101,11 @@ class Typesetter:
         return self.links(self._tree(formula))
 
     def function(self, function: Term) -> str:
-        name, _, body = self._printer.function_text(function).partition(" -> ")
-        return rf"{self.symbols[name]} \mapsto {self._binding(name, 'real').node(parsed(body))}"
+        name, arrow, body = self._printer.function_text(function).partition(" -> ")
+        if not arrow:
+            return self.symbols[name]
+        inner = self.binding(name, "real", function.args[0].shape)
+        return rf"{self.symbols[name]} \mapsto {inner.node(parsed(body))}"
 
     def range(self, variable: Term) -> str:
         return r"\mathbb{Z}" if variable.data[1] == "integer" else self.space(variable.shape)
@@ -142,7 +147,7 @@ class Typesetter:
         except KernelError:  # in the body of a `let`, a parameter has no shape yet
             return False
 
-    def _binding(self, name: str, sort: str, shape: Shape = SCALAR) -> Typesetter:
+    def binding(self, name: str, sort: str, shape: Shape = SCALAR) -> Typesetter:
         names = Names(self.names)
         names.meanings[name] = variable(name, sort, shape)
         return Typesetter(names, self)
@@ -182,6 +187,16 @@ class Typesetter:
             if (args[0].op, args[0].data) == ("call", "inv"):
                 return self._power(args[0].args[0], r"-\top")
             return self._power(args[0], r"\top")
+        if op in _ENTRYWISE:
+            left = self.node(args[0], SUM if args[0].op == op == ".*" else FRACTION)
+            return f"{left} {_ENTRYWISE[op]} {self.node(args[1], FRACTION)}", SUM
+        if op == "entry":
+            base = self.node(args[0], ATOM)
+            base = fenced(base, "[", "]") if re.search(r"[_^]", base) and base[-1] != ")" else base
+            return f"{base}_{{{', '.join(self.node(_slashed(i)) for i in args[1:])}}}", POWER
+        if op == "lambda":
+            inner = self.binding(node.data, "real", (self.names.axis(args[0]), 1))
+            return rf"{self.symbols[node.data]} \mapsto {inner.node(args[1])}", RELATION
         if op == "slash":
             return f"{self.node(args[0], OPERATOR)}/{self.node(args[1], POWER)}", OPERATOR
         if op == "blocks":
@@ -248,6 +263,14 @@ class Typesetter:
             return self._applied(self.symbols[name], args)
         name = name.removeprefix("@")
         latex = NOTATION[name].latex if name in NOTATION else None
+        if name in (*TAKES_FUNCTION, "proj"):
+            return self._of_function(name, args)
+        if name == "unit":
+            return rf"\mathbf{{e}}_{{{self.node(_slashed(args[0]))}}}", POWER
+        if name == "entries":
+            bound, size = self.symbols[args[1].data], self.node(args[2])
+            body = fenced(self.binding(args[1].data, "integer").node(args[0]))
+            return f"{body}_{{{bound} = 1}}^{{{size}}}", POWER
         if name == "inv":
             return self._power(args[0], "-1")
         if name == "sqrt":
@@ -276,6 +299,38 @@ class Typesetter:
         head = r"\operatorname{eig}" if name == "eig" else latex
         return self._applied(head or self.symbols[name], args)
 
+    def _of_function(self, name: str, args: tuple[Node, ...]) -> Form:
+        f = self.node(args[TAKES_FUNCTION[name][0] if name != "proj" else 0], ATOM)
+        if name == "grad":
+            return self._applied(rf"\nabla {f}", args[1:])
+        if name == "least_subgradient":
+            return self._applied(rf"\partial^{{0}} {f}", args[1:])
+        if name == "proj":
+            return self._applied(rf"\operatorname{{proj}}_{{{f}}}", args[1:])
+        if name == "prox":
+            step = self.node(_slashed(args[1]), PRODUCT)
+            if width(step + f) > UNBREAKABLE:
+                return self._applied(r"\operatorname{prox}", args)
+            scaled = f if step == "1" else f"{step} {f}"
+            return self._applied(rf"\operatorname{{prox}}_{{{scaled}}}", args[2:])
+        if name == "subgradient":
+            slopes, _ = self._applied(rf"\partial {f}", args[2:])
+            return rf"{self.node(args[0])} \in {slopes}", RELATION
+        if name == "minimizer":
+            return self.node(args[0]) + _words("minimizes") + f, RELATION
+        adjective = CLASSES[name].adjective
+        if name == "projection" and not self._is_set(args[0]):
+            adjective = "a projection"
+        return f"{f}{_words('is')}{self.constants(args[1:])}\\text{{{adjective}}}", RELATION
+
+    def constants(self, nodes: Sequence[Node]) -> str:
+        """The L of `L-smooth`."""
+        return "".join(self.node(node, FRACTION) for node in nodes)
+
+    def _is_set(self, node: Node) -> bool:
+        meaning = self.names.meanings.get(node.data) if node.op == "name" else None
+        return isinstance(meaning, Term) and meaning.op == "var" and meaning.data[1] == "set"
+
     def _applied(self, head: str, args: tuple[Node, ...]) -> Form:
         texts = [self.node(arg) for arg in args]
         is_long = sum(map(width, texts)) > UNBREAKABLE / 4
@@ -301,7 +356,7 @@ class Typesetter:
             return None
         sort = "complex" if len(args) == 3 else "real" if name in _OVER_REALS else "integer"
         bound = self.symbols[args[1].data]
-        body = self._binding(args[1].data, sort).node(args[0], OPERATOR)
+        body = self.binding(args[1].data, sort).node(args[0], OPERATOR)
         if name == "limit":
             return rf"\lim_{{{bound} \to \infty}} {body}"
         if name == "integral":
@@ -321,26 +376,34 @@ class Typesetter:
         if op == "chain":
             return " ".join(self.links(node))
         if op == "and":
-            parts = (
-                self.node(arg, RELATION if arg.op in ("chain", "call") else SUM) for arg in args
-            )
+            parts = (self.node(arg, SUM if arg.op in _QUANTIFIERS else RELATION) for arg in args)
             return _words("and").join(parts) or r"\text{true}"
         if op == "for":
             return self.node(args[0]) + _words("for integers") + self.node(args[1])
+        if op == "member":
+            return rf"{self.node(args[0])} \in {self.node(args[1])}"
+        if op in ("eventually", "asymptotic"):
+            body, k = self.binding(node.data, "integer").node(args[0]), self.symbols[node.data]
+            if op == "eventually":
+                return body + _words("for all large") + k
+            return rf"{body}{_words('as')}{k} \to \infty"
         if op == "eigall":
-            body = self._binding(node.data, "complex").node(args[0])
+            region = self.names.meanings.get(args[1].data) if args[1].op == "name" else None
+            shape = (region.shape[1], 1) if isinstance(region, Term) else SCALAR
+            body = self.binding(node.data, "real" if region else "complex", shape).node(args[0])
             return rf"{body}{_words('for all')}{self.symbols[node.data]} \in {self.node(args[1])}"
         inner, ranges, guards = self, [], []
-        while node.op == "forall":
+        while node.op == op:
             name, sort = node.data
             shape = self.names.axis(node.args[2]), self.names.axis(node.args[3])
-            inner = inner._binding(name, "integer" if sort == "integer" else "real", shape)
+            inner = inner.binding(name, "integer" if sort == "integer" else "real", shape)
             space = r"\mathbb{Z}" if sort == "integer" else self.space(shape)
             ranges.append(rf"{self.symbols[name]} \in {space}")
             node, guard = node.args[:2]
             if guard.args:
                 guards.append(inner.node(guard, SUM if guard.op in _QUANTIFIERS else RELATION))
-        text = inner.node(node) + _words("for all") + r", \allowbreak ".join(ranges)
+        text = inner.node(node) + _words("for all" if op == "forall" else "for some")
+        text += r", \allowbreak ".join(ranges)
         return text + _words("with") * bool(guards) + _words("and").join(guards)
 
 

@@ -12,7 +12,7 @@ UNBREAKABLE = 20.0  # the most for a fraction or a root, which TeX cannot break
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\\\(?:\[\w+\])?|\\[A-Za-z]+|\\.|\S")
 _SIGNS = {
-    **dict.fromkeys(("+", "-", r"\times"), 1.23),
+    **dict.fromkeys(("+", "-", r"\times", r"\odot", r"\oslash"), 1.23),
     **dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\approx"), 1.35),
     **dict.fromkeys((r"\prec", r"\succ", r"\preceq", r"\succeq"), 1.35),
 }
@@ -22,6 +22,7 @@ _WIDTHS = {
     **dict.fromkeys((r"\sum", r"\prod", r"\det", r"\exp", r"\log", r"\lim"), 1.8),
     **dict.fromkeys((r"\min", r"\max", r"\sup", r"\inf"), 2.1),
     **dict.fromkeys((r"\text", r"\mathrm", r"\mathsf", r"\ttfamily", r"\allowbreak"), 0.0),
+    r"\nabla": 0.84,
     **dict.fromkeys((r"\left", r"\right"), 0.6),
     **dict.fromkeys((r"\bigl", r"\bigr", r"\bar", r"\hat", r"\tilde"), 0.1),
     **dict.fromkeys((r"\Bigl", r"\Bigr", r"\operatorname", r"\,"), 0.21),

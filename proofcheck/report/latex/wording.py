@@ -1,4 +1,6 @@
-"""What a derivation calls each rule and textbook fact. A fact without a wording is stated."""
+"""What a derivation calls each rule and textbook fact. A fact without a wording is stated
+where it is used; or, if it is about functions or sequences, named there and stated after the proof.
+"""
 
 from __future__ import annotations
 
@@ -18,6 +20,9 @@ _RULES = {
     "cases": "by cases",
     "generalise": "as the choice was arbitrary",
     "specialise": "as a special case",
+    "witness": "for a suitable value",
+    "obtain": "whichever value that is",
+    "definition": "by definition",
     "eigenvalues": "in terms of eigenvalues and their real and imaginary parts",
     "algebra": "by expanding",
     "congruence": "by substitution",
@@ -99,11 +104,23 @@ def code(name: str) -> str:
     return rf"\texttt{{{escaped(name)}}}"
 
 
+def title(name: str) -> str:
+    return escaped(name.replace("_", " "))
+
+
+def is_named(name: str) -> bool:
+    """Whether a textbook fact is too much to state within a sentence."""
+    sorts = {variable.data[1] for variable in textbook_fact(name).variables}
+    return name not in TEXTBOOK and not sorts.isdisjoint(("function", "set", "sequence"))
+
+
 def reason(record: Mapping[str, Any], names: Names) -> str:
     rule = record["rule"]
     if rule == "lemma":
         return f"by Lemma~{code(record['name'])}"
     if rule == "textbook":
+        if is_named(record["name"]):
+            return rf"by the fact \emph{{{title(record['name'])}}}"
         return TEXTBOOK.get(record["name"]) or _stated(record["name"])
     term = names.term(record["term"]) if rule in ("unfold", "pieces", "root") else None
     if term and term.op in ("eigsum", "eigprod"):
@@ -128,7 +145,7 @@ def _stated(name: str) -> str:
         keyword, _, rest = line.partition(" ")
         if keyword in parts:
             parts[keyword].append(f"${setter.node(parsed(rest))}$")
-        elif keyword not in ("dim", "sequence"):
+        elif keyword != "dim":
             head, _, tail = rest.partition(":")
             qualities = [word.strip() for word in tail.rpartition("]")[2].split(",")[1:]]
             for own in head.split(",") if qualities or keyword == "integer" else ():
