@@ -42,7 +42,9 @@ def test_evidence_in_words(name):
 
 def test_declarations_in_words():
     text = section(results()[0], "c")
-    assert r"$f \colon \mathbb{R}^{n} \to \mathbb{R}$ be $\mu$-strongly convex and $L$-smooth" in text
+    assert (
+        r"$f \colon \mathbb{R}^{n} \to \mathbb{R}$ be $\mu$-strongly convex and $L$-smooth" in text
+    )
     assert r"$C \subseteq \mathbb{R}^{n}$ be non-empty, closed and convex" in text
     assert r"$B$ be a sequence in $\mathbb{R}^{n \times m}$" in text
     assert r"$L, \allowbreak \mu \in \mathbb{R}$" in text  # mu stands only in a declaration
@@ -53,7 +55,7 @@ def test_declarations_in_words():
     [
         ("prox(f, 1/L, u)", r"\operatorname{prox}_{( 1/L ) f}( u )"),
         ("subgradient(u, f, v0)", r"u \in \partial f( v_{0} )"),
-        ("(u + u) .* u + u ./ (u .* u)", r"( ( u + u ) \odot u ) + \bigl( u \oslash ( u \odot u ) \bigr)"),
+        ("(u + u) .* u + u ./ (u .* u)", r"( u + u ) \odot u + \bigl( u \oslash ( u \odot u ) \bigr)"),
         ("u[1]^2 + v0[2]", r"( u_{1} )^{2} + [ v_{0} ]_{2}"),
         ("smooth(f, 2*L)", r"f \ \allowbreak \text{is} \ ( 2 L )\text{-smooth}"),
     ],

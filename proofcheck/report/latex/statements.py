@@ -124,7 +124,9 @@ def _write_declarations(
     clauses = []
     for (singular, plural), group in groupby(declared, lambda entry: entry[0]):
         symbols = [symbol for _, symbol in group]
-        clauses.append("$" + r", \allowbreak ".join(symbols) + (plural if symbols[1:] else singular))
+        clauses.append(
+            "$" + r", \allowbreak ".join(symbols) + (plural if symbols[1:] else singular)
+        )
     if len(clauses) > 1:
         page.say(f"Let {', let '.join(clauses[:-1])}, and let {clauses[-1]}.")
     elif clauses:
@@ -141,7 +143,9 @@ def _declared(keyword: str, rest: str, variable: Term, setter: Typesetter) -> tu
     if keyword == "dim":
         text = r" \ge 1$"
     elif keyword == "set":
-        text = rf" \subseteq {setter.space((variable.shape[1], 1))}$ be non-empty, closed and convex"
+        text = (
+            rf" \subseteq {setter.space((variable.shape[1], 1))}$ be non-empty, closed and convex"
+        )
     elif keyword in ("function", "map"):
         values, points = (setter.space((size, 1)) for size in variable.shape)
         qualities = listed(_classes(rest, setter))
