@@ -10,12 +10,14 @@ from .interpolation import multipliers as interpolation
 from .loewner import methods as loewner
 from .norms import methods as norms
 from .polynomials import methods as polynomials
+from .potentials import methods as potentials
 from .transcendental import methods as transcendental
 
 _THEORIES = (
     structure.METHODS,
     signs.METHODS,
     enclosures.METHODS,
+    potentials.METHODS,
     induction.METHODS,
     matching.METHODS,
     transcendental.METHODS,

@@ -1,0 +1,174 @@
+"""From a potential's start, step and end to the theorem. How those are proved is left open."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...kernel.language.binding import apply, between, forall, shifted
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms, system_of
+from ...kernel.rules.algebra import definition
+from ...kernel.rules.analysis import induction_premises
+from ...sampling.rewriting import replaced
+from ..induction.families import (
+    OPAQUE,
+    RANGES,
+    RECURSIVE,
+    at,
+    distance,
+    index_of,
+    simplified,
+    start_of,
+    tidied,
+)
+from ..induction.principle import Solver
+from ..proof import Proof
+
+_FEW = 2
+
+
+class Potential(NamedTuple):
+    """The claim that value <= level*decay from k = start on, since each step multiplies the decay
+    by the rate, and the value by no more. The terms have `k` outside their binders."""
+
+    k: Term
+    value: Term
+    start: Term
+    scale: Term | None  # of the goal's gap, in the end; None leaves the end to the solver
+    level: Term = ZERO
+    decay: Term = ONE
+    rate: Term = ONE
+
+    def at(self, term: Term, index: Term) -> Term:
+        return replaced(term, {self.k: index})
+
+    def bounded_at(self, index: Term) -> Term:
+        return self.at(make("<=", self.value, self.level * self.decay), index)
+
+
+class Obligations(NamedTuple):
+    start: Term
+    step: Term  # for all steps before the horizon
+    end: Term | None
+
+
+def obligations(proof: Proof, goal: Term, horizon: Term, potential: Potential) -> Obligations:
+    k = potential.k
+    following = potential.at(potential.value, shifted(k, 1))
+    decrease = potential.rate * potential.value - replaced(following, _last_terms(following, k))
+    before = between(potential.start, k, shifted(horizon, -1))
+    step = forall(k, before, _nonnegative(proof, decrease))
+    end = None
+    if potential.scale is not None:
+        end = _nonnegative(proof, potential.scale * gap(goal) - gap(potential.bounded_at(horizon)))
+    start = _written_out(proof, gap(potential.bounded_at(potential.start)))[-1][0]
+    return Obligations(_nonnegative(proof, start), step, end)
+
+
+def _nonnegative(proof: Proof, term: Term) -> Term:
+    term = simplified(proof, term)
+    indices = [index_of(t) for t in subterms(term) if t.op in OPAQUE]
+    return make(">=", replaced(term, {index: tidied(proof, index) for index in indices}), ZERO)
+
+
+def _written_out(proof: Proof, term: Term) -> list[tuple[Term, dict[Term, Term]]]:
+    """The term and its later forms, each with the definitions that lead to the next, until no
+    sum of a few terms and no recurrence at its start is left."""
+    meanings = {}
+    for part in (t for t in subterms(term) if t.op in RECURSIVE):
+        steps = distance(proof, index_of(part), start_of(part))
+        if part.op in RANGES and steps is not None and steps <= _FEW:
+            meanings[part] = definition(proof.scope, part)
+        elif steps == 0:
+            meanings[part] = part.args[2] if part.op == "recurrence" else _first_value(part)
+    later = _written_out(proof, replaced(term, meanings)) if meanings else []
+    return [(term, meanings), *later]
+
+
+def _first_value(coupled: Term) -> Term:
+    _, firsts, which = system_of(coupled)
+    return firsts[which]
+
+
+def _unfolded(proof: Proof, term: Term, meanings: dict[Term, Term]) -> Term | None:
+    """The equation between the term and what these definitions make of it, once it is proved."""
+    for part, meaning in meanings.items():
+        if not proof.define(meaning) or not proof.step(
+            "unfold", make("=", part, meaning), term=part
+        ):
+            return None
+    same = make("=", term, replaced(term, meanings))
+    return (
+        same
+        if proof.holds(same) or (proof.define(same) and proof.step("congruence", same))
+        else None
+    )
+
+
+def _started(proof: Proof, base: Term, start: Term) -> bool:
+    form = gap(start)
+    for term, meanings in _written_out(proof, gap(base))[:-1]:
+        if (same := _unfolded(proof, term, meanings)) is None:
+            return False
+        form += gap(same)
+    return proof.algebra(base, form)
+
+
+def _last_terms(term: Term, k: Term) -> dict[Term, Term]:
+    """Each sum up to k, with its last term apart."""
+    sums = [t for t in subterms(term) if t.op == "sum" and k in index_of(t).free]
+    return {t: at(t, shifted(index_of(t), -1)) + apply(t.args[0], index_of(t)) for t in sums}
+
+
+def close(proof: Proof, goal: Term, horizon: Term, potential: Potential, solve: Solver) -> bool:
+    """`solve` gets each obligation in a proof where its index is fixed."""
+    start, step, end = obligations(proof, goal, horizon, potential)
+    general = forall(
+        potential.k,
+        between(potential.start, potential.k, horizon),
+        potential.bounded_at(potential.k),
+    )
+    _, base, following = induction_premises(general).values()
+
+    def inherit(inner: Proof, body: Term) -> bool:
+        (k,) = (x for x in body.free if x not in general.free)
+        return _inherited(inner, potential, step, k)
+
+    stages: list[Callable[[], object]] = [
+        lambda: proof.establish(make(">=", horizon, potential.start)),
+        lambda: potential.scale is None or proof.establish(make(">", potential.scale, ZERO)),
+        lambda: solve(proof, start),
+        lambda: end is None or solve(proof, end),
+        lambda: proof.generalise(step, solve),
+        lambda: _started(proof, base, start),
+        lambda: proof.generalise(following, inherit),
+        lambda: proof.step("induction", general),
+    ]
+    reached = proof.specialise(general, horizon) if all(stage() for stage in stages) else None
+    if reached is None:
+        return False
+    if end is None or potential.scale is None:
+        proof.note(reached)
+        return solve(proof, goal)
+    return proof.algebra(goal, (gap(reached) + gap(end)) / potential.scale)
+
+
+def _inherited(proof: Proof, potential: Potential, step: Term, k: Term) -> bool:
+    """The bound at k + 1, from that at k."""
+    later = shifted(k, 1)
+    decrease, rate = proof.specialise(step, k), potential.at(potential.rate, k)
+    if decrease is None or not proof.establish(make(">=", rate, ZERO)):
+        return False
+    form = gap(decrease) + rate * gap(potential.bounded_at(k))
+    value = potential.at(potential.value, later)
+    if sums := _last_terms(value, k):
+        has_terms = all(proof.establish(make("<=", *total.args[1:])) for total in sums)
+        if not has_terms or (same := _unfolded(proof, value, sums)) is None:
+            return False
+        form -= gap(same)
+    if potential.decay is not ONE:
+        decays = potential.at(potential.decay, later), rate * potential.at(potential.decay, k)
+        if not proof.establish(make("=", *decays)):
+            return False
+        form += potential.level * gap(make("=", *decays))
+    return proof.algebra(potential.bounded_at(later), form)
