@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from kernel.writing import SQUARE, accept, by, proof, reject, statement, step
+from soundness.oracle import Untrue, judge
 
 from proofcheck import kernel
 from proofcheck.kernel import limits
@@ -117,7 +118,36 @@ def is_quantified(name):
     return any(part.op in ("forall", "eigall") for part in textbook_fact(name).hypotheses)
 
 
-@pytest.mark.parametrize("name", [name for name in axioms() if not is_quantified(name)])
+def has_function(name):
+    return any(x.data[1] in ("function", "set") for x in textbook_fact(name).variables)
+
+
+OF_FUNCTIONS = list(filter(has_function, axioms()))
+OF_VALUES = [name for name in axioms() if name not in OF_FUNCTIONS]
+
+
+@pytest.mark.parametrize("name", OF_FUNCTIONS)
+def test_no_concrete_function_refutes_an_axiom(name):
+    assert not judge(proof(" | ".join(axioms()[name].lines))), "it was tried at under three points"
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        ("mean_value", "a + b/2", "b/2"),
+        ("gradient_is_a_slope", "show grad(f, x)'*d", "show -grad(f, x)'*d"),
+        ("gradient_between_parabolas", "x) = g", "x) = 2*g"),
+        ("subgradient_exists", ", convex", ""),
+        ("subgradient_exists", "(least", "(2*least"),
+        ("prox_minimizes", "prox(h, t, x)", "prox(h, 9*t, x)"),
+    ],
+)
+def test_concrete_functions_refute_a_miswritten_axiom(name, right, wrong):
+    with pytest.raises(Untrue):
+        judge(proof(" | ".join(axioms()[name].lines).replace(right, wrong)))
+
+
+@pytest.mark.parametrize("name", [name for name in OF_VALUES if not is_quantified(name)])
 def test_no_random_point_refutes_an_axiom(name):
     fact = textbook_fact(name)
     failures = list(outcomes(fact))
@@ -129,7 +159,7 @@ def test_no_random_point_refutes_an_axiom(name):
 
 
 def test_every_axiom_with_a_quantified_hypothesis_has_a_test_of_its_own():
-    names = filter(is_quantified, axioms())
+    names = filter(is_quantified, OF_VALUES)
     assert all(f"test_{name}" in globals() for name in names)
 
 

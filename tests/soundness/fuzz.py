@@ -25,6 +25,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from soundness.fuzz_mutations import certificate_mutant, claims_mutant
 from soundness.oracle import Untrue, judge
 from soundness.oracle_numbers import CannotTell
+from soundness.seeds import SEEDS
 
 from proofcheck.claims.reader import read_file
 from proofcheck.errors import BadInput
@@ -173,9 +174,11 @@ def main():
     parser.add_argument("--count", type=int, default=1000, help="mutants of certificates")
     options = parser.parse_args()
     frozen = [compact(path) for path in sorted(FROZEN.glob("*.json"))]
-    committed = cheap_certificates(ROOT / "certificates")
-    print(f"originals: {len(frozen)} frozen, {len(committed)} from certificates/", flush=True)
-    results = fuzz_certificates(options.seed, options.count, frozen, committed or frozen)
+    folders = ROOT / "certificates", ROOT / "proofcheck" / "library" / "certificates"
+    committed = [content for folder in folders for content in cheap_certificates(folder)]
+    print(f"originals: {len(frozen)} frozen, {len(SEEDS)} seeds, {len(committed)} committed")
+    groups = frozen, list(SEEDS.values()), committed or frozen
+    results = fuzz_certificates(options.seed, options.count, *groups)
     faults = report("certificate mutants", results)
     faults += report("claim files", fuzz_claims(options.seed, options.count // 5))
     print(f"{faults} faults, {time.process_time():.0f} s of CPU")

@@ -3,15 +3,21 @@
 import json
 import re
 
+from proofcheck.kernel.language.statement import DECLARATIONS
 from proofcheck.kernel.rules import RULES
 
-_TOKEN = re.compile(r"[0-9]+\.?[0-9]*|@?\w+|<=|>=|!=|->|\s+|.", re.DOTALL)
+_TOKEN = re.compile(r"[0-9]+\.?[0-9]*|@?\w+|\.[*/]|<=|>=|!=|->|\s+|.", re.DOTALL)
 _FAMILIES = [
     family.split()
     for family in (
         "= != < <= > >=",
         "+ - * / ^",
-        "inv trace det norm sqrt exp log abs floor factorial",
+        "inv trace det norm sqrt exp log abs floor factorial tanh diag",
+        ".* ./ +",
+        "convex differentiable monotone projection",
+        "smooth lipschitz cocoercive strongly_convex strongly_monotone",
+        "grad least_subgradient",
+        "O o",
         "min max",
         "re im abs",
         "sum prod sup inf integral root",
@@ -24,6 +30,7 @@ _FAMILIES = [
 ]
 _WORDS = {word for family in _FAMILIES for word in family}
 _WORDS |= {"let", "matrix", "vector", "sequence", "positive", "and", "for", "where", "in", "eig"}
+_WORDS |= {"function", "map", "set", "strongly", "some", "large", "as"}
 # Many are the identity on part of their domain, so that only the kernel's care rejects them.
 _WRAPPERS = [
     "(-{0})", "(1/{0})", "({0}')", "({0}^2)", "({0}+1)", "({0}-1)", "({0}/2)", "(0*{0})",
@@ -80,7 +87,7 @@ def _other_token(rng, tokens, index, names):
 
 def _changeable(tokens):
     """Where a change is likely to leave the text well formed."""
-    is_declaration = tokens[0] in ("dim", "real", "integer", "sequence", "matrix", "vector")
+    is_declaration = tokens[0] in DECLARATIONS
     return [
         index
         for index, token in enumerate(tokens)
@@ -155,6 +162,8 @@ def weaker_hypotheses(rng, record):
     line, weakenings = lines[index], []
     for pattern, new in (
         (r", (symmetric|invertible|positive \w+)", ""),
+        (r", (strongly )?(convex|differentiable|smooth|lipschitz|monotone|cocoercive)[^,]*", ""),
+        (r"(?<=smooth\()|(?<=lipschitz\()", "2*"),
         (r"positive \w+", "symmetric"),
         (r"\bdefinite", "semidefinite"),
         (r"(?<=^assume ).*? and | and .*", ""),

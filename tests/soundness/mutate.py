@@ -32,6 +32,11 @@ def digest(path):
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
 
+def dead_of(path):
+    """Files in different folders may share a name."""
+    return "-".join(["dead", *path.with_suffix("").parts[-2:]])
+
+
 def remembered(name):
     file = MEMORY / f"{name}.json"
     return json.loads(file.read_text()) if file.exists() else {}
@@ -122,7 +127,7 @@ class Campaign:
             (s, key, set(lines)) for key, (s, lines) in reach.items() if key in self.tests
         )
         seconds = {self.tests[key]: s for s, key, _ in usable}
-        name, running, killers = f"dead-{path.stem}", {}, {}
+        name, running, killers = dead_of(path), {}, {}
         dead, survivors = remembered(name), []
 
         def finish_one():
@@ -182,7 +187,7 @@ def main():
     options = parser.parse_args()
     paths = options.files or sorted(Path("proofcheck/kernel").rglob("*.py"))
     for path in paths if options.fresh else ():
-        remember(f"dead-{path.stem}", {})
+        remember(dead_of(path), {})
     campaign = Campaign(paths, options.jobs)
     flags = ["-qq", "-s", "--assert=plain", "-p", "no:cacheprovider", "-p", "no:hypothesispytest"]
     if pytest.main([*(options.tests or ["tests/kernel"]), *flags], plugins=[campaign]):

@@ -1,11 +1,13 @@
 """Judges an accepted certificate without its proof: by trying its statement at points."""
 
+import json
 import random
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
 from mpmath import mp
+from soundness import oracle_functions as of
 from soundness import oracle_numbers as on
 from soundness.oracle_numbers import CannotTell, Undefined
 from soundness.oracle_terms import Meaning, random_matrix, random_scalar, size
@@ -39,7 +41,8 @@ def judge(record):
 
 
 def _texts(evidence):
-    return tuple((name, text) for name, text in evidence["point"].items() if type(text) is str)
+    """The point and its tables, as one text so that it can be a key."""
+    return json.dumps([evidence["point"], evidence.get("tables", {})])
 
 
 _statement = lru_cache(maxsize=2_000)(Statement)
@@ -50,7 +53,7 @@ def _try_point(lines, texts, refutes):
     statement = _statement(lines)
     for digits, samples in ((DIGITS, 6), (10 * DIGITS, 60)):
         with mp.workdps(digits):
-            meaning = Meaning(*_given_point(statement.variables, dict(texts)), samples)
+            meaning = Meaning(*_given_point(statement.variables, *json.loads(texts)), samples)
             if not all(map(meaning.meets, statement.hypotheses)):
                 complaint = Untrue("a hypothesis fails at the point")
                 continue
@@ -61,7 +64,7 @@ def _try_point(lines, texts, refutes):
     raise complaint
 
 
-def _given_point(variables, texts):
+def _given_point(variables, texts, tables):
     dims, point = {}, {}
     for variable in variables:
         (name, sort), names = variable.data, Names()
@@ -69,7 +72,15 @@ def _given_point(variables, texts):
             if sort == "dim":
                 dims[name] = size(names.axis(texts[name]), {})
             elif sort == "sequence":
-                point[variable] = _sequence(*names.function(texts[name], "integer").args)
+                point[variable] = _sequence(names.function(texts[name], "integer"))
+            elif sort in ("function", "set") and texts[name].strip() in tables:
+                rows = tables[texts[name].strip()]["rows"]
+                closed = Meaning({}, {})
+                rows = [[closed.value(names.term(text), {}) for text in row] for row in rows]
+                point[variable] = of.Table(rows)
+            elif sort in ("function", "set"):
+                shape = size(variable.shape[1], dims), 1
+                point[variable] = _formula(names.function(texts[name], "real", shape))
             else:
                 value = point[variable] = Meaning({}, {}).value(names.term(texts[name]), {})
                 if [len(value), len(value[0])] != [size(axis, dims) for axis in variable.shape]:
@@ -83,8 +94,12 @@ def _given_point(variables, texts):
     return dims, point
 
 
-def _sequence(index, body):
-    return lambda k: Meaning({}, {}).number(body, {index: [[Fraction(k)]]})
+def _formula(function):
+    return lambda x: Meaning({}, {}).function(function, {})(x)
+
+
+def _sequence(function):
+    return lambda k: _formula(function)([[Fraction(k)]])
 
 
 @lru_cache(maxsize=20_000)
@@ -124,7 +139,7 @@ def _points(variables, hypotheses, example):
     rng, found = random.Random(0), []
     if example is not None:
         with suppress(CannotTell):
-            found.append(_given_point(variables, dict(example)))
+            found.append(_given_point(variables, *json.loads(example)))
     moves = iter(range(MOVES))
     for attempt in range(3 * POINTS):
         if len(found) >= (POINTS if variables else 1):
@@ -161,9 +176,17 @@ def _repair(rng, hypotheses, dims, point, moves):
         solvable = [v for v in free if failing.op == "=" and v in failing.args]
         variable = rng.choice(solvable or free)
         point[variable] = _random_value(rng, variable, dims)
+        alike = [v for v in free if v.shape == variable.shape and v.data[1] == "real"]
+        functions = [v for v in free if v.data[1] == "function" and v.shape == variable.shape[::-1]]
+        if variable in alike and functions and rng.random() < 0.5:  # it may have to be a slope
+            with suppress(Undefined):
+                point[variable] = of.gradient(point[functions[0]], point[rng.choice(alike)])
+        if failing.op == "minimizer" and variable is failing.args[1]:
+            with suppress(Undefined):
+                point[variable] = _random_function(rng, meaning.value(failing.args[0], {}), 0)
         if solvable and variable.data[1] != "integer":
             other = failing.args[failing.args[0] is variable]
-            if variable not in other.free:
+            if variable not in other.free or other.op == "call":  # as in `x in C`
                 with suppress(Undefined):
                     point[variable] = meaning.value(other, {})
         waiting += [h for h in hypotheses if variable in h.free and h not in waiting]
@@ -174,18 +197,47 @@ def _random_value(rng, variable, dims):
     sort = variable.data[1]
     if sort == "integer":
         return [[Fraction(rng.randint(-2, rng.choice((2, 6, 15))))]]
+    rows, columns = (size(axis, dims) for axis in variable.shape)
     if sort == "sequence":
-        c, table = random_scalar(rng), [random_scalar(rng) for _ in range(7)]
-        return rng.choice(
-            [
-                lambda k: c,
-                lambda k: c * k,
-                lambda k: c / (1 + k * k),
-                lambda k: table[k % 7],
-                lambda k: abs(table[k % 7]) + abs(c),
-            ]
-        )
-    value = random_matrix(rng, *(size(axis, dims) for axis in variable.shape))
+        cells = [[_random_sequence(rng) for _ in range(columns)] for _ in range(rows)]
+        return lambda k: [[cell(k) for cell in row] for row in cells]
+    if sort == "function" and rows == 1 and rng.random() < 0.9:
+        return _random_function(rng, random_matrix(rng, columns, 1), rng.choice((0, 1)))
+    if sort == "set" or (sort == "function" and rows == columns and rng.random() < 0.3):
+        sides = [sorted([random_scalar(rng), random_scalar(rng)]) for _ in range(rows)]
+        return lambda x: [[_clipped(v, *side)] for (v,), side in zip(x, sides, strict=True)]
+    if sort == "function":
+        a, b = random_matrix(rng, rows, columns), random_matrix(rng, rows, 1)
+        return lambda x: on.plus(on.times(a, x), b)
+    value = random_matrix(rng, rows, columns)
     if sort == "symmetric" and value != on.transposed(value):
         return on.times(on.transposed(value), value)
     return value
+
+
+def _random_sequence(rng):
+    c, table = random_scalar(rng), [random_scalar(rng) for _ in range(7)]
+    return rng.choice(
+        [
+            lambda k: c,
+            lambda k: c * k,
+            lambda k: c / (1 + k * k),
+            lambda k: table[k % 7],
+            lambda k: abs(table[k % 7]) + abs(c),
+        ]
+    )
+
+
+def _random_function(rng, centre, tilt):
+    count = len(centre)
+    a, kink = random_matrix(rng, count, count), rng.choice((0, 0, 0, 1, Fraction(1, 3)))
+    a = rng.choice([on.times(on.transposed(a), a), on.plus(a, on.transposed(a))])
+    a = on.scaled(Fraction(rng.choice((0, 1, 1, 4)), 4), a)
+    if kink:
+        a = [[x * (i == j) for j, x in enumerate(row)] for i, row in enumerate(a)]
+    slope = on.scaled(Fraction(tilt), random_matrix(rng, count, 1))
+    return of.Elastic(a, slope, Fraction(kink), centre)
+
+
+def _clipped(x, low, high):
+    return low if on.less(x, low) else high if on.less(high, x) else x

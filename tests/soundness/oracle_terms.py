@@ -4,15 +4,18 @@ It takes parsed terms from the kernel, and none of its evaluation, normal forms 
 """
 
 import random
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 
 from mpmath import mp
+from soundness import oracle_functions as of
 from soundness import oracle_numbers as on
 from soundness.oracle_numbers import ONE, ZERO, CannotTell, Undefined
 
 ESTIMATE_ERROR = 1e-12  # relative, of an infinite sum, an integral or a limit
+CLOSE = Fraction(1, 10**9)
 _SCALARS = [
     Fraction(n, 100) for n in (0, 100, -100, 200, 50, -50, 300, -200, 10, 90, 1, 1000, -1000)
 ]
@@ -22,6 +25,7 @@ _OF_SCALARS = {
     "abs": abs,
     "floor": on.floor,
     "factorial": on.factorial,
+    "tanh": lambda x: mp.tanh(on.inexact(x)) or ZERO,
     "re": lambda x: x.real,
     "im": lambda x: x.imag or ZERO,
     "min": lambda x, y: x if on.less(x, y) else y,
@@ -40,7 +44,18 @@ _OF_MATRICES = {
     "trace": lambda a: [[reduce(on.add, (row[i] for i, row in enumerate(a)))]],
     "norm": lambda a: [[on.norm(a)]],
     "pi": lambda: [[+mp.pi]],
+    "entry": lambda a, i, j: [[_numbered(_numbered(a, i), j)]],
+    "unit": lambda i, identity: on.transposed([_numbered(identity, i)]),
+    "diag": lambda x: [[v if i == j else ZERO for j in range(len(x))] for i, (v,) in enumerate(x)],
+    ".*": lambda a, b: [list(map(on.multiply, *rows)) for rows in zip(a, b, strict=True)],
+    "./": lambda a, b: _OF_MATRICES[".*"](a, [list(map(on.reciprocal, row)) for row in b]),
 }
+
+
+def _numbered(items, index):
+    if not 1 <= on.whole(index[0][0]) <= len(items):
+        raise Undefined
+    return items[on.whole(index[0][0]) - 1]
 
 
 def size(axis, dims):
@@ -74,7 +89,7 @@ def random_matrix(rng, rows, columns):
 
 
 class Meaning:
-    """`point` maps a variable to its matrix, or a sequence to a function of an int.
+    """`point` maps a variable to its matrix, or a sequence, function or set to a callable.
 
     A quantifier is tried at about `samples` values, and then `sampled` is set: a formula that
     failed is false, but one that held might still fail elsewhere.
@@ -102,6 +117,12 @@ class Meaning:
         if op == "eigall":
             (lam, body), spectrum = args[0].args, on.eigenvalues(self.value(args[1], bound))
             return False not in [self.holds(body, bound | {lam: [[x]]}) for x in spectrum]
+        if op == "exists":
+            return self._has_witness(*args[0].args, bound)
+        if op in ("eventually", "big_o", "little_o"):
+            return self._holds_late(formula, bound)
+        if op in (*of.CLASSES, "subgradient", "minimizer"):
+            return self._holds_of_function(formula, bound)
         values = [self.value(arg, bound) for arg in args]
         if op in ("defined", "invertible"):
             return op == "defined" or on.eliminated(values[0])[1] is not None
@@ -116,6 +137,73 @@ class Meaning:
         if op in ("=", "!="):
             return on.is_zero(gap) == (op == "=")
         return not any(side[0][0].imag for side in values) and on.is_positive(gap, op in "<>")
+
+    def function(self, term, bound):
+        if term.op == "var":
+            return self.point[term]
+        return lambda x: self.value(term.args[1], bound | {term.args[0]: x})
+
+    def _holds_of_function(self, formula, bound):
+        op, args = formula.op, list(formula.args)
+        term = args.pop(0 if op in of.CLASSES else 1)
+        f, values = self.function(term, bound), [self.value(arg, bound) for arg in args]
+        rows = size(term.shape[1] if term.op == "var" else term.args[0].shape[0], self.dims)
+        rng, origin, self.sampled = random.Random(0), [[ZERO]] * rows, True
+        points = [origin, *(random_matrix(rng, rows, 1) for _ in range(self.samples))]
+        points += self._values_of_shape(rows, 1)
+        if op in of.CLASSES:
+            return of.is_in_class(op, f, [value[0][0] for value in values], points)
+        return of.supports(values[0] if op == "subgradient" else origin, f, values[-1], points)
+
+    def _has_witness(self, variable, body, bound):
+        """Only a search of all the integers between two limits can tell that there is none."""
+        parts = body.args if body.op == "and" else [body]
+        orders = [part.args for part in parts if part.op in ("<", "<=")]
+        lows = [low for low, high in orders if high is variable and variable not in low.free]
+        highs = [high for low, high in orders if low is variable and variable not in high.free]
+        is_finite = variable.data[1] == "integer" and lows and highs
+        if is_finite:
+            try:
+                low, high = (int(on.floor(self.number(e[0], bound))) for e in (lows, highs))
+            except Undefined:
+                return False
+            values = ([[Fraction(k)]] for k in range(low, high + 1))
+        else:
+            values = self._candidates(variable, body, bound)
+            values += [on.scaled(Fraction(10**6), value) for value in values[-3:]]
+        for value in values:
+            with suppress(Undefined):
+                if self.holds(body, bound | {variable: value}):
+                    return True
+        if is_finite:
+            return False
+        raise CannotTell("no witness among the samples")
+
+    def _holds_late(self, formula, bound):
+        """Judged on two stretches far out, or nearer for what is taken step by step."""
+        self.sampled = True
+        starts = (20, 60) if _is_stepped(formula) else (10**6, 10**18)
+        stretches = [[[[Fraction(start + i)]] for i in range(7)] for start in starts]
+        try:
+            if formula.op == "eventually":
+                k, body = formula.args[0].args
+                early, late = (
+                    all(self.holds(body, bound | {k: x}) for x in xs) for xs in stretches
+                )
+                if late or (not early and starts[0] > 20):
+                    return late
+                raise CannotTell("it may hold later")
+            small, large = (self.function(arg, bound) for arg in formula.args)
+            early, late = (max(_ratio(small(x), large(x)) for x in xs) for xs in stretches)
+        except Undefined:
+            return False
+        if not late or late < early / 2:
+            return True
+        if formula.op == "big_o" and late < early * 1.01:
+            return True
+        if starts[0] > 20 and late >= early * (100 if formula.op == "big_o" else 0.999):
+            return False
+        raise CannotTell("a slow trend")
 
     def _instances(self, variable, implication, bound):
         guard, body = implication.args
@@ -132,9 +220,14 @@ class Meaning:
     def _candidates(self, variable, guard, bound):
         """More samples keep the earlier ones. They cluster at the limits that the guard names."""
         rng = random.Random(0)
+        shape, near = [size(axis, self.dims) for axis in variable.shape], []
+        if variable.data[1] == "real" and any(map(callable, self.point.values())):
+            # What is said of a function often binds only close to a given point.
+            shift = on.scaled(CLOSE, [[Fraction(i + 2)] * shape[1] for i in range(shape[0])])
+            given = [on.scaled(ZERO, shift), *self._values_of_shape(*shape)]
+            near = [move(x, shift) for x in given for move in (on.plus, on.minus)]
         if not variable.is_scalar:
-            shape = [size(axis, self.dims) for axis in variable.shape]
-            return [random_matrix(rng, *shape) for _ in range(self.samples)]
+            return near + [random_matrix(rng, *shape) for _ in range(self.samples)]
         ends = []
         for part in guard.args if guard.op == "and" else [guard]:
             if variable in part.args:
@@ -154,7 +247,10 @@ class Meaning:
                 values.append(random_scalar(rng))
                 for a, b in pairwise(ends):
                     values.append(on.add(on.multiply(share, a), on.multiply(1 - share, b)))
-        return [[[x]] for x in values]
+        return near + [[[x]] for x in values]
+
+    def _values_of_shape(self, *shape):
+        return [x for x in self.point.values() if not callable(x) and (len(x), len(x[0])) == shape]
 
     def number(self, term, bound):
         return self.value(term, bound)[0][0]
@@ -181,7 +277,14 @@ class Meaning:
             rows, columns = (size(axis, self.dims) for axis in term.shape)
             return on.unit(rows) if op == "I" else [[ZERO] * columns for _ in range(rows)]
         if op == "apply":
-            return [[self.point[args[0]](on.whole(self.number(args[1], bound)))]]
+            return self.point[args[0]](on.whole(self.number(args[1], bound)))
+        if op in ("call", "grad", "prox", "least_subgradient"):
+            return self._of_function(term, bound)
+        if op == "entries":
+            each, count = self.function(args[0], bound), size(term.shape[0], self.dims)
+            return [each([[Fraction(i + 1)]])[0] for i in range(count)]
+        if op == "coupled":
+            return self._coupled(args, bound)
         if op == "if":
             return self.value(args[1] if self.holds(args[0], bound) else args[2], bound)
         if args and args[0].op == "lambda":
@@ -194,6 +297,33 @@ class Meaning:
         if op in _OF_SCALARS:
             return [[_OF_SCALARS[op](*(value[0][0] for value in values))]]
         return _OF_MATRICES[op](*values)
+
+    def _of_function(self, term, bound):
+        f = self.function(term.args[0], bound)
+        *steps, x = (self.value(arg, bound) for arg in term.args[1:])
+        if term.op in ("call", "grad"):
+            return f(x) if term.op == "call" else of.gradient(f, x)
+        if not isinstance(f, of.Elastic):
+            raise CannotTell(f"`{term.op}` of a formula")
+        if not of.is_in_class("convex", f, [], []) or any(t[0][0] <= 0 for t in steps):
+            raise Undefined
+        return f.prox(steps[0][0][0], x) if steps else f.least_subgradient(x)
+
+    def _coupled(self, args, bound):
+        steps = [arg.args for arg in args if arg.op == "lambda"]
+        start, which, index = (on.whole(self.number(arg, bound)) for arg in args[-3:])
+        if index < start:
+            raise Undefined
+        state = [self.value(first, bound) for first in args[len(steps) : -3]]
+        for t in range(start, index):
+            now = [[[Fraction(t)]], *state]
+            state = [
+                self.value(body, bound | dict(zip(variables, now, strict=True)))
+                if t + 1 < index or i == which
+                else None
+                for i, (*variables, body) in enumerate(steps, 1)
+            ]
+        return state[which - 1]
 
     def _binder(self, term, bound):
         op, (function, *limits) = term.op, term.args
@@ -226,6 +356,17 @@ class Meaning:
         if op == "prod":
             return reduce(on.times, values, [[ONE]])
         return [[reduce(_OF_SCALARS["max" if op == "sup" else "min"], (v[0][0] for v in values))]]
+
+
+def _is_stepped(term):
+    return term.op in ("sum", "prod", "sup", "inf", "recurrence", "coupled", "factorial") or any(
+        map(_is_stepped, term.args)
+    )
+
+
+def _ratio(small, large):
+    above, below = on.inexact(on.norm(small)), abs(on.inexact(large[0][0]))
+    return above / below if below else mp.inf if above else mp.zero
 
 
 def _agreed(first, second):

@@ -10,7 +10,11 @@ from kernel.writing import SQUARE, proof, refutation
 from soundness import fuzz
 from soundness.oracle import Untrue, judge
 from soundness.oracle_numbers import CannotTell
+from soundness.seeds import CONVEX, PAIR, SEEDS
 
+from proofcheck.kernel import interpolation
+from proofcheck.kernel.certificate import check_certificate
+from proofcheck.kernel.numerics.evaluate import Evaluator
 from proofcheck.kernel.rules import RULES
 from proofcheck.kernel.scope import Scope
 
@@ -30,13 +34,31 @@ def test_a_mutant_is_rejected_cleanly_or_is_true():
     assert outcomes["accepted, new statement, not evaluated"] < 10
 
 
+def test_a_mutant_about_functions_is_rejected_cleanly_or_is_true():
+    outcomes = counted(fuzz.fuzz_certificates(0, 400, list(SEEDS.values())))
+    assert outcomes["accepted, new statement, true"] > 20
+
+
+@pytest.mark.parametrize("name", SEEDS)
+def test_the_kernel_and_the_oracle_accept_a_seed(name):
+    check_certificate(json.loads(SEEDS[name]))
+    assert not judge(json.loads(SEEDS[name])), "it was tried at under three points"
+
+
+@pytest.mark.parametrize("name", [name for name in SEEDS if name.startswith("table")])
+def test_a_table_that_goes_unchecked_is_caught(name, monkeypatch):
+    credulous = type("Credulous", (Evaluator,), {"holds": lambda *_: True})
+    monkeypatch.setattr(interpolation, "Evaluator", credulous)
+    assert is_caught(name)
+
+
 def test_mangled_claims_are_read_or_get_a_located_error():
     outcomes = counted(fuzz.fuzz_claims(0, 200))
     assert outcomes["read"] > 20 and outcomes["refused"] > 20
 
 
 def is_caught(name, fault="FAULT, accepted and untrue"):
-    results = fuzz.fuzz_certificates(0, 1000, [FROZEN[name]])
+    results = fuzz.fuzz_certificates(0, 1000, [(FROZEN | SEEDS)[name]])
     return any(outcome.startswith(fault) for _, outcome, _ in results)
 
 
@@ -72,6 +94,17 @@ def test_the_oracle_confirms_a_frozen_certificate(name):
         (SQUARE + "assume A >= 0 | ", "sqrt(A)^2 = A", "A > 0"),
         (SQUARE, "norm(A)^2 <= trace(A'*A)", "norm(A)^2 = trace(A'*A)"),
         (SQUARE, "prod(mu, mu, eig(A)) = det(A)", "lam^2 >= 0 for lam in eig(A)"),
+        (CONVEX, "f(v) + f(w) >= 2*f((v + w)/2)", "f(v) + f(w) <= 2*f((v + w)/2)"),
+        (CONVEX, "f(prox(f, 1, v)) <= f(v)", "prox(f, 1, v) = v"),
+        (CONVEX + "assume minimizer(v, f) | ", "f(v) <= f(w)", "f(v) < f(w)"),
+        ("function f : 2, smooth(3) | ", "smooth(f, 4)", "convex(f)"),
+        ("map F : 2 -> 2, cocoercive(1) | ", "lipschitz(F, 1)", "strongly_monotone(F, 1/9)"),
+        ("set C : 2, convex | vector v : 2 | ", "proj(C, v) in C", "v in C"),
+        ("vector v : 2 | ", "(v .* v)[2] = (diag(v)*v)[2]", "v ./ v = entries(1, i, 2)"),
+        ("", "grad(y : 1 -> abs(y), 2) = 1", "defined(grad(y : 1 -> abs(y), 0))"),
+        (PAIR, "q(4) = 5", "p(4) = 5"),
+        ("", "k + 1 = O(k) as k -> oo", "k + 1 = o(k) as k -> oo"),
+        ("", "k^2 > 99*k for large k", "(-1)^k > 0 for large k"),
         ("", "1 + exp(-300) > 1", "1 + exp(-30) <= 1"),
         ("", "sum(1/k^2, k, 1, oo) > 1.644934", "sum(1/k^2, k, 1, oo) > 1.644935"),
         ("", "x^2 <= x for real x where 0 <= x <= 1", "x^2 < x for real x where 0 < x <= 1"),
@@ -100,4 +133,6 @@ def test_the_oracle_takes_only_the_parser_from_the_kernel():
     trees = [ast.parse(path.read_text("utf-8")) for path in Path(__file__).parent.glob("oracle*")]
     nodes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
     ours = {node.module for node in nodes if node.module.startswith("proofcheck")}
-    assert ours == {f"proofcheck.kernel.{name}" for name in ("errors", "language.names", "language.statement")}
+    assert ours == {
+        f"proofcheck.kernel.{name}" for name in ("errors", "language.names", "language.statement")
+    }

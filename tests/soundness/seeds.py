@@ -1,0 +1,115 @@
+"""Small certificates about functions, entries and coupled recurrences, for the fuzzer to change.
+
+One that is named after a rule rests on that rule alone.
+"""
+
+import json
+
+from kernel.writing import by, proof, refutation, step
+
+CONVEX = "dim n | function f : n, convex | vector v, w : n | "
+PAIR = "let p(0) = 0 | let q(0) = 1 | let p(k + 1) = q(k) | let q(k + 1) = p(k + 1) + p(k) | "
+_ABOVE = "f(y) >= f(v) for vector y : n"
+_SOME = "x > y^2 for some real y"
+
+
+def _from_class(declared, relation, pairwise, shown):
+    """The definition of a class, at v and w."""
+    general = f"{pairwise} for vector z : n for vector y : n"
+    return proof(
+        f"dim n | {declared} | vector v, w : n | show {shown}",
+        step("definition", general, of=relation),
+        step("specialise", shown, of=general, at=["v", "w"]),
+    )
+
+
+def _tabled(text, kind, constants, *rows):
+    table = {"class": kind, "constants": constants, "rows": [row.split() for row in rows]}
+    return refutation(text, {"f": "f"}, tables={"f": table})
+
+
+def _using(lemma, shown, given):
+    record = by("lemma", shown, name="l", with_=given)
+    record["evidence"]["lemmas"] = [{"name": "l", "statement": lemma.split(" | "), "steps": []}]
+    return record
+
+
+_RECORDS = {
+    "definition": by(
+        "definition", f"{CONVEX}assume minimizer(v, f) | show {_ABOVE}", of="minimizer(v, f)"
+    ),
+    "witness": by("witness", "show k^2 > 5 for some integer k where 1 <= k <= 3", at="3"),
+    "obtain": by(
+        "obtain", f"real x | assume {_SOME} | show x > 0", of=_SOME, fix="z",
+        steps=[step("algebra", "x > 0", as_="(x - z^2) + z^2")],
+    ),
+    "for_large": proof(
+        "show k >= 3 for large k",
+        step("witness", "k >= 3 for integer k where k >= m for some integer m", at="3"),
+        step("definition", "k >= 3 for large k", of="k >= 3 for large k"),
+    ),
+    "lipschitz": _from_class(
+        "map F : n -> n, lipschitz(2)", "lipschitz(F, 2)",
+        "norm(F(y) - F(z)) <= 2*norm(y - z)", "norm(F(v) - F(w)) <= 2*norm(v - w)",
+    ),
+    "smooth": _from_class(
+        "function f : n, smooth(3)", "smooth(f, 3)",
+        "norm(grad(f, y) - grad(f, z)) <= 3*norm(y - z)",
+        "norm(grad(f, v) - grad(f, w)) <= 3*norm(v - w)",
+    ),
+    "projection": _from_class(
+        "set C : n, convex", "projection(C)",
+        "(y - proj(C, y))'*(proj(C, z) - proj(C, y)) <= 0",
+        "(v - proj(C, v))'*(proj(C, w) - proj(C, v)) <= 0",
+    ),
+    "prox": by(
+        "textbook",
+        f"{CONVEX}let p = prox(f, 2, v) | "
+        "show 4*f(p) + (p - v)'*(p - v) <= 4*f(w) + (w - v)'*(w - v)",
+        name="prox_minimizes", with_={"n": "n", "h": "f", "x": "v", "u": "w", "t": "2"},
+    ),
+    "coupled_step": by(
+        "unfold", f"integer T | assume T >= 0 and T + 1 > 0 | {PAIR}show q(T + 1) = q(T) + p(T)",
+        term="q(T + 1)",
+    ),
+    "coupled_value": by("evaluate", f"{PAIR}show q(5) > p(5) + 2"),
+    "entry": proof(
+        "dim n | integer i | vector v, w : n | assume 1 <= i <= n | "
+        "show (2*v + w)[i] = 2*v[i] + w[i]"
+    ),
+    "entrywise": by("evaluate", "show sum(([k; 2] .* [3; k] ./ [1; k])[1], k, 4, 5) > 20"),
+    "diagonal": by("evaluate", "show sum(diag(entries(i*k, i, 2) + [k; 1]), k, 3, 4) > 9*I"),
+    "law": proof(
+        "function f : 1 | assume f(y) = f(-y) for real y | assume f(1) = 0 | show f(-1) < 1",
+        step("known", "f(y) = f(-y) for real y"), step("known", "f(1) = 0"),
+        step("evaluate", "f(-1) < 1", from_=[1, 2]),
+    ),
+    "partial_sequence": _using(
+        "sequence a | show a(k) = a(k) for integer k where k > 0",
+        "show 1/k = 1/k for integer k where k > 0", {"a": "k -> 1/k"},
+    ),
+    "function_value": _using(
+        "function g : 1 | real x | assume g(1/x) > 0 | show defined(1/x)",
+        "real z | assume z > 0 | show defined(1/z)", {"g": "y -> 2", "x": "z"},
+    ),
+    "formula_point": refutation(
+        "function f : 1 | real x | assume f(x) > 1 | show f(2*x) <= 2*f(x)",
+        {"f": "y -> y^2", "x": "3"},
+    ),
+    "table_smooth": _tabled(
+        "function f : 1, strongly convex(1), smooth(3) | show f(1) <= f(0) + grad(f, 0)",
+        "smooth", ["1", "3"], "0 0 0", "1 1 2",
+    ),
+    "table_convex": _tabled(
+        "function f : 1, strongly convex(0), lipschitz(2) | show f(1) <= f(0)",
+        "convex_lipschitz", ["2"], "0 0 0", "1 1 2",
+    ),
+    "table_map": _tabled(
+        "map f : 2 -> 2, cocoercive(1/2) | show f([1; 0]) = f([0; 0])",
+        "cocoercive", ["1/2"], "[0;0] [0;0]", "[1;0] [1;1]",
+    ),
+    "table_set": _tabled(
+        "set f : 1, convex | show proj(f, 3) = proj(f, 0)", "projection", [], "0 1", "3 2"
+    ),
+}  # fmt: skip
+SEEDS = {name: json.dumps(record).encode() for name, record in _RECORDS.items()}
