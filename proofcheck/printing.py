@@ -172,7 +172,8 @@ class Printer:
         return f"{self.text(term.args[0], PRODUCT)}{sign}{self.text(term.args[1], POWER)}", PRODUCT
 
     def _power(self, term: Term) -> Form:
-        base, exponent = (self.text(arg, ATOM) for arg in term.args)
+        base = self.text(term.args[0], TRANSPOSE if term.args[0].op == "entry" else ATOM)
+        exponent = self.text(term.args[1], ATOM)
         is_ambiguous = exponent.partition("(")[0] == "T" and not term.is_scalar
         return f"{base}^({exponent})" if is_ambiguous else f"{base}^{exponent}", POWER
 

@@ -7,6 +7,9 @@ from ..sampling.rewriting import replaced
 from .congruence import by_rewriting
 from .proof import Proof
 
+# Their definitions are sums of unit vectors, which help no method. `entries/` has their laws.
+_BY_COORDINATES = ("entry", "entries", "diag", ".*", "./")
+
 
 def prove_by_definitions(proof: Proof, goal: Term) -> bool:
     if goal.op not in COMPARISONS:
@@ -26,7 +29,7 @@ def _meanings(proof: Proof, formula: Term) -> dict[Term, Term]:
     found: dict[Term, Term] = {}
     for term in subterms(formula):
         definition = OPERATORS[term.op].definition
-        if definition and found.keys().isdisjoint(subterms(term)):
+        if definition and term.op not in _BY_COORDINATES and found.keys().isdisjoint(subterms(term)):
             meaning = definition(*term.args)
             equation = make("=", term, meaning)
             if proof.holds(equation) or (

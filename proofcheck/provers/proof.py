@@ -429,6 +429,22 @@ class Proof:
         is_shown = body in self.scope.facts or self.step("specialise", body, of=general, at=values)
         return body if is_shown else None
 
+    def witness(self, goal: Term, value: Term) -> bool:
+        """`P for some x`, by a search for P at this value."""
+        is_met = self.define(value) and self.establish(apply(goal.args[0], value))
+        return is_met and self.step("witness", goal, at=value)
+
+    def obtain(self, some: Term, goal: Term, solve: Callable[[Proof], bool], stem: str) -> bool:
+        """Prove a goal in a subproof that has, in place of `P for some x`, P at a new variable."""
+        inner, bound = self.assuming(), some.args[0].args[0]
+        fixed = variable(inner.unused_name(stem), bound.data[1], bound.shape)
+        inner.scope.names.declare(fixed.data[0], fixed)
+        inner._premises.pop(some, None)
+        inner._assume(apply(some.args[0], fixed))
+        return solve(inner) and self.step(
+            "obtain", goal, of=some, fix=fixed.data[0], steps=inner.steps_for(goal)
+        )
+
     def unused_name(self, stem: str) -> str:
         options = chain([stem], (f"{stem}{n}" for n in count(1)))
         reserved = (*CONSTANTS, *FUNCTIONS)
