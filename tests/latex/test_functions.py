@@ -40,6 +40,13 @@ def test_evidence_in_words(name):
     assert WORDS[name] in section(frozen(name), "c")
 
 
+def test_a_function_that_only_bounds_its_constant_is_declared():
+    (claim,) = read_text("real L\nfunction f : 1, smooth(L)\nfunction h : 1\nclaim c: L >= 0")
+    text = section(Result(claim, "open"), "c")
+    assert "$L$-smooth" in text
+    assert "$h" not in text
+
+
 def test_declarations_in_words():
     text = section(results()[0], "c")
     assert (
@@ -55,7 +62,8 @@ def test_declarations_in_words():
     [
         ("prox(f, 1/L, u)", r"\operatorname{prox}_{( 1/L ) f}( u )"),
         ("subgradient(u, f, v0)", r"u \in \partial f( v_{0} )"),
-        ("(u + u) .* u + u ./ (u .* u)", r"( u + u ) \odot u + \bigl( u \oslash ( u \odot u ) \bigr)"),
+        ("(u + u) .* u + u ./ (u .* u)",
+         r"( u + u ) \odot u + \bigl( u \oslash ( u \odot u ) \bigr)"),
         ("u[1]^2 + v0[2]", r"( u_{1} )^{2} + [ v_{0} ]_{2}"),
         ("smooth(f, 2*L)", r"f \ \allowbreak \text{is} \ ( 2 L )\text{-smooth}"),
     ],

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from ...kernel.instances import instance
 from ...kernel.language.terms import COMPARISONS, Term, conjuncts, gap, make, subterms, zeros
 from ...kernel.rules.lemmas import textbook_fact
+from .classes import CLASSES
 from .replay import NUMERICAL, Deduction
 
 _EVIDENT = 12  # distinct subterms
@@ -67,6 +68,8 @@ def worth_citing(step: Deduction, premises: Iterable[Term]) -> list[Term]:
         return [premise for premise in dict.fromkeys(premises) if not is_definedness(premise)]
     facts = list(dict.fromkeys(fact for premise in premises for fact in conjuncts(premise)))
     facts = [f for f in facts if not (is_definedness(f) or _is_symmetry(f))]
+    if step.rule != "definition" and not _is_about_functions(step):
+        facts = [fact for fact in facts if fact.op not in CLASSES or fact in conjuncts(step.shows)]
     if step.rule == "specialise":
         return [fact for fact in facts if fact.op == "forall"]
     if step.rule == "algebra" and step.form is not None and step.shows.op != "=":
@@ -77,6 +80,14 @@ def worth_citing(step: Deduction, premises: Iterable[Term]) -> list[Term]:
     elif step.rule in ("textbook", "unfold"):
         facts = [fact for fact in facts if not _is_plain_sign(fact)]
     return strongest(facts)
+
+
+def _is_about_functions(step: Deduction) -> bool:
+    """In any other step, a class only makes a gradient or a proximal point defined."""
+    if step.rule != "textbook":
+        return step.rule in ("lemma", "known")
+    variables = textbook_fact(step.record["name"]).variables
+    return any(variable.data[1] in ("function", "set") for variable in variables)
 
 
 def strongest(facts: Sequence[Term]) -> list[Term]:

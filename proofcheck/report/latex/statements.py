@@ -30,11 +30,22 @@ def mentioned(lines: Sequence[str], evidence: object = None) -> set[str]:
     texts = [*_texts(evidence), *(rest for keyword, rest in parts if keyword not in DECLARATIONS)]
     names = {name for text in texts for name in _NAME.findall(text)}
     dimensions = {name for key, rest in parts if key == "dim" for name in _NAME.findall(rest)}
-    for keyword, rest in (part for part in reversed(parts) if part[0] in DECLARATIONS):
-        head, _, tail = rest.partition(":")
-        if names.intersection(_NAME.findall(head)):
-            has_constants = keyword in ("function", "map")
-            names.update(n for n in _NAME.findall(tail) if has_constants or n in dimensions)
+    declarations = [
+        (key in ("function", "map"), *(set(_NAME.findall(side)) for side in rest.split(":", 1)))
+        for key, rest in parts
+        if key in DECLARATIONS and ":" in rest
+    ]
+    scalars = {n for key, rest in parts if key in ("real", "integer") for n in _NAME.findall(rest)}
+    scalars |= {_NAME.findall(rest)[0] for key, rest in parts if key == "let"}
+    count = 0
+    while count < len(names):
+        count = len(names)
+        for has_classes, declared, others in declarations:
+            # A class is a hypothesis on its constants: `smooth(L)` says that L >= 0.
+            if has_classes and names & (declared | (others & scalars)):
+                names |= others | (set() if names & declared else declared)
+            elif names & declared:
+                names |= others & dimensions
     return names
 
 
