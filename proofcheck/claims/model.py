@@ -18,7 +18,7 @@ _LET = re.compile(r"let\W+(\w+)")
 
 @dataclass(frozen=True)
 class Hint:
-    """A `have`, `use`, `cases` or `try`. It guides the search, and is no part of what is claimed."""
+    """A `have`, `use`, `cases` or `try`. It guides the search, and is no part of the claim."""
 
     text: str  # the whole line
     line: int

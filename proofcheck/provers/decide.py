@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 from ..chaining import Settled
 from ..claims.model import BadInput, Claim, with_lemmas
 from ..kernel.errors import KernelError
-from ..kernel.language.terms import FALSE, Term
+from ..kernel.language.terms import FALSE, Term, is_function
 from ..results import CONTRADICTION_WARNING, Result
 from . import oversize
 from .certify import certified
@@ -101,11 +101,14 @@ class _Attempt:
         """Rounds of the stages. A stage comes again, with more work, only if it ran out."""
         stages = [
             _Stage("counterexample", self._refute, Effort.QUICK, 0.25),
+            *self._worst_case(Effort.QUICK, 0.25),
             _Stage("proof", self._prove, Effort.NORMAL, 1),
+            *self._worst_case(Effort.NORMAL, 0.5),
             _Stage("counterexample", self._refute, Effort.NORMAL, 3),
             _Stage("contradiction", self._prove_vacuously, Effort.NORMAL, 0.15),
             _Stage("proof", self._prove, Effort.FULL, 1.25),
             _Stage("counterexample", self._refute, Effort.FULL, 0.5),
+            *self._worst_case(Effort.FULL, 0.5),
         ]
         if self._claim.tries:
             stages.insert(0, _Stage("hinted point", self._refute_as_hinted, Effort.NORMAL, 1))
@@ -131,6 +134,17 @@ class _Attempt:
                 self._troubles.append(f"the search was kept short, since {excess}")
                 return
             allowance *= _GROWTH
+
+    def _worst_case(self, effort: Effort, share: float) -> list[_Stage]:
+        """No stage, unless the claim has a function, a map or a set."""
+
+        def refute(effort: Effort) -> bool:
+            from .worst_case import find_worst_case
+
+            return self._is_refuted_by(find_worst_case(self._statement, self._search, effort))
+
+        has_functions = any(map(is_function, self._statement.variables))
+        return [_Stage("worst case", refute, effort, share)] if has_functions else []
 
     def _guarded(self, units: float, work: Callable[[], _Found], label: str) -> _Found | None:
         """A search that fails in any way only leaves the claim undecided."""

@@ -1,0 +1,227 @@
+"""From a rational solution to a point with tables, and the steps that its hypotheses need."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...kernel.errors import Undecided
+from ...kernel.instances import is_total, where_read
+from ...kernel.interpolation import declare_table
+from ...kernel.language.binding import apply, bind, fresh, integer_range, shifted, substitute
+from ...kernel.language.names import Names
+from ...kernel.language.relations import inner
+from ...kernel.language.shapes import resized
+from ...kernel.language.terms import (
+    FALSE,
+    ZERO,
+    Term,
+    blocks,
+    gap,
+    make,
+    number,
+    variable,
+    zeros,
+)
+from ...kernel.numerics.laws import laws_in
+from ...kernel.rules.enclosure import evaluator_for
+from ...kernel.scope import Scope
+from ...printing import Printer
+from ...sampling.question import Question
+from ...sampling.rewriting import replaced
+from ..counterexamples import arguments
+from ..proof import Proof, Search, renumbered
+from .forms import Combination, combined
+from .program import Minimum, Program
+from .solving import Solution
+from .tables import Row, Table
+
+
+class Point:
+    def __init__(self, question: Question, program: Program, solution: Solution) -> None:
+        self._question, self._program, self._solution = question, program, solution
+        variables = question.statement.variables
+        self._sizes = {x.data[0]: solution.dimension for x in variables if x.data[1] == "dim"}
+        self._values = {
+            x: self._value(x) for x in (*variables, *question.witnesses) if x.data[1] != "dim"
+        }
+        for hypothesis in question.statement.hypotheses:
+            self._continue_sequence(hypothesis)
+        self._laws = make("and")
+
+    def evidence(self, search: Search) -> dict[str, Any] | None:
+        tables = {f.data[0]: self._record(table) for f, table in self._program.tables.items()}
+        scope = Scope(Names())
+        for name, table in tables.items():
+            declare_table(scope, name, table)
+        proof = Proof(search, scope)
+        needed = self._shown_hypotheses(proof)
+        contradiction = None if needed is None else self._contradiction(proof)
+        if needed is None or contradiction is None:
+            return None
+        steps = proof.steps_for(needed)
+        tidy = renumbered([*steps, *contradiction])
+        parts = {"steps": tidy[: len(steps)], "contradiction": tidy[len(steps) :]}
+        point = {x.data[0]: self._text(x) for x in self._question.statement.variables}
+        return {"point": point, "tables": tables, **{k: v for k, v in parts.items() if v}}
+
+    # Values
+
+    def _vector(self, combination: Combination) -> Term:
+        return blocks([[number(x)] for x in self._solution.vector(combination)])
+
+    def _value(self, x: Term) -> Term:
+        program, (name, sort) = self._program, x.data
+        shape = resized(x.shape[0], self._sizes), resized(x.shape[1], self._sizes)
+        if x in program.tables:
+            axis = self._vector({}).shape[0]  # partitioned, as the kernel takes it from the rows
+            return variable(name, "function", (axis if program.tables[x].is_map else 1, axis))
+        if sort in ("function", "set"):
+            return bind([fresh("real", (shape[1], 1))], zeros((shape[0], 1)))
+        if x in program.variables:
+            return self._vector(program.variables[x])
+        value = number(program.parameters[x]) if x in program.parameters else zeros(shape)
+        if sort != "sequence":
+            return value
+        k = fresh("integer")
+        for index, term in sorted(program.sequences.get(x, {}).items(), reverse=True):
+            value = make("if", make("=", k, number(index)), self._vector(term), value)
+        return bind([k], value)
+
+    def _continue_sequence(self, hypothesis: Term) -> None:
+        """A sequence with `x(k + 1) = ... for k >= start` is that recurrence."""
+        if hypothesis.op != "forall" or hypothesis.args[0].args[0].data[1] != "integer":
+            return
+        k = fresh("integer")
+        (start, end), body = integer_range(hypothesis), apply(hypothesis.args[0], k).args[1]
+        for side, step in (body.args, body.args[::-1]) if body.op == "=" and not end else ():
+            if side.op == "apply" and side.args[1] is shifted(k, 1) and not side.is_scalar:
+                x, previous = side.args[0], fresh("real", side.shape)
+                step = replaced(step, {make("apply", x, k): previous})
+                if x not in step.free:
+                    first = self._program.sequences[x].get(self._program.integer(start, {}), {})
+                    parts = self._at(bind([k, previous], step)), self._at(start)
+                    self._values[x] = bind([k], make("recurrence", *parts, self._vector(first), k))
+
+    def _at(self, term: Term) -> Term:
+        return substitute(term, self._values, self._sizes)
+
+    def _text(self, x: Term) -> str:
+        if x.data[1] == "dim":
+            return str(self._sizes[x.data[0]])
+        value = self._values[x]
+        return Printer().function_text(value) if value.op == "lambda" else Printer().text(value)
+
+    def _record(self, table: Table) -> dict[str, Any]:
+        def cells(row: Row) -> tuple[Term, ...]:
+            value = () if table.is_map else (number(self._solution.scalar(row.value)),)
+            return self._vector(row.point), *value, self._vector(row.slope)
+
+        text = Printer().text
+        return {
+            "class": table.kind.name,
+            "constants": [text(number(c)) for c in table.kind.constants],
+            "rows": [list(map(text, row)) for row in dict.fromkeys(map(cells, table.rows))],
+        }
+
+    # Steps
+
+    def _shown_hypotheses(self, proof: Proof) -> Term | None:
+        """All that the kernel will ask for and cannot evaluate, once it has been shown."""
+        needed = []
+        for f, table in self._program.tables.items():
+            self._widen(proof, self._values[f], table)
+            for step, start, row in table.proxes:
+                h, t, x, p = self._values[f], number(step), *map(self._vector, (start, row.point))
+                if not proof.textbook("prox_by_subgradient", h=h, t=t, x=x, p=p):
+                    return None
+                needed.append(make("=", make("prox", h, t, x), p))
+        self._laws = make("and", *(make("=", *law[:2]) for law in laws_in(proof.scope.facts)))
+        statement = self._question.statement
+        for x in self._program.sequences:
+            if not proof.holds(is_total(self._values[x])):
+                whole = make("and", *statement.hypotheses, *statement.conclusions)
+                needed.append(self._at(where_read(whole, [x])))
+        evaluator = evaluator_for({}, proof.scope.facts)
+        for hypothesis in statement.hypotheses:
+            formula = self._at(hypothesis)
+            try:
+                if not evaluator.holds(formula):
+                    return None
+            except Undecided:
+                needed.append(formula)
+                if hypothesis in self._program.minima:
+                    self._show_minimum(proof, self._program.minima[hypothesis], formula)
+        goal = make("and", *needed)
+        return goal if arguments.show(proof, goal) else None
+
+    def _widen(self, proof: Proof, f: Term, table: Table) -> None:
+        """Show the wider classes that the table's own lies in."""
+        name, constants = table.kind
+        if not constants or constants[0] < 0:
+            return
+        own = number(constants[0])
+        if not table.is_map:
+            mu = ZERO if name == "convex_lipschitz" else own
+            proof.textbook("strongly_convex_is_convex", f=f, mu=mu)
+        elif name == "strongly_monotone":
+            proof.textbook("strongly_monotone_is_monotone", F=f, mu=own)
+        elif name == "cocoercive":
+            proof.textbook("cocoercive_is_monotone", F=f, b=own)
+            for declared in map(self._at, self._question.statement.hypotheses):
+                if declared.op == "lipschitz" and declared.args[0] is f:
+                    proof.textbook("cocoercive_is_lipschitz", F=f, b=own, L=declared.args[1])
+
+    def _evaluated(self, proof: Proof, shows: Term, **fields: Term) -> bool:
+        is_known = self._laws in proof.scope.steps.values() or proof.step("known", self._laws)
+        return is_known and proof.step("evaluate", shows, [self._laws], **fields)
+
+    def _show_minimum(self, proof: Proof, minimum: Minimum, hypothesis: Term) -> None:
+        """Add up the tangents at the minimizer, and the angle at its projection."""
+        formula, p = self._at(minimum.bound.formula), self._vector(minimum.point)
+        slope = combined(*((minimum.weights[f], row.slope) for f, row in minimum.rows.items()))
+        tangents = [
+            (number(minimum.weights[f]), self._values[f], self._subgradient(proof, f, row))
+            for f, row in minimum.rows.items()
+        ]
+        normal = self._vector(slope)
+        error = make("add", *(weight * g for weight, _, g in tangents)) - normal
+        excess = gap(apply(formula.args[0], p).args[1])
+        for fact in (make("=", error, zeros(p.shape)), make(">=", excess, ZERO)):
+            if not (proof.holds(fact) or self._evaluated(proof, fact)):
+                return
+
+        def solve(there: Proof, body: Term) -> bool:
+            (y,) = body.free - formula.free
+            parts = [excess, inner(error, y - p)]
+            for weight, f, g in tangents:
+                there.textbook("subgradient_inequality", f=f, g=g, x=p, y=y)
+                parts.append(weight * (make("call", f, y) - make("call", f, p) - inner(g, y - p)))
+            if minimum.bound.region:
+                region = self._values[minimum.bound.region]
+                z = self._vector(combined((1, minimum.point), (-1, slope)))
+                there.textbook("projection_angle", C=region, x=z, y=y)
+                u, v = make("call", region, z), make("call", region, y)
+                shift = (v - y) - (u - p)
+                parts += [-inner(z - u, v - u), -inner(u - p, v - u), -inner(normal, shift)]
+            return there.algebra(body, make("add", *parts))
+
+        if proof.generalise(formula, solve) and hypothesis is not formula:
+            proof.step("definition", hypothesis, of=hypothesis)
+
+    def _subgradient(self, proof: Proof, f: Term, row: Row) -> Term:
+        if self._program.tables[f].kind.name != "smooth":
+            return self._vector(row.slope)
+        proof.textbook("gradient_is_subgradient", f=self._values[f], x=self._vector(row.point))
+        return make("grad", self._values[f], self._vector(row.point))
+
+    def _contradiction(self, proof: Proof) -> list[dict[str, Any]] | None:
+        """No step is needed for a conclusion without a quantifier."""
+        if not self._question.quantified:
+            fails = evaluator_for({}, proof.scope.facts).fails(self._at(self._question.goal))
+            return [] if fails else None
+        whole = self._at(self._question.quantified)
+        there = proof.assuming(whole)
+        instance = there.specialise(whole, *(self._values[x] for x in self._question.witnesses))
+        if instance is None or not there.step("known", self._laws):
+            return None
+        return there.steps_for(FALSE) if self._evaluated(there, FALSE, fails=instance) else None
