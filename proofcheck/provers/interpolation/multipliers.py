@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from ..loewner.hermitian_squares import Square, is_strict, nonnegative, positive
 from ..proof import Effort, Method, Proof
 from .family import Family, Matrix
 from .parameters import Samples, Ties, parameters_of
-from .reading import Program, read
+from .reading import Block, read
 
 _MEMBERS = 3
 
@@ -38,23 +38,35 @@ def prove_by_multipliers(proof: Proof, goal: Term) -> bool:
     samples = family and Samples.drawn(proof, parameters_of(family), program.conditions)
     if family is None or samples is None:
         return False
-    from .cuts import members
-
-    writer = _Writer(proof, program, samples, ties)
-    found = islice(members(family, samples, ties.tidy), _MEMBERS)
-    if any(writer.conclude(goal, member) for member in found):
+    writer = Writer(proof, program.blocks, samples, ties, algebra_of(proof).conclude)
+    if writer.conclude_from(goal, family):
         return True
     # Multipliers often have a pole at an end of a parameter's range, which is then a case apart.
     return any(proof.cases(make("=", pole, ZERO), goal) for pole in writer.poles[:1])
 
 
-class _Writer:
-    def __init__(self, proof: Proof, program: Program, samples: Samples, ties: Ties) -> None:
-        self._proof, self._blocks, self._samples, self._ties = proof, program.blocks, samples, ties
-        self._ring = algebra_of(proof).ring
+class Writer:
+    """`finish` proves a goal from a form of its gap that shows the sign."""
+
+    def __init__(
+        self,
+        proof: Proof,
+        blocks: list[Block],
+        samples: Samples,
+        ties: Ties,
+        finish: Callable[[Term, Term], bool],
+    ) -> None:
+        self._proof, self._blocks, self._samples, self._ties = proof, blocks, samples, ties
+        self._ring, self._finish = algebra_of(proof).ring, finish
         self.poles: list[Term] = []
 
-    def conclude(self, goal: Term, member: Family) -> bool:
+    def conclude_from(self, goal: Term, family: Family) -> bool:
+        from .cuts import members
+
+        found = islice(members(family, self._samples, self._ties.tidy), _MEMBERS)
+        return any(self._conclude(goal, member) for member in found)
+
+    def _conclude(self, goal: Term, member: Family) -> bool:
         summands = []
         for (weight, vectors), matrix in zip(self._blocks, member.matrices, strict=True):
             for value, row in self._pivots(matrix):
@@ -68,13 +80,13 @@ class _Writer:
                     self._ring.multiple(c, [v]) for c, v in zip(row, vectors, strict=True) if c
                 ]
                 vector = sum_of(parts, vectors[0].shape)
-                is_scalar = vectors[0] is ONE
+                is_scalar = vectors == [ONE]
                 body = weight if is_scalar else Square(ONE, weight, vector).matrix()
                 summands.append(product_of([scale, body]))
         form = sum_of(summands, (1, 1))
         if is_strict(goal) and not self._proof.scope.signs.positive(form):
             return False
-        return algebra_of(self._proof).conclude(goal, form)
+        return self._finish(goal, form)
 
     def _pivots(self, matrix: Matrix) -> Iterator[Pivot]:
         """LDL', with the simplest pivots that divide by nothing that may vanish. That of `sdp`

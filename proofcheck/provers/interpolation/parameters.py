@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from operator import methodcaller
 from typing import TYPE_CHECKING
 
-from ...kernel.language.terms import Term, make
+from ...kernel.language.binding import fresh
+from ...kernel.language.terms import Term, make, subterms
 from ..identities.laurent import collected, shifted
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import NOUGHT, Ratio
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from ..sdp.interior_point import Array
 
 _DRAWN, _KEPT = 200, 24
+_OPAQUE = ("call", "grad", "prox", "apply", "recurrence", "coupled", "sum", "inf", "sup", "norm")
 
 
 def parameters_of(family: Family) -> list[int]:
@@ -66,6 +69,22 @@ class Ties:
         return sum((Ratio.cancelled(top, value.bottom) for top in kept), NOUGHT)
 
 
+def _abstracted(
+    proof: Proof, terms: list[Term], conditions: list[Term]
+) -> tuple[list[Term], list[Term]]:
+    from ...sampling.rewriting import replaced
+
+    unknowns: dict[Hashable, Term] = {}
+    changes: dict[Term, Term] = {}
+    for part in (part for term in (*terms, *conditions) for part in subterms(term)):
+        is_product = part.op == "mul" and not part.args[0].is_scalar
+        if part.is_scalar and (part.op in _OPAQUE or is_product):
+            value = unknowns.setdefault(proof.scope.normal.key(part), fresh("real"))
+            is_signed = part.op == "norm" or (is_product and proof.scope.signs.nonnegative(part))
+            changes[part] = make("abs", value) if is_signed else value
+    return [replaced(t, changes) for t in terms], [replaced(c, changes) for c in conditions]
+
+
 class Samples:
     """Values of the parameters at points where their conditions hold, the tamest first."""
 
@@ -73,7 +92,10 @@ class Samples:
         self._values, self.count = values, count
 
     @staticmethod
-    def drawn(proof: Proof, atoms: list[int], conditions: list[Term]) -> Samples | None:
+    def drawn(
+        proof: Proof, atoms: list[int], conditions: list[Term], is_abstract: bool = False
+    ) -> Samples | None:
+        """If `is_abstract`, each value of a function, sequence or norm varies freely."""
         import numpy as np
 
         from ...sampling.drawing import float_points
@@ -81,6 +103,8 @@ class Samples:
         if not atoms:
             return Samples({}, 1)
         terms = [algebra_of(proof).ring.atom_term(atom) for atom in atoms]
+        if is_abstract:
+            terms, conditions = _abstracted(proof, terms, conditions)
         points = float_points(conditions, terms, _DRAWN)
         if points is None:
             return None

@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ...kernel.errors import Rejected
 from ...kernel.language.domains import necessary
 from ...kernel.language.shapes import Axis
 from ...kernel.language.terms import Term, conjuncts, subterms
-from ...kernel.rules.lemmas import textbook_fact, textbook_tiers
+from ...kernel.rules.lemmas import textbook_fact
 from ..dispatch import Head, Stage
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Method, Proof, instantiated
 from .patterns import Matcher, Values
-from .tags import Entry, calls_in, entries
+from .tags import Entry, calls_in, entries, is_proved
 
 
 class Lemma(NamedTuple):
@@ -116,16 +115,8 @@ def _matched(proof: Proof, entry: Entry, term: Term, beside: Sequence[Term]) -> 
             premises = proof.premises()
             found = [more for values in found for more in extended(values, hypothesis, premises)]
     for values in found:
-        if all(x.data[0] in values for x in entry.statement.variables) and _is_proved(entry):
+        if all(x.data[0] in values for x in entry.statement.variables) and is_proved(entry):
             yield Instance(proof, entry.name, **values)
-
-
-def _is_proved(entry: Entry) -> bool:
-    """While the library is built, a lemma must not be offered to the search for its own proof."""
-    try:
-        return bool(textbook_tiers(entry.name))
-    except Rejected:
-        return False
 
 
 METHODS = (Method(prove_by_lemma, Head.RELATION, Stage.SPECIAL, Effort.NORMAL),)

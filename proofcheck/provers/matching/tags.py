@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...kernel.errors import InputError
+from ...kernel.errors import InputError, Rejected
 from ...kernel.language.statement import Statement
 from ...kernel.language.terms import FORMULAS, Term
 from ...kernel.rules import lemmas
@@ -52,6 +52,14 @@ def entries(tag: str, head: str) -> list[Entry]:
     """In the order in which they stand in their files."""
     # In an empty context no search pays for the index, so none depends on what is cached.
     return unmetered(lambda: _index(tag, lemmas.textbook_names())).get(head, [])
+
+
+def is_proved(entry: Entry) -> bool:
+    """While the library is built, a lemma must not be offered to the search for its own proof."""
+    try:
+        return bool(lemmas.textbook_tiers(entry.name))
+    except Rejected:
+        return False
 
 
 def tagged(tag: str) -> list[Entry]:

@@ -1,0 +1,160 @@
+"""The methods for goals about functions, maps and sets of a class."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from ...kernel.language.relations import inner
+from ...kernel.language.terms import (
+    OPERATORS,
+    TAKES_FUNCTION,
+    ZERO,
+    Term,
+    gap,
+    make,
+    number,
+    subterms,
+)
+from ..dispatch import Head, Stage
+from ..identities.methods import algebra_of
+from ..identities.rational_functions import Ratio
+from ..matching import is_quick
+from ..proof import Effort, Method, Proof
+from .equations import is_shown
+from .family import FIRST_UNKNOWN, unknowns_in
+from .gathering import Gathering, has_function, is_about_parameters
+from .multipliers import Writer
+from .parameters import Samples, Ties, parameters_of
+from .scaling import scaled_multipliers
+from .table import Table
+from .unrolling import INDEXED
+
+_MOST_UNKNOWNS = 8
+
+
+def prove_order(proof: Proof, goal: Term) -> bool:
+    if not (_concerns_classes(proof, goal) and proof.define(goal)):
+        return False
+    reaches = (0, 1) if any(t.op in INDEXED and t.args[-1].free for t in subterms(goal)) else (0,)
+    return any(prove_from(Gathering(proof, [goal], reach), goal) for reach in reaches)
+
+
+def prove_equation(proof: Proof, goal: Term) -> bool:
+    left, right = goal.args
+    if left.shape[1] != 1 or not (_concerns_classes(proof, goal) and proof.define(goal)):
+        return False
+    known = Gathering(proof, [goal])
+    if equality := known.equations.equality(left, right):
+        return is_shown(proof, equality)
+    if left.is_scalar and all(prove_from(known, make(op, left, right)) for op in ("<=", ">=")):
+        return proof.textbook("antisymmetry", x=left, y=right)
+    square = make("<=", inner(gap(goal), gap(goal)), ZERO)
+    return prove_from(known, square) and proof.textbook("zero_gram", X=gap(goal))
+
+
+def prove_named_relation(proof: Proof, goal: Term) -> bool:
+    """It follows from another by a lemma, or else its definition holds."""
+    meaning = OPERATORS[goal.op].definition if goal.op in TAKES_FUNCTION else None
+    if meaning is None or not all(proof.define(a) for a in goal.args if a.op != "lambda"):
+        return False
+    if goal.op == "convex" and (known := Gathering(proof, []).relations.get(goal)):
+        return is_shown(proof, known)
+    if proof.effort == Effort.QUICK:
+        return False
+    return proof.establish(meaning(*goal.args)) and proof.step("definition", goal, of=goal)
+
+
+def _concerns_classes(proof: Proof, goal: Term) -> bool:
+    if has_function(goal):
+        return True
+    is_own_goal = all(g is goal or g.op == "forall" for _, g in proof.search.open_goals)
+    return (is_own_goal or not is_about_parameters(goal)) and any(
+        map(has_function, proof.premises())
+    )
+
+
+def prove_from(known: Gathering, goal: Term) -> bool:
+    """Prove a defined order between scalars from what has been gathered for it."""
+    proof, two = known.proof, number(2)
+    if proof.holds(goal):
+        return True
+    low, high = goal.args if goal.op in ("<", "<=") else goal.args[::-1]
+    if _has_root(known, low) and not _has_root(known, low**two):
+        if is_quick(proof, make(">=", high, ZERO)):
+            op, name = ("<", "less") if goal.op in ("<", ">") else ("<=", "at_most")
+            if _by_multipliers(known, make(op, low**two, high**two)):
+                return proof.textbook(f"{name}_by_squares", x=low, y=high)
+    return _by_multipliers(known, goal)
+
+
+def _has_root(known: Gathering, scalar: Term) -> bool:
+    return any(map(known.equations.is_length, known.equations.value(scalar).atoms()))
+
+
+def _by_multipliers(known: Gathering, goal: Term) -> bool:
+    from .selection import Selection
+
+    proof, table = known.proof, Table(known, [gap(goal)])
+    samples = Samples.drawn(proof, table.parameters(), table.conditions, is_abstract=True)
+    if samples is None:
+        return False
+    selection, poles = Selection(table, table.targets[0], samples), list[Term]()
+    everything, tried = list(range(len(table.facts))), list[list[int]]()
+    for order in (everything, everything[::-1]):
+        chosen = selection.fewest(order)
+        if chosen is None:
+            return False
+        if chosen not in tried and _by_chosen(known, table, goal, chosen, poles):
+            return True
+        tried.append(chosen)
+    # With none to spare, the only multipliers may be irrational.
+    if not poles and _by_chosen(known, table, goal, everything, poles):
+        return True
+    solve = partial(_in_case, goal)
+    return any(proof.cases(make("=", pole, ZERO), goal, solve) for pole in poles[:1])
+
+
+def _in_case(goal: Term, case: Proof) -> bool:
+    return case.attempt(partial(prove_order, case, goal)) or case.establish(goal)
+
+
+def _by_chosen(
+    known: Gathering, table: Table, goal: Term, chosen: list[int], poles: list[Term]
+) -> bool:
+    proof, algebra = known.proof, algebra_of(known.proof)
+    for atom in table.parameters():  # takes in the equations of roots and powers
+        algebra.value(algebra.ring.atom_term(atom))
+    multipliers = scaled_multipliers(table, table.targets[0], chosen)
+    if multipliers is not None:
+        chosen = [index for index, value in zip(chosen, multipliers, strict=True) if value]
+    elif len(chosen) == len(table.facts) > _MOST_UNKNOWNS:
+        return False
+    blocks, family = table.program(table.targets[0], chosen)
+    if multipliers is not None:
+        family = family.mapped(partial(_at, list(filter(None, multipliers))))
+    ties = Ties(proof, family)
+    solved = ties.family.solved(ties.tidy)
+    if solved is None or len(unknowns_in(solved.entries())) > _MOST_UNKNOWNS:
+        return False
+    samples = Samples.drawn(proof, parameters_of(solved), table.conditions, is_abstract=True)
+    if samples is None or not all(is_shown(proof, table.facts[index]) for index in chosen):
+        return False
+    writer = Writer(proof, blocks, samples, ties, known.equations.conclude)
+    is_proved = writer.conclude_from(goal, solved)
+    poles += writer.poles
+    return is_proved
+
+
+def _at(multipliers: Sequence[Ratio], value: Ratio) -> Ratio:
+    for place, multiplier in enumerate(multipliers):
+        value = value.substituted(FIRST_UNKNOWN + place, multiplier)
+    return value
+
+
+# Early, so that a single step is not taken for a goal that needs induction.
+METHODS = (
+    Method(prove_order, Head.ORDER, Stage.EARLY, Effort.NORMAL),
+    Method(prove_equation, Head.ANY_EQUATION, Stage.EARLY, Effort.NORMAL),
+    Method(prove_named_relation, Head.OTHER, Stage.FORM, Effort.QUICK),
+)
