@@ -101,9 +101,9 @@ class _Attempt:
         """Rounds of the stages. A stage comes again, with more work, only if it ran out."""
         stages = [
             _Stage("counterexample", self._refute, Effort.QUICK, 0.25),
-            *self._worst_case(Effort.QUICK, 0.25),
+            *self._worst_case(Effort.QUICK, 1),
             _Stage("proof", self._prove, Effort.NORMAL, 1),
-            *self._worst_case(Effort.NORMAL, 0.5),
+            *self._worst_case(Effort.NORMAL, 1),
             _Stage("counterexample", self._refute, Effort.NORMAL, 3),
             _Stage("contradiction", self._prove_vacuously, Effort.NORMAL, 0.15),
             _Stage("proof", self._prove, Effort.FULL, 1.25),

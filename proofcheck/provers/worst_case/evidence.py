@@ -16,6 +16,7 @@ from ...kernel.language.terms import (
     ZERO,
     Term,
     blocks,
+    conjuncts,
     gap,
     make,
     number,
@@ -31,9 +32,10 @@ from ...sampling.rewriting import replaced
 from ..counterexamples import arguments
 from ..proof import Proof, Search, renumbered
 from .forms import Combination, combined
+from .irrational import Cells, Spelling
 from .program import Minimum, Program
 from .solving import Solution
-from .tables import Row, Table
+from .tables import Kind, Row, Table
 
 
 class Point:
@@ -47,9 +49,18 @@ class Point:
         for hypothesis in question.statement.hypotheses:
             self._continue_sequence(hypothesis)
         self._laws = make("and")
+        self._spelling: Spelling | None = None
 
     def evidence(self, search: Search) -> dict[str, Any] | None:
-        tables = {f.data[0]: self._record(table) for f, table in self._program.tables.items()}
+        rows = {self._values[f]: self._rows(table) for f, table in self._program.tables.items()}
+        if self._program.has_irrational_steps:
+            self._spelling = Spelling(rows)
+            for part in conjuncts(self._at(self._question.goal)):
+                self._spelling.spelt(gap(part))
+        tables = {
+            f.data[0]: _record(table.kind, rows[self._values[f]])
+            for f, table in self._program.tables.items()
+        }
         scope = Scope(Names())
         for name, table in tables.items():
             declare_table(scope, name, table)
@@ -111,17 +122,12 @@ class Point:
         value = self._values[x]
         return Printer().function_text(value) if value.op == "lambda" else Printer().text(value)
 
-    def _record(self, table: Table) -> dict[str, Any]:
-        def cells(row: Row) -> tuple[Term, ...]:
+    def _rows(self, table: Table) -> list[Cells]:
+        def cells(row: Row) -> Cells:
             value = () if table.is_map else (number(self._solution.scalar(row.value)),)
-            return self._vector(row.point), *value, self._vector(row.slope)
+            return [self._vector(row.point), *value, self._vector(row.slope)]
 
-        text = Printer().text
-        return {
-            "class": table.kind.name,
-            "constants": [text(number(c)) for c in table.kind.constants],
-            "rows": [list(map(text, row)) for row in dict.fromkeys(map(cells, table.rows))],
-        }
+        return list(map(cells, table.rows))
 
     # Steps
 
@@ -130,7 +136,7 @@ class Point:
         needed = []
         for f, table in self._program.tables.items():
             self._widen(proof, self._values[f], table)
-            for step, start, row in table.proxes:
+            for step, start, row in () if self._spelling else table.proxes:
                 h, t, x, p = self._values[f], number(step), *map(self._vector, (start, row.point))
                 if not proof.textbook("prox_by_subgradient", h=h, t=t, x=x, p=p):
                     return None
@@ -215,13 +221,27 @@ class Point:
         return make("grad", self._values[f], self._vector(row.point))
 
     def _contradiction(self, proof: Proof) -> list[dict[str, Any]] | None:
-        """No step is needed for a conclusion without a quantifier."""
-        if not self._question.quantified:
+        """No step is needed for a conclusion that evaluates as it stands."""
+        if not (self._question.quantified or self._spelling):
             fails = evaluator_for({}, proof.scope.facts).fails(self._at(self._question.goal))
             return [] if fails else None
-        whole = self._at(self._question.quantified)
+        whole = self._at(self._question.quantified or self._question.goal)
         there = proof.assuming(whole)
         instance = there.specialise(whole, *(self._values[x] for x in self._question.witnesses))
-        if instance is None or not there.step("known", self._laws):
+        if instance is None:
             return None
-        return there.steps_for(FALSE) if self._evaluated(there, FALSE, fails=instance) else None
+        if self._spelling:
+            is_false = any(self._spelling.contradict(there, part) for part in conjuncts(instance))
+        else:
+            there.step("known", self._laws)
+            is_false = self._evaluated(there, FALSE, fails=instance)
+        return there.steps_for(FALSE) if is_false else None
+
+
+def _record(kind: Kind, rows: list[Cells]) -> dict[str, Any]:
+    text = Printer().text
+    return {
+        "class": kind.name,
+        "constants": [text(number(c)) for c in kind.constants],
+        "rows": [list(map(text, row)) for row in dict.fromkeys(map(tuple, rows))],
+    }

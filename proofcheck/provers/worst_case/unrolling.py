@@ -27,14 +27,19 @@ def as_scalar(value: Value) -> Scalar:
 
 def exact(value: Value) -> Fraction:
     if not isinstance(value, Fraction):
-        raise Unsuited("the kernel finds a row of a table only at a rational point")
+        raise Unsuited("a constant is irrational")
     return value
+
+
+def _nearly(value: Value) -> Fraction:
+    return Fraction(value) if isinstance(value, float) else exact(value)
 
 
 class Unrolling:
     def __init__(self, parameters: Mapping[Term, Fraction]) -> None:
         self.parameters = parameters  # a sequence among them is constant
         self.vectors, self.scalars = Unknowns(), Unknowns()
+        self.has_irrational_steps = False
         self.tables: dict[Term, Table] = {}
         self.variables: dict[Term, Combination] = {}
         self.sequences: dict[Term, dict[int, Combination]] = {}
@@ -80,7 +85,12 @@ class Unrolling:
             return _applied({"sum": "add", "sup": "max", "inf": "min"}[op], parts)
         if op == "mul" and term.is_scalar and args[0] is args[1]:
             return _applied("pow", [self.value(args[0], bound), Fraction(2)])
-        return _applied(op, [self.value(arg, bound) for arg in args])
+        values = [self.value(arg, bound) for arg in args]
+        return _applied(op, values if term.is_scalar else list(map(self._noted, values)))
+
+    def _noted(self, factor: Value) -> Value:
+        self.has_irrational_steps |= isinstance(factor, float)
+        return factor
 
     def holds(self, formula: Term, bound: Bound) -> bool:
         """For a formula about constants."""
@@ -111,7 +121,7 @@ class Unrolling:
             raise Unsuited("a function that is given by a formula")
         table, point = self.tables[term.args[0]], self.vector(term.args[-1], bound)
         if term.op == "prox":
-            step = exact(self.value(term.args[1], bound))
+            step = _nearly(self._noted(self.value(term.args[1], bound)))
             if step <= 0:
                 raise Unsuited("a proximal point is undefined")
             return table.prox(step, point)
@@ -158,7 +168,7 @@ def _product(left: Value, right: Value) -> Value:
     if not isinstance(left, Fraction | float):
         raise Unsuited("a product of unknowns")
     if isinstance(right, dict):
-        return combined((exact(left), right))
+        return combined((_nearly(left), right))
     return right.times(left) if isinstance(right, Scalar) else left * right
 
 
