@@ -54,7 +54,7 @@ def test_declarations_in_words():
     )
     assert r"$C \subseteq \mathbb{R}^{n}$ be non-empty, closed and convex" in text
     assert r"$B$ be a sequence in $\mathbb{R}^{n \times m}$" in text
-    assert r"$L, \allowbreak \mu \in \mathbb{R}$" in text  # mu stands only in a declaration
+    assert r"$L, \allowbreak \mu, \allowbreak b \in" in text  # two stand only in declarations
 
 
 @pytest.mark.parametrize(
