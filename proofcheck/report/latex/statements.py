@@ -29,23 +29,26 @@ def mentioned(lines: Sequence[str], evidence: object = None) -> set[str]:
     parts = list(map(_split, lines))
     texts = [*_texts(evidence), *(rest for keyword, rest in parts if keyword not in DECLARATIONS)]
     names = {name for text in texts for name in _NAME.findall(text)}
-    dimensions = {name for key, rest in parts if key == "dim" for name in _NAME.findall(rest)}
-    declarations = [
-        (key in ("function", "map"), *(set(_NAME.findall(side)) for side in rest.split(":", 1)))
-        for key, rest in parts
-        if key in DECLARATIONS and ":" in rest
-    ]
-    scalars = {n for key, rest in parts if key in ("real", "integer") for n in _NAME.findall(rest)}
-    scalars |= {_NAME.findall(rest)[0] for key, rest in parts if key == "let"}
+    sorts: dict[str, str] = {}
+    declarations = []
+    for keyword, rest in parts:
+        head, _, tail = rest.partition(":")
+        if keyword == "let":
+            sorts[_NAME.findall(rest)[0]] = keyword
+        elif keyword in DECLARATIONS:
+            sorts |= dict.fromkeys(_NAME.findall(head), keyword)
+            declarations.append((keyword, set(_NAME.findall(head)), set(_NAME.findall(tail))))
     count = 0
     while count < len(names):
         count = len(names)
-        for has_classes, declared, others in declarations:
-            # A class is a hypothesis on its constants: `smooth(L)` says that L >= 0.
-            if has_classes and names & (declared | (others & scalars)):
-                names |= others | (set() if names & declared else declared)
-            elif names & declared:
-                names |= others & dimensions
+        for keyword, declared, others in declarations:
+            sizes = {name for name in others if sorts.get(name) == "dim"}
+            has_classes = keyword in ("function", "map")
+            constants = (others & sorts.keys()) - sizes if has_classes else set()
+            if names & declared:
+                names |= sizes | constants
+            elif names & constants:  # a class is a hypothesis: `smooth(L)` says that L >= 0
+                names |= declared
     return names
 
 
