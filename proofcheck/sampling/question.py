@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
 
 from ..kernel.language.binding import apply, fresh, substitute
 from ..kernel.language.domains import necessary
+from ..kernel.language.operators import OPERATORS
 from ..kernel.language.statement import Statement
-from ..kernel.language.terms import FALSE, TRUE, Term, conjuncts, gap, make, subterms, zeros
+from ..kernel.language.terms import FALSE, TRUE, Term, conjuncts, gap, is_function, make, subterms, zeros
+from .families import Unfit
+from .functions import CLASSES, Realisation, realisations
 from .plan import Placement, placements
+
+_MOST_FAMILIES = 9
 
 
 @dataclass(frozen=True)
@@ -23,10 +29,11 @@ class Question:
     quantified: Term | None = None  # the conclusion that `goal` is an instance of
     witnesses: tuple[Term, ...] = ()  # the variables that stand for its quantifiers
     formulas: tuple[tuple[Term, Term], ...] = ()  # for sequences, with `helpers` as parameters
+    realisation: Realisation | None = None  # for functions; `goal` and `guards` are without them
 
     @cached_property
     def hypotheses(self) -> Term:
-        hypotheses = make("and", *self.statement.hypotheses, *self.guards)
+        hypotheses = make("and", *(self.realisation or self.statement).hypotheses, *self.guards)
         return substitute(hypotheses, dict(self.formulas))
 
     @cached_property
@@ -43,7 +50,7 @@ class Question:
 
     @cached_property
     def is_stepwise(self) -> bool:
-        return any(term.op == "recurrence" for term in self.terms)
+        return any(term.op in ("recurrence", "coupled") for term in self.terms)
 
     @cached_property
     def plans(self) -> list[list[Placement]]:
@@ -89,6 +96,19 @@ class Question:
             chosen += level[-most:]
         return [dict.fromkeys(names, 1) | dict(zip(free, s, strict=True)) for s in chosen]
 
+    def realised(self) -> list[Question]:
+        """The question for each choice of families, or itself if it needs none."""
+        statement, found = self.statement, []
+        for each in realisations(statement.variables, statement.hypotheses):
+            with suppress(Unfit):
+                goal, *guards = map(each.plain, (self.goal, *self.guards))
+                helpers = (*self.helpers, *each.parameters)
+                changed = replace(self, goal=goal, guards=tuple(guards), helpers=helpers)
+                found.append(replace(changed, realisation=each))
+            if len(found) == _MOST_FAMILIES:
+                break
+        return found if found or any(map(is_function, statement.variables)) else [self]
+
     def on_edges(self) -> Iterator[Question]:
         """The same question on the thin sets where the goal may be undefined or only just fail."""
         vanishing = [
@@ -113,7 +133,7 @@ class Question:
                 continue
             v = fresh("real", (term.shape[1], 1))
             null = make("=", term * v, zeros((term.shape[0], 1))), make("!=", v, zeros(v.shape))
-            yield replace(self, guards=(*self.guards, *null), helpers=(v,))
+            yield replace(self, guards=(*self.guards, *null), helpers=(*self.helpers, v))
 
 
 def _factors(term: Term) -> list[Term]:
@@ -128,13 +148,14 @@ def for_example(statement: Statement) -> Question:
 
 def for_counterexample(statement: Statement) -> list[Question]:
     """One for the plain conclusions, and one for each that has a quantifier."""
-    plain = [c for c in statement.conclusions if c.op not in ("forall", "eigall")]
+    plain = [c for c in statement.conclusions if c.op not in ("forall", "eigall", *CLASSES)]
     questions = [Question(statement, make("and", *plain))] if plain else []
     return questions + [_opened(statement, c) for c in statement.conclusions if c not in plain]
 
 
 def _opened(statement: Statement, conclusion: Term) -> Question:
-    body = conclusion
+    meaning = OPERATORS[conclusion.op].definition
+    body = meaning(*conclusion.args) if meaning else conclusion
     witnesses: list[Term] = []
     guards: Sequence[Term] = ()
     while body.op == "forall":

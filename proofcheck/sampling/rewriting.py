@@ -7,6 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from ..kernel.errors import KernelError
+from ..kernel.language.binding import apply, bind, fresh
 from ..kernel.language.terms import FORMULAS, ONE, ZERO, Term, make, number, subterms
 from ..kernel.limits import bits
 from ..kernel.numerics.evaluate import Evaluator
@@ -19,6 +20,25 @@ def replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
         if part not in done and part.op != "if" and any(arg in done for arg in part.args):
             done[part] = make(part.op, *(done.get(a, a) for a in part.args), data=part.data)
     return done.get(term, term)
+
+
+def replaced_everywhere(term: Term, changes: Mapping[Term, Term]) -> Term:
+    """Under binders too. The changes must have no variable free that is bound there."""
+    done = dict(changes)
+
+    def visit(node: Term) -> Term:
+        if node not in done:
+            args = tuple(map(visit, node.args))
+            if args == node.args:
+                done[node] = node
+            elif node.op == "lambda" and args[-1].binders != node.args[-1].binders:
+                new = [fresh(x.data[1], x.shape) for x in node.args[:-1]]
+                done[node] = bind(new, visit(apply(node, *new)))
+            else:
+                done[node] = make(node.op, *args, data=node.data)
+        return done[node]
+
+    return visit(term) if changes else term
 
 
 def tidied(term: Term) -> Term:

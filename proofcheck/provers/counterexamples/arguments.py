@@ -7,6 +7,7 @@ from typing import Any
 
 from ...kernel.language.binding import shifted
 from ...kernel.language.domains import necessary
+from ...kernel.language.operators import OPERATORS
 from ...kernel.language.spectra import as_real_formula
 from ...kernel.language.terms import (
     COMPARISONS,
@@ -91,19 +92,25 @@ def _can_unfold(proof: Proof, recurrence: Term, terms: Sequence[Term]) -> bool:
 
 
 def contradict(
-    proof: Proof, conclusion: Term, witnesses: Sequence[Term], settings: Mapping[str, Any]
+    proof: Proof, conclusion: Term, witnesses: Sequence[Term], settings: Mapping[str, Any],
+    laws: Sequence[Term] = (),
 ) -> bool:
     """Derive 0 < 0 from a conclusion that the proof assumes."""
 
     def fails(formula: Term | None) -> bool:
         return formula is not None and (
-            proof.step("evaluate", FALSE, fails=formula, **settings)
+            proof.step("evaluate", FALSE, laws, fails=formula, **settings)
             or _is_undefined(proof, formula)
             or any(_opposed(proof, part) for part in conjuncts(formula))
         )
 
     def attempt() -> bool:
-        formula = proof.specialise(conclusion, *witnesses) if witnesses else conclusion
+        general = conclusion
+        if meaning := OPERATORS[conclusion.op].definition:
+            general = meaning(*conclusion.args)
+            if not proof.step("definition", general, of=conclusion):
+                return False
+        formula = proof.specialise(general, *witnesses) if witnesses else general
         if formula is None or formula.op != "eigall":
             return fails(formula)
         if proof.step("evaluate", FALSE, fails=make("defined", formula.args[1]), **settings):

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from ...kernel.errors import KernelError, TooLarge, Undecided
-from ...kernel.instances import is_total
+from ...kernel.instances import is_total, where_read
 from ...kernel.language.binding import apply, bind, fresh, substitute
-from ...kernel.language.terms import FALSE, Term, conjuncts, make
+from ...kernel.language.terms import FALSE, Term, conjuncts, is_function, make
 from ...kernel.numerics.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
 from ...kernel.rules.enclosure import evaluator_for
 from ...printing import Printer
@@ -23,7 +23,7 @@ from ...sampling.sorts import sort_of
 from ...sampling.space import Space
 from ..enclosures.derivation import long_parts
 from ..proof import Proof, Search, renumbered
-from . import arguments
+from . import arguments, members
 
 
 class Miss(Enum):
@@ -70,23 +70,33 @@ def _evidence(
 ) -> dict[str, Any] | Miss:
     statement = question.statement
     evaluator = evaluator_for(settings)
+    proof, laws = Proof.from_nothing(search), list[Term]()
+    goal = substitute(question.goal, values, sizes)
+    if question.realisation:
+        if evaluator.fails(substitute(question.hypotheses, values, sizes)):
+            return Miss.OUTSIDE
+        if _truth(evaluator, goal):
+            return Miss.HOLDS
+        if not members.use_lemmas(proof, question.realisation, values, sizes):
+            return Miss.UNDECIDED
+        laws = members.laws(proof)
+        evaluator = evaluator_for(settings, laws)
     unproved = []
     for hypothesis in conjuncts(substitute(make("and", *statement.hypotheses), values, sizes)):
         truth = _truth(evaluator, hypothesis)
         if truth is False:
             return Miss.OUTSIDE
         unproved += [hypothesis] * (truth is None)
-    goal = substitute(question.goal, values, sizes)
-    stated = make("and", *statement.conclusions) if question.formulas else question.goal
+    is_rewritten = question.formulas or question.realisation
+    stated = make("and", *statement.conclusions) if is_rewritten else question.goal
     at = [values[x] for x in question.witnesses]
-    proof = Proof.from_nothing(search)
     extra: dict[str, Any] = {}
 
     def assuming_conclusion() -> tuple[Proof, Term]:
         whole = substitute(question.quantified or stated, values, sizes)
         return proof.assuming(whole), whole
 
-    if question.is_closed and long_parts(goal):
+    if question.is_closed and not question.realisation and long_parts(goal):
         inner, whole = assuming_conclusion()
         truth = arguments.truth_by_enclosures(inner, whole, at)
         if truth:
@@ -99,14 +109,19 @@ def _evidence(
             return Miss.HOLDS
         if question.quantified or False not in truths:
             inner, whole = assuming_conclusion()
-            if not arguments.contradict(inner, whole, at, settings):
+            if not arguments.contradict(inner, whole, at, settings, laws):
                 return Miss.UNDECIDED
             extra["contradiction"] = inner.steps_for(FALSE)
-    sequences = [value for value in values.values() if value.op == "lambda"]
-    needed = make("and", *map(is_total, sequences), *unproved)
-    if not arguments.show(proof, needed):
+    pinned = question.realisation.sequences if question.realisation else {}
+    total = [is_total(v) for x, v in values.items() if v.op == "lambda" and x not in pinned]
+    read = where_read(make("and", *statement.hypotheses, *statement.conclusions), pinned)
+    needed = make("and", *total, *unproved, substitute(read, values, sizes))
+    if question.realisation:
+        if not members.show(proof, needed, question.realisation, values, sizes):
+            return Miss.UNDECIDED
+    elif not arguments.show(proof, needed):
         return Miss.UNDECIDED
-    steps = proof.steps_for(needed)
+    steps = proof.steps_for(make("and", needed, *laws))
     tidy = renumbered([*steps, *extra.get("contradiction", [])])
     parts = {"steps": tidy[: len(steps)], "contradiction": tidy[len(steps) :]}
     texts = {x.data[0]: _text(x, values, sizes) for x in statement.variables}
@@ -137,9 +152,9 @@ def _completed(
     """With zero for each variable that does not matter, and the formulas for sequences."""
     values = dict(given)
     for x in (*question.statement.variables, *question.witnesses, *question.helpers):
-        if x not in values and x.data[1] != "dim":
+        if x not in values and x.data[1] != "dim" and not is_function(x):
             values[x] = sort_of(x).literal(sort_of(x).zero(*shape_of(x, sizes)))
     k = fresh("integer")
     for x, formula in question.formulas:
         values[x] = bind([k], tidied(apply(substitute(formula, values, sizes), k)))
-    return values
+    return values | (question.realisation.values(values, sizes) if question.realisation else {})

@@ -40,7 +40,8 @@ class Hunt:
 
     def __init__(self, questions: Sequence[Question], search: Search) -> None:
         self.find: Find | None = None
-        self._questions, self._search = questions, search
+        self._asked, self._search = questions, search
+        self._questions: list[Question] = []
         self._rng = np.random.default_rng(SEED)
         self._passed: dict[Question, set[int]] = {question: set() for question in questions}
         self._checked: set[int] = set()
@@ -54,6 +55,10 @@ class Hunt:
 
     def run(self, effort: Effort) -> None:
         self._patience = (3, 12, 30)[effort]
+        for asked in self._asked:
+            for question in asked.realised():
+                self._questions.append(question)
+                self._passed[question] = self._passed[asked]
         for question, sizes, method in self._attempts(effort):
             if self._patience <= 0:
                 return
@@ -83,6 +88,10 @@ class Hunt:
         yield from each(first, 2)
         if effort == Effort.QUICK:
             return
+        # The worst function of a class is a rare draw, but is often one of a single variable.
+        realised = [q for q in self._questions if q.realisation and q.goal is not FALSE]
+        yield from each(partial(self._sample, count=1500), 1, 1, realised)
+        yield from each(partial(self._evolve, generations=40, by_sides=True), 1, 1, realised)
         formulas = [one for question in self._questions for one in with_formulas(question)]
         for question in formulas:
             evaluate = partial(self._evaluate, effort=Effort.NORMAL)

@@ -1,0 +1,137 @@
+"""Steps about the functions of a point, and about the sequences that they drive."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+from ...kernel.language.binding import apply, forall, fresh, shifted, substitute
+from ...kernel.language.operators import OPERATORS
+from ...kernel.language.terms import COMPARISONS, ZERO, Term, make, subterms
+from ...kernel.language.shapes import resized
+from ...kernel.numerics.laws import laws_in
+from ...kernel.rules.algebra import definition
+from ...kernel.rules.analysis import induction_premises
+from ...sampling.functions import CLASSES, Realisation
+from ..congruence import by_rewriting
+from ..proof import Proof
+from ..work import MILLION, within
+from . import arguments
+
+_WORK = 2 * MILLION
+_STEPWISE = ("recurrence", "coupled")
+
+
+def use_lemmas(
+    proof: Proof, realisation: Realisation, values: Mapping[Term, Term], sizes: Mapping[str, int]
+) -> bool:
+    for use in realisation.uses:
+        given = {name: substitute(value, values, sizes) for name, value in use.values.items()}
+        axes = {name: resized(axis, sizes) for name, axis in use.sizes.items()}
+        if not proof.textbook(use.lemma, **axes, **given):
+            return False
+    return True
+
+
+def laws(proof: Proof) -> list[Term]:
+    """The facts that give gradients and proximal points."""
+    return [fact for fact in proof.scope.facts if fact.op == "forall" and any(laws_in([fact]))]
+
+
+def show(proof: Proof, goal: Term, realisation: Realisation, values: Mapping[Term, Term], sizes: Mapping[str, int]) -> bool:
+    """Prove hypotheses at the point, once `use_lemmas` has given what is known of its functions."""
+    slopes = {
+        values[x]: substitute(member.slope, values, sizes)
+        for x, member in realisation.members.items()
+        if member.has_slope
+    }
+    return bool(within(_WORK, lambda: _Steps(slopes).shown(proof, goal)))
+
+
+class _Steps:
+    def __init__(self, slopes: Mapping[Term, Term]) -> None:
+        self._slopes = slopes
+
+    def shown(self, proof: Proof, goal: Term) -> bool:
+        if proof.holds(goal):
+            return True
+        if goal.op == "and":
+            return all(self.shown(proof, part) for part in goal.args)
+        if goal.op == "forall":
+            return proof.generalise(goal, self.shown)
+        if goal.op == "subgradient" and goal.args[1] in self._slopes:
+            g, f, z = goal.args
+            slope = self._slopes[f]
+            return self.shown(proof, make("=", g, apply(slope, z))) and proof.textbook(
+                "parabolas_subgradient", f=f, G=slope, m=ZERO, g=g, z=z
+            )
+        if goal.op in CLASSES and (meaning := OPERATORS[goal.op].definition):
+            is_shown = self.shown(proof, meaning(*goal.args)) and proof.define(goal)
+            return is_shown and proof.step("definition", goal, of=goal)
+        if goal.op in COMPARISONS:
+            if not proof.define(goal):
+                return False
+            if proof.holds(goal) or (goal.op == "=" and _are_congruent(proof, goal)):
+                return True
+            if changes := _unfolded(proof, goal) or _by_laws(proof, goal):
+                return by_rewriting(proof, goal, changes, self.shown)
+        return arguments.show(proof, goal)
+
+
+def _are_congruent(proof: Proof, equation: Term) -> bool:
+    """Perhaps because two recurrences agree, one of which reads the other in its step."""
+    terms = [term for term in subterms(equation) if term.op == "recurrence"]
+    for first, second in combinations(terms, 2):
+        if first.args[1:] == second.args[1:] and (general := _agreement(proof, first, second)):
+            proof.specialise(general, first.args[-1])
+    return proof.step("congruence", equation)
+
+
+def _agreement(proof: Proof, first: Term, second: Term) -> Term | None:
+    k, start = fresh("integer"), first.args[1]
+    sides = (make("recurrence", *term.args[:-1], k) for term in (first, second))
+    general = forall(k, make(">=", k, start), make("=", *sides))
+
+    def by_one_step(inner: Proof, equation: Term) -> bool:
+        changes = _steps_back(inner, equation.args)
+        return by_rewriting(inner, equation, changes, lambda p, goal: p.step("congruence", goal))
+
+    _, base, step = induction_premises(general).values()
+    is_shown = proof.holds(general) or (
+        by_one_step(proof, base)
+        and proof.generalise(step, by_one_step)
+        and proof.step("induction", general)
+    )
+    return general if is_shown else None
+
+
+def _unfolded(proof: Proof, goal: Term) -> dict[Term, Term]:
+    """One step of each recurrence that the goal also reads one index earlier."""
+    terms = [term for term in subterms(goal) if term.op in _STEPWISE]
+    indices = {term.args[-1] for term in terms}
+    return _steps_back(proof, [t for t in terms if shifted(t.args[-1], -1) in indices])
+
+
+def _steps_back(proof: Proof, terms: Sequence[Term]) -> dict[Term, Term]:
+    changes = {}
+    for term in terms:
+        start, index = term.args[-3], term.args[-1]
+        if index is not start:
+            earlier = make(term.op, *term.args[:-1], shifted(index, -1))
+            if not (proof.establish(make(">", index, start)) and proof.define(earlier)):
+                continue
+        meaning = definition(proof.scope, term)
+        if proof.define(meaning) and proof.step("unfold", make("=", term, meaning), term=term):
+            changes[term] = meaning
+    return changes
+
+
+def _by_laws(proof: Proof, goal: Term) -> dict[Term, Term]:
+    """The formula for the innermost gradient or proximal point."""
+    for term in (t for t in subterms(goal) if t.op in ("grad", "prox")):
+        for fact in laws(proof):
+            left = next(laws_in([fact])).left
+            if (left.op, left.args[0]) == (term.op, term.args[0]):
+                if equation := proof.specialise(fact, *term.args[1:]):
+                    return {term: equation.args[1]}
+    return {}
