@@ -10,6 +10,8 @@ import numpy as np
 from ..kernel.language.terms import Term, conjuncts, make
 from . import pools, rationals
 from .arrays import Array
+from .families import Unfit
+from .functions import Realisation, realisations
 from .floats import Batch, Floats, shape_of
 from .noise import Estimates, Truth
 from .plan import Placement, placements
@@ -31,16 +33,46 @@ def float_points(
     wanted = make("and", *formulas)
     free = sorted(wanted.free.union(*(term.free for term in about)), key=lambda x: x.data)
     variables = [x for x in free if x.data[1] != "dim"]
-    if not all(x.data[1] in SORTS and (x.is_scalar or sort_of(x).is_matrix) for x in variables):
+    realisation = next(realisations(variables, conjuncts(wanted)), None)
+    if realisation:
+        if realisation.is_probed:
+            return None
+        wanted = make("and", *realisation.hypotheses)
+        variables = realisation.unknowns(variables)
+    if not all(x.data[1] in SORTS for x in variables):
         return None
     sizes: dict[str, int] = defaultdict(lambda: 2)  # every dimension
     space, rng = Space(placements(variables, conjuncts(wanted)), sizes), np.random.default_rng(SEED)
-    for factor in (16, 256):
+    for factor in (4,) if realisation else (16, 256):
         batch = space.draw(rng, factor * count)
-        rows = np.flatnonzero(space.floats(batch).holds(wanted))[:count]
+        tried = space.floats(batch)
+        rows = np.flatnonzero(tried.holds(wanted))[:count]
         if len(rows):
-            return space.floats(taken(batch, rows))
+            batch = taken(batch, rows)
+            points = _Realised(batch, sizes, realisation) if realisation else space.floats(batch)
+            points.rough |= tried.rough[rows]  # there the formulas may not hold after all
+            return points
     return None
+
+
+class _Realised(Floats):
+    """Takes terms with functions in them."""
+
+    def __init__(self, batch: Batch, sizes: Mapping[str, int], realisation: Realisation) -> None:
+        super().__init__(batch, sizes)
+        self._realisation = realisation
+
+    def value(self, term: Term) -> Array:
+        return super().value(self._plain(term))
+
+    def margin(self, formula: Term, by_sides: bool = False) -> Array:
+        return super().margin(self._plain(formula), by_sides)
+
+    def _plain(self, term: Term) -> Term:
+        try:
+            return self._realisation.plain(term)
+        except Unfit:
+            return term
 
 
 def is_feasible(plan: Sequence[Placement], sizes: Mapping[str, int]) -> bool:

@@ -56,6 +56,10 @@ class Realisation:
     def sequences(self) -> Mapping[Term, Term]:
         return self._pinning.formulas
 
+    def unknowns(self, variables: Sequence[Term]) -> list[Term]:
+        """What is to be drawn in place of these variables."""
+        return [*self.parameters, *(x for x in variables if x not in self._replaced)]
+
     def values(self, given: Mapping[Term, Term], sizes: Mapping[str, int]) -> dict[Term, Term]:
         """The functions and the pinned sequences, at exact values of everything else."""
         found = {x: substitute(member.value, given, sizes) for x, member in self.members.items()}

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ..kernel.errors import Rejected
 from ..kernel.language.binding import apply, bind, fresh, integer_range, shifted, substitute
-from ..kernel.language.terms import Term, conjuncts, make, number, subterms
+from ..kernel.language.terms import Term, conjuncts, make, number
 from .families import Member
-from .rewriting import replaced_everywhere
+from .rewriting import parts_of, replaced_everywhere, split_index
 
 
 class _Pin(NamedTuple):
@@ -23,7 +23,7 @@ class _Pin(NamedTuple):
 
 
 class Pinning:
-    """`s(k) = ...`, `s(k + 1) = ...` and `subgradient(s(k), f, ...)` each pin a sequence."""
+    """A rule `s(k + c) = ...` or `subgradient(s(k + c), f, ...)` pins the sequence s."""
 
     def __init__(self, hypotheses: Sequence[Term], members: Mapping[Term, Member]) -> None:
         self.formulas: dict[Term, Term] = {}
@@ -54,28 +54,38 @@ class Pinning:
 
     def _read(self, part: Term, start: Term) -> None:
         if part.op == "subgradient" and part.args[1] in self._members:
-            sides = [(part.args[0], apply(self._members[part.args[1]].slope, part.args[2]))]
+            sides: Sequence[Sequence[Term]] = [(part.args[0], apply(self._members[part.args[1]].slope, part.args[2]))]
         else:
-            sides = [part.args, part.args[::-1]] if part.op == "=" else []  # type: ignore[list-item]
+            sides = [part.args, part.args[::-1]] if part.op == "=" else []
         for term, value in sides:
             if term.op != "apply" or term.args[0] in self._pins:
                 continue
-            x, index = term.args
+            x, (base, offset) = term.args[0], split_index(term.args[1])
             # Scalar rules without functions have more choices, in `sequences`.
-            if x.is_scalar and part.free.isdisjoint(self._members):
+            if base is not self._k or (x.is_scalar and part.free.isdisjoint(self._members)):
                 continue
-            if index is shifted(self._k, 1):
-                self._pins[x] = _Pin(value, start, True, part)
-            elif index is self._k and make("apply", x, shifted(index, -1)) in subterms(value):
-                later = substitute(value, {index: shifted(index, 1)})
-                back = make("apply", x, shifted(index, 1) + number(-1))
-                value = replaced_everywhere(later, {back: term})
-                self._pins[x] = _Pin(value, shifted(start, -1), True, part)
-            elif index is self._k:
-                self._pins[x] = _Pin(value, start, False, part)
-            else:
+            if any(other >= offset for other in self._offsets(x, value)):
                 continue
+            is_step = any(other < offset for _, other in self._reads(value))
+            shift = is_step - offset
+            value = self._folded(substitute(value, {base: _moved(base, shift)}))
+            self._pins[x] = _Pin(value, _moved(start, -shift), is_step, part)
             return
+
+    def _reads(self, value: Term) -> list[tuple[Term, int]]:
+        """Each sequence's term at k plus a number, with that number."""
+        indices = ((t, split_index(t.args[1])) for t in parts_of(value) if t.op == "apply")
+        return [(term, offset) for term, (base, offset) in indices if base is self._k]
+
+    def _offsets(self, x: Term, value: Term) -> list[int]:
+        return [offset for term, offset in self._reads(value) if term.args[0] is x]
+
+    def _at(self, x: Term, offset: int) -> Term:
+        return make("apply", x, _moved(self._k, offset))
+
+    def _folded(self, value: Term) -> Term:
+        changes = {term: self._at(term.args[0], offset) for term, offset in self._reads(value)}
+        return replaced_everywhere(value, changes)
 
     def _settle(self, formulas: Mapping[Term, Term]) -> None:
         self.formulas = {x: substitute(f, formulas) for x, f in self.formulas.items()}
@@ -90,7 +100,7 @@ class Pinning:
     def _without_loop(self, x: Term, value: Term) -> Term:
         """x(k) depends on a recurrence whose step reads x: that step gets the formula instead."""
         k = self._k
-        for term in subterms(value):
+        for term in parts_of(value):
             if term.op == "recurrence" and x in term.free and term.args[-1] is k:
                 before = fresh("real", term.shape)
                 own = {make("apply", x, k): replaced_everywhere(value, {term: before})}
@@ -99,29 +109,39 @@ class Pinning:
         return replaced_everywhere(value, self.shortcuts)
 
     def _resolve_steps(self) -> None:
-        k, steps = self._k, {x: pin for x, pin in self._pins.items() if pin.is_step}
-        if not steps:
+        """One system, with a state for each term that a step reads: x(k), x(k - 1) and so on."""
+        k, pins = self._k, {x: pin for x, pin in self._pins.items() if pin.is_step}
+        starts = {pin.start for pin in pins.values()}
+        if len(starts) != 1:
             return
-        start = next(iter(steps.values())).start
-        if any(pin.start is not start for pin in steps.values()):
-            return
-        states = {make("apply", x, k): fresh("real", x.shape) for x in steps}
-        bodies = {
-            make("apply", x, shifted(k, 1)): substitute(pin.value, self.formulas)
-            for x, pin in steps.items()
+        (start,) = starts
+        nexts = {
+            self._at(x, 1): self._folded(substitute(pin.value, self.formulas))
+            for x, pin in pins.items()
         }
-        for _ in range(len(steps) - 1):  # a step may read the next value of another sequence
-            bodies = {x: replaced_everywhere(body, bodies) for x, body in bodies.items()}
-        lambdas = [
-            bind([k, *states.values()], replaced_everywhere(body, states))
-            for body in bodies.values()
+        for _ in range(len(pins) - 1):  # a step may read the next value of another sequence
+            nexts = {x: replaced_everywhere(value, nexts) for x, value in nexts.items()}
+        oldest = {x: min([0, *(o for v in nexts.values() for o in self._offsets(x, v))]) for x in pins}
+        kept = [(x, offset) for x in pins for offset in range(0, oldest[x] - 1, -1)]
+        states = {self._at(x, offset): fresh("real", x.shape) for x, offset in kept}
+        following = (self._at(x, offset + 1) for x, offset in kept)
+        steps = [
+            bind([k, *states.values()], replaced_everywhere(nexts.get(term, term), states))
+            for term in following
         ]
-        self.firsts = {make("apply", x, start): fresh("real", x.shape) for x in steps}
+        self.firsts = {
+            make("apply", x, _moved(start, offset)): fresh("real", x.shape) for x, offset in kept
+        }
         firsts = list(self.firsts.values())
-        terms = [
-            make("coupled", *lambdas, *firsts, start, number(which + 1), k)
-            if len(steps) > 1
-            else make("recurrence", *lambdas, start, *firsts, k)
-            for which in range(len(steps))
-        ]
-        self._settle({x: bind([k], term) for x, term in zip(steps, terms, strict=True)})
+
+        def formula(x: Term) -> Term:
+            if len(steps) == 1:
+                return make("recurrence", *steps, start, *firsts, k)
+            which = number(kept.index((x, oldest[x])) + 1)
+            return make("coupled", *steps, *firsts, start, which, _moved(k, -oldest[x]))
+
+        self._settle({x: bind([k], formula(x)) for x in pins})
+
+
+def _moved(index: Term, offset: int) -> Term:
+    return shifted(index, offset) if offset else index

@@ -41,6 +41,22 @@ def replaced_everywhere(term: Term, changes: Mapping[Term, Term]) -> Term:
     return visit(term) if changes else term
 
 
+def parts_of(term: Term) -> list[Term]:
+    """Each distinct subterm outside lambdas, those in the branches of `if` included."""
+    parts = dict.fromkeys(subterms(term))
+    for choice in [part for part in parts if part.op == "if"]:
+        parts |= dict.fromkeys(part for branch in choice.args[1:] for part in parts_of(branch))
+    return list(parts)
+
+
+def split_index(index: Term) -> tuple[Term, int]:
+    """An index as a term plus a whole number."""
+    if index.op == "add" and (last := index.args[-1]).op == "num" and last.data.denominator == 1:
+        base, offset = split_index(make("add", *index.args[:-1]))
+        return base, offset + int(last.data)
+    return index, 0
+
+
 def tidied(term: Term) -> Term:
     """With short rationals computed, and no factor 1 or summand 0, outside binders."""
     if not term.args or term.op == "lambda":

@@ -21,7 +21,7 @@ def with_formulas(question: Question) -> Iterator[Question]:
     hypotheses = conjuncts(question.hypotheses)
     rules = [h for h in hypotheses if h.op == "forall"]
     sequences = [x for x in question.variables if x.data[1] == "sequence"]
-    ruled = [x for x in sequences if any(x in rule.free for rule in rules)]
+    ruled = [x for x in sequences if x.is_scalar and any(x in rule.free for rule in rules)]
     options = [list(enumerate(_formulas(x, hypotheses))) for x in ruled]
     choices = sorted(islice(product(*options), 2000), key=lambda c: sum(rank for rank, _ in c))
     for choice in choices[:_MOST]:

@@ -114,8 +114,9 @@ def _evidence(
             extra["contradiction"] = inner.steps_for(FALSE)
     pinned = question.realisation.sequences if question.realisation else {}
     total = [is_total(v) for x, v in values.items() if v.op == "lambda" and x not in pinned]
-    read = where_read(make("and", *statement.hypotheses, *statement.conclusions), pinned)
-    needed = make("and", *total, *unproved, substitute(read, values, sizes))
+    lines = make("and", *statement.hypotheses, *statement.conclusions)
+    read = [substitute(where_read(lines, [x]), values, sizes) for x in pinned]
+    needed = make("and", *total, *unproved, *read)
     if question.realisation:
         if not members.show(proof, needed, question.realisation, values, sizes):
             return Miss.UNDECIDED

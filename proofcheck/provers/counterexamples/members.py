@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from itertools import product
 
 from ...kernel.language.binding import apply, forall, fresh, shifted, substitute
 from ...kernel.language.operators import OPERATORS
@@ -13,6 +13,8 @@ from ...kernel.numerics.laws import laws_in
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.analysis import induction_premises
 from ...sampling.functions import CLASSES, Realisation
+from ...kernel.language.relations import subgradient
+from ...sampling.rewriting import parts_of, replaced, split_index
 from ..congruence import by_rewriting
 from ..proof import Proof
 from ..work import MILLION, within
@@ -60,11 +62,7 @@ class _Steps:
         if goal.op == "forall":
             return proof.generalise(goal, self.shown)
         if goal.op == "subgradient" and goal.args[1] in self._slopes:
-            g, f, z = goal.args
-            slope = self._slopes[f]
-            return self.shown(proof, make("=", g, apply(slope, z))) and proof.textbook(
-                "parabolas_subgradient", f=f, G=slope, m=ZERO, g=g, z=z
-            )
+            return self._is_subgradient(proof, goal)
         if goal.op in CLASSES and (meaning := OPERATORS[goal.op].definition):
             is_shown = self.shown(proof, meaning(*goal.args)) and proof.define(goal)
             return is_shown and proof.step("definition", goal, of=goal)
@@ -78,13 +76,46 @@ class _Steps:
         return arguments.show(proof, goal)
 
 
+    def _is_subgradient(self, proof: Proof, goal: Term) -> bool:
+        g, f, z = goal.args
+        twins = _twins(proof, z, g)
+        slope, at = self._slopes[f], replaced(z, twins)
+        if not (
+            self.shown(proof, make("=", g, apply(slope, at)))
+            and proof.textbook("parabolas_subgradient", f=f, G=slope, m=ZERO, g=g, z=at)
+        ):
+            return False
+        if not twins:
+            return True
+        known, there, wanted = make("subgradient", g, f, at), subgradient(g, f, at), subgradient(g, f, z)
+
+        def at_twins(inner: Proof, bound: Term) -> bool:
+            (y,) = bound.free - goal.free
+            return bool(inner.specialise(there, y)) and by_rewriting(inner, bound, twins, Proof.holds)
+
+        return (
+            proof.step("definition", there, of=known)
+            and proof.generalise(wanted, at_twins)
+            and proof.define(goal)
+            and proof.step("definition", goal, of=goal)
+        )
+
+
 def _are_congruent(proof: Proof, equation: Term) -> bool:
-    """Perhaps because two recurrences agree, one of which reads the other in its step."""
-    terms = [term for term in subterms(equation) if term.op == "recurrence"]
-    for first, second in combinations(terms, 2):
-        if first.args[1:] == second.args[1:] and (general := _agreement(proof, first, second)):
-            proof.specialise(general, first.args[-1])
+    _twins(proof, *equation.args)
     return proof.step("congruence", equation)
+
+
+def _twins(proof: Proof, left: Term, right: Term) -> dict[Term, Term]:
+    """Recurrences of the two terms that are shown to agree, as one does that reads the other."""
+    found = {}
+    sides = ([t for t in parts_of(side) if t.op == "recurrence"] for side in (left, right))
+    for first, second in product(*sides):
+        if first is not second and first.args[1:] == second.args[1:]:
+            general = _agreement(proof, first, second)
+            if general and proof.specialise(general, first.args[-1]):
+                found[first] = second
+    return found
 
 
 def _agreement(proof: Proof, first: Term, second: Term) -> Term | None:
@@ -106,10 +137,10 @@ def _agreement(proof: Proof, first: Term, second: Term) -> Term | None:
 
 
 def _unfolded(proof: Proof, goal: Term) -> dict[Term, Term]:
-    """One step of each recurrence that the goal also reads one index earlier."""
-    terms = [term for term in subterms(goal) if term.op in _STEPWISE]
-    indices = {term.args[-1] for term in terms}
-    return _steps_back(proof, [t for t in terms if shifted(t.args[-1], -1) in indices])
+    """One step of each recurrence that the goal reads past its earliest index."""
+    offsets = {t: split_index(t.args[-1])[1] for t in subterms(goal) if t.op in _STEPWISE}
+    earliest = min(offsets.values(), default=0)
+    return _steps_back(proof, [term for term, offset in offsets.items() if offset > earliest])
 
 
 def _steps_back(proof: Proof, terms: Sequence[Term]) -> dict[Term, Term]:
