@@ -1,7 +1,9 @@
 """`definition`, `witness`, `obtain`, coupled recurrences, functions as values, and tables."""
 
 import pytest
-from kernel.writing import accept, by, numbered, proof, refutation, reject, step
+from kernel.writing import accept, by, numbered, proof, refutation, reject, statement, step
+
+from proofcheck.kernel.instances import where_read
 
 CONVEX = "dim n | function f : n, convex | vector v, w : n | "
 ABOVE = "f(y) >= f(v) for vector y : n"
@@ -166,6 +168,63 @@ def test_a_sequence_must_be_defined_only_where_it_is_read(formula, is_accepted):
     accept(record) if is_accepted else reject(record, "wherever it is read")
 
 
+@pytest.mark.parametrize(
+    ("formula", "reads"),
+    [
+        ("a(b(1)) = b(a(2))", "defined(a(b(1))) and defined(a(2))"),
+        ("a(a(1)) = 0", "defined(a(1)) and defined(a(a(1)))"),
+        ("sum(a(k), k, 2, oo) = 0", "defined(a(k)) for integer k where k >= 2"),
+        *(
+            (f"{op}(a(k), k, 2, 5) = 0", "defined(a(k)) for integer k where 2 <= k <= 5")
+            for op in ("prod", "sup", "inf")
+        ),
+        ("integral(a(t), t, 0, 1) = 0", "defined(a(t)) for real t"),
+        ("a(k) > 0 for some integer k", "defined(a(k)) for integer k"),
+        ("a(1)*y = y for vector y : 2 where y != 0", "defined(a(1)) for vector y : 2 where y != 0"),
+        *(
+            (formula, "defined(a(k)) for large k")
+            for formula in (
+                "a(k) > 0 for large k", "limit(a(k), k) = 0",
+                "a(k) = O(1) as k -> oo", "1 = o(a(k)) as k -> oo",
+            )
+        ),
+        ("recurrence(a(t)*p, t, p, 2, zeros(2, 1), 5) = 0",
+         "defined(a(t)) for vector p : 2 for integer t where 2 <= t <= 4"),
+        ("coupled(2, 1, 5, t, p, 0, q, q, 1, a(t)) = 0",
+         "defined(a(t)) for real p for real q for integer t where 2 <= t <= 4"),
+    ],
+)  # fmt: skip
+def test_where_a_sequence_is_read(formula, reads):
+    given = statement(f"sequence a, b | show {formula}")
+    assert where_read(given.conclusions[0], given.variables[:1]) is given.names.formula(reads)
+
+
+def test_a_function_of_vectors_as_a_value():
+    lemma = "dim n | map F : n -> 1 | set C : n, convex | vector x : n | show F(x) = F(x)"
+    text = "dim m | set D : m, convex | map G : m -> m | vector v : m | show v'*v = v'*v"
+    given = {"n": "m", "F": "y -> y'*v", "C": "D", "x": "v"}
+    accept(using(lemma, [], text, given))
+    accept(
+        using(lemma, [], text.replace("show", "assume projection(G) | show"), given | {"C": "G"})
+    )
+    reject(using(lemma, [], text, given | {"C": "G"}), "hypothesis 1")
+    reject(using(lemma, [], text, given | {"F": "y -> 1/(y'*y)"}), "defined everywhere")
+    reject(using(lemma, [], text, given | {"F": "G"}), "wrong shape")
+
+
+def test_a_witness_and_an_obtained_value_keep_their_sort_and_shape():
+    some = "y[1] > 0 for some vector y : 2"
+    accept(by("witness", f"show {some}", at="[1; 0]"))
+    reject(by("witness", f"show {some}", at="1"), "wrong shape")
+    steps = [step("witness", some, at="z")]
+    accept(by("obtain", f"assume {some} | show {some}", of=some, fix="z", steps=steps))
+    whole = "y > 0 for some integer y"
+    steps = [step("witness", whole, at="z")]
+    accept(by("obtain", f"assume {whole} | show {whole}", of=whole, fix="z", steps=steps))
+    real = "y > 0 for some real y"
+    reject(by("obtain", f"assume {real} | show {whole}", of=real, fix="z", steps=steps), "integer")
+
+
 def tabled(text, kind, constants, rows, **evidence):
     table = {"class": kind, "constants": constants, "rows": rows}
     return refutation(text, {"f": "f"}, tables={"f": table}, **evidence)
@@ -225,9 +284,41 @@ def test_what_a_table_does_not_refute(text, kind, constants, rows, reason):
         ("f(1) = 2 for real y where y < y", "f(1) = 2", False),
         ("f(sqrt(2)) = 1", "f(sqrt(2 + 1e-90)) = 1", False),
         ("h(1) = 1", "f(1) = 1", False),
+        ("f(1) <= 1", "f(1) = 1", False),
     ],
 )
 def test_a_known_equation_gives_a_function_its_value(law, shown, is_accepted):
     steps = step("known", law), step("evaluate", shown, from_=[1])
     record = proof(f"function f, h : 1 | assume {law} | show {shown}", *steps)
     accept(record) if is_accepted else reject(record, "step 2")
+
+
+def test_a_law_may_range_over_vectors():
+    law, shown = "F(y) = 2*y for vector y : 2", "F([1; 2]) = [2; 4]"
+    steps = step("known", law), step("evaluate", shown, from_=[1])
+    accept(proof(f"map F : 2 -> 2 | assume {law} | show {shown}", *steps))
+
+
+def test_each_table_is_a_function_of_its_own():
+    def record(shown):
+        rows = {"f": [["[0; 0; 0]", "[1; 1]"]], "g": [["[0; 0; 0]", "[2; 2]"]]}
+        tables = {n: {"class": "lipschitz", "constants": ["1"], "rows": rows[n]} for n in rows}
+        return refutation(f"map f, g : 3 -> 2 | show {shown}", {"f": "f", "g": "g"}, tables=tables)
+
+    accept(record("f(0) = g(0)"))
+    reject(record("2*f(0) = g(0)"), "does not evaluate to false")
+
+
+def test_each_obtained_value_is_a_variable_of_its_own():
+    above, below = "y > 0 for some real y", "y < 0 for some real y"
+    clash = [step("algebra", "0 < 0", as_="u + (-v)")]
+    inner = [step("obtain", "0 < 0", of=below, fix="v", steps=clash)]
+    text = f"assume {above} | assume {below} | show 0 < 0"
+    reject(by("obtain", text, of=above, fix="u", steps=inner), "same polynomial")
+
+
+def test_coupled_steps_are_taken_in_the_order_of_their_lines():
+    firsts = "let a(0) = 1 | let b(0) = 2 | "
+    steps = "let b(k + 1) = a(k) + b(k)", "let a(k + 1) = 10*b(k + 1)"
+    accept(by("evaluate", f"{firsts}{steps[0]} | {steps[1]} | show a(2) = 330"))
+    reject(by("evaluate", f"{firsts}{steps[1]} | {steps[0]} | show a(2) = 330"), "circular")

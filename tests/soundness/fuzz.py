@@ -74,10 +74,12 @@ def cheap_certificates(folder):
 
 
 def claim_texts():
-    """The examples, and each paragraph of the frozen file under that file's declarations."""
-    head, *paragraphs = (FROZEN / "language.claims").read_text("utf-8").split("\n\n")
-    lemma = next(text for text in paragraphs if text.startswith("claim square"))
-    texts = ["\n".join([head, *[lemma] * ("use " in text), text]) for text in paragraphs]
+    """The examples, and each paragraph of a frozen file under that file's declarations."""
+    texts = []
+    for path in sorted(FROZEN.glob("*.claims")):
+        head, *paragraphs = path.read_text("utf-8").split("\n\n")
+        lemmas = [text for text in paragraphs if text.startswith("claim square")][:1]
+        texts += ["\n".join([head, *lemmas * ("use " in text), text]) for text in paragraphs]
     return texts + [path.read_text("utf-8") for path in sorted(ROOT.glob("examples/*.claims"))]
 
 

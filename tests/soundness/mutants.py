@@ -1,11 +1,13 @@
 """The mutants that mutmut's operators make of one file, and how to switch one on."""
 
 import ast
+import gc
 import hashlib
 import importlib
 import inspect
 import types
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import libcst as cst
@@ -42,14 +44,38 @@ class Mutant:
         target = vars(getattr(home, self.owner) if self.owner else home)[name]
         mutated = self.function.deep_replace(self.node, self.replacement)
         tree = ast.parse(BLANK.code_for_node(mutated.with_changes(decorators=[])))
+        original = inspect.unwrap(getattr(target, "fget", target))
+        made = [f for f in closures() if f.__code__ in _inner_codes(original.__code__)]
+        for node in ast.walk(tree):  # a closure's code must keep its free variables
+            for closure in made:
+                if isinstance(node, ast.FunctionDef) and node.name == closure.__name__:
+                    node.body += ast.parse(
+                        f"if 0: [{', '.join(closure.__code__.co_freevars)}]"
+                    ).body
         if self.owner:
             method, tree = tree.body, ast.parse(f"class {self.owner}: pass")
             tree.body[0].body = method
         code = compile(tree, "mutant", "exec")
         for wanted in filter(None, (self.owner, name)):
-            inner = (c for c in code.co_consts if isinstance(c, types.CodeType))
-            code = next(c for c in inner if c.co_name == wanted)
-        inspect.unwrap(getattr(target, "fget", target)).__code__ = code
+            code = next(c for c in _inner_codes(code) if c.co_name == wanted)
+        changed = dict(zip(_inner_codes(original.__code__), _inner_codes(code), strict=False))
+        for closure in made:
+            new = changed.get(closure.__code__)
+            if new and new.co_freevars == closure.__code__.co_freevars:
+                closure.__code__ = new
+        original.__code__ = code
+
+
+def _inner_codes(code):
+    return [c for c in code.co_consts if isinstance(c, types.CodeType)]
+
+
+@cache
+def closures():
+    """Those that imports have made, as for the table of operators. Call it before `gc.freeze`."""
+    functions = (f for f in gc.get_objects() if type(f) is types.FunctionType)
+    ours = (f for f in functions if (f.__module__ or "").startswith("proofcheck.kernel"))
+    return [f for f in ours if "<locals>" in f.__qualname__]
 
 
 def is_prose(node):

@@ -20,7 +20,7 @@ from pathlib import Path
 import coverage
 import pytest
 from _pytest.runner import runtestprotocol
-from mutants import mutants_of
+from mutants import closures, mutants_of
 
 MEMORY = Path(".mutation")
 TARGET = 0.95
@@ -85,6 +85,7 @@ class Campaign:
         for cached in gc.get_objects():  # what collection computed would hide a mutant
             if type(cached).__name__ == "_lru_cache_wrapper":
                 cached.cache_clear()
+        closures()
         gc.freeze()
         for path, reach in self.reach().items():
             self.try_file(path, reach)
