@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any
 
 from .errors import Rejected
-from .language.binding import apply, between, bind, forall, fresh, shifted, substitute
+from .language.binding import apply, between, bind, forall, fresh, shifted, size_of, substitute
 from .language.shapes import Axis, Shape, fits, resized
 from .language.statement import Statement
-from .language.terms import INFINITY, TRUE, Term, input_shape, is_integer, make, output_shape
+from .language.terms import INFINITY, ONE, TRUE, Term, input_shape, is_integer, make, output_shape
 from .scope import Scope
 from .steps import defined_term, field
 
@@ -72,6 +72,8 @@ def where_read(formula: Term, sequences: Collection[Term]) -> Term:
         ends: tuple[Term, ...] = ()
         if op in ("sum", "prod", "sup", "inf"):
             ends = args[1:]
+        elif op == "entries":
+            ends = ONE, size_of(term.shape[0])
         elif op in ("recurrence", "coupled"):
             ends = args[-3], shifted(args[-1], -1)
         return make("and", *(under(a, *ends) if a.op == "lambda" else visit(a) for a in args))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from . import matching, signs, structure
 from .enclosures import methods as enclosures
+from .entries import methods as entries
+from .growth import methods as growth
 from .identities import methods as identities
 from .induction import methods as induction
 from .interpolation import multipliers as interpolation
@@ -17,6 +19,8 @@ _THEORIES = (
     structure.METHODS,
     signs.METHODS,
     enclosures.METHODS,
+    growth.METHODS,
+    entries.METHODS,
     potentials.METHODS,
     induction.METHODS,
     matching.METHODS,

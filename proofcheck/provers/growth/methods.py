@@ -1,0 +1,202 @@
+"""The methods for goals about large k, and for `for some`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel.language.binding import apply, bind, fresh
+from ...kernel.language.relations import length
+from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, make, negation
+from ...sampling.plan import solved_for
+from ..dispatch import ORDERS, Head, Stage
+from ..polynomials.plausible import is_plausible
+from ..proof import Effort, Method, Proof
+from ..work import within, work_left
+from .comparison import rates_for
+from .orders import Tail
+from .sizes import unknowns_in
+from .tails import (
+    ASYMPTOTIC,
+    Opened,
+    approach,
+    at_most,
+    by_definition,
+    conclude_from,
+    for_large,
+    from_on,
+    limit_and_value,
+    meaning_of,
+    with_premises_opened,
+)
+
+
+def prove_asymptotic(proof: Proof, goal: Term) -> bool:
+    if goal.op not in ASYMPTOTIC:
+        return False
+    if _from_premises(proof, goal):
+        return True
+    k = fresh("integer")
+    body = apply(goal.args[0], k)
+    if goal.op != "eventually":
+        small, large = goal.args
+    elif body.op in ORDERS and body.args[0].is_scalar:
+        small, large = bind([k], gap(body)), bind([k], ONE)
+    else:
+        return False
+    for rate in rates_for(proof, small, large) if unknowns_in(body) else ():
+        proof.note(rate)
+        if proof.holds(goal) or _from_premises(proof, goal):
+            return True
+    return False
+
+
+def _from_premises(proof: Proof, goal: Term) -> bool:
+    if goal.op == "little_o":
+        return proof.generalise(meaning_of(goal), _small, ["eps"]) and by_definition(proof, goal)
+    solve = _bounded if goal.op == "big_o" else _holds_late
+    return with_premises_opened(proof, goal, partial(solve, goal=goal))
+
+
+def _concluded(tail: Tail, body: Term) -> bool:
+    start = tail.large.close(body)
+    return start is not None and conclude_from(tail.opened.proof, for_large(tail.k, body), start)
+
+
+def _holds_late(opened: Opened, goal: Term) -> bool:
+    tail = Tail(opened, goal.args)
+    body = apply(goal.args[0], tail.k)
+    return all(_holds_at(tail, part) for part in conjuncts(body)) and _concluded(tail, body)
+
+
+def _holds_at(tail: Tail, formula: Term) -> bool:
+    return tail.show(formula) or bool(
+        within(work_left() / 3, lambda: tail.proof.establish(formula, Effort.NORMAL))
+    )
+
+
+def _bounded(opened: Opened, goal: Term) -> bool:
+    tail = Tail(opened, goal.args)
+    small, large = (apply(side, tail.k) for side in goal.args)
+    tail.sizes.compare_with(large)
+    factor = tail.sizes.factor_between(small, large)
+    return (
+        factor is not None
+        and _concluded(tail, at_most(length(small), factor * length(large)))
+        and opened.proof.witness(meaning_of(goal), factor)
+        and by_definition(opened.proof, goal)
+    )
+
+
+def _small(proof: Proof, goal: Term) -> bool:
+    """The goal reads `size <= eps*size for large k`."""
+
+    def solve(opened: Opened) -> bool:
+        tail = Tail(opened, goal.args)
+        body = apply(goal.args[0], tail.k)
+        small, (factor, large) = body.args[0].args[0], body.args[1].args
+        tail.sizes.compare_with(large.args[0])
+        return tail.sizes.is_within(small, large.args[0], factor) and _concluded(tail, body)
+
+    return with_premises_opened(proof, goal, solve)
+
+
+def prove_limit(proof: Proof, goal: Term) -> bool:
+    found = limit_and_value(goal)
+    if found is None or not proof.define(found[1]):
+        return False
+    limit, value = found
+    if not proof.establish(approach(limit, value)):
+        return False
+    return proof.textbook("limit_by_definition", a=limit.args[0], L=value)
+
+
+def prove_absurd_for_large(proof: Proof, goal: Term = FALSE) -> bool:
+    """Some asymptotic premise fails for all large k."""
+
+    def solve(opened: Opened) -> bool:
+        tail = Tail(opened, [])
+        for fact in (fact for fact in tail.facts if fact.op in (*ORDERS, "=")):
+            opposite = negation(fact) if fact.args[0].is_scalar else None
+            if opposite and not unknowns_in(fact) and tail.show(opposite):
+                form = ONE - gap(fact) / gap(fact) if fact.op == "=" else gap(fact) + gap(opposite)
+                start = tail.large.close(FALSE) if tail.proof.algebra(FALSE, form) else None
+                return bool(start and opened.proof.specialise(from_on(tail.k, start, FALSE), start))
+        return False
+
+    is_its_kind = any(p.op in ASYMPTOTIC or limit_and_value(p) for p in proof.premises())
+    return is_its_kind and with_premises_opened(proof, goal, solve)
+
+
+def prove_by_obtaining(proof: Proof, goal: Term) -> bool:
+    some = next((premise for premise in proof.premises() if premise.op == "exists"), None)
+    if some is None or len(proof.search.open_goals) > 1 and proof.search.open_goals[-2][1] is not goal:
+        return False
+    stem = proof.scope.names.bound_names.get(some.args[0], ["C"])[0]
+    return proof.obtain(some, goal, lambda inner: inner.establish(goal), stem)
+
+
+def prove_by_witness(proof: Proof, goal: Term) -> bool:
+    if goal.op != "exists":
+        return False
+    return _by_size(proof, goal) or any(
+        is_plausible(proof, apply(goal.args[0], value))
+        and within(work_left() / 3, partial(proof.witness, goal, value))
+        for value in dict.fromkeys(_candidates(proof, goal))
+    )
+
+
+def _by_size(proof: Proof, goal: Term) -> bool:
+    """`P for k >= N for some integer N`, and `e <= C*g for large k for some real C`."""
+    x, k = fresh(goal.args[0].args[0].data[1], goal.args[0].args[0].shape), fresh("integer")
+    body = apply(goal.args[0], x)
+    if body.op == "forall" and body.args[0].args[0].data[1] == "integer":
+        late = for_large(k, apply(body.args[0], k).args[1])
+        is_its_meaning = x not in late.free and meaning_of(late) is goal
+        return is_its_meaning and proof.establish(late) and proof.step("definition", goal, of=late)
+    order = apply(body.args[0], k) if body.op == "eventually" and x.is_scalar else body
+    if order is body or order.op not in ORDERS or not order.args[0].is_scalar:
+        return False
+
+    def solve(opened: Opened) -> bool:
+        tail = Tail(opened, body.args)
+        fixed, unit = (gap(apply(apply(goal.args[0], c).args[0], tail.k)) for c in (ZERO, ONE))
+        factor = tail.sizes.factor_between(fixed, unit - fixed)
+        if factor is None:
+            return False
+        ample = factor + ONE
+        wanted = apply(apply(goal.args[0], ample).args[0], tail.k)
+        is_signed = tail.show(make(">", unit - fixed, ZERO)) and tail.proof.textbook(
+            "ample_multiple", x=fixed, y=unit - fixed, c=factor
+        )
+        return is_signed and _concluded(tail, wanted) and opened.proof.witness(goal, ample)
+
+    return with_premises_opened(proof, goal, solve)
+
+
+def _candidates(proof: Proof, goal: Term) -> Iterator[Term]:
+    """Values that make a part tight, then the variables at hand."""
+    bound = goal.args[0].args[0]
+    x = fresh(bound.data[1], bound.shape)
+    if x.is_scalar:
+        parts = [p for p in conjuncts(apply(goal.args[0], x)) if p.op in (*ORDERS, "=")]
+        tight = [t for p in parts if (t := solved_for(p, x)) is not None and x not in t.free]
+        tight = [make("floor", t) for t in tight] if x.data[1] == "integer" else tight
+        yield from (t + shift if shift is not ZERO else t for t in tight for shift in (ZERO, ONE, -ONE))
+        if len(tight) == 2 and x.data[1] == "real":
+            yield (tight[0] + tight[1]) / (ONE + ONE)
+        yield from (ONE, ZERO)
+    named = (t for t in proof.scope.names.meanings.values() if isinstance(t, Term))
+    for value in (t for t in named if t.op == "var" and (t.data[1], t.shape) == (x.data[1], x.shape)):
+        yield value
+        if x.is_scalar:
+            yield make("abs", value) + ONE
+
+
+METHODS = (
+    Method(prove_by_obtaining, Head.ANY, Stage.EARLY, Effort.NORMAL),
+    Method(prove_limit, Head.ANY_EQUATION, Stage.EARLY, Effort.NORMAL),
+    Method(prove_asymptotic, Head.OTHER, Stage.FORM, Effort.NORMAL),
+    Method(prove_by_witness, Head.OTHER, Stage.FORM, Effort.NORMAL),
+    Method(prove_absurd_for_large, Head.ABSURD, Stage.SPECIAL, Effort.NORMAL),
+)
