@@ -11,7 +11,7 @@ from ..sdp.interior_point import Array
 from .family import Family, unknowns_in
 from .parameters import Samples
 
-_SLACK = 2e-8
+_SLACK, _INEXACT = 2e-8, 2e-6
 
 
 class Feasibility:
@@ -27,16 +27,19 @@ class Feasibility:
             for sample in range(samples.count)
             if all(np.isfinite(block[..., sample]).all() for block in self._blocks.values())
         ]
+        # Rows that others span, as a shift of all points gives, would cost the solver digits.
+        rows = {i: self.independent_rows(i) for i in self._blocks} if self._order else {}
+        self._spanning = [self._blocks[i][r][:, r] for i, r in rows.items() if r]
 
     def allows(self, cut: Ratio | None = None) -> bool:
         """With `cut`, among the members at which it vanishes."""
         rows = None if cut is None else self._samples.affine(cut, self.unknowns)
         for sample in self._order:
-            blocks = [block[..., sample] for block in self._blocks.values()]
+            blocks = [block[..., sample] for block in self._spanning]
             if rows is not None:
                 row = rows[:, sample]
                 pivot = int(np.abs(row[:-1]).argmax())
-                if not abs(row[pivot]) > 1e-12:
+                if not (np.isfinite(row).all() and abs(row[pivot]) > 1e-12):
                     continue
                 blocks = [b - b[..., pivot, None] * row / row[pivot] for b in blocks]
                 blocks = [np.delete(block, pivot, axis=2) for block in blocks]
@@ -75,4 +78,5 @@ def _margin(blocks: list[Array]) -> float:
     if answer is None:
         return -1.0
     # An inexact answer errs towards feasible: a wrong cut only costs time.
-    return float(max(-answer.obj_val, -answer.obj_val_dual))
+    doubt = _INEXACT if str(answer.status) == "AlmostSolved" else 0.0
+    return float(max(-answer.obj_val, -answer.obj_val_dual) + doubt)

@@ -26,6 +26,7 @@ from ..matching.tags import Entry, is_proved, tagged
 from ..proof import Proof
 from . import classes
 from .equations import LENGTHS, Equations, is_shown
+from .gradients import gradient_equation
 from .unrolling import INDEXED, opened, unrolled
 
 CALLS = ("call", "grad", "prox", "least_subgradient")
@@ -113,6 +114,9 @@ class Gathering:
                 self.calls[part] = None
                 self.points.setdefault(part.args[0], [])
                 self.points[part.args[0]].append(part if part.op == "prox" else part.args[1])
+                if part.op == "grad" and part.args[0].op == "lambda":
+                    if equation := gradient_equation(self.proof, part):
+                        self._take_all([Lemma(equation)])
             elif part.op in ("var", *INDEXED) and not (is_function(part) or part.is_scalar):
                 if part.op != "var" or part.data[1] == "real":
                     self._vectors[part] = None
@@ -135,6 +139,8 @@ class Gathering:
         elif formula.op in (*ORDERS, "!=") and formula.args[0].is_scalar:
             if is_about_parameters(formula):
                 self.note(lemma)
+            if formula.op not in ("<=", ">="):
+                self._show_squares_positive(formula)
             if formula.op != "!=":
                 self._register(formula)
                 self.inequalities += [*self._squared(lemma), lemma]
@@ -182,6 +188,17 @@ class Gathering:
                 self._take_all(Instance(self.proof, "zero_norm", X=left.args[0]).facts())
         if not self.equations.add(lemma) and left.is_scalar:
             self._take_all(Lemma(make(op, left, right), lemma.justify) for op in ("<=", ">="))
+
+    def _show_squares_positive(self, formula: Term) -> None:
+        """A strict goal may rest on a vector whose length is known not to vanish."""
+        proof = self.proof
+        for length in formula.args:
+            if length.op == "norm" and proof.scope.signs.invertible(length):
+                if length.args[0].shape[1] == 1:
+                    (square,) = Instance(proof, "vector_norm", v=length.args[0]).facts()
+                    left, right = square.formula.args
+                    if is_shown(proof, square):
+                        proof.algebra(make(">", right, ZERO), left + (right - left))
 
     def _squared(self, lemma: Lemma) -> list[Lemma]:
         """A bound on a length, as one on its square."""

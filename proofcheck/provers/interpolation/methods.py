@@ -24,13 +24,15 @@ from ..proof import Effort, Method, Proof
 from .equations import is_shown
 from .family import FIRST_UNKNOWN, unknowns_in
 from .gathering import Gathering, has_function, is_about_parameters
-from .multipliers import Writer
+from .gradients import gradient_equation
 from .parameters import Samples, Ties, parameters_of
 from .scaling import scaled_multipliers
 from .table import Table
 from .unrolling import INDEXED
+from .writing import Writer
 
 _MOST_UNKNOWNS = 8
+_TWO = number(2)
 
 
 def prove_order(proof: Proof, goal: Term) -> bool:
@@ -65,6 +67,12 @@ def prove_named_relation(proof: Proof, goal: Term) -> bool:
     return proof.establish(meaning(*goal.args)) and proof.step("definition", goal, of=goal)
 
 
+def prove_gradient_defined(proof: Proof, goal: Term) -> bool:
+    term = goal.args[0]
+    is_written_out = term.op == "grad" and term.args[0].op == "lambda"
+    return is_written_out and proof.define(term.args[1]) and bool(gradient_equation(proof, term))
+
+
 def _concerns_classes(proof: Proof, goal: Term) -> bool:
     if has_function(goal):
         return True
@@ -76,30 +84,41 @@ def _concerns_classes(proof: Proof, goal: Term) -> bool:
 
 def prove_from(known: Gathering, goal: Term) -> bool:
     """Prove a defined order between scalars from what has been gathered for it."""
-    proof, two = known.proof, number(2)
+    proof, poles = known.proof, list[Term]()
     if proof.holds(goal):
         return True
     low, high = goal.args if goal.op in ("<", "<=") else goal.args[::-1]
-    if _has_root(known, low) and not _has_root(known, low**two):
-        if is_quick(proof, make(">=", high, ZERO)):
-            op, name = ("<", "less") if goal.op in ("<", ">") else ("<=", "at_most")
-            if _by_multipliers(known, make(op, low**two, high**two)):
-                return proof.textbook(f"{name}_by_squares", x=low, y=high)
-    return _by_multipliers(known, goal)
+    is_length = _lengths(known, low) and not _lengths(known, low**_TWO)
+    if is_length and is_quick(proof, make(">=", high, ZERO)):
+        op, name = ("<", "less") if goal.op in ("<", ">") else ("<=", "at_most")
+        squares = make(op, low**_TWO, high**_TWO)
+        is_proved = _by_multipliers(known, squares, poles)
+        lengths = [a for a in _lengths(known, high) if a not in known.equations.kept_lengths]
+        if lengths and not is_proved and not is_about_parameters(high):
+            for length in lengths:
+                known.equations.keep_length(length)
+            is_proved = _by_multipliers(known, squares, poles)
+        if is_proved:
+            return proof.textbook(f"{name}_by_squares", x=low, y=high)
+    elif _by_multipliers(known, goal, poles):
+        return True
+    solve = partial(_in_case, goal)
+    return any(proof.cases(make("=", pole, ZERO), goal, solve) for pole in poles[:1])
 
 
-def _has_root(known: Gathering, scalar: Term) -> bool:
-    return any(map(known.equations.is_length, known.equations.value(scalar).atoms()))
+def _lengths(known: Gathering, scalar: Term) -> list[int]:
+    return list(filter(known.equations.is_length, known.equations.value(scalar).atoms()))
 
 
-def _by_multipliers(known: Gathering, goal: Term) -> bool:
+def _by_multipliers(known: Gathering, goal: Term, poles: list[Term]) -> bool:
+    """Adds to `poles` each denominator that stood in the way, since it may vanish."""
     from .selection import Selection
 
     proof, table = known.proof, Table(known, [gap(goal)])
     samples = Samples.drawn(proof, table.parameters(), table.conditions, is_abstract=True)
     if samples is None:
         return False
-    selection, poles = Selection(table, table.targets[0], samples), list[Term]()
+    selection = Selection(table, table.targets[0], samples)
     everything, tried = list(range(len(table.facts))), list[list[int]]()
     for order in (everything, everything[::-1]):
         chosen = selection.fewest(order)
@@ -109,10 +128,7 @@ def _by_multipliers(known: Gathering, goal: Term) -> bool:
             return True
         tried.append(chosen)
     # With none to spare, the only multipliers may be irrational.
-    if not poles and _by_chosen(known, table, goal, everything, poles):
-        return True
-    solve = partial(_in_case, goal)
-    return any(proof.cases(make("=", pole, ZERO), goal, solve) for pole in poles[:1])
+    return not poles and _by_chosen(known, table, goal, everything, poles)
 
 
 def _in_case(goal: Term, case: Proof) -> bool:
@@ -130,7 +146,9 @@ def _by_chosen(
         chosen = [index for index, value in zip(chosen, multipliers, strict=True) if value]
     elif len(chosen) == len(table.facts) > _MOST_UNKNOWNS:
         return False
-    blocks, family = table.program(table.targets[0], chosen)
+    halves = table.two_sided(chosen) if multipliers is None else []
+    free = [index for index in halves if table.facts[index].formula.op == "<="]
+    blocks, family = table.program(table.targets[0], [i for i in chosen if i not in halves], free)
     if multipliers is not None:
         family = family.mapped(partial(_at, list(filter(None, multipliers))))
     ties = Ties(proof, family)
@@ -140,7 +158,12 @@ def _by_chosen(
     samples = Samples.drawn(proof, parameters_of(solved), table.conditions, is_abstract=True)
     if samples is None or not all(is_shown(proof, table.facts[index]) for index in chosen):
         return False
-    writer = Writer(proof, blocks, samples, ties, known.equations.conclude)
+
+    def finish(shown: Term, form: Term) -> bool:
+        zeros = [table.combination(gap(shown) - form, free)] if free else []
+        return known.equations.conclude(shown, make("add", form, *zeros))
+
+    writer = Writer(proof, blocks, samples, ties, finish)
     is_proved = writer.conclude_from(goal, solved)
     poles += writer.poles
     return is_proved
@@ -156,5 +179,6 @@ def _at(multipliers: Sequence[Ratio], value: Ratio) -> Ratio:
 METHODS = (
     Method(prove_order, Head.ORDER, Stage.EARLY, Effort.NORMAL),
     Method(prove_equation, Head.ANY_EQUATION, Stage.EARLY, Effort.NORMAL),
+    Method(prove_gradient_defined, Head.DEFINED, Stage.LINEAR, Effort.NORMAL),
     Method(prove_named_relation, Head.OTHER, Stage.FORM, Effort.QUICK),
 )

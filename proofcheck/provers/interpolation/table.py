@@ -8,12 +8,13 @@ from typing import NamedTuple, TypeAlias
 from ...kernel.language.terms import ONE, Term, gap, identity, make
 from ...kernel.polynomials import Powers, Word
 from ..dispatch import ORDERS
-from ..identities.free_algebra import product_of
+from ..identities.free_algebra import product_of, sum_of
 from ..identities.laurent import atoms_of, denominator
 from ..identities.rational_functions import NOUGHT, Ratio
 from ..matching import Lemma
-from .family import Family, unknown
+from .family import Family, unknown, unknowns_in
 from .gathering import CALLS, Gathering, is_about_parameters
+from .products import bounded_products
 from .reading import Block
 from .unrolling import INDEXED
 
@@ -33,7 +34,7 @@ class Table:
 
     def __init__(self, known: Gathering, targets: Sequence[Term]) -> None:
         self._known, self._equations, self._ring = known, known.equations, known.equations.ring
-        lemmas = [*self._kept_lengths(targets), *known.inequalities]
+        lemmas = [*self._kept_lengths(targets), *bounded_products(known), *known.inequalities]
         goals = [self._equations.value(target) for target in targets]
         values: dict[Ratio, Lemma] = {}
         for lemma in lemmas:
@@ -150,12 +151,39 @@ class Table:
         products = [[next(iter((u * v).top)) for v in scalars] for u in scalars]
         return [*grams, Gram([ring.ratio_term(s) for s in scalars], products)]
 
-    def program(self, target: Row, chosen: Sequence[int]) -> tuple[list[Block], Family]:
-        """The target less unknown multiples of the chosen facts is to be a sum of squares."""
+    def two_sided(self, chosen: Sequence[int]) -> list[int]:
+        """The facts that are one half of an equation, where the other half is chosen too."""
+        formulas = [self.facts[index].formula for index in chosen]
+        return [
+            i
+            for i, f in zip(chosen, formulas, strict=True)
+            if make(_OPPOSITE.get(f.op, "="), *f.args) in formulas
+        ]
+
+    def _less(self, target: Row, chosen: Sequence[int]) -> Row:
         rest = dict(target)
         for place, index in enumerate(chosen):
             for key, c in self.rows[index].items():
                 rest[key] = rest.get(key, NOUGHT) - c * unknown(place)
+        return rest
+
+    def combination(self, scalar: Term, free: Sequence[int]) -> Term:
+        """The scalar as a sum of multiples of these facts' gaps, if it is one."""
+        rest = self._less(self.row(self._equations.value(scalar)), free)
+        family = Family([[[unknown(place)]] for place in range(len(free))], list(rest.values()))
+        solved = family.solved(lambda value: value)
+        values = solved.entries() if solved and not unknowns_in(solved.entries()) else []
+        gaps = (gap(self.facts[index].formula) for index in free)
+        return sum_of(
+            [self._ring.multiple(c, [g]) for c, g in zip(values, gaps, strict=False) if c], (1, 1)
+        )
+
+    def program(
+        self, target: Row, chosen: Sequence[int], free: Sequence[int] = ()
+    ) -> tuple[list[Block], Family]:
+        """The target less unknown multiples of facts is to be a sum of squares. Those of the
+        `free` facts, which are equations, may have either sign."""
+        rest = self._less(target, [*chosen, *free])
         blocks = [Block(gap(self.facts[index].formula), [ONE]) for index in chosen]
         matrices = [[[unknown(place)]] for place in range(len(chosen))]
         half = Ratio.of(1) / Ratio.of(2)
@@ -170,6 +198,7 @@ class Table:
         return blocks, Family(matrices, list(rest.values()))
 
 
+_OPPOSITE = {"<=": ">=", ">=": "<="}
 _OF_MAPS = ("lipschitz", "monotone", "strongly_monotone", "cocoercive", "projection")
 _WITH_CONSTANT = ("lipschitz", "strongly_monotone", "cocoercive", "smooth", "strongly_convex")
 
