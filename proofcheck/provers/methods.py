@@ -8,6 +8,7 @@ from .entries import methods as entries
 from .growth import methods as growth
 from .identities import methods as identities
 from .induction import methods as induction
+from .interpolation import methods as classes
 from .interpolation import multipliers as interpolation
 from .loewner import methods as loewner
 from .norms import methods as norms
@@ -21,6 +22,7 @@ _THEORIES = (
     enclosures.METHODS,
     growth.METHODS,
     entries.METHODS,
+    classes.METHODS,
     potentials.METHODS,
     induction.METHODS,
     matching.METHODS,
