@@ -6,15 +6,15 @@ Each is the theorem at step k, plus a reserve: what is left at k of the initial 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 from ...kernel.language.binding import apply, fresh, shifted, substitute
-from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number, subterms
+from ...kernel.language.terms import ONE, ZERO, Term, make, number, subterms
 from ...sampling.rewriting import replaced
 from ..identities.rational_functions import Ratio
-from ..induction.families import distance, index_of, limits_of, simplified, tidied
+from ..induction.families import distance, has_opaque, index_of, limits_of, simplified, tidied
 from .closing import Potential
-from .iterates import coefficients, step_sizes, values_in
+from .iterates import Iterate, coefficients, step_sizes, values_in
 from .theorem import Theorem, sides_of
 
 _TWO = number(2)
@@ -22,8 +22,8 @@ _TWO = number(2)
 
 def candidates(theorem: Theorem) -> Iterator[Potential]:
     k = fresh("integer")
-    for start in starts(theorem):
-        for potential in _geometric(theorem, k) if theorem.geometric else _sublinear(theorem, k):
+    for potential in _geometric(theorem, k) if theorem.geometric else _sublinear(theorem, k):
+        for start in starts(theorem):
             yield potential._replace(start=start)
     yield from _stated(theorem, k)
 
@@ -41,9 +41,35 @@ def _sublinear(theorem: Theorem, k: Term) -> Iterator[Potential]:
     excess = theorem.moved(theorem.excess, k)
     if theorem.is_tuned and theorem.sums:
         yield from _spread(theorem, k)
-    for index in (k, shifted(k, 1)):
+    yield from _with_momentum_weights(theorem, k)
+    ahead = (tidied(theorem.proof, theorem.moved(shifted(index_of(t), 1), k)) for t in theorem.sums)
+    for index in dict.fromkeys([*ahead] or [k, shifted(k, 1)]):
         for reserve in _reserves(theorem, k, index):
             yield Potential(k, excess + reserve, ZERO, theorem.scale)
+    if not theorem.sums:  # a step that keeps a share of the point may keep that of the excess
+        x = theorem.iterates[0]
+        for vector, share in coefficients(theorem.proof, x.after(k)).items():
+            if x.is_value(vector) and k in share.free:
+                yield Potential(k, excess, ZERO, theorem.scale, rate=share)
+
+
+def _with_momentum_weights(theorem: Theorem, k: Term) -> Iterator[Potential]:
+    """Where a sequence a(k) gives the momentum, steps of size t allow the weight 2*t*a(k - 1)^2
+    for the measure, beside the squared distance. The conclusion may state a simpler one."""
+    proof = theorem.proof
+    for x, y, reach in _reaches(theorem, k):
+        if len(theorem.initial) != 1 or not has_opaque(reach):
+            continue
+        (quantity,) = theorem.initial
+        for anchor, size in product(anchors(theorem), step_sizes(proof, [x], k)[:1]):
+            first = _squared_norm(x.first - anchor)
+            unit = simplified(proof, quantity / first)
+            weight = _TWO * size * unit * substitute(reach, {k: shifted(k, -1)}) ** _TWO
+            point = x.at(k) + reach * (y.at(k) - x.at(k))
+            reserve = unit * (_squared_norm(point - anchor) - first)
+            value = weight * theorem.moved(theorem.measure, k) + reserve
+            enough = theorem.scale, replaced(simplified(proof, weight), {k: theorem.horizon})
+            yield Potential(k, value, ZERO, theorem.scale, needs=make("<=", *enough))
 
 
 def _reserves(theorem: Theorem, k: Term, index: Term) -> Iterator[Term]:
@@ -61,7 +87,7 @@ def _reserves(theorem: Theorem, k: Term, index: Term) -> Iterator[Term]:
 def _geometric(theorem: Theorem, k: Term) -> Iterator[Potential]:
     assert theorem.geometric
     proof, (decay, rate) = theorem.proof, theorem.geometric
-    decaying = theorem.part(theorem.bound, lambda atom: atom in subterms(decay))
+    decaying = theorem.part(theorem.bound, theorem.varies)
     level, floor = simplified(proof, decaying / decay), theorem.bound - decaying
     if theorem.varies(level):
         return
@@ -139,6 +165,13 @@ def _spread(theorem: Theorem, k: Term) -> Iterator[Potential]:
 
 
 def _momentum_points(theorem: Theorem, index: Term) -> Iterator[Term]:
+    """Under strong convexity that point is also drawn back, and lies twice as far out."""
+    for x, y, reach in _reaches(theorem, index):
+        times = _TWO * reach if theorem.geometric else reach
+        yield x.at(index) + times * (y.at(index) - x.at(index))
+
+
+def _reaches(theorem: Theorem, index: Term) -> Iterator[tuple[Iterate, Iterate, Term]]:
     """Where y(k + 1) = x(k + 1) + b(k)*(x(k + 1) - x(k)), the point x + a*(y - x) that moves only
     by gradients: a(k) = 1 + a(k + 1)*b(k), with a(k + 1) a multiple of the denominator of b(k)."""
     ring, k = theorem.ring, fresh("integer")
@@ -159,8 +192,7 @@ def _momentum_points(theorem: Theorem, index: Term) -> Iterator[Term]:
             reach = substitute(
                 simplified(theorem.proof, earlier / ring.ratio_term(divisor)), {k: index}
             )
-            for times in (reach, _TWO * reach) if theorem.geometric else (reach,):
-                yield x.at(index) + times * (y.at(index) - x.at(index))
+            yield x, y, reach
 
 
 def _steps_stated(theorem: Theorem, k: Term) -> Iterator[tuple[Term, Term]]:

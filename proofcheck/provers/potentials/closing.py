@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...kernel.language.binding import apply, between, forall, shifted
-from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms, system_of
+from ...kernel.language.terms import ONE, TRUE, ZERO, Term, gap, make, subterms, system_of
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.analysis import induction_premises
 from ...sampling.rewriting import replaced
@@ -29,7 +29,7 @@ _FEW = 2
 
 class Potential(NamedTuple):
     """The claim that value <= level*decay from k = start on, since each step multiplies the decay
-    by the rate, and the value by no more. The terms have `k` outside their binders."""
+    by at least the rate, and the value by no more. The terms have `k` outside their binders."""
 
     k: Term
     value: Term
@@ -38,6 +38,7 @@ class Potential(NamedTuple):
     level: Term = ZERO
     decay: Term = ONE
     rate: Term = ONE
+    needs: Term = TRUE  # a fact about scalars that the end rests on
 
     def at(self, term: Term, index: Term) -> Term:
         return replaced(term, {self.k: index})
@@ -168,7 +169,11 @@ def _inherited(proof: Proof, potential: Potential, step: Term, k: Term) -> bool:
         form -= gap(same)
     if potential.decay is not ONE:
         decays = potential.at(potential.decay, later), rate * potential.at(potential.decay, k)
-        if not proof.establish(make("=", *decays)):
+        is_exact = all(t.op != "exp" for t in subterms(potential.decay))
+        slower = make("=" if is_exact else ">=", *decays)
+        if not proof.establish(slower):
             return False
-        form += potential.level * gap(make("=", *decays))
+        if not (is_exact or proof.establish(make(">=", potential.level, ZERO))):
+            return False
+        form += potential.level * gap(slower)
     return proof.algebra(potential.bounded_at(later), form)

@@ -4,26 +4,38 @@ from __future__ import annotations
 
 from functools import partial
 
-from ...kernel.language.terms import Term
+from ...kernel.language.terms import TRUE, Term
 from ..dispatch import Head, Stage
 from ..induction.principle import attempt, may_start_induction
 from ..proof import Effort, Method, Proof
+from ..work import within, work_left
 from .candidates import candidates
-from .closing import close
+from .closing import Potential, close
+from .invariants import note_membership, note_signs
 from .reductions import reductions
-from .theorem import read
+from .theorem import Theorem, read
 
 
 def prove_by_potential(proof: Proof, goal: Term) -> bool:
     theorem = read(proof, goal) if may_start_induction() else None
-    if theorem is None or not proof.define(goal):
+    if theorem is None:
+        return False
+    note_signs(theorem)
+    if not proof.define(goal):
         return False
     if (ways := reductions(theorem)) is not None:
         return any(prove_by_potential(proof, way.goal) and way.finish() for way in ways)
-    return any(
-        attempt(proof, partial(close, proof, goal, theorem.horizon, potential, _solve), 0.7)
-        for potential in candidates(theorem)
-    )
+    note_membership(theorem)
+    return any(_closes(theorem, potential) for potential in candidates(theorem))
+
+
+def _closes(theorem: Theorem, potential: Potential) -> bool:
+    proof = theorem.proof
+    if potential.needs is not TRUE:
+        if not within(work_left() / 3, partial(proof.establish, potential.needs)):
+            return False
+        proof.note(potential.needs)
+    return attempt(proof, partial(close, proof, theorem.goal, theorem.horizon, potential, _solve), 0.7)
 
 
 def _solve(proof: Proof, goal: Term) -> bool:

@@ -145,7 +145,7 @@ class Theorem:
 
     @cached_property
     def geometric(self) -> tuple[Term, Term] | None:
-        """The power of the horizon in the bound, and what multiplies it on the way to the next."""
+        """The power of the horizon in the bound, and a lower bound on its growth in one step."""
         value = self.ring.ratio(self.bound)
         rates = {a: r for a in value.atoms() if (r := self._rate(self.ring.atom_term(a)))}
         monomials = [powers for powers in value.collected(rates.__contains__) if powers]
@@ -168,9 +168,11 @@ class Theorem:
         slope = simplified(self.proof, self.moved(exponent, shifted(self.horizon, 1)) - exponent)
         if self.varies(slope):
             return None
-        if atom.op == "pow" and slope in (ONE, number(-1)):
+        if atom.op == "exp":
+            return ONE + slope
+        if slope in (ONE, number(-1)):
             return atom.args[0] if slope is ONE else ONE / atom.args[0]
-        return make(atom.op, *atom.args[:-1], slope)
+        return atom.args[0] ** slope
 
     @property
     def excess(self) -> Term:

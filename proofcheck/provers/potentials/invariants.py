@@ -1,0 +1,64 @@
+"""What holds at every step, and so may be used in each: signs of scalars, and membership."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from ...kernel.language.binding import fresh, shifted
+from ...kernel.language.terms import Term, gap, make, subterms
+from ..induction.families import RECURSIVE, tidied
+from ..induction.invariants import note_invariants
+from ..induction.principle import attempt, directly, over_range
+from ..proof import Proof
+from .iterates import Iterate
+from .theorem import Theorem
+
+
+def note_signs(theorem: Theorem) -> None:
+    """Of the scalar recurrences in the updates, and of the sums that weigh the measure."""
+    terms = [x.after(theorem.horizon) for x in theorem.iterates]
+    terms += [] if theorem.sums else [theorem.bound]
+    for part in (part for term in terms for part in subterms(term)):
+        if part.op in RECURSIVE and part.is_scalar and not theorem.is_of_run(part):
+            note_invariants(theorem.proof, part)
+
+
+def note_membership(theorem: Theorem) -> None:
+    """A projected iterate is in its set, from the start if the first point is."""
+    proof, k = theorem.proof, fresh("integer")
+    for x in theorem.iterates:
+        if x.update.op == "call" and x.update.args[0].data[1] == "set":
+            region = x.update.args[0]
+            is_inside = proof.holds(_member(x.first, region))
+            start = x.start if is_inside else tidied(proof, shifted(x.start, 1))
+            general = over_range(k, start, None, _member(x.at(k), region))
+            if attempt(proof, partial(proof.generalise, general, partial(_projected, x, start)), 0.2):
+                proof.note(general)
+
+
+def _member(point: Term, region: Term) -> Term:
+    return make("=", make("call", region, point), point)
+
+
+def _projected(x: Iterate, start: Term, proof: Proof, goal: Term) -> bool:
+    point, region = goal.args[1], x.update.args[0]
+    index = point.args[-1]
+
+    def solve(case: Proof) -> bool:
+        is_later = case.holds(is_past)
+        value = x.after(shifted(index, -1)) if is_later else x.first
+        if not (is_later or case.establish(make("=", index, x.start))):
+            return False
+        same = make("=", point, value)
+        if not (case.define(same) and (case.step("unfold", same, term=point) or directly(case, same, 1))):
+            return False
+        if is_later and not case.textbook("projection_in_set", C=region, x=value.args[1]):
+            return False
+        moved = make("=", goal.args[0], make("call", region, value))
+        form = make("add", gap(moved), gap(_member(value, region)), -gap(same))
+        return case.step("congruence", moved) and case.algebra(goal, form)
+
+    is_past = make(">", index, x.start)
+    if start is not x.start:
+        return proof.establish(is_past) and solve(proof)
+    return proof.cases(is_past, goal, solve)
