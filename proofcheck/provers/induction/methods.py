@@ -72,6 +72,8 @@ def _by_guesses(proof: Proof, goal: Term) -> bool:
     is_a_case = any(goal is other for _, other in proof.search.open_goals[:-1])
     if is_a_case or not may_start_induction() or not is_plausible(proof, goal):
         return False
+    if goal.op == "defined" and attempt(proof, partial(proof.meet_conditions, goal.args[0]), 0.2):
+        return True
     if by_majorants(proof, goal, _by_guesses):
         return True
     return any(attempt(proof, guess) for guess in _guesses(proof, goal))

@@ -5,22 +5,28 @@ from __future__ import annotations
 from functools import partial
 
 from ...kernel.language.binding import fresh, shifted
-from ...kernel.language.terms import Term, gap, make, subterms
-from ..induction.families import RECURSIVE, tidied
+from ...kernel.language.terms import ZERO, Term, gap, make, subterms
+from ..induction.families import RECURRENCES, at, index_of, tidied
 from ..induction.invariants import note_invariants
-from ..induction.principle import attempt, directly, over_range
+from ..induction.principle import attempt, directly, note_by_induction, over_range
 from ..proof import Proof
 from .iterates import Iterate
 from .theorem import Theorem
 
 
 def note_signs(theorem: Theorem) -> None:
-    """Of the scalar recurrences in the updates, and of the sums that weigh the measure."""
-    terms = [x.after(theorem.horizon) for x in theorem.iterates]
-    terms += [] if theorem.sums else [theorem.bound]
-    for part in (part for term in terms for part in subterms(term)):
-        if part.op in RECURSIVE and part.is_scalar and not theorem.is_of_run(part):
-            note_invariants(theorem.proof, part)
+    """Of the scalar recurrences in the updates, and of the sums that the goal divides by."""
+    proof, k = theorem.proof, fresh("integer")
+    for part in (part for x in theorem.iterates for part in subterms(x.after(theorem.horizon))):
+        if part.op in RECURRENCES and part.is_scalar and not theorem.is_of_run(part):
+            note_invariants(proof, part)
+    for total in theorem.dividing_sums:
+        if not proof.holds(make(">", total, ZERO)):
+            general = over_range(k, total.args[1], None, make(">", at(total, k), ZERO))
+            if attempt(proof, partial(note_by_induction, proof, general, index_of(total)), 0.2):
+                proof.note(general)
+                if not theorem.sums and not any(t.op == "inf" for t in subterms(theorem.goal)):
+                    note_invariants(proof, total)  # as a weight, it is also read while empty
 
 
 def note_membership(theorem: Theorem) -> None:

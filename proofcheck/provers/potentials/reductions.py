@@ -10,7 +10,8 @@ from ...kernel.language.binding import apply, bind, fresh, shifted
 from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number, subterms
 from ...sampling.rewriting import replaced
 from ..identities.rational_functions import Ratio
-from ..induction.families import simplified
+from ..induction.families import simplified, tidied
+from ..induction.principle import attempt, note_by_induction, over_range
 from .iterates import coefficients
 from .theorem import Theorem
 
@@ -80,33 +81,41 @@ def _through_mean(
 
 
 def _of_least(theorem: Theorem, least: Term) -> Iterator[Reduction]:
-    proof, (body, low, high), k = theorem.proof, least.args, fresh("integer")
+    (body, low, high), k = least.args, fresh("integer")
     is_squared = least**_TWO in subterms(theorem.measure)
     term, each = (least**_TWO, apply(body, k) ** _TWO) if is_squared else (least, apply(body, k))
     lemma = "least_square_below_weighted_sum" if is_squared else "least_below_weighted_sum"
     for weight, mass in _weights(theorem, low, high, k):
         values = {"a": body, "w": bind([k], weight), "s": mass, "m": low, "n": high}
         total = make("sum", bind([k], weight * each), low, high)
-        yield _through_mean(theorem, term, total, mass, partial(proof.textbook, lemma, **values))
+        yield _through_mean(theorem, term, total, mass, partial(_by_lemma, theorem, lemma, **values))
 
 
 def _weights(theorem: Theorem, low: Term, high: Term, k: Term) -> Iterator[tuple[Term, Term]]:
     """Weights at k with their sum: those that the bound divides by, equal ones, or rising ones."""
     proof = theorem.proof
-    for term in subterms(theorem.bound):
-        if term.op == "sum" and term.args[1:] == (low, high) and term in _divisors(theorem):
+    for term in theorem.dividing_sums:
+        if term.args[1:] == (low, high):
             yield apply(term.args[0], k), term
             return
     count = simplified(proof, shifted(high, 1) - low)
     weight = next(iter(theorem.initial.values()), Ratio.of(1))
     (horizon,) = theorem.ring.ratio(theorem.horizon).atoms()
-    if max((Ratio.of(1) / weight).by_degree(horizon)) > 1:
+    if max((Ratio.of(1) / weight).by_degree(horizon)) > 1:  # the rate is faster than 1/T
         yield simplified(proof, shifted(k, 1) - low), count * (count + ONE) / _TWO
     yield ONE, count
 
 
-def _divisors(theorem: Theorem) -> list[Term]:
-    return [t for q in subterms(theorem.bound) if q.op == "div" for t in subterms(q.args[1])]
+def _by_lemma(theorem: Theorem, name: str, **values: Term) -> bool:
+    """The sum `s` of the weights is known in closed form, so an induction needs no guess."""
+    proof, k = theorem.proof, fresh("integer")
+    total = make("sum", values["w"], values["m"], values["n"])
+    if not proof.holds(make("=", total, values["s"])):
+        same = theorem.moved(make("=", total, values["s"]), k)
+        first = tidied(proof, shifted(values["m"], -1) + theorem.horizon - values["n"])
+        general = over_range(k, first, None, same)
+        attempt(proof, partial(note_by_induction, proof, general, theorem.horizon), 0.3)
+    return attempt(proof, partial(proof.textbook, name, **values), 0.9)
 
 
 def _of_average(theorem: Theorem, value: Term) -> Iterator[Reduction]:
@@ -123,5 +132,5 @@ def _of_average(theorem: Theorem, value: Term) -> Iterator[Reduction]:
     mass = simplified(proof, ONE / factor)
     total = make("sum", bind([k], weight * make("call", function, x)), low, high)
     sequences = {"w": bind([k], weight), "x": bind([k], x), "v": points.args[0]}
-    show = partial(proof.textbook, "jensen", f=function, s=mass, m=low, n=high, **sequences)
+    show = partial(_by_lemma, theorem, "jensen", f=function, s=mass, m=low, n=high, **sequences)
     yield _through_mean(theorem, value, total, mass, show)

@@ -132,6 +132,11 @@ class Theorem:
     def sums(self) -> list[Term]:
         return [t for t in subterms(self.goal) if t.op == "sum" and self.is_of_run(t)]
 
+    @property
+    def dividing_sums(self) -> list[Term]:
+        below = (t for q in subterms(self.goal) if q.op == "div" for t in subterms(q.args[1]))
+        return [t for t in dict.fromkeys(below) if t.op == "sum" and not self.is_of_run(t)]
+
     @cached_property
     def scale(self) -> Term:
         """Times this, the sum over the run or else the initial quantity has a fixed weight."""
