@@ -7,6 +7,8 @@ from functools import partial
 from ...kernel.language.terms import TRUE, Term
 from ..dispatch import Head, Stage
 from ..induction.principle import attempt, may_start_induction
+from ..interpolation.gathering import has_function, is_about_parameters
+from ..interpolation.methods import prove_order
 from ..proof import Effort, Method, Proof
 from ..work import within, work_left
 from .candidates import candidates
@@ -26,7 +28,11 @@ def prove_by_potential(proof: Proof, goal: Term) -> bool:
     if (ways := reductions(theorem)) is not None:
         return any(prove_by_potential(proof, way.goal) and way.finish() for way in ways)
     note_membership(theorem)
-    return any(_closes(theorem, potential) for potential in candidates(theorem))
+    if any(_closes(theorem, potential) for potential in candidates(theorem)):
+        return True
+    from .search import searched
+
+    return any(_closes(theorem, potential) for potential in searched(theorem))
 
 
 def _closes(theorem: Theorem, potential: Potential) -> bool:
@@ -39,7 +45,13 @@ def _closes(theorem: Theorem, potential: Potential) -> bool:
 
 
 def _solve(proof: Proof, goal: Term) -> bool:
-    return proof.establish(goal)
+    """Most candidates fail, and the method for single steps is quick to say so."""
+    if proof.define(goal) and proof.holds(goal):
+        return True
+    if proof.attempt(partial(prove_order, proof, goal)):
+        return True
+    is_plain = is_about_parameters(goal) or not any(map(has_function, [goal, *proof.premises()]))
+    return (is_plain or proof.effort == Effort.FULL) and proof.establish(goal)
 
 
 METHODS = (Method(prove_by_potential, Head.ORDER, Stage.EARLY, Effort.NORMAL),)
