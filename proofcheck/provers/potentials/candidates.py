@@ -13,7 +13,7 @@ from ...kernel.language.terms import ONE, ZERO, Term, make, number, subterms
 from ...sampling.rewriting import replaced
 from ..identities.rational_functions import Ratio
 from ..induction.families import distance, has_opaque, index_of, limits_of, simplified, tidied
-from .closing import Potential
+from .closing import Potential, plain_index
 from .iterates import Iterate, coefficients, step_sizes, values_in
 from .theorem import Theorem, sides_of
 
@@ -42,7 +42,9 @@ def _sublinear(theorem: Theorem, k: Term) -> Iterator[Potential]:
     if theorem.is_tuned and theorem.sums:
         yield from _spread(theorem, k)
     yield from _with_momentum_weights(theorem, k)
-    ahead = (tidied(theorem.proof, theorem.moved(shifted(index_of(t), 1), k)) for t in theorem.sums)
+    ahead = (
+        plain_index(theorem.proof, theorem.moved(shifted(index_of(t), 1), k)) for t in theorem.sums
+    )
     for index in dict.fromkeys([*ahead] or [k, shifted(k, 1)]):
         for reserve in _reserves(theorem, k, index):
             yield Potential(k, excess + reserve, ZERO, theorem.scale)

@@ -69,7 +69,15 @@ def obligations(proof: Proof, goal: Term, horizon: Term, potential: Potential) -
 def _nonnegative(proof: Proof, term: Term) -> Term:
     term = simplified(proof, term)
     indices = [index_of(t) for t in subterms(term) if t.op in OPAQUE]
-    return make(">=", replaced(term, {index: tidied(proof, index) for index in indices}), ZERO)
+    return make(">=", replaced(term, {index: plain_index(proof, index) for index in indices}), ZERO)
+
+
+def plain_index(proof: Proof, index: Term) -> Term:
+    """As `k + 1`, and not `(k + 2) - 1` or `1 + k`."""
+    for k in index.free if len(index.free) == 1 else ():
+        if (offset := distance(proof, index, k)) is not None:
+            return shifted(k, offset) if offset else k
+    return tidied(proof, index)
 
 
 def _written_out(proof: Proof, term: Term) -> list[tuple[Term, dict[Term, Term]]]:

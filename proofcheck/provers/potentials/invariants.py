@@ -38,7 +38,9 @@ def note_membership(theorem: Theorem) -> None:
             is_inside = proof.holds(_member(x.first, region))
             start = x.start if is_inside else tidied(proof, shifted(x.start, 1))
             general = over_range(k, start, None, _member(x.at(k), region))
-            if attempt(proof, partial(proof.generalise, general, partial(_projected, x, start)), 0.2):
+            if attempt(
+                proof, partial(proof.generalise, general, partial(_projected, x, start)), 0.2
+            ):
                 proof.note(general)
 
 
@@ -56,7 +58,9 @@ def _projected(x: Iterate, start: Term, proof: Proof, goal: Term) -> bool:
         if not (is_later or case.establish(make("=", index, x.start))):
             return False
         same = make("=", point, value)
-        if not (case.define(same) and (case.step("unfold", same, term=point) or directly(case, same, 1))):
+        if not (
+            case.define(same) and (case.step("unfold", same, term=point) or directly(case, same, 1))
+        ):
             return False
         if is_later and not case.textbook("projection_in_set", C=region, x=value.args[1]):
             return False

@@ -41,7 +41,9 @@ def _closes(theorem: Theorem, potential: Potential) -> bool:
         if not within(work_left() / 3, partial(proof.establish, potential.needs)):
             return False
         proof.note(potential.needs)
-    return attempt(proof, partial(close, proof, theorem.goal, theorem.horizon, potential, _solve), 0.7)
+    return attempt(
+        proof, partial(close, proof, theorem.goal, theorem.horizon, potential, _solve), 0.7
+    )
 
 
 def _solve(proof: Proof, goal: Term) -> bool:

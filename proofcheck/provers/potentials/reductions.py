@@ -88,7 +88,9 @@ def _of_least(theorem: Theorem, least: Term) -> Iterator[Reduction]:
     for weight, mass in _weights(theorem, low, high, k):
         values = {"a": body, "w": bind([k], weight), "s": mass, "m": low, "n": high}
         total = make("sum", bind([k], weight * each), low, high)
-        yield _through_mean(theorem, term, total, mass, partial(_by_lemma, theorem, lemma, **values))
+        yield _through_mean(
+            theorem, term, total, mass, partial(_by_lemma, theorem, lemma, **values)
+        )
 
 
 def _weights(theorem: Theorem, low: Term, high: Term, k: Term) -> Iterator[tuple[Term, Term]]:

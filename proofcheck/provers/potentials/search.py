@@ -65,7 +65,9 @@ def searched(theorem: Theorem) -> Iterator[Potential]:
 def _features(theorem: Theorem) -> list[Term]:
     """The likeliest first: gaps in value, squares, and then other inner products."""
     horizon, (x, *others) = theorem.horizon, theorem.iterates
-    sizes = [s for s in step_sizes(theorem.proof, theorem.iterates, horizon) if not theorem.varies(s)]
+    sizes = [
+        s for s in step_sizes(theorem.proof, theorem.iterates, horizon) if not theorem.varies(s)
+    ]
     size, point, update = (sizes or [ONE])[0], x.at(horizon), list(subterms(x.after(horizon)))
     lengths = [t.args[0] for t in subterms(theorem.measure) if t.op == "norm"]
     gradients = [t for t in update if t.op == "grad"]
@@ -76,14 +78,18 @@ def _features(theorem: Theorem) -> list[Term]:
         vectors.append(size * vector if vector.op in ("grad", "call") else vector)
     gaps = [] if lengths else [theorem.measure]
     for f in dict.fromkeys(g.args[0] for g in gradients if lengths):
-        gaps += [make("call", f, point) - make("call", f, anchor) for anchor in _minimizers(theorem, f)]
+        gaps += [
+            make("call", f, point) - make("call", f, anchor) for anchor in _minimizers(theorem, f)
+        ]
     pairs = combinations_with_replacement(list(dict.fromkeys(vectors))[:_MOST_VECTORS], 2)
     products = [inner(u, v) for u, v in sorted(pairs, key=lambda pair: pair[0] is not pair[1])]
     return [size * value for value in gaps] + products
 
 
 def _minimizers(theorem: Theorem, function: Term) -> list[Term]:
-    return [p.args[0] for p in theorem.proof.premises() if p.op == "minimizer" and function in p.args]
+    return [
+        p.args[0] for p in theorem.proof.premises() if p.op == "minimizer" and function in p.args
+    ]
 
 
 def _unit(theorem: Theorem, quantity: Term, features: list[Term]) -> Term | None:
@@ -122,8 +128,12 @@ def _conditions(
 
     rest = simplified(theorem.proof, -theorem.excess / unit - first)
     parts = (
-        _at(theorem, [*(theorem.moved(f, start) for f in features), first], steps[:1] * 2, at_start),
-        _at(theorem, [*features, *(theorem.moved(f, later) for f in features), ZERO], steps, at_step),
+        _at(
+            theorem, [*(theorem.moved(f, start) for f in features), first], steps[:1] * 2, at_start
+        ),
+        _at(
+            theorem, [*features, *(theorem.moved(f, later) for f in features), ZERO], steps, at_step
+        ),
         _at(theorem, [*features, rest], steps, at_end),
     )
     return [condition for part in parts for condition in part] if all(parts) else []

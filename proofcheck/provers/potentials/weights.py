@@ -35,7 +35,9 @@ class Program:
         shared, own, self._cones = [], [], []
         for target, facts, grams in conditions:
             facts = facts / np.maximum(np.abs(facts).max(axis=0, initial=0), 1e-12)
-            table = np.column_stack([target / np.abs(target).max() ** 0.5, 0 * target[:, 0], -facts])
+            table = np.column_stack(
+                [target / np.abs(target).max() ** 0.5, 0 * target[:, 0], -facts]
+            )
             is_left, rows = np.abs(table).max(axis=1) > 1e-13, []
             for places in grams:
                 # Clarabel takes triangles, with the off-diagonal entries times sqrt(2).
