@@ -123,7 +123,7 @@ class Equations:
         return {(): Ratio.of(1, ((atom, 1),))} if is_scalar else {(atom,): UNIT}
 
     def _alone(self, element: Element) -> dict[int, Ratio]:
-        """The atoms that occur once, with their coefficients, where it is safe to divide by those."""
+        """The atoms that occur once, with their coefficients, if those are safe to divide by."""
         if () not in element:
             letters = [letter for word in element for letter in word]
             for atom in (a for c in element.values() for a in c.atoms()):

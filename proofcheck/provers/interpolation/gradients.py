@@ -1,4 +1,4 @@
-"""The gradient of a function that is written out: smooth functions at affine points, plus a quadratic.
+"""The gradient of a written-out sum of a quadratic and smooth functions at affine points.
 
 Differentiation guesses it, and two parabolas around the function prove it.
 """

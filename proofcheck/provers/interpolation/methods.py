@@ -118,15 +118,21 @@ def _by_multipliers(known: Gathering, goal: Term, poles: list[Term]) -> bool:
     samples = Samples.drawn(proof, table.parameters(), table.conditions, is_abstract=True)
     if samples is None:
         return False
-    selection = Selection(table, table.targets[0], samples)
-    everything, tried = list(range(len(table.facts))), list[list[int]]()
-    for order in (everything, everything[::-1]):
-        chosen = selection.fewest(order)
-        if chosen is None:
-            return False
-        if chosen not in tried and _by_chosen(known, table, goal, chosen, poles):
+    everything = list(range(len(table.facts)))
+    if table.products:  # as in the triangle inequality, where squares would bring poles
+        table.has_squares = False
+        chosen = Selection(table, table.targets[0], samples).fewest(everything)
+        if chosen is not None and _by_chosen(known, table, goal, chosen, []):
             return True
-        tried.append(chosen)
+        table.has_squares = True
+    selection = Selection(table, table.targets[0], samples)
+    simplest = selection.fewest(everything)
+    if simplest is None or _by_chosen(known, table, goal, simplest, poles):
+        return simplest is not None
+    strongest = selection.fewest(everything[::-1]) or simplest
+    if strongest != simplest and not (poles and len(strongest) > len(simplest)):
+        if _by_chosen(known, table, goal, strongest, poles):
+            return True
     # With none to spare, the only multipliers may be irrational.
     return not poles and _by_chosen(known, table, goal, everything, poles)
 

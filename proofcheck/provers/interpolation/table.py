@@ -34,7 +34,10 @@ class Table:
 
     def __init__(self, known: Gathering, targets: Sequence[Term]) -> None:
         self._known, self._equations, self._ring = known, known.equations, known.equations.ring
-        lemmas = [*self._kept_lengths(targets), *bounded_products(known), *known.inequalities]
+        ties = self._kept_lengths(targets)
+        self.products = bounded_products(known)
+        self.has_squares = True  # without, the facts must add up to the target as they are
+        lemmas = [*ties, *self.products, *known.inequalities]
         goals = [self._equations.value(target) for target in targets]
         values: dict[Ratio, Lemma] = {}
         for lemma in lemmas:
@@ -133,7 +136,7 @@ class Table:
         """The vectors whose squares occur, by size. The last is of the scalars, 1 among them."""
         ring, keys = self._ring, dict.fromkeys(key for row in rows for key in row)
         sizes: dict[str | int, list[Word]] = {}
-        for key in keys:
+        for key in keys if self.has_squares else ():
             if len(key) == 1 == key[0][1] and self._equations.operator(key[0][0]) == "inner":
                 word = ring.atoms[key[0][0]].source
                 if len(word) % 2 == 0 and ring.normal.transposed_word(word) == word:
