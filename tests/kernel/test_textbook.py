@@ -115,7 +115,11 @@ def outcomes(fact):
 
 
 def is_quantified(name):
-    return any(part.op in ("forall", "eigall") for part in textbook_fact(name).hypotheses)
+    fact = textbook_fact(name)
+    parts = (*fact.hypotheses, *fact.conclusions)
+    return any(part.op in ("forall", "eigall") for part in fact.hypotheses) or any(
+        part.op == "little_o" for part in parts
+    )
 
 
 def has_function(name):
@@ -161,6 +165,38 @@ def test_no_random_point_refutes_an_axiom(name):
 def test_every_axiom_with_a_quantified_hypothesis_has_a_test_of_its_own():
     names = filter(is_quantified, OF_VALUES)
     assert all(f"test_{name}" in globals() for name in names)
+
+
+def by_limit_axiom(name, text, a="k -> a(k)"):
+    given = {"n": "1", "m": "1", "a": a, "L": "2"}
+    return by("textbook", f"sequence a | {text}", name=name, with_=given)
+
+
+def test_limit_by_definition():
+    text = "assume a(k) - 2 = %s(1) as k -> oo | show limit(a(k), k) = %s"
+    accept(by_limit_axiom("limit_by_definition", text % ("o", 2)))
+    reject(by_limit_axiom("limit_by_definition", text % ("O", 2)), "hypothesis 1")
+    reject(by_limit_axiom("limit_by_definition", text % ("o", 3)), "step 1")
+
+
+def test_limit_is_approached():
+    text = "assume limit(a(k), k) = %s | show a(k) - 2 = o(%s) as k -> oo"
+    accept(by_limit_axiom("limit_is_approached", text % (2, 1)))
+    reject(by_limit_axiom("limit_is_approached", text % (3, 1)), "hypothesis 1")
+    reject(by_limit_axiom("limit_is_approached", text % (2, "1/k")), "step 1")
+
+
+def test_entries_read_a_sequence_at_the_coordinates():
+    text = "dim n | assume n >= 1 and (defined(1/k) for 1 <= k <= n)"
+    text += " | show entries(1/(%s), k, n)[1] = 1/(%s)"
+
+    def use(denominator):
+        given = {"n": "n", "a": f"k -> 1/({denominator})", "i": "1"}
+        claim = text % (denominator, denominator.replace("k", "1"))
+        return by("textbook", claim, name="entry_of_entries", with_=given)
+
+    accept(use("k"))
+    reject(use("k - 2"), "defined")
 
 
 def test_trivial_kernel():
