@@ -44,6 +44,7 @@ def shape_of(term: Term, sizes: Mapping[str, int]) -> tuple[int, int]:
         for axis in term.shape
     )
     return rows, columns
+ASYMPTOTIC = ("eventually", "big_o", "little_o")
 
 
 class Floats:
@@ -225,7 +226,7 @@ class Floats:
             return self._margin_on_range(formula, by_sides)
         if op in (*NAMED_RELATIONS, "exists"):  # no finite number of values shows it false
             self.rough[:] = True
-            return np.ones((1, 1, 1))
+            return self._margin_far_out(formula) if op in ASYMPTOTIC else np.ones((1, 1, 1))
         if op not in COMPARISONS:
             raise NotImplementedError(f"floats have no meaning for `{op}`")
         left, right = map(self._value, args[::-1] if op in ("<", "<=") else args)
@@ -241,6 +242,32 @@ class Floats:
         if op == "!=":
             return arrays.largest(gap) - 2 * TOLERANCE
         return arrays.positivity(gap) - 2 * TOLERANCE * (op in ("<", ">"))
+
+    def _margin_far_out(self, formula: Term) -> Array:
+        """A guess from large indices, or from smaller ones where floats do not reach those."""
+
+        def at(function: Term, index: float) -> Floats:
+            return self._at(function, np.full((1, 1, 1), index))
+
+        def ratio(index: float) -> Array:
+            pairs = ([at(f, k)._value(f.args[-1]) for f in formula.args] for k in (index, index + 1))
+            sizes = ((arrays.largest(small), arrays.largest(large)) for small, large in pairs)
+            return np.asarray(np.maximum(*(np.where(a == 0, 0, a / b) for a, b in sizes)))
+
+        def guess(near: float, far: float) -> Array:
+            function = formula.args[0]
+            if formula.op == "eventually":
+                return np.minimum(*(at(function, near + i)._margin(function.args[1]) for i in (0, 1)))
+            early, late = ratio(near), ratio(far)
+            allowed = early * (1.5 if formula.op == "big_o" else 0.8)
+            return np.where(late == 0, 1, (allowed - late) / (allowed + late))
+
+        is_stepwise = any(function.binders > 1 for function in formula.args)
+        margin = guess(20, 200)
+        if not is_stepwise:
+            later = guess(2000, 1e9)
+            margin = np.where(np.isnan(later), margin, later)
+        return np.where(np.isnan(margin), 0, margin)
 
     def _magnitude(self, term: Term, depth: int = 3) -> Array:
         """How large the term would be without cancellation, which sets its rounding error."""

@@ -9,6 +9,7 @@ from itertools import islice, product
 from ..kernel.errors import Rejected
 from ..kernel.language.binding import apply, bind, fresh, integer_range, shifted, substitute
 from ..kernel.language.terms import ONE, ZERO, Term, conjuncts, make, number, subterms
+from .floats import ASYMPTOTIC
 from .plan import solved_for
 from .question import Question
 from .rewriting import replaced
@@ -19,10 +20,11 @@ _MOST = 30
 def with_formulas(question: Question) -> Iterator[Question]:
     """The question with formulas for the sequences that a quantified hypothesis speaks of."""
     hypotheses = conjuncts(question.hypotheses)
-    rules = [h for h in hypotheses if h.op == "forall"]
+    late = [part for part in (*hypotheses, *conjuncts(question.goal)) if part.op in ASYMPTOTIC]
+    rules = [*(h for h in hypotheses if h.op == "forall"), *late]
     sequences = [x for x in question.variables if x.data[1] == "sequence"]
     ruled = [x for x in sequences if x.is_scalar and any(x in rule.free for rule in rules)]
-    options = [list(enumerate(_formulas(x, hypotheses))) for x in ruled]
+    options = [list(enumerate(_rates() if late else _formulas(x, hypotheses))) for x in ruled]
     choices = sorted(islice(product(*options), 2000), key=lambda c: sum(rank for rank, _ in c))
     for choice in choices[:_MOST]:
         chosen = {x: formula for x, (_, formula) in zip(ruled, choice, strict=True) if formula}
@@ -42,6 +44,15 @@ def with_formulas(question: Question) -> Iterator[Question]:
 def _age(x: Term) -> tuple[int, str]:
     """Parameters are numbered as they are made."""
     return len(x.data[0]), x.data[0]
+
+
+def _rates() -> list[Term | None]:
+    """Sequences of each usual order of growth, for statements about large indices."""
+    k, c, q = fresh("integer"), fresh("real"), fresh("real")
+    two, root = number(2), make("sqrt", k)
+    rates = [c / k, c / root, c, c / k**two, c / make("sqrt", root), c * make("log", k) / k]
+    rates += [c * q**k, c * k, c / (k * root), c * make("log", k)]
+    return [bind([k], make("if", make(">=", k, ONE), rate, c)) for rate in rates]
 
 
 def _formulas(x: Term, hypotheses: tuple[Term, ...]) -> list[Term | None]:

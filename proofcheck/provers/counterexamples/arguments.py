@@ -23,9 +23,10 @@ from ...kernel.language.terms import (
     subterms,
 )
 from ...kernel.rules.algebra import definition
-from ...sampling.floats import Floats
+from ...sampling.floats import ASYMPTOTIC, Floats
 from ..congruence import by_rewriting
 from ..enclosures.methods import evaluation_with_enclosures
+from ..growth.methods import prove_absurd_for_large
 from ..proof import Effort, Proof
 from ..work import MILLION, within
 from .spectra import failing_eigenpairs, holds_on_spectrum
@@ -105,6 +106,9 @@ def contradict(
         )
 
     def attempt() -> bool:
+        if any(part.op in ASYMPTOTIC for part in conjuncts(conclusion)):
+            if proof.attempt(lambda: prove_absurd_for_large(proof)):
+                return True
         general = conclusion
         if meaning := OPERATORS[conclusion.op].definition:
             general = meaning(*conclusion.args)

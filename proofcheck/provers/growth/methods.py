@@ -8,6 +8,7 @@ from functools import partial
 from ...kernel.language.binding import apply, bind, fresh
 from ...kernel.language.relations import length
 from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, make, negation
+from ...sampling.floats import ASYMPTOTIC
 from ...sampling.plan import solved_for
 from ..dispatch import ORDERS, Head, Stage
 from ..polynomials.plausible import is_plausible
@@ -17,7 +18,6 @@ from .comparison import rates_for
 from .orders import Tail
 from .sizes import unknowns_in
 from .tails import (
-    ASYMPTOTIC,
     Opened,
     approach,
     at_most,

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from ...kernel.language.binding import apply, bind, forall, fresh, shifted
 from ...kernel.language.terms import ONE, OPERATORS, ZERO, Term, gap, make, number, variable
+from ...sampling.floats import ASYMPTOTIC
 from ..induction.families import limits_of
 from ..proof import Proof
 
-ASYMPTOTIC = ("eventually", "big_o", "little_o")
 
 
 def at_most(left: Term, right: Term) -> Term:
