@@ -149,6 +149,7 @@ def close(proof: Proof, goal: Term, horizon: Term, potential: Potential, solve: 
         lambda: solve(proof, start),
         lambda: end is None or solve(proof, end),
         lambda: proof.generalise(step, solve),
+        lambda: _has_signed_rate(proof, potential),
         lambda: _started(proof, base, start),
         lambda: proof.generalise(following, inherit),
         lambda: proof.step("induction", general),
@@ -160,6 +161,11 @@ def close(proof: Proof, goal: Term, horizon: Term, potential: Potential, solve: 
         proof.note(reached)
         return solve(proof, goal)
     return proof.algebra(goal, (gap(reached) + gap(end)) / potential.scale)
+
+
+def _has_signed_rate(proof: Proof, potential: Potential) -> bool:
+    """A fixed rate gets its sign outside the induction, where fewer premises are in the way."""
+    return potential.k in potential.rate.free or proof.establish(make(">=", potential.rate, ZERO))
 
 
 def _inherited(proof: Proof, potential: Potential, step: Term, k: Term) -> bool:

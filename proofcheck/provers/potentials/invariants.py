@@ -6,7 +6,7 @@ from functools import partial
 
 from ...kernel.language.binding import fresh, shifted
 from ...kernel.language.terms import ZERO, Term, gap, make, subterms
-from ..induction.families import RECURRENCES, at, index_of, tidied
+from ..induction.families import RECURRENCES, at, index_of, start_of, tidied
 from ..induction.invariants import note_invariants
 from ..induction.principle import attempt, directly, note_by_induction, over_range
 from ..proof import Proof
@@ -27,6 +27,29 @@ def note_signs(theorem: Theorem) -> None:
                 proof.note(general)
                 if not theorem.sums and not any(t.op == "inf" for t in subterms(theorem.goal)):
                     note_invariants(proof, total)  # as a weight, it is also read while empty
+
+
+def note_definedness(theorem: Theorem) -> None:
+    """Once for every step, so that each iterate does not need its own proof."""
+    proof, k = theorem.proof, fresh("integer")
+    for x in theorem.iterates:
+        general = _always_defined(x.origin, k)
+        if x.origin.op in RECURRENCES and not proof.holds(general):
+            attempt(proof, partial(proof.generalise, general), 0.3)
+
+
+def _always_defined(value: Term, k: Term) -> Term:
+    return over_range(k, start_of(value), None, make("defined", at(value, k)))
+
+
+def prove_iterates_defined(proof: Proof, goal: Term) -> bool:
+    """From what `note_definedness` has shown."""
+    for value in subterms(goal):
+        if value.op in RECURRENCES and not value.is_scalar and not proof.scope.is_defined(value):
+            general = _always_defined(value, fresh("integer"))
+            if general in proof.scope.facts:
+                proof.specialise(general, index_of(value))
+    return proof.holds(goal)
 
 
 def note_membership(theorem: Theorem) -> None:

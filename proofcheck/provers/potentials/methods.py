@@ -13,7 +13,7 @@ from ..proof import Effort, Method, Proof
 from ..work import within, work_left
 from .candidates import candidates
 from .closing import Potential, close
-from .invariants import note_membership, note_signs
+from .invariants import note_definedness, note_membership, note_signs, prove_iterates_defined
 from .reductions import reductions
 from .theorem import Theorem, read
 
@@ -23,6 +23,7 @@ def prove_by_potential(proof: Proof, goal: Term) -> bool:
     if theorem is None:
         return False
     note_signs(theorem)
+    note_definedness(theorem)
     if not proof.define(goal):
         return False
     if (ways := reductions(theorem)) is not None:
@@ -42,7 +43,7 @@ def _closes(theorem: Theorem, potential: Potential) -> bool:
             return False
         proof.note(potential.needs)
     return attempt(
-        proof, partial(close, proof, theorem.goal, theorem.horizon, potential, _solve), 0.7
+        proof, partial(close, proof, theorem.goal, theorem.horizon, potential, _solve), 1
     )
 
 
@@ -50,10 +51,14 @@ def _solve(proof: Proof, goal: Term) -> bool:
     """Most candidates fail, and the method for single steps is quick to say so."""
     if proof.define(goal) and proof.holds(goal):
         return True
-    if proof.attempt(partial(prove_order, proof, goal)):
+    if within(0.7 * work_left(), partial(proof.attempt, partial(prove_order, proof, goal))):
         return True
     is_plain = is_about_parameters(goal) or not any(map(has_function, [goal, *proof.premises()]))
-    return (is_plain or proof.effort == Effort.FULL) and proof.establish(goal)
+    is_tried = is_plain or proof.effort == Effort.FULL
+    return is_tried and bool(within(work_left() / 2, partial(proof.establish, goal)))
 
 
-METHODS = (Method(prove_by_potential, Head.ORDER, Stage.EARLY, Effort.NORMAL),)
+METHODS = (
+    Method(prove_iterates_defined, Head.DEFINED, Stage.EARLY, Effort.QUICK),
+    Method(prove_by_potential, Head.ORDER, Stage.EARLY, Effort.NORMAL),
+)

@@ -30,7 +30,7 @@ from .iterates import step_sizes
 from .theorem import Theorem
 from .weights import Condition, Program, simple_weights
 
-_STEPS = (0, 1, 3, 10, 60)  # past the start
+_STEPS = (0, 1, 3, 15, 300)  # past the start
 _HIGHEST_DEGREE = 2
 _MOST_VECTORS = 4
 

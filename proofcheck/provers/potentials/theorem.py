@@ -160,7 +160,7 @@ class Theorem:
         factors = [
             raised(rates[a], e) if e > 0 else ONE / raised(rates[a], -e) for a, e in monomials[0]
         ]
-        return power, product_of(factors)
+        return power, factors[0] if len(factors) == 1 else product_of(factors)
 
     def _rate(self, atom: Term) -> Term | None:
         if not self.varies(atom):

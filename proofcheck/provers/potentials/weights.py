@@ -103,5 +103,5 @@ def simple_weights(program: Program, groups: Sequence[Sequence[int]]) -> list[Fr
 
 def _near(value: float) -> Iterator[Fraction]:
     roundings = [Fraction(round(value * below), below) for below in _DENOMINATORS]
-    forced = [rounding for rounding in roundings if abs(rounding - value) < 5e-3]
+    forced = [rounding for rounding in roundings[:-2] if abs(rounding - value) < 2e-3]
     yield from dict.fromkeys([*forced[:1], Fraction(0), *roundings])
