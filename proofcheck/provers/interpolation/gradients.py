@@ -6,9 +6,9 @@ Differentiation guesses it, and two parabolas around the function prove it.
 from __future__ import annotations
 
 from ...kernel.instances import is_total
-from ...kernel.language.binding import apply, fresh, substitute
+from ...kernel.language.binding import apply, forall, fresh
 from ...kernel.language.relations import inner
-from ...kernel.language.terms import ZERO, Term, input_shape, make, number
+from ...kernel.language.terms import TRUE, ZERO, Term, input_shape, make, number
 from ..identities.free_algebra import product_of, sum_of
 from ..identities.rational_functions import NOUGHT, UNIT
 from ..matching import is_quick
@@ -25,14 +25,16 @@ def gradient_equation(proof: Proof, gradient: Term) -> Term | None:
     guess = _differentiated(proof, apply(function, y), y)
     if guess is None:
         return None
-    slope = substitute(guess[0], {y: point})
-    equation = make("=", gradient, slope)
-    values = {"f": function, "x": point, "g": slope, "c": guess[1]}
-    is_shown = proof.holds(equation) or (
-        proof.establish(is_total(function))
-        and proof.textbook("gradient_between_parabolas", equation, **values)
+    general = forall(y, TRUE, make("=", make("grad", function, y), guess[0]))
+
+    def solve(at_any: Proof, equation: Term) -> bool:
+        values = {"f": function, "x": equation.args[0].args[1], "g": equation.args[1]}
+        return at_any.textbook("gradient_between_parabolas", equation, c=guess[1], **values)
+
+    is_shown = general in proof.scope.facts or (
+        proof.establish(is_total(function)) and proof.generalise(general, solve)
     )
-    return equation if is_shown else None
+    return proof.specialise(general, point) if is_shown else None
 
 
 def _differentiated(proof: Proof, body: Term, y: Term) -> tuple[Term, Term] | None:

@@ -6,7 +6,6 @@ from ...kernel.language.terms import ZERO, Term, make
 from ..dispatch import Head, Stage
 from ..identities.methods import algebra_of
 from ..proof import Effort, Method, Proof
-from .methods import METHODS as OF_CLASSES
 from .parameters import Samples, Ties, parameters_of
 from .reading import read
 from .writing import Writer
@@ -28,7 +27,4 @@ def prove_by_multipliers(proof: Proof, goal: Term) -> bool:
     return any(proof.cases(make("=", pole, ZERO), goal) for pole in writer.poles[:1])
 
 
-METHODS = (
-    *OF_CLASSES,
-    Method(prove_by_multipliers, Head.ORDER, Stage.LINEAR, Effort.NORMAL),
-)
+METHODS = (Method(prove_by_multipliers, Head.ORDER, Stage.LINEAR, Effort.NORMAL),)

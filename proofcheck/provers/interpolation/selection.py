@@ -35,6 +35,7 @@ class Selection:
                 values[self._places[key], column] = floats[c]
         values = values[..., np.isfinite(values).all(axis=(0, 1))]
         self._values = values / np.maximum(np.abs(values).max(axis=0, initial=0), 1e-12)
+        self._spread = range(0, self._values.shape[2], 1 if samples.count < 16 else 2)
         self._hard = [0]  # the samples that have ruled some choice out
 
     def fewest(self, order: Sequence[int]) -> list[int] | None:
@@ -43,7 +44,7 @@ class Selection:
             return None
         while self._suffices(order):
             chosen = [] if self._suffices([]) else self._needed([], list(order), False)
-            others = (s for s in range(self._values.shape[2]) if s not in self._hard)
+            others = (s for s in self._spread if s not in self._hard)
             failing = next((s for s in others if not self._suffices_at(chosen, s)), None)
             if failing is None:
                 return sorted(chosen)
