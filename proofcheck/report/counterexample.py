@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from fractions import Fraction
 from itertools import accumulate, pairwise, product
 from typing import Any, NamedTuple
 
@@ -13,16 +12,18 @@ from ..kernel.instances import require_value_for
 from ..kernel.language.binding import apply, substitute
 from ..kernel.language.domains import necessary
 from ..kernel.language.names import Names
+from ..kernel.language.operators import OPERATORS
 from ..kernel.language.shapes import Axis, leaves, parts, resized
 from ..kernel.language.spectra import as_real_formula
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import COMPARISONS, ZERO, Term, blocks, conjuncts, make, subterms
 from ..kernel.numerics.evaluate import Undefined
-from ..kernel.numerics.intervals import Number, bounds, is_zero
+from ..kernel.numerics.intervals import is_zero
 from ..kernel.numerics.matrices import Matrix
-from ..kernel.rules.enclosure import evaluator_for
-from ..printing import number_text, plain_text
+from ..printing import plain_text
+from .points import matrix_text, point_lines, read_point
 
+__all__ = ["FALSE_OR_UNDEFINED", "Failure", "explanation", "failure", "matrix_text"]
 FALSE_OR_UNDEFINED = "false or undefined"
 
 
@@ -40,17 +41,7 @@ class Failure(NamedTuple):
 def failure(certificate: Mapping[str, Any]) -> Failure:
     statement, evidence = Statement(certificate["statement"]), certificate["evidence"]
     point = {x.data[0]: evidence["point"][x.data[0]] for x in statement.variables}
-    names, evaluator = Names(), evaluator_for(evidence)
-    sizes: dict[str, Axis] = {}
-    values: dict[Term, Term] = {}
-    for x in statement.variables:
-        name, sort = x.data
-        if sort == "dim":
-            sizes[name] = names.axis(point[name])
-        elif sort == "sequence":
-            values[x] = names.function(point[name], "integer")
-        else:
-            values[x] = names.term(point[name])
+    sizes, values, evaluator = read_point(statement, evidence)
 
     def spans(axis: Axis) -> list[tuple[int, int]]:
         return list(pairwise([0, *accumulate(len(leaves(resized(p, sizes))) for p in parts(axis))]))
@@ -101,6 +92,8 @@ def _instances(formula: Term, evidence: Mapping[str, Any]) -> Iterator[tuple[Ter
         if step["rule"] == "specialise":
             with suppress(KernelError):
                 general = as_real_formula(formula) if formula.op == "eigall" else formula
+                if meaning := OPERATORS[formula.op].definition:
+                    general = meaning(*formula.args)
                 yield general, [Names().term(text) for text in step["at"]]
 
 
@@ -120,8 +113,8 @@ def _opened(formula: Term, at: list[Term]) -> tuple[Term, Term]:
 def explanation(certificate: Mapping[str, Any]) -> list[str]:
     found = failure(certificate)
     names = found.statement.names
-    point = ", ".join(f"{name} = {text}" for name, text in found.point.items())
-    lines = [f"at {point}"] * bool(point) + [f"this fails: {plain_text(found.formula, names)}"]
+    lines = point_lines(found.statement, certificate["evidence"], found.formula)
+    lines.append(f"this fails: {plain_text(found.formula, names)}")
     if found.eigenvalue is not None:
         real, imaginary = found.eigenvalue.args
         rest = "" if imaginary is ZERO else f" + ({plain_text(imaginary, names)})*i"
@@ -137,19 +130,3 @@ def explanation(certificate: Mapping[str, Any]) -> list[str]:
         vanishes = all(is_zero(entry) for row in value for entry in row)
         lines.append(f"left - right{where}: {'0' if vanishes else matrix_text(value)}")
     return lines
-
-
-def matrix_text(matrix: Matrix) -> str:
-    text = "; ".join(", ".join(map(_entry_text, row)) for row in matrix)
-    return text if len(matrix) == len(matrix[0]) == 1 else f"[{text}]"
-
-
-def _entry_text(entry: Number) -> str:
-    if isinstance(entry, Fraction) and max(abs(entry.numerator), entry.denominator) < 10**15:
-        return number_text(entry)
-    low, high = (f"{end:.12g}" for end in _decimals(entry))
-    return f"about {low}" if low == high else f"{low} to {high}"
-
-
-def _decimals(entry: Number) -> tuple[Any, Any]:
-    return bounds(evaluator_for({}).numbers.interval(entry))

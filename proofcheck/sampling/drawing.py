@@ -11,8 +11,8 @@ from ..kernel.language.terms import Term, conjuncts, make
 from . import pools, rationals
 from .arrays import Array
 from .families import Unfit
-from .functions import Realisation, realisations
 from .floats import Batch, Floats, shape_of
+from .functions import Realisation, realisations
 from .noise import Estimates, Truth
 from .plan import Placement, placements
 from .sorts import SORTS, sort_of

@@ -56,6 +56,10 @@ class Realisation:
     def sequences(self) -> Mapping[Term, Term]:
         return self._pinning.formulas
 
+    @property
+    def firsts(self) -> Mapping[Term, Term]:
+        return self._pinning.firsts
+
     def unknowns(self, variables: Sequence[Term]) -> list[Term]:
         """What is to be drawn in place of these variables."""
         return [*self.parameters, *(x for x in variables if x not in self._replaced)]

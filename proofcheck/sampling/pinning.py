@@ -54,7 +54,9 @@ class Pinning:
 
     def _read(self, part: Term, start: Term) -> None:
         if part.op == "subgradient" and part.args[1] in self._members:
-            sides: Sequence[Sequence[Term]] = [(part.args[0], apply(self._members[part.args[1]].slope, part.args[2]))]
+            sides: Sequence[Sequence[Term]] = [
+                (part.args[0], apply(self._members[part.args[1]].slope, part.args[2]))
+            ]
         else:
             sides = [part.args, part.args[::-1]] if part.op == "=" else []
         for term, value in sides:
@@ -121,7 +123,9 @@ class Pinning:
         }
         for _ in range(len(pins) - 1):  # a step may read the next value of another sequence
             nexts = {x: replaced_everywhere(value, nexts) for x, value in nexts.items()}
-        oldest = {x: min([0, *(o for v in nexts.values() for o in self._offsets(x, v))]) for x in pins}
+        oldest = {
+            x: min([0, *(o for v in nexts.values() for o in self._offsets(x, v))]) for x in pins
+        }
         kept = [(x, offset) for x in pins for offset in range(0, oldest[x] - 1, -1)]
         states = {self._at(x, offset): fresh("real", x.shape) for x, offset in kept}
         following = (self._at(x, offset + 1) for x, offset in kept)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,8 +12,19 @@ from ..kernel.language.binding import apply, fresh, substitute
 from ..kernel.language.domains import necessary
 from ..kernel.language.operators import OPERATORS
 from ..kernel.language.statement import Statement
-from ..kernel.language.terms import FALSE, TRUE, Term, conjuncts, gap, is_function, make, subterms, zeros
+from ..kernel.language.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    conjuncts,
+    gap,
+    is_function,
+    make,
+    subterms,
+    zeros,
+)
 from .families import Unfit
+from .floats import shape_of
 from .functions import CLASSES, Realisation, realisations
 from .plan import Placement, placements
 
@@ -108,6 +119,12 @@ class Question:
             if len(found) == _MOST_FAMILIES:
                 break
         return found if found or any(map(is_function, statement.variables)) else [self]
+
+    def is_faithful(self, sizes: Mapping[str, int]) -> bool:
+        """Whether floats can vouch for the hypotheses: probes cover a line, but not a plane."""
+        if not (self.realisation and self.realisation.is_probed):
+            return True
+        return all(shape_of(x, sizes)[1] == 1 for x in self.realisation.members)
 
     def on_edges(self) -> Iterator[Question]:
         """The same question on the thin sets where the goal may be undefined or only just fail."""

@@ -6,7 +6,7 @@ import functools
 import inspect
 import itertools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import hypothesis
@@ -20,14 +20,18 @@ from ..claims.model import Claim
 from ..errors import BadInput
 from ..kernel.errors import KernelError
 from ..kernel.language.statement import Statement
-from ..kernel.language.terms import COMPARISONS, Term, conjuncts, make
+from ..kernel.language.terms import COMPARISONS, Term, conjuncts, is_function
 from ..printing import plain_text
 from ..sampling.arrays import Array
 from ..sampling.drawing import drawn, is_feasible
-from ..sampling.floats import Batch
+from ..sampling.families import Unfit
+from ..sampling.floats import Batch, shape_of
 from ..sampling.noise import Estimates
-from ..sampling.plan import placements
+from ..sampling.plan import Placement, placements
+from ..sampling.question import Question, for_example
+from ..sampling.sorts import TABLE
 from ..sampling.space import taken
+from .callables import ConvexSet, Function, Sequence
 
 _BATCH = 64
 
@@ -35,8 +39,9 @@ _BATCH = 64
 class Point:
     """Values of a claim's variables that meet its hypotheses. `given_claim` makes these."""
 
-    def __init__(self, statement: Statement, batch: Batch, sizes: dict[str, int]) -> None:
-        self._statement, self._batch, self._sizes = statement, batch, sizes
+    def __init__(self, question: Question, batch: Batch, sizes: dict[str, int]) -> None:
+        self._statement, self._batch, self._sizes = question.statement, batch, sizes
+        self._realisation = question.realisation
         self._estimates = Estimates(batch, sizes)
 
     def __getitem__(self, expression: str) -> Any:
@@ -73,7 +78,7 @@ class Point:
         # The code under test may follow either side of an equation, and inherit its rounding.
         equations = [c.args for c in self._statement.conclusions if c.op == "=" and term in c.args]
         sides = dict.fromkeys([term, *(side for pair in equations for side in pair)])
-        error = sum(float(self._estimates.error(side)[0]) for side in sides)
+        error = sum(float(self._estimates.error(self._plain(side))[0]) for side in sides)
         hypothesis.assume(np.isfinite(error))
         if found.dtype == np.float32:
             error *= 2.0**29 / 1000  # its longer rounding, less most of the safety factor
@@ -89,7 +94,8 @@ class Point:
         values: dict[str, Any] = {}
         for x in self._statement.variables:
             name = x.data[0]
-            values[name] = np.asarray(self._variable(x)).tolist()
+            value = self._variable(x)
+            values[name] = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
         return f"Point({', '.join(f'{name}={value}' for name, value in values.items())})"
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
@@ -111,32 +117,49 @@ class Point:
     def _variable(self, x: Term) -> Any:
         if x.data[1] == "dim":
             return self._sizes[x.data[0]]
-        if x.data[1] != "sequence":
-            return _as_given(x, self._batch[x][0])
-        table = self._batch[x][0, 0]
-        return _Sequence(table.tolist())
+        if is_function(x):
+            return (ConvexSet if x.data[1] == "set" else Function)(x, self._at, self._described(x))
+        if x.data[1] == "sequence":
+            return Sequence(x, self._at, self._described(x))
+        return _as_given(x, self._batch[x][0])
+
+    def _described(self, x: Term) -> str:
+        if x in self._batch:
+            return f"{np.squeeze(TABLE.terms(self._batch[x])).tolist()}..."
+        assert self._realisation
+        if member := self._realisation.members.get(x):
+            drawn = {name: p for name, p in member.parameters.items() if p in self._batch}
+            parts = (f"{name}={np.squeeze(self._batch[p]).tolist()}" for name, p in drawn.items())
+            return f"{member.family}({', '.join(parts)})"
+        firsts = [p for term, p in self._realisation.firsts.items() if term.args[0] is x]
+        starts = "".join(f" from {np.squeeze(self._batch[p]).tolist()}" for p in firsts[-1:])
+        return f"<as the hypotheses say{starts}>"
+
+    def _plain(self, term: Term) -> Term:
+        try:
+            return self._realisation.plain(term) if self._realisation else term
+        except Unfit:  # this family has no formula for it, but another may
+            hypothesis.reject()
 
     def _value(self, term: Term) -> Any:
-        if term.op == "var":
-            return self._variable(term)
-        estimates = Estimates(self._batch, self._sizes)
-        value = estimates.value(term)[0]
+        return self._variable(term) if term.op == "var" else self._at(term, {})
+
+    def _at(self, term: Term, arguments: Mapping[Term, ArrayLike]) -> Any:
+        classes = {(h.op, h.args[0]) for h in self._statement.hypotheses if h.args}
+        if term.op == "prox" and term.args[0].op == "var":
+            if classes.isdisjoint((op, term.args[0]) for op in ("convex", "strongly_convex")):
+                raise BadInput(f"prox needs `{term.args[0].data[0]}` to be declared convex")
+        given = {}
+        for x, argument in arguments.items():
+            rows, _ = shape_of(x, self._sizes)
+            if np.size(argument) != rows:
+                raise BadInput(f"the argument has {np.size(argument)} entries, and needs {rows}")
+            given[x] = np.asarray(argument, float).reshape(1, rows, 1)
+        estimates = Estimates(self._batch | given, self._sizes)
+        value = estimates.value(self._plain(term))[0]
         # Hypothesis fails the test if this leaves it no points.
         hypothesis.assume(np.isfinite(value).all() and not estimates.is_rough[0])
         return _as_given(term, value)
-
-
-class _Sequence:
-    """Constant before index 0 and after its last entry."""
-
-    def __init__(self, table: list[float]) -> None:
-        self._table = table
-
-    def __call__(self, index: int) -> float:
-        return self._table[min(max(index, 0), len(self._table) - 1)]
-
-    def __repr__(self) -> str:
-        return f"{self._table}..."
 
 
 def _as_given(term: Term, value: Array) -> Any:
@@ -224,28 +247,37 @@ def _commuting_last(batch: Batch) -> Batch:
 
 def _points(statement: Statement, max_dim: int) -> st.SearchStrategy[Point]:
     names = [x.data[0] for x in statement.variables if x.data[1] == "dim"]
-    variables = [x for x in statement.variables if x.data[1] != "dim"]
-    hypotheses = make("and", *statement.hypotheses)
-    plan = placements(variables, conjuncts(hypotheses))
+    choices = for_example(statement).realised()
+    if not choices:
+        raise BadInput("no family of functions is known that has all the declared properties")
+
+    @functools.cache
+    def plan_for(question: Question) -> list[Placement]:
+        variables = [x for x in statement.variables if x.data[1] != "dim"]
+        variables = question.realisation.unknowns(variables) if question.realisation else variables
+        return placements(variables, conjuncts(question.hypotheses))
 
     @functools.lru_cache(maxsize=32)
-    def batch_for(dimensions: tuple[int, ...], seed: int) -> Batch | None:
-        sizes = dict(zip(names, dimensions, strict=True))
-        if not is_feasible(plan, sizes):
+    def batch_for(question: Question, dimensions: tuple[int, ...], seed: int) -> Batch | None:
+        sizes, plan = dict(zip(names, dimensions, strict=True)), plan_for(question)
+        if not is_feasible(plan, sizes) or not question.is_faithful(sizes):
             return None
+        hypotheses = question.hypotheses
         count = max(2, min(_BATCH, 1000 // max(dimensions, default=1) ** 2))
         batch = drawn(plan, hypotheses, sizes, np.random.default_rng(seed), count, seed % 2 == 0)
         return batch and _commuting_last(batch)
 
     @st.composite
     def points(draw: st.DrawFn) -> Point:
-        dimensions = tuple(draw(st.integers(1, max_dim)) for _ in names)
+        question = draw(st.sampled_from(choices))
+        top = max_dim if question.is_faithful(dict.fromkeys(names, 2)) else 1
+        dimensions = tuple(draw(st.integers(1, top)) for _ in names)
         # Seed 0 has simple entries, and place 0 is the simplest point of its batch.
         seed, place = draw(st.integers(0, 2**16)), draw(st.integers(0, _BATCH - 1))
-        batch = batch_for(dimensions, seed)
+        batch = batch_for(question, dimensions, seed)
         if batch is None:
             hypothesis.reject()
         row = place * max(map(len, batch.values()), default=1) // _BATCH
-        return Point(statement, taken(batch, [row]), dict(zip(names, dimensions, strict=True)))
+        return Point(question, taken(batch, [row]), dict(zip(names, dimensions, strict=True)))
 
     return points()

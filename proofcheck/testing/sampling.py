@@ -15,12 +15,13 @@ from ..kernel.language.binding import substitute
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import Term, conjuncts, make
 from ..kernel.numerics.evaluate import Evaluator
-from ..printing import plain_text
+from ..printing import Printer, plain_text
 from ..sampling import rationals
 from ..sampling.drawing import SMALL, drawn, is_feasible
-from ..sampling.floats import Batch
+from ..sampling.floats import Batch, shape_of
 from ..sampling.noise import Estimates, Truth
 from ..sampling.question import Question, for_counterexample
+from ..sampling.sorts import sort_of
 from ..sampling.space import taken
 
 _EXACT_CHECKS = 6  # for each batch
@@ -46,14 +47,16 @@ def sample(claim: Claim, seed: int, samples: int, max_dim: int) -> Outcome:
     return next((outcome for outcome in outcomes if outcome.word == "skipped"), outcomes[0])
 
 
-def _sampled(question: Question, rng: np.random.Generator, samples: int, max_dim: int) -> Outcome:
+def _sampled(asked: Question, rng: np.random.Generator, samples: int, max_dim: int) -> Outcome:
     passed, reached, was_inside = 0, 0, False
-    for top, wanted in _ladder(question, samples, max_dim):
+    choices = asked.realised()
+    rungs = ((q, rung) for q in choices for rung in _ladder(q, samples // len(choices), max_dim))
+    for question, (top, wanted) in rungs:
         count, here = max(2, min(4 * wanted, 256, 20_000 // top**2)), 0
         for attempt in range(max(_TRIES if top <= 20 else 2, -(-2 * wanted // count))):
             sizes = _sizes(question, top, rng, is_even=attempt == 0)
             plan = question.plans[attempt // 2 % len(question.plans)]
-            if not is_feasible(plan, sizes):
+            if not is_feasible(plan, sizes) or not question.is_faithful(sizes):
                 continue
             batch = drawn(plan, question.hypotheses, sizes, rng, count, attempt % 3 != 1)
             if batch is None:
@@ -65,9 +68,9 @@ def _sampled(question: Question, rng: np.random.Generator, samples: int, max_dim
             here += holding
             if not question.variables or (here >= wanted and (attempt >= 2 or top > SMALL)):
                 break
-        passed, reached = passed + here, top if here else reached
+        passed, reached = passed + here, max(top, reached) if here else reached
     if passed:
-        dimensions = f", dimensions up to {reached}" if _dimensions(question) else ""
+        dimensions = f", dimensions up to {reached}" if _dimensions(asked) else ""
         return Outcome("passed", f"{passed} point{'s' * (passed > 1)}{dimensions}")
     if was_inside:
         return Outcome("skipped", "floats cannot decide it: a limit, a long range or an overflow")
@@ -168,7 +171,20 @@ def _failure(question: Question, point: Batch, sizes: dict[str, int]) -> Outcome
         if side.op != "lambda"
     )
     lines = [f"{name} = {sizes[name]}" for name in _dimensions(question)]
-    lines += [f"{_name(x, question)} = {_text(point[x][0])}" for x in question.variables]
+    shown = [x for x in question.variables if x not in question.helpers]
+    lines += [f"{_name(x, question)} = {_text(point[x][0])}" for x in shown]
+    if question.realisation:
+        part = make("and", *question.statement.conclusions)
+        values = {
+            x: sort_of(x).literal(
+                point[x][0] if x in point else sort_of(x).zero(*shape_of(x, sizes))
+            )
+            for x in question.realisation.unknowns(question.statement.variables)
+            if x.data[1] != "dim"
+        }
+        for x, value in question.realisation.values(values, sizes).items():
+            is_short = max(sizes.values(), default=1) <= SMALL
+            lines.append(f"{x.data[0]} = {Printer().function_text(value) if is_short else '...'}")
     text = plain_text(question.quantified or part, question.statement.names)
     return Outcome("failed", f"{text} is false{'' if is_false else ' or undefined'}", tuple(lines))
 

@@ -93,7 +93,10 @@ def _can_unfold(proof: Proof, recurrence: Term, terms: Sequence[Term]) -> bool:
 
 
 def contradict(
-    proof: Proof, conclusion: Term, witnesses: Sequence[Term], settings: Mapping[str, Any],
+    proof: Proof,
+    conclusion: Term,
+    witnesses: Sequence[Term],
+    settings: Mapping[str, Any],
     laws: Sequence[Term] = (),
 ) -> bool:
     """Derive 0 < 0 from a conclusion that the proof assumes."""

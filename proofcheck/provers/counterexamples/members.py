@@ -7,20 +7,20 @@ from itertools import product
 
 from ...kernel.language.binding import apply, forall, fresh, shifted, substitute
 from ...kernel.language.operators import OPERATORS
-from ...kernel.language.terms import COMPARISONS, ZERO, Term, make, subterms
+from ...kernel.language.relations import subgradient
 from ...kernel.language.shapes import resized
+from ...kernel.language.terms import COMPARISONS, ZERO, Term, make, subterms
 from ...kernel.numerics.laws import laws_in
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.analysis import induction_premises
 from ...sampling.functions import CLASSES, Realisation
-from ...kernel.language.relations import subgradient
 from ...sampling.rewriting import parts_of, replaced, split_index
 from ..congruence import by_rewriting
 from ..proof import Proof
 from ..work import MILLION, within
 from . import arguments
 
-_WORK = 2 * MILLION
+_WORK = 6 * MILLION
 _STEPWISE = ("recurrence", "coupled")
 
 
@@ -40,7 +40,13 @@ def laws(proof: Proof) -> list[Term]:
     return [fact for fact in proof.scope.facts if fact.op == "forall" and any(laws_in([fact]))]
 
 
-def show(proof: Proof, goal: Term, realisation: Realisation, values: Mapping[Term, Term], sizes: Mapping[str, int]) -> bool:
+def show(
+    proof: Proof,
+    goal: Term,
+    realisation: Realisation,
+    values: Mapping[Term, Term],
+    sizes: Mapping[str, int],
+) -> bool:
     """Prove hypotheses at the point, once `use_lemmas` has given what is known of its functions."""
     slopes = {
         values[x]: substitute(member.slope, values, sizes)
@@ -61,6 +67,8 @@ class _Steps:
             return all(self.shown(proof, part) for part in goal.args)
         if goal.op == "forall":
             return proof.generalise(goal, self.shown)
+        if not _are_in_range(proof, goal):
+            return False
         if goal.op == "subgradient" and goal.args[1] in self._slopes:
             return self._is_subgradient(proof, goal)
         if goal.op in CLASSES and (meaning := OPERATORS[goal.op].definition):
@@ -75,7 +83,6 @@ class _Steps:
                 return by_rewriting(proof, goal, changes, self.shown)
         return arguments.show(proof, goal)
 
-
     def _is_subgradient(self, proof: Proof, goal: Term) -> bool:
         g, f, z = goal.args
         twins = _twins(proof, z, g)
@@ -87,11 +94,17 @@ class _Steps:
             return False
         if not twins:
             return True
-        known, there, wanted = make("subgradient", g, f, at), subgradient(g, f, at), subgradient(g, f, z)
+        known, there, wanted = (
+            make("subgradient", g, f, at),
+            subgradient(g, f, at),
+            subgradient(g, f, z),
+        )
 
         def at_twins(inner: Proof, bound: Term) -> bool:
             (y,) = bound.free - goal.free
-            return bool(inner.specialise(there, y)) and by_rewriting(inner, bound, twins, Proof.holds)
+            return bool(inner.specialise(there, y)) and by_rewriting(
+                inner, bound, twins, Proof.holds
+            )
 
         return (
             proof.step("definition", there, of=known)
@@ -99,6 +112,12 @@ class _Steps:
             and proof.define(goal)
             and proof.step("definition", goal, of=goal)
         )
+
+
+def _are_in_range(proof: Proof, goal: Term) -> bool:
+    """That no recurrence is read before its start. The search would try invariants for this."""
+    terms = (term for term in subterms(goal) if term.op in _STEPWISE)
+    return all(proof.establish(make(">=", term.args[-1], term.args[-3])) for term in terms)
 
 
 def _are_congruent(proof: Proof, equation: Term) -> bool:
@@ -124,6 +143,7 @@ def _agreement(proof: Proof, first: Term, second: Term) -> Term | None:
     general = forall(k, make(">=", k, start), make("=", *sides))
 
     def by_one_step(inner: Proof, equation: Term) -> bool:
+        _are_in_range(inner, equation)
         changes = _steps_back(inner, equation.args)
         return by_rewriting(inner, equation, changes, lambda p, goal: p.step("congruence", goal))
 
@@ -149,7 +169,7 @@ def _steps_back(proof: Proof, terms: Sequence[Term]) -> dict[Term, Term]:
         start, index = term.args[-3], term.args[-1]
         if index is not start:
             earlier = make(term.op, *term.args[:-1], shifted(index, -1))
-            if not (proof.establish(make(">", index, start)) and proof.define(earlier)):
+            if not (proof.establish(make(">", index, start)) and _are_in_range(proof, earlier)):
                 continue
         meaning = definition(proof.scope, term)
         if proof.define(meaning) and proof.step("unfold", make("=", term, meaning), term=term):

@@ -1,0 +1,134 @@
+"""The point of a certificate, in words: its numbers, its functions and the iterates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ..kernel.errors import KernelError
+from ..kernel.interpolation import declare_table
+from ..kernel.language.binding import substitute
+from ..kernel.language.names import Let, Names
+from ..kernel.language.shapes import Axis, extent, resized
+from ..kernel.language.statement import Statement
+from ..kernel.language.terms import Term, is_function, make, subterms
+from ..kernel.numerics.evaluate import Evaluator
+from ..kernel.numerics.intervals import Number, bounds
+from ..kernel.numerics.laws import laws_in
+from ..kernel.numerics.matrices import Matrix
+from ..kernel.rules.enclosure import evaluator_for
+from ..kernel.scope import Scope
+from ..printing import number_text
+from .functions import formula_line, table_lines
+
+_STEPWISE = ("recurrence", "coupled")
+_FIRST, _LAST = 3, 3  # how many iterates are shown at each end
+
+
+class Point(NamedTuple):
+    sizes: dict[str, Axis]
+    values: dict[Term, Term]
+    evaluator: Evaluator  # it knows the gradients and the tables
+
+    def value(self, term: Term) -> Matrix:
+        return self.evaluator.matrix(substitute(term, self.values, self.sizes))
+
+
+def read_point(statement: Statement, evidence: Mapping[str, Any]) -> Point:
+    scope = Scope(Names())
+    for name, table in evidence.get("tables", {}).items():
+        declare_table(scope, name, table)
+    names, facts = scope.names, list(scope.facts)
+    for step in evidence.get("steps", []) if any(map(is_function, statement.variables)) else ():
+        with suppress(KernelError):
+            facts.append(names.formula(step["shows"]))
+    point = Point({}, {}, evaluator_for(evidence, [f for f in facts if any(laws_in([f]))]))
+    for x in statement.variables:
+        name, sort = x.data
+        text = evidence["point"][name]
+        if sort == "dim":
+            point.sizes[name] = names.axis(text)
+        elif sort == "sequence":
+            point.values[x] = names.function(text, "integer")
+        elif is_function(x):
+            point.values[x] = names.function(text, "real", (resized(x.shape[1], point.sizes), 1))
+        else:
+            point.values[x] = names.term(text)
+    return point
+
+
+def point_lines(statement: Statement, evidence: Mapping[str, Any], failing: Term) -> list[str]:
+    point, tables = read_point(statement, evidence), evidence.get("tables", {})
+    plain, functions, stepped = [], [], []
+    for x in _relevant(statement):
+        name, text = x.data[0], evidence["point"][x.data[0]]
+        if is_function(x) and text in tables:
+            functions += table_lines(x, tables[text])
+        elif is_function(x):
+            functions.append(formula_line(x, point.values[x], evidence))
+        elif x.data[1] == "sequence" and _follows_a_function(statement, x, point.values[x]):
+            stepped.append(name)
+        else:
+            plain.append(f"{name} = {text}")
+    if functions or stepped:
+        lets = statement.names.meanings.items()
+        stepped += [n for n, let in lets if isinstance(let, Let) and let.step is not None]
+    last = max(_horizons(failing, point), default=1)
+    iterates = (_iterates(statement, name, point, last) for name in stepped)
+    return [*[f"at {', '.join(plain)}"] * bool(plain), *functions, *filter(None, iterates)]
+
+
+def _relevant(statement: Statement) -> list[Term]:
+    """Those of the conclusion, those that hypotheses tie to them, and their dimensions."""
+    used = set(make("and", *statement.conclusions).free)
+    for _ in statement.hypotheses:
+        used.update(*(h.free for h in statement.hypotheses if not used.isdisjoint(h.free)))
+    terms = (*used, *subterms(make("and", *statement.conclusions)))
+    sizes = {part for term in terms for axis in term.shape for part in extent(axis)}
+    return [x for x in statement.variables if x in used or x.data[0] in sizes]
+
+
+def _follows_a_function(statement: Statement, x: Term, value: Term) -> bool:
+    """Then its formula only repeats a hypothesis, and its terms say more."""
+    is_driven = not x.is_scalar or any(map(is_function, statement.variables))
+    return (
+        is_driven
+        and value.op == "lambda"
+        and any(term.op in _STEPWISE for term in subterms(value.args[-1]))
+    )
+
+
+def _horizons(formula: Term, point: Point) -> Iterator[int]:
+    for term in subterms(formula):
+        if term.op in (*_STEPWISE, "apply", "sum", "prod", "sup", "inf"):
+            with suppress(KernelError):
+                if isinstance(last := point.value(term.args[-1])[0][0], Fraction):
+                    yield int(last)
+
+
+def _iterates(statement: Statement, name: str, point: Point, last: int) -> str:
+    shown = sorted({*range(min(_FIRST, last + 1)), *range(max(0, last + 1 - _LAST), last + 1)})
+    texts = []
+    for k in shown:
+        with suppress(KernelError):
+            value = matrix_text(point.value(statement.names.term(f"{name}({k})")))
+            texts += ["..."] * (k > 0 and k - 1 not in shown) + [f"{name}({k}) = {value}"]
+    return ", ".join(texts)
+
+
+def matrix_text(matrix: Matrix) -> str:
+    text = "; ".join(", ".join(map(_entry_text, row)) for row in matrix)
+    return text if len(matrix) == len(matrix[0]) == 1 else f"[{text}]"
+
+
+def _entry_text(entry: Number) -> str:
+    if isinstance(entry, Fraction) and max(abs(entry.numerator), entry.denominator) < 10**15:
+        return number_text(entry)
+    low, high = (f"{end:.12g}" for end in _decimals(entry))
+    return f"about {low}" if low == high else f"{low} to {high}"
+
+
+def _decimals(entry: Number) -> tuple[Any, Any]:
+    return bounds(evaluator_for({}).numbers.interval(entry))
