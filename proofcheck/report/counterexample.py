@@ -12,11 +12,19 @@ from ..kernel.instances import require_value_for
 from ..kernel.language.binding import apply, substitute
 from ..kernel.language.domains import necessary
 from ..kernel.language.names import Names
-from ..kernel.language.operators import OPERATORS
 from ..kernel.language.shapes import Axis, leaves, parts, resized
 from ..kernel.language.spectra import as_real_formula
 from ..kernel.language.statement import Statement
-from ..kernel.language.terms import COMPARISONS, ZERO, Term, blocks, conjuncts, make, subterms
+from ..kernel.language.terms import (
+    COMPARISONS,
+    OPERATORS,
+    ZERO,
+    Term,
+    blocks,
+    conjuncts,
+    make,
+    subterms,
+)
 from ..kernel.numerics.evaluate import Undefined
 from ..kernel.numerics.intervals import is_zero
 from ..kernel.numerics.matrices import Matrix

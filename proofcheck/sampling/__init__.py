@@ -11,6 +11,10 @@ The provers and the property tests both build on this package.
 5. A `trial` ranks the failing points. `evolution` lowers margins; `shrinking` simplifies entries.
 6. `rationals` and `exact` turn a point into fractions, which the kernel's evaluator can judge.
 
+Functions, maps and sets are no values here. `functions` puts a member of one of the `families` in
+place of each, and `pinning` solves the rules that determine sequences, which leaves a question
+about their parameters.
+
 Where floats cannot go: `extremes` draws huge and tiny scalars as terms, `sequences` proposes
 formulas in place of tables, and `precise` estimates one value to many digits.
 

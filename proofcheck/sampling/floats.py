@@ -173,7 +173,7 @@ class Floats:
     def _entries(self, term: Term) -> Array:
         indices = self._along_new_axis(np.arange(1.0, shape_of(term, self.sizes)[0] + 1))
         each = self._call(term.args[0], indices) + 0 * indices
-        return np.moveaxis(each[..., 0], 0, -2)
+        return np.asarray(np.moveaxis(each[..., 0], 0, -2))
 
     def _unknown(self, term: Term) -> Array:
         """A function has values once `functions` has put a formula in its place."""

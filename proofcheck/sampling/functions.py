@@ -9,10 +9,10 @@ from itertools import islice, product
 
 from ..kernel.language.binding import apply, between, bind, forall, fresh, substitute
 from ..kernel.language.entries import unit
-from ..kernel.language.operators import OPERATORS
 from ..kernel.language.terms import (
     NAMED_RELATIONS,
     ONE,
+    OPERATORS,
     TAKES_FUNCTION,
     TRUE,
     Term,

@@ -10,10 +10,10 @@ from itertools import islice, product
 
 from ..kernel.language.binding import apply, fresh, substitute
 from ..kernel.language.domains import necessary
-from ..kernel.language.operators import OPERATORS
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import (
     FALSE,
+    OPERATORS,
     TRUE,
     Term,
     conjuncts,

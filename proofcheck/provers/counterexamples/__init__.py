@@ -5,6 +5,9 @@ the edges of domains, evolution, extreme scalars, and z3 (`smt`). Each float poi
 made exact and put to the kernel's evaluator (`evidence`). What evaluation cannot settle, such as a
 hypothesis on every term of a sequence, gets a short proof (`arguments`, `spectra`). A find is then
 moved to lower dimensions, and shrunk.
+
+A question about functions is asked once for each choice of families (`sampling.functions`). The
+evidence then cites the library for their classes and gradients (`members`).
 """
 
 from __future__ import annotations

@@ -7,12 +7,12 @@ from typing import Any
 
 from ...kernel.language.binding import shifted
 from ...kernel.language.domains import necessary
-from ...kernel.language.operators import OPERATORS
 from ...kernel.language.spectra import as_real_formula
 from ...kernel.language.terms import (
     COMPARISONS,
     FALSE,
     ONE,
+    OPERATORS,
     ZERO,
     Term,
     conjuncts,

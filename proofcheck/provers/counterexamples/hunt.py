@@ -251,6 +251,14 @@ class Hunt:
         return any(self._check(trial, taken(batch, [row])) is None for row in rows)
 
     def _check(self, trial: Trial, point: Batch) -> Miss | None:
+        realisation = trial.question.realisation
+        if realisation and realisation.sequences and trial.question.goal is not FALSE:
+            # Evidence about a pinned sequence is dear, so the simplest point nearby goes first.
+            if any(self._put_to_kernel(trial, near) is None for near in shrunk(trial, point)[:1]):
+                return None
+        return self._put_to_kernel(trial, point)
+
+    def _put_to_kernel(self, trial: Trial, point: Batch) -> Miss | None:
         (key,) = _keys(trial.space.sizes, point)
         key = hash((key, trial.question.goal))
         if key in self._checked:

@@ -6,10 +6,8 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 from ...kernel.language.binding import apply, forall, fresh, shifted, substitute
-from ...kernel.language.operators import OPERATORS
-from ...kernel.language.relations import subgradient
 from ...kernel.language.shapes import resized
-from ...kernel.language.terms import COMPARISONS, ZERO, Term, make, subterms
+from ...kernel.language.terms import COMPARISONS, OPERATORS, ZERO, Term, make, subterms
 from ...kernel.numerics.laws import laws_in
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.analysis import induction_premises
@@ -20,7 +18,7 @@ from ..proof import Proof
 from ..work import MILLION, within
 from . import arguments
 
-_WORK = 6 * MILLION
+_WORK = 8 * MILLION
 _STEPWISE = ("recurrence", "coupled")
 
 
@@ -92,25 +90,9 @@ class _Steps:
             and proof.textbook("parabolas_subgradient", f=f, G=slope, m=ZERO, g=g, z=at)
         ):
             return False
-        if not twins:
-            return True
-        known, there, wanted = (
-            make("subgradient", g, f, at),
-            subgradient(g, f, at),
-            subgradient(g, f, z),
-        )
-
-        def at_twins(inner: Proof, bound: Term) -> bool:
-            (y,) = bound.free - goal.free
-            return bool(inner.specialise(there, y)) and by_rewriting(
-                inner, bound, twins, Proof.holds
-            )
-
-        return (
-            proof.step("definition", there, of=known)
-            and proof.generalise(wanted, at_twins)
-            and proof.define(goal)
-            and proof.step("definition", goal, of=goal)
+        return not twins or (
+            self.shown(proof, make("=", z, at))
+            and proof.textbook("subgradient_at_an_equal_point", f=f, g=g, z=at, w=z)
         )
 
 
