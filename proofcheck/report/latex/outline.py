@@ -38,14 +38,17 @@ def is_evident(fact: Term, form: Term) -> bool:
 
 
 def is_absorbed(step: Deduction, steps: Sequence[Deduction]) -> bool:
-    """Whether later algebra shows it anyway: a substitution, or `a - b = 0` before `a = b`."""
+    """Whether later algebra shows it anyway: a substitution, `a - b = 0` before `a = b`, or a
+    squared norm as an inner product."""
     later = users(step, steps)
     if not later or any(user.rule != "algebra" for user in later):
         return False
     differences = (gap(user.shows) for user in later if user.shows.op == "=")
     restatements = [make("=", difference, zeros(difference.shape)) for difference in differences]
     is_restated = step.rule == "algebra" and restatements == [step.shows] * len(later)
-    return step.rule == "congruence" or is_restated
+    is_square = step.rule == "textbook" and step.record["name"] == "vector_norm"
+    is_square = is_square and all(user.shows.op != "=" for user in later)
+    return step.rule == "congruence" or is_restated or is_square
 
 
 def silent_products(step: Deduction) -> list[Term]:

@@ -29,7 +29,8 @@ class Tidier:
     def __call__(self, term: Term) -> Term:
         if term not in self._done:
             self._done[term] = term
-            if term.args and term not in self._own and not self._is_closed(term):
+            is_stepwise = term.op in ("recurrence", "coupled")
+            if term.args and term not in self._own and (is_stepwise or not self._is_closed(term)):
                 with suppress(KernelError):
                     tidy = self._rewritten(term)
                     if tidy is term or term.op in FORMULAS or self._is_same(tidy, term):
@@ -45,6 +46,8 @@ class Tidier:
     def _rewritten(self, term: Term) -> Term:
         if term.op in ("mul", "neg") and not as_block(term):
             return self._product(term)
+        if term.op in ("recurrence", "coupled"):
+            return make(term.op, *term.args[:-1], self._collected(term.args[-1]))
         if term.op == "forall":
             return make("forall", self._under_binder(term.args[0]))
         args = [self(arg) for arg in term.args]
@@ -56,6 +59,8 @@ class Tidier:
             return args[0]
         if term.op in ("pow", "apply"):
             args[1] = self._collected(args[1])
+        if term.op in ("sum", "prod", "sup", "inf"):
+            args[1:] = map(self._collected, args[1:])
         if term.op in ("div", "pow") and args[1] is ONE:
             return args[0]
         if term.op == "div" and args[1].op == "num" and args[1].data.denominator > 1:
