@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
-BENCHMARKS := startup papers explicit identities letterplace inequalities variance file_size chain inner_loop
+BENCHMARKS := startup papers explicit identities letterplace inequalities variance file_size chain inner_loop pepit
 LOWEST := .venv-lowest
 LOWEST_TESTS := tests/cli tests/report/test_command.py tests/report/test_typesetting.py \
 	tests/provers/test_sdp.py tests/provers/test_headline.py tests/provers/test_against_z3.py \
@@ -29,6 +29,7 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 bench: $(INSTALLED)
+	$(BIN)/pip install -qq --disable-pip-version-check --editable '.[bench]'
 	@status=0; for name in $(BENCHMARKS); do \
 		printf '\n== %s\n' $$name; $(BIN)/python benchmarks/$$name.py || status=1; \
 	done; exit $$status
