@@ -7,17 +7,19 @@ from typing import Any
 from ...kernel.errors import Undecided
 from ...kernel.instances import is_total, where_read
 from ...kernel.interpolation import declare_table
-from ...kernel.language.binding import apply, bind, fresh, integer_range, shifted, substitute
+from ...kernel.language.binding import apply, bind, fresh, substitute
 from ...kernel.language.names import Names
-from ...kernel.language.relations import inner
+from ...kernel.language.relations import inner, minimizer
 from ...kernel.language.shapes import resized
 from ...kernel.language.terms import (
     FALSE,
+    OPERATORS,
     ZERO,
     Term,
     blocks,
     conjuncts,
     gap,
+    identity,
     make,
     number,
     variable,
@@ -27,13 +29,15 @@ from ...kernel.numerics.laws import laws_in
 from ...kernel.rules.enclosure import evaluator_for
 from ...kernel.scope import Scope
 from ...printing import Printer
+from ...sampling.functions import Realisation
+from ...sampling.pinning import Pinning
 from ...sampling.question import Question
-from ...sampling.rewriting import replaced
-from ..counterexamples import arguments
+from ..counterexamples import members
 from ..proof import Proof, Search, renumbered
 from .forms import Combination, combined
 from .irrational import Cells, Spelling
 from .program import Minimum, Program
+from .selection import Selection, selection, show_tangents
 from .solving import Solution
 from .tables import Kind, Row, Table
 
@@ -42,12 +46,14 @@ class Point:
     def __init__(self, question: Question, program: Program, solution: Solution) -> None:
         self._question, self._program, self._solution = question, program, solution
         variables = question.statement.variables
+        has_steps = question.quantified or program.has_irrational_steps
+        self._names_recurrences = bool(program.sequences or (has_steps and question.is_stepwise))
         self._sizes = {x.data[0]: solution.dimension for x in variables if x.data[1] == "dim"}
         self._values = {
             x: self._value(x) for x in (*variables, *question.witnesses) if x.data[1] != "dim"
         }
-        for hypothesis in question.statement.hypotheses:
-            self._continue_sequence(hypothesis)
+        self._selections = {f: Selection(f) for f in program.with_endless_subgradients}
+        self._pin_sequences()
         self._laws = make("and")
         self._spelling: Spelling | None = None
 
@@ -78,7 +84,11 @@ class Point:
     # Values
 
     def _vector(self, combination: Combination) -> Term:
-        return blocks([[number(x)] for x in self._solution.vector(combination)])
+        column = blocks([[number(x)] for x in self._solution.vector(combination)])
+        # A step that names a recurrence reads its shape off the first value. That is the
+        # statement's own recurrence only if the value has no partition.
+        is_whole = self._names_recurrences and not column.is_scalar
+        return identity(self._solution.dimension) * column if is_whole else column
 
     def _value(self, x: Term) -> Term:
         program, (name, sort) = self._program, x.data
@@ -98,20 +108,20 @@ class Point:
             value = make("if", make("=", k, number(index)), self._vector(term), value)
         return bind([k], value)
 
-    def _continue_sequence(self, hypothesis: Term) -> None:
-        """A sequence with `x(k + 1) = ... for k >= start` is that recurrence."""
-        if hypothesis.op != "forall" or hypothesis.args[0].args[0].data[1] != "integer":
-            return
-        k = fresh("integer")
-        (start, end), body = integer_range(hypothesis), apply(hypothesis.args[0], k).args[1]
-        for side, step in (body.args, body.args[::-1]) if body.op == "=" and not end else ():
-            if side.op == "apply" and side.args[1] is shifted(k, 1) and not side.is_scalar:
-                x, previous = side.args[0], fresh("real", side.shape)
-                step = replaced(step, {make("apply", x, k): previous})
-                if x not in step.free:
-                    first = self._program.sequences[x].get(self._program.integer(start, {}), {})
-                    parts = self._at(bind([k, previous], step)), self._at(start)
-                    self._values[x] = bind([k], make("recurrence", *parts, self._vector(first), k))
+    def _pin_sequences(self) -> None:
+        """A sequence that hypotheses determine goes on for ever as they say."""
+        program = self._program
+        pinning = Pinning(self._question.statement.hypotheses, self._selections)
+        for f, own in self._selections.items():
+            rows = self._rows(program.tables[f])
+            self._values[own.variable] = selection(self._values[f], rows)
+        for term, first in pinning.firsts.items():
+            terms, index = (
+                program.sequences.get(term.args[0], {}),
+                program.integer(term.args[1], {}),
+            )
+            self._values[first] = self._vector(terms.get(index, {})) if terms else self._at(term)
+        self._values |= {x: self._at(formula) for x, formula in pinning.formulas.items()}
 
     def _at(self, term: Term) -> Term:
         return substitute(term, self._values, self._sizes)
@@ -158,7 +168,10 @@ class Point:
                 if hypothesis in self._program.minima:
                     self._show_minimum(proof, self._program.minima[hypothesis], formula)
         goal = make("and", *needed)
-        return goal if arguments.show(proof, goal) else None
+        for f, own in self._selections.items():
+            show_tangents(proof, self._values[f], self._at(own.slope))
+        slopes = Realisation(self._selections, [])
+        return goal if members.show(proof, goal, slopes, self._values, self._sizes) else None
 
     def _widen(self, proof: Proof, f: Term, table: Table) -> None:
         """Show the wider classes that the table's own lies in."""
@@ -183,7 +196,8 @@ class Point:
 
     def _show_minimum(self, proof: Proof, minimum: Minimum, hypothesis: Term) -> None:
         """Add up the tangents at the minimizer, and the angle at its projection."""
-        formula, p = self._at(minimum.bound.formula), self._vector(minimum.point)
+        formula = minimizer(*hypothesis.args) if hypothesis.op == "minimizer" else hypothesis
+        p = self._vector(minimum.point)
         slope = combined(*((minimum.weights[f], row.slope) for f, row in minimum.rows.items()))
         tangents = [
             (number(minimum.weights[f]), self._values[f], self._subgradient(proof, f, row))
@@ -227,6 +241,9 @@ class Point:
             return [] if fails else None
         whole = self._at(self._question.quantified or self._question.goal)
         there = proof.assuming(whole)
+        if meaning := OPERATORS[whole.op].definition:
+            relation, whole = whole, meaning(*whole.args)
+            there.step("definition", whole, of=relation)
         instance = there.specialise(whole, *(self._values[x] for x in self._question.witnesses))
         if instance is None:
             return None

@@ -47,6 +47,7 @@ class Program(Unrolling):
     def __init__(self, question: Question, parameters: Mapping[Term, Fraction]) -> None:
         super().__init__(parameters)
         self.minima: dict[Term, Minimum] = {}
+        self.with_endless_subgradients: list[Term] = []
         self._gaps: list[Scalar] = []
         hypotheses = conjuncts(question.hypotheses)
         bounds = {h: bound for h in hypotheses if (bound := lower_bound(h))}
@@ -134,6 +135,9 @@ class Program(Unrolling):
         indices = [t.args[1] for t in subterms(body) if t.op == "apply" and k in t.free]
         if not (high or indices):
             raise Unsuited("a hypothesis on endlessly many iterates")
+        if not high:
+            sloped = (part.args[1] for part in conjuncts(body) if part.op == "subgradient")
+            self.with_endless_subgradients += [f for f in sloped if f in self.tables]
         for index in count(self.integer(low, {})):
             bound = {k: Fraction(index)}
             reach = index if high else max(self.integer(i, bound) for i in (*indices, k))
