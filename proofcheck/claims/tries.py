@@ -39,10 +39,13 @@ class PartialPoint:
     def unset(self) -> dict[Term, Term]:
         """Each variable without a value, and the same variable at the given sizes."""
         return {
-            x: variable(*x.data, self._shape(x))
+            x: self.sized(x)
             for x in self._statement.variables
             if x not in self.values and x.data[0] not in self.sizes
         }
+
+    def sized(self, x: Term) -> Term:
+        return variable(*x.data, self._shape(x))
 
     def put_into(self, term: Term) -> Term:
         return substitute(term, self.unset() | self.values, self.sizes)

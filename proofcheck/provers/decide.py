@@ -11,14 +11,13 @@ from math import inf
 from typing import Any, NamedTuple, TypeVar
 
 from ..chaining import Settled
-from ..claims.model import BadInput, Claim, with_lemmas
+from ..claims.model import BadInput, Claim, Hint, with_lemmas
 from ..kernel.errors import KernelError
 from ..kernel.language.terms import FALSE, Term, is_function
-from ..results import CONTRADICTION_WARNING, Result
+from ..results import CONTRADICTION_WARNING, FailedHint, Result
 from . import oversize
 from .certify import certified
 from .diagnosis import is_plainly_false, obstacles, prove_contradiction, shown
-from .hinted_points import HintedPoints
 from .hints import GuidedProof
 from .methods import METHODS
 from .proof import Effort, Search, renumbered
@@ -84,7 +83,7 @@ class _Attempt:
         self._search = Search(METHODS)
         self._guided = GuidedProof(claim, self._search)
         self._statement, self._proof = self._guided.statement, self._guided.proof
-        self._hinted = HintedPoints(claim, self._statement)
+        self._failed_tries: dict[Hint, FailedHint] = {}
         self._samples = self._seed = 0
         self._troubles: list[str] = []
         self._found: _Finding | None = None  # kept here, so that it outlasts the time limit
@@ -94,7 +93,7 @@ class _Attempt:
         deadline = time.monotonic() + timeout
         until(deadline - min(_CLOSING_SECONDS, _CLOSING_SHARE * timeout), self._deepen)
         result = self._result or until(deadline, self._certified) or self._undecided(deadline)
-        result.failed_hints = self._guided.failed_hints() + self._hinted.failed_hints()
+        result.failed_hints = [*self._guided.failed_hints(), *self._failed_tries.values()]
         return result
 
     def _deepen(self) -> None:
@@ -169,13 +168,10 @@ class _Attempt:
         return self._is_refuted_by(found.evidence)
 
     def _refute_as_hinted(self, effort: Effort) -> bool:
-        from .counterexamples import find_counterexample
+        from .hinted_points import hinted_refutation
 
-        return self._is_refuted_by(
-            self._hinted.refutation(
-                lambda rest: find_counterexample(rest, self._search, effort, work_left() - 1)
-            )
-        )
+        evidence = hinted_refutation(self._claim, self._search, effort, self._failed_tries)
+        return self._is_refuted_by(evidence)
 
     def _is_refuted_by(self, evidence: dict[str, Any] | None) -> bool:
         if evidence:

@@ -86,6 +86,10 @@ class Member:
         value = apply(law.args[0], point).args[1].args[1]
         return make("if", guard, value, value / ZERO), use
 
+    def has_derivation(self, op: str) -> bool:
+        """Or else the relation is to be shown by its definition."""
+        return True
+
     def derivation(self, op: str, *arguments: Term) -> list[Use]:
         """Of a named relation; `arguments` are those other than the function."""
         if not self.has_slope:

@@ -23,6 +23,7 @@ from ..kernel.language.terms import (
     zeros,
 )
 from .families import Member, Unfit, Use, candidates
+from .formulas import Formula
 from .pinning import Pinning
 from .rewriting import replaced_everywhere
 
@@ -121,7 +122,7 @@ class Realisation:
     def _require_class(self, relation: Term) -> None:
         op, arguments = relation.op, list(relation.args)
         member = self.members.get(arguments.pop(TAKES_FUNCTION[op][0]))
-        if member is None:
+        if member is None or not member.has_derivation(op):
             meaning = OPERATORS[op].definition
             assert meaning
             self._probe(meaning(*relation.args))
@@ -199,15 +200,18 @@ def _is_idle(condition: Term) -> bool:
     return condition.op == "=" and condition.args[0] is make("transpose", condition.args[1])
 
 
-def realisations(variables: Sequence[Term], hypotheses: Sequence[Term]) -> Iterator[Realisation]:
+def realisations(
+    variables: Sequence[Term], hypotheses: Sequence[Term], hinted: Sequence[tuple[Term, Term]] = ()
+) -> Iterator[Realisation]:
     """The plainest first. None if there is neither a function nor a pinned sequence."""
-    functions = [x for x in variables if is_function(x)]
+    functions = [x for x in variables if is_function(x) and x not in dict(hinted)]
     options = [
         list(enumerate(candidates(x, {h.op for h in hypotheses if x in h.args}))) for x in functions
     ]
     choices = sorted(islice(product(*options), 256), key=lambda c: sum(rank for rank, _ in c))
     for choice in choices:
         members = {x: Member(x, *kind) for x, (_, kind) in zip(functions, choice, strict=True)}
+        members |= {x: Formula(x, value) for x, value in hinted}
         with suppress(Unfit):
             realisation = Realisation(members, hypotheses)
             if members or realisation.sequences:

@@ -41,6 +41,7 @@ class Question:
     witnesses: tuple[Term, ...] = ()  # the variables that stand for its quantifiers
     formulas: tuple[tuple[Term, Term], ...] = ()  # for sequences, with `helpers` as parameters
     realisation: Realisation | None = None  # for functions; `goal` and `guards` are without them
+    hinted: tuple[tuple[Term, Term], ...] = ()  # functions, with the formulas that they must have
 
     @cached_property
     def hypotheses(self) -> Term:
@@ -110,7 +111,7 @@ class Question:
     def realised(self) -> list[Question]:
         """The question for each choice of families, or itself if it needs none."""
         statement, found = self.statement, []
-        for each in realisations(statement.variables, statement.hypotheses):
+        for each in realisations(statement.variables, statement.hypotheses, self.hinted):
             with suppress(Unfit):
                 goal, *guards = map(each.plain, (self.goal, *self.guards))
                 helpers = (*self.helpers, *each.parameters)

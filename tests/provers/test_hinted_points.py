@@ -63,3 +63,36 @@ def test_a_hint_that_refutes_nothing_says_why(hint, reason):
 def test_a_bad_hint_is_refused_with_its_place(hint, message):
     with pytest.raises(BadInput, match=message):
         claim("show a > 0", f"try {hint}")
+
+
+DESCENT = """
+dim n
+real L
+integer T
+vector x0, xs : n
+function f : n, convex, smooth(L)
+assume L > 0 and T >= 1 and minimizer(xs, f)
+let x(0) = x0
+let x(k + 1) = x(k) - 3*grad(f, x(k))/L
+claim c: f(x(T)) <= f(x0)
+    try %s
+"""
+
+
+@pytest.mark.parametrize(
+    ("hint", "formula"),
+    [
+        ("L = 1, T = 3, n = 1, f(y) = y^2/2", "x -> x^2/2"),
+        ("n = 1, f(y) = (y - 3)^2/2", "x -> (x - 3)^2/2"),
+        ("L = 2, n = 2, f(y) = y'*[1, 0; 0, 2]*y/2, xs = 0", "x -> x'*[1, 0; 0, 2]*x/2"),
+    ],
+)
+def test_a_hinted_function_is_shown_to_be_of_its_class(hint, formula):
+    result = decide(read_text(DESCENT % hint)[0], 30)
+    assert result.verdict == "refuted" and not result.failed_hints
+    assert result.certificate["evidence"]["point"]["f"] == formula
+
+
+def test_a_hinted_function_outside_its_class_gets_a_warning():
+    (failure,) = decide(read_text(DESCENT % "L = 1, n = 1, f(y) = y^2")[0], 30).failed_hints
+    assert failure.text.endswith("the hypothesis smooth(f, L) fails there")

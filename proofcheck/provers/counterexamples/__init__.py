@@ -12,9 +12,11 @@ evidence then cites the library for their classes and gradients (`members`).
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...kernel.language.statement import Statement
+from ...kernel.language.terms import Term
 from ...sampling.drawing import SEED
 from ...sampling.question import for_counterexample, for_example
 from ..proof import Effort, Search
@@ -32,9 +34,14 @@ class Sampling(NamedTuple):
 
 
 def find_counterexample(
-    statement: Statement, search: Search, effort: Effort, units: float = _MOST_WORK
+    statement: Statement,
+    search: Search,
+    effort: Effort,
+    units: float = _MOST_WORK,
+    hinted: tuple[tuple[Term, Term], ...] = (),
 ) -> Sampling:
-    hunt = Hunt(for_counterexample(statement), search)
+    """`hinted` are functions, each with the formula that it must have."""
+    hunt = Hunt([replace(one, hinted=hinted) for one in for_counterexample(statement)], search)
     within(units, lambda: hunt.run(effort))
     return Sampling(hunt.find.evidence if hunt.find else None, hunt.samples, SEED)
 
