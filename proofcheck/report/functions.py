@@ -16,7 +16,7 @@ from ..kernel.rules.lemmas import textbook_fact
 from ..printing import Printer, number_text
 
 _QUADRATIC = ("num", "var", "add", "neg", "mul", "div", "transpose")
-_TABLES = {
+TABLES = {
     "smooth": "a differentiable function of curvature between {} and {}",
     "strongly_convex": "a function of curvature at least {}",
     "convex_lipschitz": "a convex, {}-Lipschitz function",
@@ -28,7 +28,7 @@ _TABLES = {
 
 
 def table_lines(x: Term, table: Mapping[str, Any]) -> list[str]:
-    name, kind = x.data[0], _TABLES[table["class"]].format(*table.get("constants", []))
+    name, kind = x.data[0], TABLES[table["class"]].format(*table.get("constants", []))
     lines = [f"{name} is {kind}; one exists with these values:"]
     for at, value, *slope in table["rows"]:
         if not slope:
@@ -42,18 +42,23 @@ def table_lines(x: Term, table: Mapping[str, Any]) -> list[str]:
 
 
 def formula_line(x: Term, function: Term, evidence: Mapping[str, Any]) -> str:
+    return marked_formula(x, function, evidence).replace("`", "")
+
+
+def marked_formula(x: Term, function: Term, evidence: Mapping[str, Any]) -> str:
+    """Words, with formulas in the variable y between backticks."""
     if function.op != "lambda":
-        return f"{x.data[0]} = {function.data[0]}"
+        return f"`{x.data[0]} = {function.data[0]}`"
     y = variable("y", "real", function.args[0].shape)
     body, used = apply(function, y), _family(function, evidence)
     if used and used[0] == "slab":
-        return f"{x.data[0]} is {_slab(y, used[1])}"
+        return f"`{x.data[0]}` is {_slab(y, used[1])}"
     if used and used[0] == "huber" and y.is_scalar:
-        return f"{_head(x, 'y')} = {_huber(y, **{k: _number(used[1][k]) for k in 'ahu'})}"
+        return _huber(_head(x, "y"), y, **{k: _number(used[1][k]) for k in "ahu"})
     kind = (
         "" if not used else ", a Huber function" if used[0] == "huber" else _rotation(used[1]["A"])
     )
-    return f"{_head(x, 'y')} = {_text(body, y)}{kind}"
+    return f"`{_head(x, 'y')} = {_text(body, y)}`{kind}"
 
 
 def _head(x: Term, at: str) -> str:
@@ -87,22 +92,22 @@ def _number(term: Term) -> Fraction:
     return value if isinstance(value, Fraction) else Fraction(bounds(value)[0])
 
 
-def _huber(y: Term, a: Fraction, h: Fraction, u: Fraction) -> str:
+def _huber(head: str, y: Term, a: Fraction, h: Fraction, u: Fraction) -> str:
     square = y ** number(2)
     inside = _combination(((a + h * u * u) / 2, square))
     if not h * u:
-        return inside
+        return f"`{head} = {inside}`"
     outside = _combination((a / 2, square), (h * abs(u), make("abs", y)), (-h / 2, ONE))
     edge = number_text(1 / abs(u))
-    return f"{inside} where abs(y) <= {edge}, and {outside} beyond: a Huber function"
+    return f"`{head} = {inside}` where `abs(y) <= {edge}`, and `{outside}` beyond: a Huber function"
 
 
 def _slab(y: Term, values: Mapping[str, Term]) -> str:
     u, low, high = values["u"], _number(values["low"]), _number(values["high"])
     if y.is_scalar:
         ends = sorted([low / _number(u), high / _number(u)])
-        return f"the interval from {number_text(ends[0])} to {number_text(ends[1])}"
-    return f"the set where {number_text(low)} <= {Printer().text(u)}'*y <= {number_text(high)}"
+        return f"the interval from `{number_text(ends[0])}` to `{number_text(ends[1])}`"
+    return f"the set where `{number_text(low)} <= {Printer().text(u)}'*y <= {number_text(high)}`"
 
 
 def _rotation(matrix: Term) -> str:

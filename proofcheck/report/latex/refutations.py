@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ...kernel.language.shapes import SCALAR
-from ...kernel.language.terms import ZERO, Term, rows_of
+from ...kernel.language.terms import ZERO, Term, is_function, rows_of
 from ...kernel.numerics.intervals import is_zero
 from ...kernel.numerics.matrices import Matrix
 from ...printing import Printer
 from ..counterexample import Failure, failure, matrix_text
+from ..functions import TABLES, marked_formula
+from ..points import read_point
 from .page import Page, is_short, listed
 from .typeset import Typesetter, parsed, position
 from .widths import MATRIX, width
@@ -24,15 +25,6 @@ _ORDERS = {
     ">": "left side less the right is not symmetric positive definite",
     ">=": "left side less the right is not symmetric positive semidefinite",
 }
-_TABLES = {
-    "smooth": "a differentiable function of curvature between ${}$ and ${}$",
-    "strongly_convex": "a function of curvature at least ${}$",
-    "convex_lipschitz": "a convex, ${}$-Lipschitz function",
-    "lipschitz": "a ${}$-Lipschitz map",
-    "strongly_monotone": "a ${}$-strongly monotone map",
-    "cocoercive": "a ${}$-cocoercive map",
-    "projection": "a closed convex set",
-}
 
 
 def write_counterexample(
@@ -40,12 +32,16 @@ def write_counterexample(
 ) -> None:
     found = failure(certificate)
     page.paragraph(r"\emph{Counterexample.}")
-    tables = certificate["evidence"].get("tables", {})
-    point = {name: text for name, text in found.point.items() if name in used}
-    _write_point(page, {n: text for n, text in point.items() if text not in tables}, setter)
-    for name, table in tables.items():
-        for owner in [n for n, text in point.items() if text == name] or [name]:
-            _write_table(page, owner, table, setter)
+    functions = [x for x in found.statement.variables if is_function(x) and x.data[0] in used]
+    others = used - {x.data[0] for x in functions}
+    _write_point(page, {name: text for name, text in found.point.items() if name in others}, setter)
+    evidence = certificate["evidence"]
+    values = read_point(found.statement, evidence).values if functions else {}
+    for x in functions:
+        if table := evidence.get("tables", {}).get(found.point[x.data[0]]):
+            _write_table(page, x.data[0], table, setter)
+        else:
+            _write_formula(page, x, marked_formula(x, values[x], evidence), setter)
     if found.undefined is not None:
         page.say("Then this term is undefined:")
         page.display(setter.term(found.undefined))
@@ -66,21 +62,22 @@ def _write_point(page: Page, point: Mapping[str, str], setter: Typesetter) -> No
     values = []
     for name, text in point.items():
         index, arrow, body = text.rpartition("->")
-        head, inner = name, setter
-        if arrow:
-            variable, index = setter.names.meanings[name], index.strip()
-            assert isinstance(variable, Term)
-            is_sequence = variable.data[1] == "sequence"
-            shape = SCALAR if is_sequence else (variable.shape[1], 1)
-            inner = setter.binding(index, "integer" if is_sequence else "real", shape)
-            head = _value_at(name, index, setter)
-        values.append([setter.node(parsed(head)), f"= {inner.node(parsed(body))}"])
+        head = setter.node(parsed(f"{name}({index})" if arrow else name))
+        inner = setter.binding(index.strip(), "integer") if arrow else setter
+        values.append([head, f"= {inner.node(parsed(body))}"])
     short = [f"${' '.join(value)}$" for value in values if is_short(" ".join(value))]
     if long := [value for value in values if not is_short(" ".join(value))]:
         page.say(f"Take {listed([*short, ' '])}".rstrip())
         page.together(long)
     elif short:
         page.say(f"Take {listed(short)}.")
+
+
+def _write_formula(page: Page, x: Term, marked: str, setter: Typesetter) -> None:
+    inner = setter.binding("y", "real", (x.shape[1], 1)) if x.data[0] != "y" else setter
+    pieces = marked.split("`")
+    pieces[1::2] = [f"${inner.node(parsed(text))}$" for text in pieces[1::2]]
+    page.say(f"Here {''.join(pieces)}.")
 
 
 def _value_at(name: str, point: str, setter: Typesetter) -> str:
@@ -90,8 +87,8 @@ def _value_at(name: str, point: str, setter: Typesetter) -> str:
 
 
 def _write_table(page: Page, name: str, table: Mapping[str, Any], setter: Typesetter) -> None:
-    constants = [setter.constants([parsed(text)]) for text in table.get("constants", [])]
-    kind = _TABLES[table["class"]].format(*constants)
+    constants = [f"${setter.constants([parsed(text)])}$" for text in table.get("constants", [])]
+    kind = TABLES[table["class"]].format(*constants)
     page.say(f"For ${setter.symbols[name]}$ take {kind} with the following values.")
     page.say("One exists, since they meet the interpolation conditions of that class:")
     rows = []
