@@ -63,12 +63,18 @@ def _law(entry: Term) -> _Law | None:
     if op == "mul":
         return _of_product(args[0], args[1], i)
     if op == ".*":
-        return _by("entry_of_product", cell(args[0], i) * cell(args[1], i), x=args[0], y=args[1], i=i)
+        return _by(
+            "entry_of_product", cell(args[0], i) * cell(args[1], i), x=args[0], y=args[1], i=i
+        )
     if op == "./":
-        return _by("entry_of_quotient", cell(args[0], i) / cell(args[1], i), x=args[0], y=args[1], i=i)
+        return _by(
+            "entry_of_quotient", cell(args[0], i) / cell(args[1], i), x=args[0], y=args[1], i=i
+        )
     if op == "entries":
         value = apply(args[0], i)
-        return _Law(value, lambda p: p.textbook("entry_of_entries", n=term.shape[0], a=args[0], i=i))
+        return _Law(
+            value, lambda p: p.textbook("entry_of_entries", n=term.shape[0], a=args[0], i=i)
+        )
     if op == "unit" and args[0] is i:
         return _Law(ONE, lambda proof: proof.textbook("unit_length", n=term.shape[0], i=i))
     if op == "recurrence" and (scalar := _scalar_recurrence(term, i)):
@@ -174,7 +180,9 @@ def _by_unfolding(proof: Proof, equation: Term) -> bool:
     if vector.args[-1] is not vector.args[1]:
         proof.establish(make(">", vector.args[-1], vector.args[1]))
     meaning = definition(proof.scope, vector)
-    if not (proof.define(meaning) and proof.step("unfold", make("=", vector, meaning), term=vector)):
+    if not (
+        proof.define(meaning) and proof.step("unfold", make("=", vector, meaning), term=vector)
+    ):
         return False
     value = pushed(cell(meaning, i), proof)
     links = [make("=", entry, cell(meaning, i)), make("=", cell(meaning, i), value)]

@@ -9,23 +9,37 @@ from ...kernel.language.terms import COMPARISONS, ONE, ZERO, Term, gap, make, nu
 from ...sampling.rewriting import replaced
 from ..congruence import by_rewriting
 from ..dispatch import Head, Stage
+from ..induction.families import has_opaque
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Method, Preparation, Proof
-from .laws import cell, is_entrywise, pushed
+from .laws import ENTRYWISE, all_parts, cell, is_entrywise, pushed
 from .premises import note_at_coordinates
+from .scalars import by_scalar_lemma
 from .totals import Totals, axis_of, squared
 
 
+def prove_entry_defined(proof: Proof, goal: Term) -> bool:
+    """By its parts, before an induction is tried on the whole."""
+    term = goal.args[0]
+    return any(t.op in ENTRYWISE for t in subterms(term)) and proof.meet_conditions(term)
+
+
 def prove_at_coordinate(proof: Proof, goal: Term) -> bool:
-    if goal.op not in COMPARISONS or not any(t.op == "entry" for t in subterms(goal)):
+    if not (goal.op in COMPARISONS and goal.free and _has_entry(goal)):
         return False
-    if not (goal.free and proof.define(goal)):
+    if not all(map(proof.define, goal.args)):
         return False
-    sides = [pushed(side, proof) for side in goal.args]
-    plain = make(goal.op, *sides)
-    if plain is goal:
-        return _by_position(proof, goal)
-    return proof.establish(plain) and proof.algebra(goal, gap(plain) + _change(goal, plain))
+    plain = make(goal.op, *(pushed(side, proof) for side in goal.args))
+    if plain is not goal:
+        return proof.establish(plain) and proof.algebra(goal, gap(plain) + _change(goal, plain))
+    if proof.effort > Effort.QUICK and has_opaque(goal) and by_scalar_lemma(proof, goal):
+        return True
+    return _by_position(proof, goal)
+
+
+def _has_entry(goal: Term) -> bool:
+    """Outside binders, or at a fixed coordinate within them."""
+    return any(t.op == "entry" and t.args[1].free <= goal.free for t in all_parts(goal))
 
 
 def _change(old: Term, new: Term) -> Term:
@@ -64,7 +78,9 @@ def prove_equal_by_entries(proof: Proof, goal: Term) -> bool:
     if columns == 1:
         each = _everywhere(rows, i, make("=", cell(left, i), cell(right, i)))
         return proof.establish(each) and proof.textbook("equal_by_entries", x=left, y=right)
-    turned = {t: t.args[0] for t in subterms(goal) if t.op == "transpose" and t.args[0].op == "diag"}
+    turned = {
+        t: t.args[0] for t in subterms(goal) if t.op == "transpose" and t.args[0].op == "diag"
+    }
     if turned and all(proof.textbook("diag_is_symmetric", x=d.args[0]) for d in turned.values()):
         return by_rewriting(proof, goal, turned, Proof.establish)
     each = _everywhere(columns, i, make("=", left * unit(i, columns), right * unit(i, columns)))
@@ -75,11 +91,13 @@ def prove_by_totals(proof: Proof, goal: Term) -> bool:
     axis = next(filter(None, map(axis_of, reversed(list(subterms(goal))))), None)
     if axis is None or goal.op in ("<", ">") or not _is_its_kind(proof, goal):
         return False
-    if any(t.op == "entry" for t in subterms(goal)):  # one coordinate is singled out
+    if _has_entry(goal) or not all(map(proof.define, goal.args)):
         return False
     totals, i = Totals(proof, axis), fresh("integer")
     vector, error = totals.of(gap(goal))
-    if not proof.establish(_everywhere(axis, i, make("=" if goal.op == "=" else ">=", cell(vector, i), ZERO))):
+    if not proof.establish(
+        _everywhere(axis, i, make("=" if goal.op == "=" else ">=", cell(vector, i), ZERO))
+    ):
         return False
     lemma = "vanishing_total" if goal.op == "=" else "nonnegative_total"
     return proof.textbook(lemma, x=vector) and proof.algebra(goal, totals.sum_of(vector) + error)
@@ -118,9 +136,10 @@ def prove_diagonal_invertible(proof: Proof, goal: Term) -> bool:
 
 METHODS = (
     Preparation(note_at_coordinates, Head.RELATION, Stage.EARLY, Effort.QUICK),
+    Method(prove_entry_defined, Head.DEFINED, Stage.EARLY, Effort.QUICK),
     Method(prove_at_coordinate, Head.RELATION, Stage.EARLY, Effort.QUICK),
     Method(prove_equal_by_entries, Head.MATRIX_EQUATION, Stage.GLANCE, Effort.NORMAL),
-    Method(prove_by_totals, Head.ORDER | Head.EQUATION, Stage.GLANCE, Effort.NORMAL),
+    Method(prove_by_totals, Head.ORDER | Head.EQUATION, Stage.EARLY, Effort.NORMAL),
     Method(prove_by_squared_norms, Head.ORDER, Stage.GLANCE, Effort.NORMAL),
     Method(prove_by_form, Head.MATRIX_ORDER, Stage.GLANCE, Effort.NORMAL),
     Method(prove_diagonal_invertible, Head.INVERTIBLE, Stage.GLANCE, Effort.QUICK),

@@ -15,7 +15,7 @@ def note_at_coordinates(proof: Proof, goal: Term) -> bool:
     entries = [t for t in all_parts(goal) if t.op == "entry"]
     places = [pair for t in entries for pair in zip(t.args[1:], t.args[0].shape, strict=True)]
     places = [(i, axis) for i, axis in dict.fromkeys(places) if axis != 1 and i.free <= goal.free]
-    if places and goal.op != "forall":
+    if places:
         proof.kept(Facts).gather(goal)
         proof.kept(_Coordinates).note(places)
         _note_lengths(proof, goal)
@@ -43,7 +43,7 @@ class _Coordinates:
                 if instance := proof.specialise(premise, i):
                     proof.note(instance)
         elif (plain := _at(premise, i, axis)) is not premise and plain not in proof.premises():
-            if _derived(proof, premise, plain, i):
+            if _derived(proof, premise, plain, i, axis):
                 proof.note(plain)
 
 
@@ -61,7 +61,9 @@ def _at(formula: Term, i: Term, axis: Axis) -> Term:
     if formula.op == "forall" and formula.args[0].args[0].data[1] == "integer":
         k = fresh("integer")
         guard, body = apply(formula.args[0], k).args
-        return formula if _is_over_coordinates(formula, axis) else forall(k, guard, _at(body, i, axis))
+        if _is_over_coordinates(formula, axis):
+            return _at(apply(formula.args[0], i).args[1], i, axis)
+        return forall(k, guard, _at(body, i, axis))
     if formula.op == "and":
         return make("and", *(_at(part, i, axis) for part in formula.args))
     if formula.op == "=" and formula.args[0].shape == (axis, 1):
@@ -69,20 +71,25 @@ def _at(formula: Term, i: Term, axis: Axis) -> Term:
     return make(formula.op, *map(pushed, formula.args)) if formula.op in COMPARISONS else formula
 
 
-def _derived(proof: Proof, known: Term, plain: Term, i: Term) -> bool:
+def _derived(proof: Proof, known: Term, plain: Term, i: Term, axis: Axis) -> bool:
     if proof.holds(plain):
         return True
+    if _is_over_coordinates(known, axis):
+        instance = proof.specialise(known, i)
+        return instance is not None and _derived(proof, instance, plain, i, axis)
     if known.op == "forall":
 
         def solve(inner: Proof, body: Term) -> bool:
             names = inner.scope.names.meanings
             fixed = [x for name, x in names.items() if name not in proof.scope.names.meanings]
             instance = inner.specialise(known, *(x for x in fixed[::-1] if isinstance(x, Term)))
-            return instance is not None and _derived(inner, instance, body, i)
+            return instance is not None and _derived(inner, instance, body, i, axis)
 
         return proof.generalise(plain, solve)
     if known.op == "and":
-        return all(_derived(proof, *pair, i) for pair in zip(known.args, plain.args, strict=True))
+        return all(
+            _derived(proof, *pair, i, axis) for pair in zip(known.args, plain.args, strict=True)
+        )
     if known.args[0].shape != plain.args[0].shape:
         known = make("=", *(cell(side, i) for side in known.args))
         if not (proof.define(known) and proof.step("congruence", known)):

@@ -15,5 +15,6 @@ A sequence with a(k + 1) <= f(k)*a(k) + h(k) is compared by induction with a pow
 sequence (`comparison.py`). That gives the lemmas of Chung, "On a stochastic approximation method"
 (1954), up to their constants.
 
-Leading terms may cancel only as rational functions do: sqrt(k + 1) - sqrt(k) gets too large a size.
+Summands cancel as rational functions do. A second try expands powers, `log` and `exp` to first order
+(`expansions.py`); a difference of higher order gets too large a size.
 """

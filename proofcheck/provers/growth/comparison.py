@@ -19,12 +19,12 @@ from ..proof import Effort, Proof
 from .orders import Tail
 from .sizes import unknowns_in
 from .tails import (
-    folded,
     Opened,
     at_most,
     by_adding,
     by_definition,
     conclude_from,
+    folded,
     for_large,
     from_on,
     meaning_of,
@@ -63,7 +63,9 @@ def rates_for(proof: Proof, small: Term, large: Term) -> Iterator[Term]:
 
 def _steps(tail: Tail, read: Term) -> Iterator[_Step]:
     proof, k, term = tail.proof, tail.k, apply(read, tail.k)
-    orders = [f.args[:: 1 if f.op in ("<", "<=", "=") else -1] for f in tail.facts if f.op in _SIDED]
+    orders = [
+        f.args[:: 1 if f.op in ("<", "<=", "=") else -1] for f in tail.facts if f.op in _SIDED
+    ]
     for own in unknowns_in(term):
         if own.op == "recurrence" and own.is_scalar and own.args[-1] is k:
             following = substitute(own, {k: shifted(k, 1)})
@@ -120,7 +122,10 @@ def _surplus(tail: Tail, factor: Term, rate: Term) -> Term | None:
 
 
 def _compared(opened: Opened, goal: Term) -> bool:
-    tail = Tail(opened, [])
+    j = fresh("integer")
+    tail = Tail(
+        opened, [bind([j], apply(goal.args[0], shifted(j, -1)))]
+    )  # its sign may be said there
     proof, k = tail.proof, tail.k
     value, rate = (apply(side, k) for side in goal.args)
     later = substitute(rate, {k: shifted(k, 1)})
@@ -139,7 +144,14 @@ def _compared(opened: Opened, goal: Term) -> bool:
     def carries(inner: Proof, body: Term) -> bool:
         values = {"a": value, "b": step.following, "f": step.factor, "h": step.forcing}
         return inner.textbook(
-            "comparison_step", body, **values, g=rate, G=later, s=surplus, C=least, M=body.args[1].args[0]
+            "comparison_step",
+            body,
+            **values,
+            g=rate,
+            G=later,
+            s=surplus,
+            C=least,
+            M=body.args[1].args[0],
         )
 
     scale = fresh("real")

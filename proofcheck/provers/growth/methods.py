@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from ...kernel.language.binding import apply, bind, fresh
@@ -15,6 +15,7 @@ from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Method, Proof
 from ..work import within, work_left
 from .comparison import rates_for
+from .expansions import may_expand
 from .orders import Tail
 from .sizes import unknowns_in
 from .tails import (
@@ -55,7 +56,14 @@ def _from_premises(proof: Proof, goal: Term) -> bool:
     if goal.op == "little_o":
         return proof.generalise(meaning_of(goal), _small, ["eps"]) and by_definition(proof, goal)
     solve = _bounded if goal.op == "big_o" else _holds_late
-    return with_premises_opened(proof, goal, partial(solve, goal=goal))
+    return _coarse_then_fine(proof, goal, partial(solve, goal=goal))
+
+
+def _coarse_then_fine(proof: Proof, goal: Term, solve: Callable[[Opened], bool]) -> bool:
+    def both(opened: Opened) -> bool:
+        return solve(opened) or (may_expand(goal) and solve(opened._replace(is_fine=True)))
+
+    return with_premises_opened(proof, goal, both)
 
 
 def _concluded(tail: Tail, body: Term) -> bool:
@@ -98,7 +106,7 @@ def _small(proof: Proof, goal: Term) -> bool:
         tail.sizes.compare_with(large.args[0])
         return tail.sizes.is_within(small, large.args[0], factor) and _concluded(tail, body)
 
-    return with_premises_opened(proof, goal, solve)
+    return _coarse_then_fine(proof, goal, solve)
 
 
 def prove_limit(proof: Proof, goal: Term) -> bool:
@@ -130,7 +138,9 @@ def prove_absurd_for_large(proof: Proof, goal: Term = FALSE) -> bool:
 
 def prove_by_obtaining(proof: Proof, goal: Term) -> bool:
     some = next((premise for premise in proof.premises() if premise.op == "exists"), None)
-    if some is None or len(proof.search.open_goals) > 1 and proof.search.open_goals[-2][1] is not goal:
+    if some is None or (
+        len(proof.search.open_goals) > 1 and proof.search.open_goals[-2][1] is not goal
+    ):
         return False
     stem = proof.scope.names.bound_names.get(some.args[0], ["C"])[0]
     return proof.obtain(some, goal, lambda inner: inner.establish(goal), stem)
@@ -171,7 +181,7 @@ def _by_size(proof: Proof, goal: Term) -> bool:
         )
         return is_signed and _concluded(tail, wanted) and opened.proof.witness(goal, ample)
 
-    return with_premises_opened(proof, goal, solve)
+    return _coarse_then_fine(proof, goal, solve)
 
 
 def _candidates(proof: Proof, goal: Term) -> Iterator[Term]:
@@ -182,12 +192,16 @@ def _candidates(proof: Proof, goal: Term) -> Iterator[Term]:
         parts = [p for p in conjuncts(apply(goal.args[0], x)) if p.op in (*ORDERS, "=")]
         tight = [t for p in parts if (t := solved_for(p, x)) is not None and x not in t.free]
         tight = [make("floor", t) for t in tight] if x.data[1] == "integer" else tight
-        yield from (t + shift if shift is not ZERO else t for t in tight for shift in (ZERO, ONE, -ONE))
+        yield from (
+            t + shift if shift is not ZERO else t for t in tight for shift in (ZERO, ONE, -ONE)
+        )
         if len(tight) == 2 and x.data[1] == "real":
             yield (tight[0] + tight[1]) / (ONE + ONE)
         yield from (ONE, ZERO)
     named = (t for t in proof.scope.names.meanings.values() if isinstance(t, Term))
-    for value in (t for t in named if t.op == "var" and (t.data[1], t.shape) == (x.data[1], x.shape)):
+    for value in (
+        t for t in named if t.op == "var" and (t.data[1], t.shape) == (x.data[1], x.shape)
+    ):
         yield value
         if x.is_scalar:
             yield make("abs", value) + ONE

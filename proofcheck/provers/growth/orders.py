@@ -26,8 +26,9 @@ from ..induction.families import simplified
 from ..matching import is_quick
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort
+from .expansions import Expansions
 from .sizes import Sizes, is_unknown, unknowns_in
-from .tails import folded, Large, Opened, at_most, instance_at
+from .tails import Large, Opened, at_most, folded, instance_at
 
 _HALF = ONE / number(2)
 
@@ -45,6 +46,8 @@ class Tail:
         self._open: set[Term] = set()
         self._failed: set[Term] = set()
         self.facts: list[Term] = []
+        named = opened.base.scope.names.meanings.values()
+        self.parameters = frozenset[Term]().union(*(x.free for x in named if isinstance(x, Term)))
         self.large.assume_at_least(ONE)
         self.proof.note(make(">=", self.k, ONE))
         terms = [term for read in reads for term in unknowns_in(apply(read, self.k))]
@@ -54,7 +57,7 @@ class Tail:
             if instance := instance_at(self.large, rule, start, offset):
                 self.proof.note(instance)
                 self.facts += conjuncts(instance)
-        self.sizes = Sizes(self)
+        self.sizes, self._expansions = Sizes(self), Expansions(self)
 
     def varies(self, term: Term) -> bool:
         return not term.free.isdisjoint(self._larges)
@@ -92,12 +95,12 @@ class Tail:
             return self.define(goal.args[0])
         if not self.varies(goal):
             return self.constant(goal)
-        if goal.op not in COMPARISONS or not goal.args[0].is_scalar:
-            return False
-        if not all(map(self.define, goal.args)):
+        if goal.op not in COMPARISONS or not all(map(self.define, goal.args)):
             return False
         if branches := self.branches(goal):
             return by_rewriting(proof, goal, branches, lambda _, plain: self.show(plain))
+        if not goal.args[0].is_scalar:
+            return False
         if goal.op == "!=":
             return any(self.show(make(op, *goal.args)) for op in "><") or self._nonzero(gap(goal))
         is_strict = goal.op in "<>"
@@ -110,7 +113,7 @@ class Tail:
         if self.proof.holds(goal):
             return True
         base = self.opened.base
-        is_named = all(x.data[0] in base.scope.names.meanings for x in goal.free)
+        is_named = goal.free <= self.parameters
         proof, effort = (base, Effort.NORMAL) if is_named else (self.opened.proof, Effort.QUICK)
         is_shown = is_plausible(proof, goal) and proof.establish(goal, effort)
         self.proof.scope.forget_answers()
@@ -171,20 +174,20 @@ class Tail:
         """Terms with this sum, in which leading terms have cancelled: maybe just one fraction.
 
         A sequence of which a premise says how near it is to something is split into the two."""
-        errors = {
-            atom: (error, fresh("real"))
-            for atom in unknowns_in(term)
-            if (error := self.sizes.error_of(atom))
-        }
+        if self.sizes.is_remainder(term):
+            return [term]
+        found = {atom: self.sizes.error_of(atom) for atom in unknowns_in(term)}
+        found |= self._expansions.remainders(term)
+        errors = {atom: (error, fresh("real")) for atom, error in found.items() if error}
         split = {x: simplified(self.proof, x - error) + r for x, (error, r) in errors.items()}
         back = {r: error for error, r in errors.values()}
         self._larges |= dict.fromkeys(back, self.large)
         parts = self.collected(simplified(self.proof, replaced(term, split)))
-        found = [substitute(folded(factor * part), back) for part, factor in parts.items()]
-        is_sum = all(map(self.define, found)) and self.proof.algebra(
-            make("=", term, make("add", *found) if found else ZERO)
+        terms = [substitute(folded(factor * part), back) for part, factor in parts.items()]
+        is_sum = all(map(self.define, terms)) and self.proof.algebra(
+            make("=", term, make("add", *terms) if terms else ZERO)
         )
-        return found if is_sum else [term]
+        return terms if is_sum else [term]
 
     # Signs
 

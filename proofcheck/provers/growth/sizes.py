@@ -7,11 +7,11 @@ from functools import cmp_to_key
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...kernel.language.relations import length
-from ...kernel.language.terms import ONE, ZERO, Term, is_integer, make, number, subterms
+from ...kernel.language.terms import ONE, ZERO, Term, is_integer, make, number, subterms, zeros
 from ...sampling.rewriting import replaced
 from ..dispatch import ORDERS
 from ..proof import Effort
-from .tails import folded, at_most, by_adding
+from .tails import at_most, by_adding, folded
 
 if TYPE_CHECKING:
     from .orders import Tail
@@ -46,6 +46,7 @@ class Sizes:
         self._tail, self._proof = tail, tail.proof
         self._found: dict[tuple[Term, bool], Size | None] = {}
         self._weights: list[Term] = []
+        self._remainders: set[Term] = set()
         orders = (fact for fact in tail.facts if fact.op in ORDERS and fact.args[0].is_scalar)
         self._orders = [f.args if f.op in ("<", "<=") else f.args[::-1] for f in orders]
 
@@ -65,6 +66,14 @@ class Sizes:
                 self._found[term, is_upper] = size
         return self._found[term, is_upper]
 
+    def note_bound(self, remainder: Term, bound: Term) -> None:
+        """That the size of the one has been shown to be at most the other."""
+        self._remainders.add(remainder)
+        self._orders.append((length(remainder), bound))
+
+    def is_remainder(self, term: Term) -> bool:
+        return term in self._remainders
+
     def compare_with(self, term: Term) -> None:
         """The unknown factors of this term are to stand in bounds as they are."""
         if term.op in ("mul", "abs", "neg") or _is_small_power(term):
@@ -77,6 +86,11 @@ class Sizes:
 
     def is_within(self, small: Term, large: Term, factor: Term) -> bool:
         """Show that the size of one is at most a positive factor times that of the other."""
+        if self._vanishes(small):
+            bound = factor * length(large)
+            return self._tail.define(large) and self._proof.algebra(
+                at_most(length(small), bound), bound - length(small)
+            )
         proof, above, below = self._proof, self.upper(small), self.lower(large)
         if not (above and below and self._tail.key(above.weight) == self._tail.key(below.weight)):
             return False
@@ -97,8 +111,24 @@ class Sizes:
         )
         return proof.algebra(at_most(length(small), factor * length(large)), form)
 
+    def _vanishes(self, term: Term) -> bool:
+        """Zero has no size of the form exp(E), so it is a case of its own."""
+        proof, zero = self._proof, zeros(term.shape)
+        if unknowns_in(term) or not (
+            self._tail.define(term) and self._tail.show(make("=", term, zero))
+        ):
+            return False
+        proof.step("congruence", make("=", length(term), length(zero)))
+        if not proof.establish(make("=", length(zero), ZERO)):
+            return False
+        return proof.algebra(
+            make("=", length(term), ZERO), length(term) - length(zero) + length(zero)
+        )
+
     def factor_between(self, small: Term, large: Term) -> Term | None:
         """Show `is_within` for some factor that does not depend on k."""
+        if self._vanishes(small):
+            return ONE if self.is_within(small, large, ONE) else None
         above, below = self.upper(small), self.lower(large)
         if not (above and below):
             return None
@@ -201,7 +231,7 @@ class Sizes:
             return size if proof.algebra(make("=", size.value, size.weight), error) else None
         if term.op == "exp":
             return Size(args[0]) if proof.textbook("abs_of_nonnegative", x=term) else None
-        if not term.is_scalar or term.op in ("add", "mul", "div", "neg") and tail.varies(term):
+        if not term.is_scalar or (term.op in ("add", "mul", "div", "neg") and tail.varies(term)):
             return None
         if term.op == "pow" and tail.varies(term):
             is_plain = tail.varies(args[1]) or tail.is_elementary(make("log", args[0]))
@@ -209,7 +239,8 @@ class Sizes:
                 proof.textbook("size_of_power", x=args[0], p=args[1])
                 return Size(args[1] * make("log", args[0]))
         elif not tail.varies(term) or tail.is_elementary(make("log", term)):
-            if self._is_positive(term) and proof.textbook("size_of_positive", x=term):
+            is_named = term.free <= self._tail.parameters or tail.varies(term)
+            if is_named and self._is_positive(term) and proof.textbook("size_of_positive", x=term):
                 return Size(make("log", term))
         return None
 
@@ -264,7 +295,7 @@ class Sizes:
 
     def _by_premises(self, term: Term) -> Size | None:
         tail, best = self._tail, None
-        for small, large in self._orders if unknowns_in(term) else ():
+        for small, large in self._orders if unknowns_in(term) or term in self._remainders else ():
             if small.op == "pow" and small.args[1] is _TWO and term.op != "pow":
                 small, large = small.args[0], make("sqrt", large)
             bare = small.args[0] if small.op in ("abs", "norm") else small
@@ -308,7 +339,11 @@ class Sizes:
             proof.textbook("norm_product", X=x, Y=y)
         sides = {"x": length(x), "y": length(y), "z": length(term)}
         bounds = {"E": first.exponent, "F": second.exponent, "v": first.weight, "w": second.weight}
-        return _product(first, second) if proof.textbook("size_of_product", None, **sides, **bounds) else None
+        return (
+            _product(first, second)
+            if proof.textbook("size_of_product", None, **sides, **bounds)
+            else None
+        )
 
     def _of_root(self, term: Term) -> Size | None:
         """A power of which the base may vanish, or be negative."""
@@ -324,7 +359,9 @@ class Sizes:
             if is_below and proof.textbook("abs_of_power", x=base, r=ratio, k=p):
                 return self._through(term, ratio**p, True)
         elif tail.show(make(">=", base, ZERO)) and (inner := self.upper(base)):
-            if inner.weight is ONE and proof.textbook("size_of_root", x=base, p=p, E=inner.exponent):
+            if inner.weight is ONE and proof.textbook(
+                "size_of_root", x=base, p=p, E=inner.exponent
+            ):
                 return Size(p * inner.exponent)
         return None
 

@@ -13,7 +13,6 @@ from ..induction.families import limits_of
 from ..proof import Proof
 
 
-
 def at_most(left: Term, right: Term) -> Term:
     return make("<=", left, right)
 
@@ -111,6 +110,7 @@ class Opened(NamedTuple):
     proof: Proof
     base: Proof  # the one around it, with no new variables: the place for facts about parameters
     precision: Large | None  # D, where exp(-D) is the factor in the `o` premises
+    is_fine: bool = False  # whether functions are expanded to first order
 
     def rules(self) -> list[tuple[Term, Term]]:
         """Each premise for all k from some start on, with that start."""

@@ -1,0 +1,7 @@
+import pytest
+from deciding import assert_expected, claims_beside
+
+
+@pytest.mark.parametrize("claim", claims_beside(__file__, "entries.claims"), ids=lambda c: c.name)
+def test_a_claim_gets_its_verdict(claim):
+    assert_expected(claim)
