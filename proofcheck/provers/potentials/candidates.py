@@ -6,7 +6,9 @@ Each is the theorem at step k, plus a reserve: what is left at k of the initial 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import permutations, product
+from math import isqrt
 
 from ...kernel.language.binding import apply, fresh, shifted, substitute
 from ...kernel.language.terms import ONE, ZERO, Term, make, number, subterms
@@ -23,7 +25,7 @@ _TWO = number(2)
 def candidates(theorem: Theorem) -> Iterator[Potential]:
     k = fresh("integer")
     for potential in _geometric(theorem, k) if theorem.geometric else _sublinear(theorem, k):
-        for start in starts(theorem):
+        for start in starts(theorem)[potential.needs is not None :]:  # that looks one step back
             yield potential._replace(start=start)
     yield from _stated(theorem, k)
 
@@ -66,12 +68,24 @@ def _with_momentum_weights(theorem: Theorem, k: Term) -> Iterator[Potential]:
         for anchor, size in product(anchors(theorem), step_sizes(proof, [x], k)[:1]):
             first = _squared_norm(x.first - anchor)
             unit = simplified(proof, quantity / first)
-            weight = _TWO * size * unit * substitute(reach, {k: shifted(k, -1)}) ** _TWO
+            factor, root = simplified(proof, _TWO * size * unit), substitute(reach, {k: shifted(k, -1)})
             point = x.at(k) + reach * (y.at(k) - x.at(k))
             reserve = unit * (_squared_norm(point - anchor) - first)
-            value = weight * theorem.moved(theorem.measure, k) + reserve
-            enough = theorem.scale, replaced(simplified(proof, weight), {k: theorem.horizon})
-            yield Potential(k, value, ZERO, theorem.scale, needs=make("<=", *enough))
+            value = factor * root**_TWO * theorem.moved(theorem.measure, k) + reserve
+            last = replaced(root, {k: theorem.horizon})
+            low = next(_square_root(theorem, theorem.scale / factor), None)
+            sides = (theorem.scale, factor * last**_TWO) if low is None else (low, last)
+            yield Potential(k, value, ZERO, theorem.scale, needs=make("<=", *sides))
+
+
+def _square_root(theorem: Theorem, square: Term) -> Iterator[Term]:
+    """If it is a rational function. Induction finds a bound on a sequence sooner than on its square."""
+    size, factors = theorem.ring.ratio(square).factors()
+    root = Ratio.of(Fraction(isqrt(abs(size.numerator)), isqrt(size.denominator)))
+    for factor, exponent in factors:
+        root *= factor ** (exponent // 2)
+    if root * root == theorem.ring.ratio(square):
+        yield theorem.ring.ratio_term(root)
 
 
 def _reserves(theorem: Theorem, k: Term, index: Term) -> Iterator[Term]:

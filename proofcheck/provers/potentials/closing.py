@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...kernel.language.binding import apply, between, forall, shifted
-from ...kernel.language.terms import ONE, TRUE, ZERO, Term, gap, make, subterms, system_of
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms, system_of
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.analysis import induction_premises
 from ...sampling.rewriting import replaced
@@ -38,7 +38,7 @@ class Potential(NamedTuple):
     level: Term = ZERO
     decay: Term = ONE
     rate: Term = ONE
-    needs: Term = TRUE  # a fact about scalars that the end rests on
+    needs: Term | None = None  # an order between scalars at the horizon, which the end rests on
 
     def at(self, term: Term, index: Term) -> Term:
         return replaced(term, {self.k: index})
@@ -146,7 +146,7 @@ def close(proof: Proof, goal: Term, horizon: Term, potential: Potential, solve: 
     stages: list[Callable[[], object]] = [
         lambda: proof.establish(make(">=", horizon, potential.start)),
         lambda: potential.scale is None or proof.establish(make(">", potential.scale, ZERO)),
-        lambda: solve(proof, start),
+        lambda: proof.define(start) and solve(proof, start),
         lambda: end is None or solve(proof, end),
         lambda: proof.generalise(step, solve),
         lambda: _has_signed_rate(proof, potential),

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
-from ...kernel.language.terms import TRUE, Term
+from ...kernel.language.terms import ONE, Term, gap
 from ..dispatch import Head, Stage
-from ..induction.principle import attempt, may_start_induction
+from ..induction.principle import attempt, directly, may_start_induction
 from ..interpolation.gathering import has_function, is_about_parameters
 from ..interpolation.methods import prove_order
 from ..proof import Effort, Method, Proof
@@ -38,10 +38,12 @@ def prove_by_potential(proof: Proof, goal: Term) -> bool:
 
 def _closes(theorem: Theorem, potential: Potential) -> bool:
     proof = theorem.proof
-    if potential.needs is not TRUE:
-        if not within(work_left() / 3, partial(proof.establish, potential.needs)):
+    if (fact := potential.needs) is not None:
+        excess = Potential(potential.k, theorem.moved(-gap(fact), potential.k), potential.start, ONE)
+        grows = partial(close, proof, fact, theorem.horizon, excess, directly)
+        if not (proof.holds(fact) or attempt(proof, grows)):
             return False
-        proof.note(potential.needs)
+        proof.note(fact)
     return attempt(
         proof, partial(close, proof, theorem.goal, theorem.horizon, potential, _solve), 1
     )
