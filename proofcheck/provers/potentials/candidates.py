@@ -68,14 +68,28 @@ def _with_momentum_weights(theorem: Theorem, k: Term) -> Iterator[Potential]:
         for anchor, size in product(anchors(theorem), step_sizes(proof, [x], k)[:1]):
             first = _squared_norm(x.first - anchor)
             unit = simplified(proof, quantity / first)
-            factor, root = simplified(proof, _TWO * size * unit), substitute(reach, {k: shifted(k, -1)})
+            factor, root = (
+                simplified(proof, _TWO * size * unit),
+                substitute(reach, {k: shifted(k, -1)}),
+            )
             point = x.at(k) + reach * (y.at(k) - x.at(k))
-            reserve = unit * (_squared_norm(point - anchor) - first)
-            value = factor * root**_TWO * theorem.moved(theorem.measure, k) + reserve
+            reserve = unit * _squared_norm(point - anchor)
+            value = factor * root**_TWO * theorem.moved(theorem.measure, k) + reserve - quantity
+            unused = (
+                factor * (root**_TWO - reach * (reach - ONE)) * theorem.moved(theorem.measure, k)
+            )
             last = replaced(root, {k: theorem.horizon})
             low = next(_square_root(theorem, theorem.scale / factor), None)
             sides = (theorem.scale, factor * last**_TWO) if low is None else (low, last)
-            yield Potential(k, value, ZERO, theorem.scale, needs=make("<=", *sides))
+            yield Potential(
+                k,
+                value,
+                ZERO,
+                theorem.scale,
+                needs=make("<=", *sides),
+                spare=reserve,
+                unused=unused,
+            )
 
 
 def _square_root(theorem: Theorem, square: Term) -> Iterator[Term]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from ...kernel.language.binding import apply, between, forall, shifted
@@ -39,6 +40,8 @@ class Potential(NamedTuple):
     decay: Term = ONE
     rate: Term = ONE
     needs: Term | None = None  # an order between scalars at the horizon, which the end rests on
+    spare: Term = ZERO  # a part of the value, nonnegative by its form, that the end does without
+    unused: Term = ZERO  # a part of the value at k that its step does without
 
     def at(self, term: Term, index: Term) -> Term:
         return replaced(term, {self.k: index})
@@ -61,7 +64,8 @@ def obligations(proof: Proof, goal: Term, horizon: Term, potential: Potential) -
     step = forall(k, before, _nonnegative(proof, decrease))
     end = None
     if potential.scale is not None:
-        end = _nonnegative(proof, potential.scale * gap(goal) - gap(potential.bounded_at(horizon)))
+        reached = gap(potential.bounded_at(horizon)) + potential.at(potential.spare, horizon)
+        end = _nonnegative(proof, potential.scale * gap(goal) - reached)
     start = _written_out(proof, gap(potential.bounded_at(potential.start)))[-1][0]
     return Obligations(_nonnegative(proof, start), step, end)
 
@@ -148,7 +152,7 @@ def close(proof: Proof, goal: Term, horizon: Term, potential: Potential, solve: 
         lambda: potential.scale is None or proof.establish(make(">", potential.scale, ZERO)),
         lambda: proof.define(start) and solve(proof, start),
         lambda: end is None or solve(proof, end),
-        lambda: proof.generalise(step, solve),
+        lambda: proof.generalise(step, partial(_stepped, potential, step, solve)),
         lambda: _has_signed_rate(proof, potential),
         lambda: _started(proof, base, start),
         lambda: proof.generalise(following, inherit),
@@ -160,7 +164,20 @@ def close(proof: Proof, goal: Term, horizon: Term, potential: Potential, solve: 
     if end is None or potential.scale is None:
         proof.note(reached)
         return solve(proof, goal)
-    return proof.algebra(goal, (gap(reached) + gap(end)) / potential.scale)
+    form = gap(reached) + gap(end)
+    if potential.spare is not ZERO:
+        form += potential.at(potential.spare, horizon)
+    return proof.algebra(goal, form / potential.scale)
+
+
+def _stepped(potential: Potential, step: Term, solve: Solver, proof: Proof, goal: Term) -> bool:
+    if potential.unused is ZERO:
+        return solve(proof, goal)
+    unused = potential.at(potential.unused, *(goal.free - step.free))
+    parts = [_nonnegative(proof, part) for part in (unused, gap(goal) - unused)]
+    return all(solve(proof, p) for p in parts) and proof.algebra(
+        goal, make("add", *map(gap, parts))
+    )
 
 
 def _has_signed_rate(proof: Proof, potential: Potential) -> bool:

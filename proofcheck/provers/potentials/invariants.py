@@ -6,7 +6,7 @@ from functools import partial
 
 from ...kernel.language.binding import fresh, shifted
 from ...kernel.language.terms import ZERO, Term, gap, make, subterms
-from ..induction.families import RECURRENCES, at, index_of, start_of, tidied
+from ..induction.families import RECURRENCES, at, index_of, partners_of, start_of, tidied
 from ..induction.invariants import note_invariants
 from ..induction.principle import attempt, directly, note_by_induction, over_range
 from ..proof import Proof
@@ -44,8 +44,9 @@ def _always_defined(value: Term, k: Term) -> Term:
 
 def prove_iterates_defined(proof: Proof, goal: Term) -> bool:
     """From what `note_definedness` has shown."""
-    for value in subterms(goal):
-        if value.op in RECURRENCES and not value.is_scalar and not proof.scope.is_defined(value):
+    values = (t for t in subterms(goal) if t.op in RECURRENCES and not t.is_scalar)
+    for value in (partner for term in values for partner in partners_of(term)):
+        if not proof.scope.is_defined(value):
             general = _always_defined(value, fresh("integer"))
             if general in proof.scope.facts:
                 proof.specialise(general, index_of(value))

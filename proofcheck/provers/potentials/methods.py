@@ -39,7 +39,9 @@ def prove_by_potential(proof: Proof, goal: Term) -> bool:
 def _closes(theorem: Theorem, potential: Potential) -> bool:
     proof = theorem.proof
     if (fact := potential.needs) is not None:
-        excess = Potential(potential.k, theorem.moved(-gap(fact), potential.k), potential.start, ONE)
+        excess = Potential(
+            potential.k, theorem.moved(-gap(fact), potential.k), potential.start, ONE
+        )
         grows = partial(close, proof, fact, theorem.horizon, excess, directly)
         if not (proof.holds(fact) or attempt(proof, grows)):
             return False
