@@ -16,7 +16,7 @@ _FORM = "write `try x = EXPR, f(y) = EXPR`"
 
 
 class _Given(NamedTuple):
-    index: str | None  # the y of `f(y) = ...`
+    argument: str | None  # the y of `f(y) = ...`
     text: str  # padded, so that the parser's positions are those of the line
     position: int
 
@@ -45,7 +45,7 @@ class PartialPoint:
         }
 
     def sized(self, x: Term) -> Term:
-        return variable(*x.data, self._shape(x))
+        return variable(x.data[0], x.data[1], self._shape(x))
 
     def put_into(self, term: Term) -> Term:
         return substitute(term, self.unset() | self.values, self.sizes)
@@ -102,16 +102,16 @@ class PartialPoint:
 
     def _term(self, x: Term, given: _Given) -> Term:
         (rows, columns), text = self._shape(x), given.text
-        if text.strip() in ("0", "I") and not given.index:
+        if text.strip() in ("0", "I") and not given.argument:
             return identity(rows) if text.strip() == "I" else zeros((rows, columns))
         names = Names(self._statement.names)
-        if not given.index:
+        if not given.argument:
             return self.put_into(names.term(text))
         # The body is read at the given sizes, so that `y^2` suits `n = 1`.
         for other, there in (self.unset() | self.values).items():
             if other.data[1] not in CALLED:
                 names.meanings[other.data[0]] = there
-        source = f"{given.index}->{text.lstrip()}".rjust(len(text))
+        source = f"{given.argument}->{text.lstrip()}".rjust(len(text))
         if x.data[1] == "sequence":
             return self.put_into(names.function(source, "integer"))
         return self.put_into(names.function(source, "real", (columns, 1)))

@@ -138,9 +138,15 @@ class _Attempt:
         """No stage, unless the claim has a function, a map or a set."""
 
         def refute(effort: Effort) -> bool:
+            from .hinted_points import by_formulas
             from .worst_case import find_worst_case
 
-            return self._is_refuted_by(find_worst_case(self._statement, self._search, effort))
+            evidence = find_worst_case(self._statement, self._search, effort)
+            if evidence and self._is_refuted_by(evidence):
+                plainer = partial(by_formulas, self._statement, evidence["point"], self._search)
+                units = min(_ASIDE_WORK / 2, work_left() - 1)
+                self._is_refuted_by(self._guarded(units, plainer, "formula in place of a table"))
+            return bool(evidence)
 
         has_functions = any(map(is_function, self._statement.variables))
         return [_Stage("worst case", refute, effort, share)] if has_functions else []

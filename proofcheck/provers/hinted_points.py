@@ -26,6 +26,7 @@ from .work import MILLION, within, work_left
 from .worst_case import find_worst_case
 
 Evidence = dict[str, Any]
+_PLAIN = ("dim", "real", "integer")
 _WORK_ON_A_HYPOTHESIS = MILLION / 4
 
 
@@ -54,9 +55,23 @@ def hinted_refutation(
     return None
 
 
+def by_formulas(statement: Statement, point: dict[str, str], search: Search) -> Evidence | None:
+    """A counterexample that is easier to picture than one with tables, at the same scalars."""
+    scalars = [x.data[0] for x in statement.variables if x.is_scalar and x.data[1] in _PLAIN]
+    if not scalars:
+        return None
+    line = "try " + ", ".join(f"{name} = {point[name]}" for name in scalars)
+    trial = _Try(statement, PartialPoint(line, statement), search, may_use_tables=False)
+    answer = trial.run(Effort.NORMAL)
+    return answer if isinstance(answer, dict) else None
+
+
 class _Try:
-    def __init__(self, statement: Statement, point: PartialPoint, search: Search) -> None:
+    def __init__(
+        self, statement: Statement, point: PartialPoint, search: Search, may_use_tables: bool = True
+    ) -> None:
         self._statement, self._point, self._search = statement, point, search
+        self._may_use_tables = may_use_tables
         # These stay variables, for the search knows how to show the classes of a variable.
         self._functions = {x: point.sized(x) for x in point.values if is_function(x)}
 
@@ -68,7 +83,11 @@ class _Try:
         hinted = tuple((there, self._point.values[x]) for x, there in self._functions.items())
         found = find_counterexample(rest, search, effort, 0.7 * work_left(), hinted)
         evidence = found.evidence
-        if not (evidence or hinted) and any(map(is_function, rest.variables)):
+        if (
+            self._may_use_tables
+            and not (evidence or hinted)
+            and any(map(is_function, rest.variables))
+        ):
             evidence = find_worst_case(rest, search, Effort.QUICK)
         if evidence:
             return {**evidence, "point": self._whole(rest, evidence["point"])}

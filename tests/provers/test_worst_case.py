@@ -38,5 +38,8 @@ def test_the_dimension_is_the_least(name, size):
     assert worst_case(SLIPPED[name])["point"]["n"] == size
 
 
-def test_the_search_reaches_it():
-    assert decide(SLIPPED["halpern"], 30).verdict == "refuted"
+@pytest.mark.parametrize(("name", "has_table"), [("forward_step", True), ("proximal_point", False)])
+def test_the_search_gives_a_table_only_where_no_formula_serves(name, has_table):
+    result = decide(SLIPPED[name], 30)
+    assert result.verdict == "refuted"
+    assert ("tables" in result.certificate["evidence"]) == has_table

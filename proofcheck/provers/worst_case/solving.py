@@ -136,7 +136,7 @@ class System:
 
     def _rounded(self, factor: Array, values: Array, dimension: int) -> Iterator[Solution]:
         """On the coarsest grid that will do, turned so that early vectors have few coordinates."""
-        factor = np.linalg.qr(factor, mode="r")
+        factor = np.asarray(np.linalg.qr(factor, mode="r"))
         factor *= np.where(np.diag(factor) < 0, -1, 1)[:, None]
         factor = np.pad(factor, ((0, dimension - len(factor)), (0, 0)))
         for q in _DENOMINATORS:
@@ -159,7 +159,7 @@ def _needed(matrix: Array) -> list[int]:
     """The columns that later ones cannot make up for. Zero will do for the other unknowns, which
     puts a minimizer at the origin, and its value at 0."""
     kept: list[int] = []
-    small = np.linalg.qr(matrix, mode="r") if matrix.size else matrix
+    small = np.asarray(np.linalg.qr(matrix, mode="r")) if matrix.size else matrix
     for column in reversed(range(matrix.shape[1])):
         if (linalg.svdvals(small[:, [column, *kept]]) > 1e-9).sum() > len(kept):
             kept.insert(0, column)
