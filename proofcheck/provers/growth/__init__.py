@@ -8,13 +8,13 @@ the same way.
 At that index each term gets a size exp(E) from above or below, by one lemma of
 `library/growth.claims` for each operator (`sizes.py`). An order holds if one summand of its gap
 outgrows those of the other sign. That compares exponents, and ends at combinations of k, log(k),
-log(log(k)) and so on, where the first coefficient decides (`orders.py`). Only the signs of constants
-go to the other theories, so parameters may be symbolic.
+log(log(k)) and so on, where the first coefficient decides (`orders.py`). Only the signs of
+constants go to the other theories, so parameters may be symbolic.
 
 A sequence with a(k + 1) <= f(k)*a(k) + h(k) is compared by induction with a power or a geometric
 sequence (`comparison.py`). That gives the lemmas of Chung, "On a stochastic approximation method"
 (1954), up to their constants.
 
-Summands cancel as rational functions do. A second try expands powers, `log` and `exp` to first order
-(`expansions.py`); a difference of higher order gets too large a size.
+Summands cancel as rational functions do. A second try expands powers, `log` and `exp` to first
+order (`expansions.py`); a difference of higher order gets too large a size.
 """

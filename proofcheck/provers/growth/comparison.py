@@ -165,7 +165,7 @@ def _compared(opened: Opened, goal: Term) -> bool:
 
 
 def _by_induction(proof: Proof, goal: Term, late: Term, start: Term, least: Term) -> bool:
-    """`late` says that a >= 0, that g > 0, and that a step keeps a <= M*g if M is at least `least`."""
+    """`late` says that a >= 0, that g > 0, and that a step keeps a <= M*g for M >= `least`."""
     k = fresh("integer")
     value, rate = (apply(side, k) for side in goal.args)
     first, first_rate = (apply(side, start) for side in goal.args)
