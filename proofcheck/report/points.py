@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 from typing import Any, NamedTuple
 
 from ..kernel.errors import KernelError
@@ -61,23 +62,35 @@ def read_point(statement: Statement, evidence: Mapping[str, Any]) -> Point:
 
 def point_lines(statement: Statement, evidence: Mapping[str, Any], failing: Term) -> list[str]:
     point, tables = read_point(statement, evidence), evidence.get("tables", {})
-    plain, functions, stepped = [], [], []
+    plain, functions, stepped = [], [], iterates(statement, point, failing)
     for x in _relevant(statement):
         name, text = x.data[0], evidence["point"][x.data[0]]
         if is_function(x) and text in tables:
             functions += table_lines(x, tables[text])
         elif is_function(x):
             functions.append(formula_line(x, point.values[x], evidence))
-        elif x.data[1] == "sequence" and _follows_a_function(statement, x, point.values[x]):
-            stepped.append(name)
-        else:
+        elif name not in stepped:
             plain.append(f"{name} = {text}")
-    if functions or stepped:
+    rows = (_iterates_line(name, values) for name, values in stepped.items())
+    return [*[f"at {', '.join(plain)}"] * bool(plain), *functions, *rows]
+
+
+def iterates(statement: Statement, point: Point, failing: Term) -> dict[str, dict[int, Matrix]]:
+    """The first and last terms of each sequence that a function drives."""
+    relevant = _relevant(statement)
+    sequences = (x for x in relevant if x.data[1] == "sequence")
+    names = [x.data[0] for x in sequences if _follows_a_function(statement, x, point.values[x])]
+    if names or any(map(is_function, relevant)):
         lets = statement.names.meanings.items()
-        stepped += [n for n, let in lets if isinstance(let, Let) and let.step is not None]
-    last = max(_horizons(failing, point), default=1)
-    iterates = (_iterates(statement, name, point, last) for name in stepped)
-    return [*[f"at {', '.join(plain)}"] * bool(plain), *functions, *filter(None, iterates)]
+        names += [name for name, let in lets if isinstance(let, Let) and let.step is not None]
+    last = max(_horizons(failing, point), default=1) if names else 0
+    shown = sorted({*range(min(_FIRST, last + 1)), *range(max(0, last + 1 - _LAST), last + 1)})
+    found: dict[str, dict[int, Matrix]] = {}
+    for name, k in product(names, shown):
+        with suppress(KernelError):
+            value = point.value(statement.names.term(f"{name}({k})"))
+            found.setdefault(name, {})[k] = value
+    return found
 
 
 def _relevant(statement: Statement) -> list[Term]:
@@ -108,13 +121,11 @@ def _horizons(formula: Term, point: Point) -> Iterator[int]:
                     yield int(last)
 
 
-def _iterates(statement: Statement, name: str, point: Point, last: int) -> str:
-    shown = sorted({*range(min(_FIRST, last + 1)), *range(max(0, last + 1 - _LAST), last + 1)})
+def _iterates_line(name: str, values: Mapping[int, Matrix]) -> str:
     texts = []
-    for k in shown:
-        with suppress(KernelError):
-            value = matrix_text(point.value(statement.names.term(f"{name}({k})")))
-            texts += ["..."] * (k > 0 and k - 1 not in shown) + [f"{name}({k}) = {value}"]
+    for k, value in values.items():
+        is_after_a_gap = k > min(values) and k - 1 not in values
+        texts += ["..."] * is_after_a_gap + [f"{name}({k}) = {matrix_text(value)}"]
     return ", ".join(texts)
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from kernel.writing import refutation
 
 from proofcheck.claims.reader import read_file, read_text
 from proofcheck.kernel.certificate import read_certificate
@@ -47,10 +48,20 @@ def test_a_function_that_only_bounds_its_constant_is_declared():
     assert "$h" not in text
 
 
+def test_a_sequence_that_a_function_drives_is_given_by_its_terms():
+    lines = ["function f : 1", "sequence x", "show x(2) = f(x(0))"]
+    point = {"f": "y -> 2*y", "x": "k -> recurrence(2*p, t, p, 0, 1, max(k, 0))"}
+    certificate = refutation(" | ".join(lines), point)
+    (claim,) = read_text("\n    ".join(["claim c:", *lines]))
+    text = section(Result(claim, "refuted", certificate), "c")
+    assert "x( 2 ) = 4" in text
+    assert "recurrence" not in text
+
+
 def test_declarations_in_words():
     text = section(results()[0], "c")
     assert (
-        r"$f \colon \mathbb{R}^{n} \to \mathbb{R}$ be $\mu$-strongly convex and $L$-smooth" in text
+        r"$f : \mathbb{R}^{n} \to \mathbb{R}$ be $\mu$-strongly convex and $L$-smooth" in text
     )
     assert r"$C \subseteq \mathbb{R}^{n}$ be non-empty, closed and convex" in text
     assert r"$B$ be a sequence in $\mathbb{R}^{n \times m}$" in text

@@ -11,7 +11,7 @@ from ...kernel.numerics.matrices import Matrix
 from ...printing import Printer
 from ..counterexample import Failure, failure, matrix_text
 from ..functions import TABLES, marked_formula
-from ..points import read_point
+from ..points import iterates, read_point
 from .page import Page, is_short, listed
 from .typeset import Typesetter, parsed, position
 from .widths import MATRIX, width
@@ -33,15 +33,18 @@ def write_counterexample(
     found = failure(certificate)
     page.paragraph(r"\emph{Counterexample.}")
     functions = [x for x in found.statement.variables if is_function(x) and x.data[0] in used]
-    others = used - {x.data[0] for x in functions}
-    _write_point(page, {name: text for name, text in found.point.items() if name in others}, setter)
     evidence = certificate["evidence"]
-    values = read_point(found.statement, evidence).values if functions else {}
+    point = read_point(found.statement, evidence)
+    stepped = iterates(found.statement, point, found.formula)
+    others = used - {x.data[0] for x in functions} - stepped.keys()
+    _write_point(page, {name: text for name, text in found.point.items() if name in others}, setter)
     for x in functions:
         if table := evidence.get("tables", {}).get(found.point[x.data[0]]):
             _write_table(page, x.data[0], table, setter)
         else:
-            _write_formula(page, x, marked_formula(x, values[x], evidence), setter)
+            _write_formula(page, x, marked_formula(x, point.values[x], evidence), setter)
+    for name, values in stepped.items():
+        _write_iterates(page, name, values, setter)
     if found.undefined is not None:
         page.say("Then this term is undefined:")
         page.display(setter.term(found.undefined))
@@ -61,7 +64,9 @@ def write_counterexample(
 def _write_point(page: Page, point: Mapping[str, str], setter: Typesetter) -> None:
     values = []
     for name, text in point.items():
-        index, arrow, body = text.rpartition("->")
+        index, arrow, body = text.partition("->")
+        if not arrow or not index.strip().isidentifier():
+            arrow, body = "", text
         head = setter.node(parsed(f"{name}({index})" if arrow else name))
         inner = setter.binding(index.strip(), "integer") if arrow else setter
         values.append([head, f"= {inner.node(parsed(body))}"])
@@ -78,6 +83,15 @@ def _write_formula(page: Page, x: Term, marked: str, setter: Typesetter) -> None
     pieces = marked.split("`")
     pieces[1::2] = [f"${inner.node(parsed(text))}$" for text in pieces[1::2]]
     page.say(f"Here {''.join(pieces)}.")
+
+
+def _write_iterates(
+    page: Page, name: str, values: Mapping[int, Matrix], setter: Typesetter
+) -> None:
+    links = {k: link for k, value in values.items() if (link := _link(value, setter))}
+    if chains := [[setter.node(parsed(f"{name}({k})")), link] for k, link in links.items()]:
+        page.say(f"The sequence ${setter.symbols[name]}$ has")
+        page.chains([[r", \allowbreak \ ".join(map(" ".join, chains))]])
 
 
 def _value_at(name: str, point: str, setter: Typesetter) -> str:

@@ -163,7 +163,7 @@ def _declared(keyword: str, rest: str, variable: Term, setter: Typesetter) -> tu
     elif keyword in ("function", "map"):
         values, points = (setter.space((size, 1)) for size in variable.shape)
         qualities = listed(_classes(rest, setter))
-        text = rf" \colon {points} \to {values}$" + f" be {qualities}" * bool(qualities)
+        text = rf" : {points} \to {values}$" + f" be {qualities}" * bool(qualities)
     else:
         words = rest.partition(":")[2].rpartition("]")[2].split(",")[1:]
         qualities = listed([word.strip() for word in words])
