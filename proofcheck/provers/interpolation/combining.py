@@ -19,6 +19,7 @@ from .table import Table
 from .writing import Writer
 
 _MOST_UNKNOWNS = 8
+_MANY_FACTS = 50  # then one exact solution costs less than choosing among them
 _TWO = number(2)
 
 
@@ -80,6 +81,8 @@ class Combination:
         if only_products:
             return False
         selection = Selection(table, table.targets[0], samples)
+        if len(everything) > _MANY_FACTS and selection.suffices(everything) and solve(everything):
+            return True
         simplest = selection.fewest(everything)
         if simplest is None or solve(simplest):
             return simplest is not None

@@ -8,6 +8,7 @@ from itertools import product
 
 from ...kernel.language.binding import apply
 from ...kernel.language.terms import (
+    ONE,
     OPERATORS,
     TAKES_FUNCTION,
     ZERO,
@@ -21,7 +22,7 @@ from ...kernel.language.terms import (
     subterms,
 )
 from ..dispatch import ORDERS
-from ..matching import Instance, Lemma, is_quick
+from ..matching import Instance, Lemma, facts_about, is_quick, settling
 from ..matching.tags import Entry, is_proved, tagged
 from ..proof import Proof
 from . import classes
@@ -30,13 +31,14 @@ from .gradients import gradient_equation
 from .unrolling import INDEXED, opened, unrolled
 
 CALLS = ("call", "grad", "prox", "least_subgradient")
+PIECEWISE = ("min", "max", "abs")
 _FEW_POINTS = 4  # with more, a class gives only its strongest inequality
 _MOST_POINTS = 14
 _ROUNDS = 3
 
 
 def has_function(term: Term) -> bool:
-    return any(map(is_function, term.free))
+    return any(map(is_function, term.free)) or any(t.op == "grad" for t in subterms(term))
 
 
 def is_about_parameters(term: Term) -> bool:
@@ -68,6 +70,8 @@ class Gathering:
         functions = (x for term in (*terms, *formulas) for x in term.free if is_function(x))
         # On a line or in a plane the entries of the points are scalars, like the parameters.
         self.has_scalar_points = any(isinstance(input_shape(f)[0], int) for f in functions)
+        named = (t for term in terms for t in subterms(term) if t.op == "var" and t.is_scalar)
+        self._numbers = [x for x in named if x.data[1] == "real"][:_FEW_POINTS]
         for term in terms:
             self._register(term)
         self._take_all(map(Lemma, formulas))
@@ -117,9 +121,19 @@ class Gathering:
                 if part.op == "grad" and part.args[0].op == "lambda":
                     if equation := gradient_equation(self.proof, part):
                         self._take_all([Lemma(equation)])
+            elif part.op in PIECEWISE and part not in self.seen:
+                self.seen.add(part)
+                self._take_piecewise(part)
             elif part.op in ("var", *INDEXED) and not (is_function(part) or part.is_scalar):
                 if part.op != "var" or part.data[1] == "real":
                     self._vectors[part] = None
+
+    def _take_piecewise(self, term: Term) -> None:
+        if value := settling(self.proof, term):
+            self.equations.add(value)
+        elif not is_about_parameters(term):
+            facts = facts_about(self.proof, "atom", term)
+            self._take_all(fact for fact in facts if fact.formula.op in ORDERS)
 
     def _take_all(self, lemmas: Iterable[Lemma]) -> None:
         for lemma in lemmas:
@@ -168,7 +182,7 @@ class Gathering:
     def _take_universal(self, lemma: Lemma) -> None:
         variables, body = opened(lemma.formula)
         is_over_points = all(
-            y.data[1] == "real" and y.shape[1] == 1 and (self.has_scalar_points or not y.is_scalar)
+            y.data[1] == "real" and y.shape[1] == 1 and (has_function(body) or not y.is_scalar)
             for y in variables
         )
         if is_over_points and len(variables) <= 2 and body.op != "defined":
@@ -300,6 +314,8 @@ class Gathering:
         if not called:
             points += self._vectors
         points = self._distinct(points)[:_MOST_POINTS]
+        if not self.has_scalar_points:
+            points += self._step_sizes() if any(y.is_scalar for y in variables) else []
         found = []
         for chosen in product(*([x for x in points if x.shape == y.shape] for y in variables)):
             formula, guards = general.formula, list[Term]()
@@ -311,6 +327,12 @@ class Gathering:
                 justify = partial(self._specialise, general, reasons, chosen)
                 found.append(Lemma(formula, justify))
         return found
+
+    def _step_sizes(self) -> list[Term]:
+        """For a premise over all reals, such as that a line search is exact."""
+        constants = (r.args[1] for r in self.relations if r.op == "smooth")
+        steps = [ONE / c for c in constants if self.proof.scope.is_defined(ONE / c)]
+        return list(dict.fromkeys([ZERO, ONE, *steps, *self._numbers]))
 
     def _specialise(self, general: Lemma, reasons: list[Lemma], points: Sequence[Term]) -> bool:
         is_known = classes.all_shown(self.proof, [general, *reasons])

@@ -13,21 +13,37 @@ from ...kernel.language.terms import (
     Term,
     gap,
     make,
+    negation,
     subterms,
 )
 from ..dispatch import Head, Stage
+from ..matching import open_cases
 from ..proof import Effort, Method, Proof
+from ..work import within, work_left
 from .combining import Combination, Pole
 from .equations import is_shown
 from .gathering import Gathering, has_function, is_about_parameters
 from .gradients import gradient_equation
 from .unrolling import INDEXED
 
+_MOST_PIECES = 3
+
 
 def prove_order(proof: Proof, goal: Term) -> bool:
     if not (_concerns_classes(proof, goal) and proof.define(goal)):
         return False
-    return any(prove_from(known, goal) for known in _gatherings(proof, goal))
+
+    def directly() -> bool:
+        return any(prove_from(known, goal) for known in _gatherings(proof, goal))
+
+    pieces = [term for term in subterms(goal) if term.op in ("min", "max")]
+    splits = [case for term in pieces for case in open_cases(proof, term)]
+    splits = [c for c in splits if not any(proof.holds(s) for s in (c, negation(c)) if s)]
+    if not splits or len(pieces) > _MOST_PIECES:
+        return directly()
+    return bool(within(work_left() / 5, partial(proof.attempt, directly))) or proof.cases(
+        splits[0], goal, lambda case: prove_order(case, goal)
+    )
 
 
 def prove_equation(proof: Proof, goal: Term) -> bool:

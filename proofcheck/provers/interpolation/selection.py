@@ -40,10 +40,8 @@ class Selection:
 
     def fewest(self, order: Sequence[int]) -> list[int] | None:
         """A choice with none to spare, which prefers the facts that come first."""
-        if not self._values.size:
-            return None
-        while self._suffices(order):
-            chosen = [] if self._suffices([]) else self._needed([], list(order), False)
+        while self.suffices(order):
+            chosen = [] if self.suffices([]) else self._needed([], list(order), False)
             others = (s for s in self._spread if s not in self._hard)
             failing = next((s for s in others if not self._suffices_at(chosen, s)), None)
             if failing is None:
@@ -52,7 +50,7 @@ class Selection:
         return None
 
     def _needed(self, kept: list[int], open_: list[int], has_grown: bool) -> list[int]:
-        if has_grown and self._suffices(kept):
+        if has_grown and self.suffices(kept):
             return []
         if len(open_) <= 1:
             return open_
@@ -60,8 +58,8 @@ class Selection:
         later = self._needed(kept + first, second, True)
         return self._needed(kept + later, first, bool(later)) + later
 
-    def _suffices(self, chosen: Sequence[int]) -> bool:
-        return all(self._suffices_at(chosen, sample) for sample in self._hard)
+    def suffices(self, chosen: Sequence[int]) -> bool:
+        return bool(self._values.size) and all(self._suffices_at(chosen, s) for s in self._hard)
 
     def _suffices_at(self, chosen: Sequence[int], sample: int) -> bool:
         """The unknowns are the multipliers and then a margin, which every eigenvalue exceeds."""

@@ -78,7 +78,8 @@ class Table:
         """A length that is not just squared is a parameter, which its square ties to the vector."""
         equations = self._equations
         for _ in range(2):
-            for atom in (a for target in targets for a in equations.value(target).atoms()):
+            atoms = [a for target in targets for a in equations.value(target).atoms()]
+            for atom in (*atoms, *sorted(self._in_step_sizes())):
                 if equations.is_length(atom) and atom not in equations.kept_lengths:
                     equations.keep_length(atom)
         squares = map(equations.square_of, equations.kept_lengths)
@@ -107,6 +108,7 @@ class Table:
         operator = self._equations.operator
         atoms = sorted({atom for value in (*goals, *values) for atom in value.atoms()})
         below = {atom for goal in goals for atom in _below(goal)}
+        below |= self._in_step_sizes()
         linear = {a for a in atoms if operator(a) == "inner"} | set(self._scalar_vectors)
         linear -= below
         calls = {a for a in atoms if operator(a) in CALLS} - linear - below
@@ -118,12 +120,21 @@ class Table:
         kept = self._equations.kept_lengths
         linear |= {a for a in atoms if self._equations.is_length(a) and a not in kept}
         plain = [a for a in atoms if operator(a) in (*INDEXED, "var", "inf", "sup", "trace")]
+        piecewise = (a for a in atoms if operator(a) in ("min", "max") and a not in below)
+        linear |= {a for a in piecewise if not is_about_parameters(self._ring.atom_term(a))}
         for atom in sorted(plain, key=lambda a: operator(a) == "var"):
             mine = [value for value in (*goals, *values) if atom in value.atoms()]
             if atom not in linear and all(_is_alone(value, atom, linear) for value in mine):
                 if not self._is_tied(atom) and any(linear & set(v.atoms()) for v in mine):
                     linear.add(atom)
         return linear
+
+    def _in_step_sizes(self) -> set[int]:
+        points = (point for points in self._known.points.values() for point in points)
+        cells = (cell for point in points for cell in self._equations.cells(point))
+        return {
+            atom for cell in cells if () not in cell for c in cell.values() for atom in c.atoms()
+        }
 
     def _is_tied(self, atom: int) -> bool:
         premises = (p for p in self._known.proof.premises() if p.op == "=")
