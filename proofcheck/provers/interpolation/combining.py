@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from functools import partial
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ from .writing import Writer
 _MOST_UNKNOWNS = 8
 _MANY_FACTS = 50  # then one exact solution costs less than choosing among them
 _TWO = number(2)
+# The signs of multipliers are goals about parameters, even where those are lengths or values.
+is_asking_signs = ContextVar("is_asking_signs", default=False)
 
 
 class Pole(NamedTuple):
@@ -118,8 +121,12 @@ class Combination:
         if samples is None or not all(is_shown(proof, table.facts[index]) for index in chosen):
             return False
         writer = Writer(proof, blocks, samples, ties, partial(self._finish, table, free))
-        if writer.conclude_from(goal, solved):
-            return True
+        token = is_asking_signs.set(True)
+        try:
+            if writer.conclude_from(goal, solved):
+                return True
+        finally:
+            is_asking_signs.reset(token)
         facts = frozenset(table.facts[index].formula for index in chosen)
         self.poles += [Pole(term, facts) for term in writer.poles]
         return False

@@ -20,7 +20,7 @@ from ..dispatch import Head, Stage
 from ..matching import open_cases
 from ..proof import Effort, Method, Proof
 from ..work import within, work_left
-from .combining import Combination, Pole
+from .combining import Combination, Pole, is_asking_signs
 from .equations import is_shown
 from .gathering import Gathering, has_function, is_about_parameters
 from .gradients import gradient_equation
@@ -89,6 +89,8 @@ def prove_gradient_defined(proof: Proof, goal: Term) -> bool:
 
 
 def _concerns_classes(proof: Proof, goal: Term) -> bool:
+    if is_asking_signs.get():
+        return False
     if has_function(goal):
         return True
     is_own_goal = all(g is goal or g.op == "forall" for _, g in proof.search.open_goals)

@@ -68,9 +68,13 @@ class Table:
         if premise.op not in (*ORDERS, "=", "!=") or not premise.args[0].is_scalar:
             return False
         atoms = self._ring.ratio(gap(premise)).atoms()
-        is_kept = self._equations.kept_lengths.__contains__
-        lengths = filter(self._equations.is_length, atoms)
-        return self.linear.isdisjoint(atoms) and all(map(is_kept, lengths))
+        return self.linear.isdisjoint(atoms) and not any(map(self._is_loose_length, atoms))
+
+    def _is_loose_length(self, atom: int) -> bool:
+        is_loose = self._equations.is_length(atom) and atom not in self._equations.kept_lengths
+        return is_loose and (
+            self._known.has_scalar_points or not is_about_parameters(self._ring.atom_term(atom))
+        )
 
     # Which atoms are linear
 
@@ -117,8 +121,7 @@ class Table:
             if sum(e for a, e in powers if a in linear or operator(a) in CALLS) > 1:
                 calls -= {atom for atom, _ in powers}
         linear |= calls
-        kept = self._equations.kept_lengths
-        linear |= {a for a in atoms if self._equations.is_length(a) and a not in kept}
+        linear |= set(filter(self._is_loose_length, atoms))
         plain = [a for a in atoms if operator(a) in (*INDEXED, "var", "inf", "sup", "trace")]
         piecewise = (a for a in atoms if operator(a) in ("min", "max") and a not in below)
         linear |= {a for a in piecewise if not is_about_parameters(self._ring.atom_term(a))}
