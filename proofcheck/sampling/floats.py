@@ -44,6 +44,8 @@ def shape_of(term: Term, sizes: Mapping[str, int]) -> tuple[int, int]:
         for axis in term.shape
     )
     return rows, columns
+
+
 ASYMPTOTIC = ("eventually", "big_o", "little_o")
 
 
@@ -250,14 +252,18 @@ class Floats:
             return self._at(function, np.full((1, 1, 1), index))
 
         def ratio(index: float) -> Array:
-            pairs = ([at(f, k)._value(f.args[-1]) for f in formula.args] for k in (index, index + 1))
+            pairs = (
+                [at(f, k)._value(f.args[-1]) for f in formula.args] for k in (index, index + 1)
+            )
             sizes = ((arrays.largest(small), arrays.largest(large)) for small, large in pairs)
             return np.asarray(np.maximum(*(np.where(a == 0, 0, a / b) for a, b in sizes)))
 
         def guess(near: float, far: float) -> Array:
             function = formula.args[0]
             if formula.op == "eventually":
-                return np.minimum(*(at(function, near + i)._margin(function.args[1]) for i in (0, 1)))
+                return np.minimum(
+                    *(at(function, near + i)._margin(function.args[1]) for i in (0, 1))
+                )
             early, late = ratio(near), ratio(far)
             allowed = early * (1.5 if formula.op == "big_o" else 0.8)
             return np.where(late == 0, 1, (allowed - late) / (allowed + late))

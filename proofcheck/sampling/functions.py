@@ -38,10 +38,16 @@ class Realisation:
     `is_probed`: then one that speaks of every point was only taken at a few, along the first axis.
     """
 
-    def __init__(self, members: Mapping[Term, Member], hypotheses: Sequence[Term]) -> None:
+    def __init__(
+        self,
+        members: Mapping[Term, Member],
+        hypotheses: Sequence[Term],
+        given: Mapping[Term, Term] | None = None,
+    ) -> None:
         self.members, self.is_probed = members, False
         self.uses: list[Use] = []  # they give the classes, gradients and proximal points
-        self._pinning = Pinning(hypotheses, members)
+        self._pinning = Pinning(() if given else hypotheses, members)
+        self._pinning.formulas |= given or {}
         own = (p for member in members.values() for p in member.parameters.values())
         self.parameters = [*(p for p in own if p.op == "var"), *self._pinning.firsts.values()]
         self._conditions: list[Term] = []
@@ -201,7 +207,10 @@ def _is_idle(condition: Term) -> bool:
 
 
 def realisations(
-    variables: Sequence[Term], hypotheses: Sequence[Term], hinted: Sequence[tuple[Term, Term]] = ()
+    variables: Sequence[Term],
+    hypotheses: Sequence[Term],
+    hinted: Sequence[tuple[Term, Term]] = (),
+    given: Mapping[Term, Term] | None = None,
 ) -> Iterator[Realisation]:
     """The plainest first. None if there is neither a function nor a pinned sequence."""
     functions = [x for x in variables if is_function(x) and x not in dict(hinted)]
@@ -213,6 +222,6 @@ def realisations(
         members = {x: Member(x, *kind) for x, (_, kind) in zip(functions, choice, strict=True)}
         members |= {x: Formula(x, value) for x, value in hinted}
         with suppress(Unfit):
-            realisation = Realisation(members, hypotheses)
+            realisation = Realisation(members, hypotheses, given)
             if members or realisation.sequences:
                 yield realisation

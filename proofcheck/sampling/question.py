@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
 
-from ..kernel.language.binding import apply, fresh, substitute
+from ..kernel.language.binding import apply, bind, fresh, substitute
 from ..kernel.language.domains import necessary
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import (
@@ -108,10 +108,13 @@ class Question:
             chosen += level[-most:]
         return [dict.fromkeys(names, 1) | dict(zip(free, s, strict=True)) for s in chosen]
 
-    def realised(self) -> list[Question]:
-        """The question for each choice of families, or itself if it needs none."""
+    def realised(self, given: Mapping[Term, Term] | None = None) -> list[Question]:
+        """The question for each choice of families, or itself if it needs none.
+
+        `given` has formulas for sequences, which are then not pinned by the hypotheses.
+        """
         statement, found = self.statement, []
-        for each in realisations(statement.variables, statement.hypotheses, self.hinted):
+        for each in realisations(statement.variables, statement.hypotheses, self.hinted, given):
             with suppress(Unfit):
                 goal, *guards = map(each.plain, (self.goal, *self.guards))
                 helpers = (*self.helpers, *each.parameters)
@@ -120,6 +123,14 @@ class Question:
             if len(found) == _MOST_FAMILIES:
                 break
         return found if found or any(map(is_function, statement.variables)) else [self]
+
+    def at_rest(self) -> list[Question]:
+        """With sequences of vectors that are zero, as an algorithm is at its solution. That meets
+        most hypotheses on all the iterates, with no induction to show it."""
+        k = fresh("integer")
+        sequences = (x for x in self.variables if x.data[1] == "sequence" and not x.is_scalar)
+        still = {x: bind([k], zeros(x.shape)) for x in sequences}
+        return self.realised(still)[:1] if still else []
 
     def is_faithful(self, sizes: Mapping[str, int]) -> bool:
         """Whether floats can vouch for the hypotheses: probes cover a line, but not a plane."""

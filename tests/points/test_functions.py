@@ -39,8 +39,8 @@ def test_a_false_theorem_is_refuted_in_words(name):
     assert ("low = " in text) == any("low)" in line for line in FALSE[name])
 
 
-@pytest.mark.parametrize("name", ["polyak_lojasiewicz_too_fast", "proximal_too_tight"])
-def test_a_hypothesis_on_every_point_has_an_example(name):
+@pytest.mark.parametrize("name", ["polyak_lojasiewicz_too_fast", "heavy_ball_descends"])
+def test_a_hypothesis_on_every_point_or_index_has_an_example(name):
     statement = Statement(FALSE[name])
     check_point(Checker(RULES), statement, find_example(statement, Search(METHODS), MILLION))
 

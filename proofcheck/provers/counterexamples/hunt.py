@@ -56,7 +56,7 @@ class Hunt:
     def run(self, effort: Effort) -> None:
         self._patience = (3, 12, 30)[effort]
         for asked in self._asked:
-            for question in asked.realised():
+            for question in (*(asked.at_rest() if asked.goal is FALSE else ()), *asked.realised()):
                 self._questions.append(question)
                 self._passed[question] = self._passed[asked]
         for question, sizes, method in self._attempts(effort):

@@ -28,6 +28,9 @@ def use_lemmas(
     for use in realisation.uses:
         given = {name: substitute(value, values, sizes) for name, value in use.values.items()}
         axes = {name: resized(axis, sizes) for name, axis in use.sizes.items()}
+        with_gradients = [c for c in use.conditions if not c.free.isdisjoint(realisation.members)]
+        if not _Steps({}).shown(proof, substitute(make("and", *with_gradients), values, sizes)):
+            return False
         if not proof.textbook(use.lemma, **axes, **given):
             return False
     return True
@@ -63,6 +66,8 @@ class _Steps:
             return True
         if goal.op == "and":
             return all(self.shown(proof, part) for part in goal.args)
+        if goal.op in COMPARISONS and not goal.free and proof.step("evaluate", goal, laws(proof)):
+            return True
         if goal.op == "forall":
             return proof.generalise(goal, self.shown)
         if not _are_in_range(proof, goal):
