@@ -14,6 +14,7 @@ from .loewner import methods as loewner
 from .norms import methods as norms
 from .polynomials import methods as polynomials
 from .potentials import methods as potentials
+from .sums import methods as sums
 from .transcendental import methods as transcendental
 
 _THEORIES = (
@@ -24,6 +25,7 @@ _THEORIES = (
     entries.METHODS,
     potentials.METHODS,
     classes.METHODS,
+    sums.METHODS,
     induction.METHODS,
     matching.METHODS,
     transcendental.METHODS,

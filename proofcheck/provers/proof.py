@@ -363,7 +363,7 @@ class Proof:
     ) -> str | None:
         """The first variable whose value is not shown to be defined. A function must be so
         everywhere, and a sequence only where the statement reads it."""
-        terms, sizes = _meanings(statement, values)
+        terms, sizes = meanings(statement, values)
         whole = make("and", *statement.hypotheses, *statement.conclusions)
         for x, value in sorted(terms.items(), key=lambda pair: pair[1].op == "lambda"):
             needed = is_total(value) if value.op == "lambda" else make("defined", value)
@@ -484,7 +484,7 @@ def _truncate(table: dict[Any, Any], length: int) -> None:
         table.popitem()
 
 
-def _meanings(
+def meanings(
     statement: Statement, values: Mapping[str, Term | Axis]
 ) -> tuple[dict[Term, Term], dict[str, Axis]]:
     """The values by variable, and the sizes that are given or that their shapes imply."""
@@ -506,7 +506,7 @@ def instantiated(
     statement: Statement, values: Mapping[str, Term | Axis]
 ) -> tuple[dict[str, Term | str], Term, Term]:
     """The `with` of a step, and the statement's hypotheses and conclusion at those values."""
-    terms, sizes = _meanings(statement, values)
+    terms, sizes = meanings(statement, values)
     given: dict[str, Term | str] = {
         declared.data[0]: terms.get(declared) or axis_text(sizes[declared.data[0]])
         for declared in statement.variables
