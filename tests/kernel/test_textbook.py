@@ -167,6 +167,35 @@ def test_every_axiom_with_a_quantified_hypothesis_has_a_test_of_its_own():
     assert all(f"test_{name}" in globals() for name in names)
 
 
+def by_series_axiom(name, *lines, **given):
+    text = " | ".join(["sequence a | integer N", *lines])
+    return by("textbook", text, name=name, with_={"m": "1", "a": "k -> a(k)", **given})
+
+
+def test_series_at_most():
+    def record(signs=1, sums=1, relation="<="):
+        return by_series_axiom(
+            "series_at_most",
+            f"assume a(k) >= 0 for k >= {signs}",
+            f"assume sum(a(k), k, 1, n) <= 2 for n >= {sums}",
+            f"show sum(a(k), k, 1, oo) {relation} 2",
+            B="2",
+        )
+
+    accept(record())
+    reject(record(relation="<"), "what it shows")
+    reject(record(signs=2), "hypothesis 1")
+    reject(record(sums=2), "hypothesis 2")
+
+
+def test_partial_sum_below_series():
+    signs, summable = "assume a(k) >= 0 for k >= 1", "assume sum(a(k), k, 1, oo) <= 2"
+    below = "show sum(a(k), k, 1, N) <= sum(a(k), k, 1, oo)"
+    accept(by_series_axiom("partial_sum_below_series", signs, summable, below, n="N"))
+    reject(by_series_axiom("partial_sum_below_series", summable, below, n="N"), "hypothesis 1")
+    reject(by_series_axiom("partial_sum_below_series", signs, below, n="N"), "hypothesis 2")
+
+
 def by_limit_axiom(name, text, a="k -> a(k)"):
     given = {"n": "1", "m": "1", "a": a, "L": "2"}
     return by("textbook", f"sequence a | {text}", name=name, with_=given)

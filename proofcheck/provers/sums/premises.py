@@ -90,7 +90,7 @@ def by_spelling(proof: Proof, goal: Term, solve: Solver) -> Guesses:
         equations = [make("=", whole, spelling.of(whole)) for whole in stated]
         news = [x for x in equations if x.args[0] is not x.args[1] and not proof.holds(x)]
         if news and (sums_in(*proof.premises()) or len(news) < len(stated)):
-            yield lambda: any([noted(proof, x, solve) for x in news]) and solve(proof, goal)
+            yield lambda: sum(noted(proof, x, solve) for x in news) > 0 and solve(proof, goal)
 
 
 def by_subtracting(proof: Proof, goal: Term, solve: Solver) -> Guesses:

@@ -67,7 +67,7 @@ def by_swapping(proof: Proof, goal: Term, solve: Solver) -> Guesses:
         reading = read(proof, summand_of(whole, j))
         if len(reading.parts) != 1 or reading.rest is not zeros(whole.shape):
             continue
-        (weight, inner), (low, high) = reading.parts[0], whole.args[1:]
+        (weight, inner), low = reading.parts[0], whole.args[1]
         first, last = inner.args[1:]
         lead = distance(proof, last, j)
         if j in first.free or (lead is None and j in last.free):
