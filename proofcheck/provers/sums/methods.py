@@ -22,7 +22,7 @@ from ..proof import Effort, Method, Preparation, Proof
 from ..trace import traced
 from ..work import within, work_left
 from .applying import applied, is_available
-from .differences import Guesses, by_differences
+from .differences import Guesses, by_differences, with_gap
 from .estimates import by_cauchy_schwarz, by_closed_bounds, by_triangle
 from .pieces import multiplied_out, summand_of, sums_in
 from .potentials import ratio_between
@@ -131,13 +131,14 @@ def _for_any_values(proof: Proof, goal: Term) -> bool:
     known = [p for p in proof.premises() if p.op in ORDERS and has_opaque(p)]
     known += [sign for t in terms if proof.holds(sign := make(">=", t, ZERO))]
     guards = [guard for guard in dict.fromkeys(map(abstracted, known)) if not has_opaque(guard)]
-    general = abstracted(goal)
+    expanded = with_gap(goal, multiplied_out(proof, gap(goal)))
+    general = abstracted(expanded)
     if has_opaque(general):
         return directly(proof, goal)
     for real in reversed(reals.values()):
         general, guards = forall(real, make("and", *guards), general), []
     is_shown = proof.generalise(general) and proof.specialise(general, *distinct.values())
-    return bool(is_shown) and proof.holds(goal)
+    return bool(is_shown) and proof.algebra(goal, gap(expanded))
 
 
 def _note_steps(proof: Proof, goal: Term, depth: int) -> None:
