@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ...kernel.language.binding import bind, fresh, shifted, substitute
-from ...kernel.language.terms import Term, gap, make, zeros
+from ...kernel.language.terms import ONE, Term, gap, make, zeros
 from ..induction.families import indexed_in
 from ..induction.principle import Solver, may_follow_once_gathered, over_range
 from ..polynomials.plausible import is_plausible
@@ -43,9 +43,7 @@ def _through(
     proof: Proof, goal: Term, reading: Reading, potential: Term, k: Term, solve: Solver
 ) -> bool:
     (low, high), is_equation = reading.limits, goal.op == "="
-    last, first, before = (
-        substitute(potential, {k: index}) for index in (high, shifted(low, -1), shifted(k, -1))
-    )
+    last, first, before = (substitute(potential, {k: i}) for i in (high, low - ONE, k - ONE))
     each = make("=" if is_equation else ">=", reading.summand(k), potential - before)
     if not is_plausible(proof, over_range(k, low, high, each)):
         return False

@@ -13,7 +13,7 @@ from ..identities.free_algebra import Ring, proportion, sum_of
 from ..induction.families import distance, index_of, limits_of, simplified, tidied
 from ..proof import Proof
 from .linear import Reading
-from .pieces import lead_of, moved, multiplied_out, past, pieces_of, summand_of, total, unknowns_in
+from .pieces import Piece, lead_of, moved, past, pieces_of, summand_of, total, unknowns_in
 
 _MOST_REMAINDERS = 6
 
@@ -33,7 +33,18 @@ def telescoped(proof: Proof, term: Term, k: Term) -> Telescoped:
         potential += [moved(piece, k, -back) for back in range(lead)]
         potential += [-moved(piece, k, ahead) for ahead in range(1, 1 - lead)]
         residue.append(moved(piece, k, -lead))
-    return Telescoped(*(multiplied_out(proof, sum_of(x, term.shape)) for x in (potential, residue)))
+    return Telescoped(*(_cancelled(proof, sum_of(x, term.shape), k) for x in (potential, residue)))
+
+
+def _cancelled(proof: Proof, term: Term, k: Term) -> Term:
+    """Without the unknowns whose coefficients vanish once their denominators are cleared."""
+    normal = proof.scope.normal
+    groups: dict[int, list[Piece]] = {}
+    for piece in pieces_of(proof, term):
+        unknown = piece.split(lambda x: bool(unknowns_in(x, k)))[1]
+        groups.setdefault(normal.key(unknown), []).append(piece)
+    left = (group for group in groups.values() if not normal.vanishes(total(group, term.shape)))
+    return total((piece for group in left for piece in group), term.shape)
 
 
 def ruled(proof: Proof, k: Term) -> Iterator[tuple[Term, Term]]:
