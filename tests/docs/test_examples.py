@@ -75,6 +75,12 @@ def test_the_tutorial(tmp_path):
     assert "Overfull" not in (tmp_path / "tex/main.log").read_text(errors="replace")
 
 
+def test_the_first_theorem(tmp_path):
+    (_, _, claims), (_, _, session), *_ = blocks("docs/theorems.md")
+    (tmp_path / "descent.claims").write_text(claims, encoding="utf-8")
+    run_session(session, tmp_path)
+
+
 def test_output_that_differs_from_the_page_is_noticed(tmp_path):
     run_session("$ echo a b c\na ... c\n", tmp_path)
     for session in ("$ echo a\nb\n", "$ echo a; echo b\na\n", "$ false\n"):

@@ -60,9 +60,7 @@ def test_a_sequence_that_a_function_drives_is_given_by_its_terms():
 
 def test_declarations_in_words():
     text = section(results()[0], "c")
-    assert (
-        r"$f : \mathbb{R}^{n} \to \mathbb{R}$ be $\mu$-strongly convex and $L$-smooth" in text
-    )
+    assert r"$f : \mathbb{R}^{n} \to \mathbb{R}$ be $\mu$-strongly convex and $L$-smooth" in text
     assert r"$C \subseteq \mathbb{R}^{n}$ be non-empty, closed and convex" in text
     assert r"$B$ be a sequence in $\mathbb{R}^{n \times m}$" in text
     assert r"$L, \allowbreak \mu, \allowbreak b \in" in text  # two stand only in declarations
