@@ -5,6 +5,7 @@ is that of a variable (`laws.py`). The entry of a recurrence that acts on each c
 becomes a scalar recurrence. Premises are taken to the goal's coordinates and treated alike
 (`premises.py`), and what is left goes to the scalar theories: as a lemma about scalar sequences,
 if it has any (`scalars.py`).
+Two lemmas carry a bound between a first and a second moment (`moments.py`).
 
 A goal about whole vectors is proved at an arbitrary coordinate (`methods.py`). For an equation
 that is plain. A gap made of inner products, squared norms, traces and sums over the coordinates is

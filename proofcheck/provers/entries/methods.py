@@ -13,6 +13,7 @@ from ..induction.families import has_opaque
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Method, Preparation, Proof
 from .laws import ENTRYWISE, all_parts, cell, is_entrywise, pushed
+from .moments import prove_square_of_quotient, prove_square_of_update
 from .premises import note_at_coordinates
 from .scalars import by_scalar_lemma
 from .totals import Totals, axis_of, squared
@@ -138,6 +139,8 @@ METHODS = (
     Preparation(note_at_coordinates, Head.RELATION, Stage.EARLY, Effort.QUICK),
     Method(prove_entry_defined, Head.DEFINED, Stage.EARLY, Effort.QUICK),
     Method(prove_at_coordinate, Head.RELATION, Stage.EARLY, Effort.QUICK),
+    Method(prove_square_of_update, Head.ORDER, Stage.FORM, Effort.NORMAL),
+    Method(prove_square_of_quotient, Head.ORDER, Stage.FORM, Effort.NORMAL),
     Method(prove_equal_by_entries, Head.MATRIX_EQUATION, Stage.GLANCE, Effort.NORMAL),
     Method(prove_by_totals, Head.ORDER | Head.EQUATION, Stage.EARLY, Effort.NORMAL),
     Method(prove_by_squared_norms, Head.ORDER, Stage.GLANCE, Effort.NORMAL),

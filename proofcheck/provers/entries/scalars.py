@@ -6,8 +6,10 @@ from collections.abc import Hashable
 
 from ...kernel.language.binding import apply, bind, fresh
 from ...kernel.language.statement import Statement
-from ...kernel.language.terms import COMPARISONS, Term, make, variable
+from ...kernel.language.terms import COMPARISONS, ZERO, Term, make, variable
 from ...printing import Printer
+from ..induction.families import at
+from ..induction.principle import attempt, note_by_induction, over_range
 from ..proof import Proof, Search, renumbered
 from .laws import all_parts
 
@@ -73,6 +75,7 @@ def by_scalar_lemma(proof: Proof, goal: Term) -> bool:
             known.append(abstraction.of(premise))
         except _NotScalar:
             continue
+    known = [formula for formula in known if _steps_in(formula) <= _steps_in(conclusion)]
     used = conclusion.free
     for _ in known:
         used = used.union(*(formula.free for formula in known if formula.free & used))
@@ -86,6 +89,19 @@ def by_scalar_lemma(proof: Proof, goal: Term) -> bool:
     return name is not None and proof.use("lemma", name, search.checker.lemmas[name], values)
 
 
+def _steps_in(formula: Term) -> set[Term]:
+    return {part.args[0] for part in all_parts(formula) if part.op == "recurrence"}
+
+
+def _by_plain_induction(proof: Proof, goal: Term) -> bool:
+    """The sign of a recurrence, without the guesses at stronger invariants."""
+    value, k = goal.args[0], fresh("integer")
+    if (goal.op, value.op, goal.args[1]) != (">=", "recurrence", ZERO):
+        return False
+    general = over_range(k, value.args[1], None, make(">=", at(value, k), ZERO))
+    return attempt(proof, lambda: note_by_induction(proof, general, value.args[-1]))
+
+
 def _proved_lemma(search: Search, lines: list[str]) -> str | None:
     """Its name. One lemma serves every coordinate."""
     for record in search.lemmas:
@@ -93,7 +109,7 @@ def _proved_lemma(search: Search, lines: list[str]) -> str | None:
             return str(record["name"])
     lemma = Statement(lines)
     inner, goal = Proof.of(lemma, search), lemma.conclusions[0]
-    if not inner.establish(goal):
+    if not (_by_plain_induction(inner, goal) or inner.establish(goal)):
         return None
     name = f"at one coordinate ({len(search.lemmas) + 1})"
     search.lemmas.append(
