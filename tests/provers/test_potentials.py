@@ -1,4 +1,4 @@
-"""Convergence theorems for every horizon, with no hints."""
+"""Convergence theorems for every horizon."""
 
 import pytest
 from deciding import claims_beside

@@ -24,10 +24,16 @@ _TWO = number(2)
 
 def candidates(theorem: Theorem) -> Iterator[Potential]:
     k = fresh("integer")
+    stated = list(_stated(theorem, k))
+    # A `have` about one quantity alone is more often a step on the way than the whole potential.
+    whole = [
+        p for p in stated if p.value.op == "add" and sum(map(theorem.is_of_run, p.value.args)) > 1
+    ]
+    yield from whole
     for potential in _geometric(theorem, k) if theorem.geometric else _sublinear(theorem, k):
         for start in starts(theorem)[potential.needs is not None :]:  # that looks one step back
             yield potential._replace(start=start)
-    yield from _stated(theorem, k)
+    yield from (potential for potential in stated if potential not in whole)
 
 
 def starts(theorem: Theorem) -> list[Term]:
@@ -44,9 +50,7 @@ def _sublinear(theorem: Theorem, k: Term) -> Iterator[Potential]:
     if theorem.is_tuned and theorem.sums:
         yield from _spread(theorem, k)
     yield from _with_momentum_weights(theorem, k)
-    ahead = (
-        plain_index(theorem.proof, theorem.moved(shifted(index_of(t), 1), k)) for t in theorem.sums
-    )
+    ahead = (_after(theorem, total, k) for total in theorem.sums)
     for index in dict.fromkeys([*ahead] or [k, shifted(k, 1)]):
         for reserve in _reserves(theorem, k, index):
             yield Potential(k, excess + reserve, ZERO, theorem.scale)
@@ -55,6 +59,11 @@ def _sublinear(theorem: Theorem, k: Term) -> Iterator[Potential]:
         for vector, share in coefficients(theorem.proof, x.after(k)).items():
             if x.is_value(vector) and k in share.free:
                 yield Potential(k, excess, ZERO, theorem.scale, rate=share)
+
+
+def _after(theorem: Theorem, total: Term, k: Term) -> Term:
+    """The first step that the sum leaves out, when the horizon is k."""
+    return plain_index(theorem.proof, theorem.moved(shifted(index_of(total), 1), k))
 
 
 def _with_momentum_weights(theorem: Theorem, k: Term) -> Iterator[Potential]:
@@ -144,7 +153,9 @@ def _lifted(theorem: Theorem, index: Term) -> Iterator[list[Term]]:
     changes: list[dict[Term, Term]] = []
     if len(lengths) == 1:
         changes += [{lengths[0]: length} for length in _stated_lengths(theorem, index)]
-        for point in _momentum_points(theorem, index):
+        points = list(_momentum_points(theorem, index))
+        x, *others = theorem.iterates
+        for point in points or [z.at(index) for z in others if z.first is x.first]:
             changes.append({lengths[0]: replaced(lengths[0], dict.fromkeys(later, point))})
     for change in (*changes, {}):
         yield [replaced(quantity, later | change) for quantity in quantities]
@@ -184,12 +195,13 @@ def _spread(theorem: Theorem, k: Term) -> Iterator[Potential]:
     proof, x, total = theorem.proof, theorem.iterates[0], theorem.sums[0]
     summed = theorem.part(theorem.excess, theorem.is_of_run)
     count = shifted(index_of(total), 1) - total.args[1]
-    for weight in _distance_weights(theorem, k):
+    ahead = _after(theorem, total, k)
+    for weight in _distance_weights(theorem, ahead):
         for anchor in anchors(theorem):
             radii = {quantity: radius for radius, quantity in theorem.radii.items()}
             first = weight * replaced(_squared_norm(x.first - anchor), radii)
             share = (theorem.excess - summed + first) / count
-            reserve = weight * _squared_norm(x.at(k) - anchor) - first
+            reserve = weight * _squared_norm(x.at(ahead) - anchor) - first
             value = theorem.moved(summed, k) + theorem.moved(count, k) * share + reserve
             yield Potential(k, simplified(proof, value), ZERO, theorem.scale)
 

@@ -22,7 +22,7 @@ from ..induction.families import (
     start_of,
     tidied,
 )
-from ..induction.principle import Solver
+from ..induction.principle import Solver, directly
 from ..proof import Proof
 
 _FEW = 2
@@ -41,7 +41,7 @@ class Potential(NamedTuple):
     rate: Term = ONE
     needs: Term | None = None  # an order between scalars at the horizon, which the end rests on
     spare: Term = ZERO  # a part of the value, nonnegative by its form, that the end does without
-    unused: Term = ZERO  # a part of the value at k that its step does without
+    unused: Term = ZERO  # a weight times the measure, which the step does without
 
     def at(self, term: Term, index: Term) -> Term:
         return replaced(term, {self.k: index})
@@ -173,11 +173,12 @@ def close(proof: Proof, goal: Term, horizon: Term, potential: Potential, solve: 
 def _stepped(potential: Potential, step: Term, solve: Solver, proof: Proof, goal: Term) -> bool:
     if potential.unused is ZERO:
         return solve(proof, goal)
-    unused = potential.at(potential.unused, *(goal.free - step.free))
-    parts = [_nonnegative(proof, part) for part in (unused, gap(goal) - unused)]
-    return all(solve(proof, p) for p in parts) and proof.algebra(
-        goal, make("add", *map(gap, parts))
-    )
+    weight, measure = potential.at(potential.unused, *(goal.free - step.free)).args
+    rest, unused = _nonnegative(proof, gap(goal) - weight * measure), weight * measure
+    if not (solve(proof, rest) and proof.define(unused)):
+        return False
+    is_signed = directly(proof, make("=", weight, ZERO)) or solve(proof, make(">=", unused, ZERO))
+    return is_signed and proof.algebra(goal, gap(rest) + unused)
 
 
 def _has_signed_rate(proof: Proof, potential: Potential) -> bool:
