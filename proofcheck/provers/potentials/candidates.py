@@ -37,7 +37,7 @@ def candidates(theorem: Theorem) -> Iterator[Potential]:
 
 
 def starts(theorem: Theorem) -> list[Term]:
-    """Where the sums are empty or the run begins, and one step later: the first is often special."""
+    """Where the sums are empty or the run begins, and the next step: the first may be special."""
     horizon, proof = theorem.horizon, theorem.proof
     first = theorem.iterates[0].start
     for total in theorem.sums[:1]:
@@ -102,7 +102,7 @@ def _with_momentum_weights(theorem: Theorem, k: Term) -> Iterator[Potential]:
 
 
 def _square_root(theorem: Theorem, square: Term) -> Iterator[Term]:
-    """If it is a rational function. Induction finds a bound on a sequence sooner than on its square."""
+    """If it is a rational function. A sequence is easier to bound than its square."""
     size, factors = theorem.ring.ratio(square).factors()
     root = Ratio.of(Fraction(isqrt(abs(size.numerator)), isqrt(size.denominator)))
     for factor, exponent in factors:
@@ -145,7 +145,7 @@ def _geometric(theorem: Theorem, k: Term) -> Iterator[Potential]:
 def _lifted(theorem: Theorem, index: Term) -> Iterator[list[Term]]:
     """The initial quantities at a later step. A distance may be from another point than a value."""
     quantities = list(theorem.initial)
-    if not quantities or any(map(lambda q: _has_bare_norm(theorem, q), quantities)):
+    if not quantities or any(_has_bare_norm(theorem, q) for q in quantities):
         return
     later = {t: x.at(index) for x in theorem.iterates[::-1] for t in (x.first, x.origin)}
     lengths = [t for q in quantities for t in subterms(q) if t.op == "norm"]
@@ -214,8 +214,8 @@ def _momentum_points(theorem: Theorem, index: Term) -> Iterator[Term]:
 
 
 def _reaches(theorem: Theorem, index: Term) -> Iterator[tuple[Iterate, Iterate, Term]]:
-    """Where y(k + 1) = x(k + 1) + b(k)*(x(k + 1) - x(k)), the point x + a*(y - x) that moves only
-    by gradients: a(k) = 1 + a(k + 1)*b(k), with a(k + 1) a multiple of the denominator of b(k)."""
+    """Where y(k + 1) = x(k + 1) + b(k)*(x(k + 1) - x(k)), the point x + a*(y - x) moves only by
+    gradients if a(k) = 1 + a(k + 1)*b(k). Try a multiple of b(k)'s denominator for a(k + 1)."""
     ring, k = theorem.ring, fresh("integer")
     for x, y in permutations(theorem.iterates, 2):
         following = fresh("real", x.origin.shape)

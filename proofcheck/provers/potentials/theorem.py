@@ -145,8 +145,7 @@ class Theorem:
                 return self.ring.ratio_term(Ratio.of(1) / weight)
         if self.geometric:
             return ONE
-        weight = next(iter(self.initial.values()), None)
-        return ONE if weight is None else self.ring.ratio_term(Ratio.of(1) / weight)
+        return self.ring.ratio_term(Ratio.of(1) / next(iter(self.initial.values()), Ratio.of(1)))
 
     @cached_property
     def geometric(self) -> tuple[Term, Term] | None:

@@ -1,4 +1,4 @@
-"""Simple rational weights under which several inequalities each follow from their facts, in floats."""
+"""Simple weights under which several inequalities each follow from their facts, in floats."""
 
 from __future__ import annotations
 
