@@ -138,9 +138,9 @@ def prove_diagonal_invertible(proof: Proof, goal: Term) -> bool:
 METHODS = (
     Preparation(note_at_coordinates, Head.RELATION, Stage.EARLY, Effort.QUICK),
     Method(prove_entry_defined, Head.DEFINED, Stage.EARLY, Effort.QUICK),
+    Method(prove_square_of_quotient, Head.ORDER, Stage.EARLY, Effort.NORMAL),
     Method(prove_at_coordinate, Head.RELATION, Stage.EARLY, Effort.QUICK),
     Method(prove_square_of_update, Head.ORDER, Stage.FORM, Effort.NORMAL),
-    Method(prove_square_of_quotient, Head.ORDER, Stage.FORM, Effort.NORMAL),
     Method(prove_equal_by_entries, Head.MATRIX_EQUATION, Stage.GLANCE, Effort.NORMAL),
     Method(prove_by_totals, Head.ORDER | Head.EQUATION, Stage.EARLY, Effort.NORMAL),
     Method(prove_by_squared_norms, Head.ORDER, Stage.GLANCE, Effort.NORMAL),

@@ -11,6 +11,7 @@ from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number, subterm
 from ...sampling.rewriting import replaced
 from ..congruence import by_rewriting
 from ..induction.families import RECURSIVE, indexed_in
+from ..induction.instances import Facts
 from ..proof import Proof
 
 _TWO = number(2)
@@ -67,11 +68,16 @@ def _by_young(proof: Proof, goal: Term) -> bool:
 
 def prove_square_of_quotient(proof: Proof, goal: Term) -> bool:
     """(m/d)^2 <= c, where m^2 <= c*v and d is at least the root of v."""
+    roots = [t for t in subterms(goal) if t.op == "sqrt" and indexed_in(t)]
+    if not (roots and goal.op in ("<=", ">=") and all(map(proof.define, goal.args))):
+        return False
+    proof.kept(Facts).gather(goal)
     for m, bound in _bounded_squares(proof):
         quotients = [t for t in subterms(goal) if t.op == "div" and t.args[0] is m]
         for quotient in quotients if bound.op == "mul" else ():
             (c, v), d = bound.args, quotient.args[1]
             if make("sqrt", v) in subterms(d):
+                proof.step("domain", make(">=", v, ZERO), term=make("sqrt", v))
                 if proof.textbook("square_of_quotient", m=m, c=c, v=v, d=d):
                     known = c - quotient**_TWO
                     rest = make(goal.op.replace("<", ">"), gap(goal) - known, ZERO)
