@@ -80,7 +80,7 @@ def iterates(statement: Statement, point: Point, failing: Term) -> dict[str, dic
     relevant = _relevant(statement)
     sequences = (x for x in relevant if x.data[1] == "sequence")
     names = [x.data[0] for x in sequences if _follows_a_function(statement, x, point.values[x])]
-    if names or any(map(is_function, relevant)):
+    if any(is_function(x) or (x.data[1] == "sequence" and not x.is_scalar) for x in relevant):
         lets = statement.names.meanings.items()
         names += [name for name, let in lets if isinstance(let, Let) and let.step is not None]
     last = max(_horizons(failing, point), default=1) if names else 0
