@@ -26,7 +26,7 @@ from .differences import Guesses, by_differences, with_gap
 from .estimates import by_cauchy_schwarz, by_closed_bounds, by_triangle
 from .pieces import multiplied_out, summand_of, sums_in
 from .potentials import ratio_between
-from .premises import by_spelling, by_subtracting, by_summing, note_monotone
+from .premises import by_spelling, by_subtracting, by_summing, note_conjuncts, note_monotone
 from .rearranging import by_ranges, by_splitting, by_swapping
 from .series import by_partial_sums, note_partial_sums, series_in
 
@@ -56,9 +56,10 @@ def prove_sums(proof: Proof, goal: Term) -> bool:
     if series_in(goal) and attempt(proof, partial(by_partial_sums, proof, goal, solve), _SHARE):
         return True
     if sums_in(goal) or series_in(goal):
+        note_conjuncts(proof)
         attempt(proof, partial(note_monotone, proof, goal), _SHARE / 4)
         return proof.define(goal) and attempt(proof, partial(solve, proof, goal), _SHARE)
-    return attempt(proof, partial(_by_guesses, proof, goal, _DEPTH), _SHARE / 3)
+    return attempt(proof, partial(_by_guesses, proof, goal, _DEPTH), _SHARE)
 
 
 def _solved(proof: Proof, goal: Term, depth: int) -> bool:

@@ -9,8 +9,8 @@ from functools import partial
 from itertools import pairwise
 
 from ...kernel.errors import Undecided
-from ...kernel.language.binding import bind, fresh, shifted, substitute
-from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number
+from ...kernel.language.binding import apply, bind, forall, fresh, shifted, substitute
+from ...kernel.language.terms import ONE, TRUE, ZERO, Term, conjuncts, gap, make, number
 from ...kernel.numerics.evaluate import Evaluator, Undefined
 from ...kernel.numerics.intervals import bounds
 from ..dispatch import ORDERS
@@ -29,7 +29,7 @@ from ..induction.instances import Facts
 from ..induction.principle import Solver, induct, over_range
 from ..matching import is_quick
 from ..proof import Proof
-from .applying import applied, conclusion
+from .applying import applied, conclusion, for_each
 from .differences import Guesses
 from .estimates import noted
 from .pieces import (
@@ -166,6 +166,18 @@ def _summed(
     return solve(proof, goal)
 
 
+def note_conjuncts(proof: Proof) -> None:
+    """A sign that is stated together with a step is wanted at indices where the step is not."""
+    k = fresh("integer")
+    for premise in filter(limits_of, proof.premises()):
+        guard, body = apply(premise.args[0], k).args
+        parts = conjuncts(body)
+        if len({lead_of(proof, part, k) for part in parts}) > 1:
+            for general in (forall(k, guard, part) for part in parts):
+                if for_each(proof, general, Proof.holds, [premise]):
+                    proof.note(general)
+
+
 def note_monotone(proof: Proof, goal: Term) -> bool:
     """A sequence that rises or falls is bounded by its first term, which may give it a sign."""
     k = fresh("integer")
@@ -194,7 +206,23 @@ def _note_growth(proof: Proof, term: Term) -> None:
         slope = number(Fraction(least * _SLOPE_PARTS // 1, _SLOPE_PARTS))
         line = make(">=", at(term, k), term.args[2] + slope * (k - start))
         general = over_range(k, start, None, line)
-        if index_of(term).free and slope.data > 0 and induct(proof, general):
-            proof.note(general)
+        value = fresh("real")
+        gain = forall(value, TRUE, make(">=", apply(term.args[0], k, value), value + slope))
+
+        def step(inner: Proof, later: Term) -> bool:
+            whole = later.args[0]
+            before = at(whole, shifted(index_of(whole), -1))
+            gained = inner.specialise(gain, before)
+            if not (gained and is_quick(inner, make(">", index_of(whole), start))):
+                return False
+            unfolded = make("=", whole, gained.args[0])
+            earlier = substitute(line, {k: index_of(before)})
+            form = gap(unfolded) + gap(gained) + gap(earlier)
+            return inner.step("unfold", unfolded, term=whole) and inner.algebra(later, form)
+
+        if not (index_of(term).free and slope.data > 0 and k not in gain.free):
+            return
+        if proof.establish(gain) and induct(proof, general, step):
             if instance := proof.specialise(general, index_of(term)):
                 proof.note(instance)
+                noted(proof, make(">=", *(x ** number(2) for x in instance.args)), Proof.establish)
