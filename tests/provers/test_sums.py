@@ -1,7 +1,7 @@
 import pytest
 from deciding import assert_expected, claims_beside, decided
 
-CLAIMS = claims_beside(__file__, "sums.claims")
+CLAIMS = [c for name in ("sums", "sum_steps") for c in claims_beside(__file__, f"{name}.claims")]
 FALLING = """
 claim falling:
     sequence a

@@ -13,13 +13,14 @@ from ...sampling.rewriting import replaced
 from ..identities.free_algebra import product_of, quotient_term
 from ..induction.families import indexed_in, start_of, tidied
 from ..induction.principle import Solver, over_range
-from ..matching import Instance
+from ..matching import Instance, is_quick
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Proof
-from .applying import applied
-from .differences import Guesses
+from .applying import applied, conclusion
+from .differences import Guesses, with_gap
 from .linear import read
 from .pieces import (
+    multiplied_out,
     pieces_of,
     range_of,
     stated_sums,
@@ -120,6 +121,22 @@ def by_closed_bounds(proof: Proof, goal: Term, solve: Solver) -> Guesses:
             for bound in islice(closed_bounds(proof, whole, sign), 2 * _MOST_BOUNDS):
                 justify = partial(noted, proof, make(op, whole, bound), solve)
                 yield partial(_by_bound, proof, goal, {whole: bound}, justify, solve)
+
+
+def by_log_gain(proof: Proof, goal: Term) -> bool:
+    """Puts a tangent for log(y) - log(x), from which the log of a discount may be taken too."""
+    shares = (piece.split(lambda x: x.op == "log") for piece in pieces_of(proof, gap(goal)))
+    logs = [(weight, call.args[0]) for weight, call in shares if call.op == "log"]
+    for weight, y in logs if goal.op != "=" and len(logs) in (2, 3) else ():
+        lost = [x for other, x in logs if proof.scope.normal.vanishes(weight + other)]
+        if len(lost) == len(logs) - 1 and is_quick(proof, make(">=", weight, ZERO)):
+            values = {"y": y, "x": lost[0], "q": [*lost, ONE][1]}
+            if not (proof.define(goal) and applied(proof, "log_gain", **values)):
+                return False
+            gain = weight * gap(conclusion("log_gain", **values))
+            rest = with_gap(goal, multiplied_out(proof, gap(goal) - gain))
+            return proof.establish(rest) and proof.algebra(goal, gain + gap(rest))
+    return False
 
 
 def _exponents(term: Term, power: Fraction, found: dict[Term, Fraction]) -> dict[Term, Fraction]:

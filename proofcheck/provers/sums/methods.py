@@ -23,7 +23,7 @@ from ..trace import traced
 from ..work import within, work_left
 from .applying import applied, is_available
 from .differences import Guesses, by_differences, with_gap
-from .estimates import by_cauchy_schwarz, by_closed_bounds, by_triangle
+from .estimates import by_cauchy_schwarz, by_closed_bounds, by_log_gain, by_triangle
 from .pieces import multiplied_out, summand_of, sums_in
 from .potentials import ratio_between
 from .premises import by_spelling, by_subtracting, by_summing, note_conjuncts, note_monotone
@@ -138,8 +138,12 @@ def _for_any_values(proof: Proof, goal: Term) -> bool:
         return directly(proof, goal)
     for real in reversed(reals.values()):
         general, guards = forall(real, make("and", *guards), general), []
-    is_shown = proof.generalise(general) and proof.specialise(general, *distinct.values())
+    is_shown = proof.generalise(general, _step) and proof.specialise(general, *distinct.values())
     return bool(is_shown) and proof.algebra(goal, gap(expanded))
+
+
+def _step(proof: Proof, goal: Term) -> bool:
+    return proof.attempt(partial(by_log_gain, proof, goal)) or proof.establish(goal)
 
 
 def _note_steps(proof: Proof, goal: Term, depth: int) -> None:
