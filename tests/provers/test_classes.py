@@ -9,6 +9,7 @@ from proofcheck.kernel.language.terms import make
 from proofcheck.provers.certify import certified
 from proofcheck.provers.interpolation.gathering import Gathering
 from proofcheck.provers.interpolation.methods import prove_order
+from proofcheck.provers.matching.tags import tagged
 from proofcheck.provers.methods import METHODS
 from proofcheck.provers.proof import Effort, Proof, Search, renumbered
 
@@ -33,6 +34,14 @@ def test_it_is_proved(claim):
 def test_the_bound_for_one_step_is_tight(divisor, is_true):
     shown = f"show f(v - grad(f, v)/L) - f(xs) <= L*norm(v - xs)^2/{divisor}"
     assert prove_order(*opened([*SMOOTH, shown])) is is_true
+
+
+@pytest.mark.parametrize("entry", tagged("class") + tagged("interpolation"), ids=lambda e: e.name)
+def test_each_lemma_of_a_class_is_gathered_from_its_own_hypotheses(entry):
+    statement = entry.statement
+    proof = Proof.of(statement, Search(METHODS))
+    known = Gathering(proof, statement.conclusions)
+    assert any(isinstance(key, tuple) and key[0] == entry.name for key in known.seen)
 
 
 def test_equal_points_are_gathered_once_and_inequalities_wait_for_their_steps():

@@ -71,7 +71,8 @@ def opened(statement):
     return Proof.of(statement, Search(METHODS))
 
 
-@pytest.mark.parametrize("tag", tags.TAGS)
+# The lemmas of a class are matched by their hypotheses: see test_classes.py.
+@pytest.mark.parametrize("tag", [t for t in tags.TAGS if t not in ("class", "interpolation")])
 def test_each_tagged_lemma_matches_its_own_patterns(tag):
     entries = [e for group in tags._index(tag, lemmas.textbook_names()).values() for e in group]
     assert entries

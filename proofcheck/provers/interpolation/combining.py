@@ -10,7 +10,8 @@ from typing import NamedTuple
 from ...kernel.language.terms import ZERO, Term, gap, make, number
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import Ratio
-from ..matching import is_quick
+from ..polynomials.plausible import is_plausible
+from ..proof import Effort, Proof
 from .equations import is_shown
 from .family import FIRST_UNKNOWN, unknowns_in
 from .gathering import Gathering, is_about_parameters
@@ -47,7 +48,7 @@ class Combination:
             return True
         low, high = goal.args if goal.op in ("<", "<=") else goal.args[::-1]
         is_length = self._lengths(low) and not self._lengths(low**_TWO)
-        if not (is_length and is_quick(proof, make(">=", high, ZERO))):
+        if not (is_length and _is_nonnegative(proof, high)):
             return self._search(goal)
         op, name = ("<", "less") if goal.op in ("<", ">") else ("<=", "at_most")
         squares = make(op, low**_TWO, high**_TWO)
@@ -134,6 +135,17 @@ class Combination:
     def _finish(self, table: Table, free: list[int], goal: Term, form: Term) -> bool:
         zeros = [table.combination(gap(goal) - form, free)] if free else []
         return self._known.equations.conclude(goal, make("add", form, *zeros))
+
+
+def _is_nonnegative(proof: Proof, bound: Term) -> bool:
+    """A factor such as eta*L - 1 may take a search, which is easier without the length."""
+    sign = make(">=", bound, ZERO)
+    if proof.holds(sign):
+        return True
+    if bound.op == "mul" and all(_is_nonnegative(proof, factor) for factor in bound.args):
+        return True
+    effort = Effort.NORMAL if is_about_parameters(bound) else Effort.QUICK
+    return is_plausible(proof, sign) and proof.establish(sign, effort)
 
 
 def _at(multipliers: Sequence[Ratio], value: Ratio) -> Ratio:

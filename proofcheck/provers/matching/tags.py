@@ -67,8 +67,7 @@ def tagged(tag: str) -> list[Entry]:
     return unmetered(lambda: _listed(tag, lemmas.textbook_names()))
 
 
-@cache
-def _listed(tag: str, names: tuple[str, ...]) -> list[Entry]:
+def _read(tag: str, names: tuple[str, ...]) -> list[Entry]:
     found = []
     for name, text in (pair for pair in _tagged()[tag] if pair[0] in names):
         statement = lemmas.textbook_fact(name)
@@ -77,10 +76,13 @@ def _listed(tag: str, names: tuple[str, ...]) -> list[Entry]:
     return found
 
 
+_listed = cache(_read)
+
+
 @cache
 def _index(tag: str, names: tuple[str, ...]) -> dict[str, list[Entry]]:
     index: dict[str, list[Entry]] = {}
-    for name, statement, written in _listed(tag, names):
+    for name, statement, written in _read(tag, names):
         for formula in statement.conclusions:
             patterns = (formula,) if tag == "backward" else written or _patterns(name, formula)
             head = next(calls_in(formula), formula).op if tag == "backward" else patterns[0].op
