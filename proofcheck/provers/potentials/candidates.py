@@ -179,7 +179,7 @@ def anchors(theorem: Theorem) -> list[Term]:
 
 
 def _distance_weights(theorem: Theorem, index: Term) -> Iterator[Term]:
-    """A step of size t from k - 1 trades its term of the sum for 1/(2*t) of the squared distance."""
+    """A step of size t trades its term of the sum for 1/(2*t) of the squared distance."""
     for total in theorem.sums[:1]:
         before = shifted(index, -1)
         summand = theorem.ring.ratio(apply(total.args[0], before))
