@@ -7,7 +7,7 @@ from ...kernel.language.shapes import Axis
 from ...kernel.language.terms import COMPARISONS, ONE, Term, conjuncts, gap, make, subterms
 from ..induction.instances import Facts
 from ..matching import is_quick
-from ..proof import Proof
+from ..proof import Effort, Proof
 from .laws import all_parts, cell, is_entrywise, pushed
 
 
@@ -16,8 +16,9 @@ def note_at_coordinates(proof: Proof, goal: Term) -> bool:
     places = [pair for t in entries for pair in zip(t.args[1:], t.args[0].shape, strict=True)]
     places = [(i, axis) for i, axis in dict.fromkeys(places) if axis != 1 and i.free <= goal.free]
     if places:
-        proof.kept(Facts).gather(goal)
-        proof.kept(_Coordinates).note(places)
+        for _ in range(2):  # a premise may range over indices within coordinates, or the reverse
+            proof.kept(Facts).gather(goal)
+            proof.kept(_Coordinates).note(places)
         _note_lengths(proof, goal)
     return False
 
@@ -32,9 +33,16 @@ class _Coordinates:
         for _ in range(3):  # a row, a column, and then the laws of entries
             for premise in proof.premises():
                 for i, axis in places:
-                    if (premise, i) not in self._done:
+                    if (premise, i) not in self._done and not self._is_dear(premise, axis):
                         self._done.add((premise, i))
                         self._note(premise, i, axis)
+
+    def _is_dear(self, premise: Term, axis: Axis) -> bool:
+        """Each recurrence under a quantifier costs an induction, and its instances often serve."""
+        if self._proof.effort == Effort.FULL or premise.op != "forall":
+            return False
+        has_recurrence = any(part.op == "recurrence" for part in all_parts(premise))
+        return has_recurrence and not _is_over_coordinates(premise, axis)
 
     def _note(self, premise: Term, i: Term, axis: Axis) -> None:
         proof = self._proof

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from ...kernel.language.binding import apply, bind, fresh
+from ...kernel.language.binding import apply, bind, fresh, substitute
 from ...kernel.language.statement import Statement
-from ...kernel.language.terms import COMPARISONS, ZERO, Term, make, variable
+from ...kernel.language.terms import COMPARISONS, Term, make, subterms, variable
 from ...printing import Printer
-from ..induction.families import at
 from ..induction.principle import attempt, note_by_induction, over_range
 from ..proof import Proof, Search, renumbered
 from .laws import all_parts
@@ -94,12 +93,15 @@ def _steps_in(formula: Term) -> set[Term]:
 
 
 def _by_plain_induction(proof: Proof, goal: Term) -> bool:
-    """The sign of a recurrence, without the guesses at stronger invariants."""
-    value, k = goal.args[0], fresh("integer")
-    if (goal.op, value.op, goal.args[1]) != (">=", "recurrence", ZERO):
+    """For recurrences at one index, without the guesses at further invariants."""
+    ranges = dict.fromkeys((t.args[1], t.args[-1]) for t in subterms(goal) if t.op == "recurrence")
+    if len(ranges) != 1:
         return False
-    general = over_range(k, value.args[1], None, make(">=", at(value, k), ZERO))
-    return attempt(proof, lambda: note_by_induction(proof, general, value.args[-1]))
+    ((start, index),), k = ranges, fresh("integer")
+    if index.op != "var" or not proof.holds(make(">=", index, start)):
+        return False
+    general = over_range(k, start, None, substitute(goal, {index: k}))
+    return attempt(proof, lambda: note_by_induction(proof, general, index))
 
 
 def _proved_lemma(search: Search, lines: list[str]) -> str | None:
