@@ -55,7 +55,7 @@ def for_each(proof: Proof, general: Term, solve: Solver, given: Sequence[Term] =
         return proof.establish(general)
 
     def at_index(inner: Proof, body: Term) -> bool:
-        k = next(reversed(inner.scope.names.meanings.maps[0].values()))
+        k = [*inner.scope.names.meanings.maps[0].values()][-1]
         assert isinstance(k, Term)
         for fact in given:
             if inner.holds(apply(fact.args[0], k).args[0]):

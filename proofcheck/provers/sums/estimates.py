@@ -185,7 +185,9 @@ def by_cauchy_schwarz(proof: Proof, goal: Term, solve: Solver) -> Guesses:
         for pair in _factorings(summand, [summand_of(x, k) for x in beside], k):
             each = make("<=", summand**_TWO, pair[0] * pair[1])
             each = make("and", *(make(">=", factor, ZERO) for factor in pair), each)
-            if summand in pair or not is_plausible(proof, over_range(k, *limits, each)):
+            if summand in pair or not is_plausible(
+                proof, over_range(k, limits[0], limits[1], each)
+            ):
                 continue
             sums = [sum_over(k, factor, limits) for factor in pair]
             for bounds in product(*(islice(_bounds(proof, x, beside), _MOST_BOUNDS) for x in sums)):

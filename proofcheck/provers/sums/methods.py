@@ -92,7 +92,8 @@ def _share(work: Callable[[], bool], share: float = 0.5) -> bool:
 def _by_guesses(proof: Proof, goal: Term, depth: int) -> bool:
     is_scalar_order = goal.op in ORDERS and goal.args[0].is_scalar
     ways = [*_FOR_ANY_RELATION, *_FOR_SCALAR_ORDERS * is_scalar_order] if sums_in(goal) else []
-    ways += [by_summing] * is_scalar_order
+    if is_scalar_order:  # a summed premise may bring in sums that other premises bound
+        ways.insert(0 if series_in(*proof.premises()) else len(ways), by_summing)
     solve = partial(_solved, depth=depth - 1)
 
     def tried(way: Way) -> bool:

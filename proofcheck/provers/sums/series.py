@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
+from operator import is_
+
 from ...kernel.language.terms import INFINITY, ZERO, Term, gap, make, subterms
 from ..dispatch import ORDERS
 from ..induction.families import index_of, start_of
@@ -35,7 +38,7 @@ def note_partial_sums(proof: Proof, goal: Term) -> None:
 def by_partial_sums(proof: Proof, goal: Term, solve: Solver) -> bool:
     """For a goal that bounds a multiple of a series from above."""
     for series in series_in(goal) if goal.op in ORDERS and gap(goal).is_scalar else ():
-        shares = (piece.split(lambda x, s=series: x is s) for piece in pieces_of(proof, gap(goal)))
+        shares = (piece.split(partial(is_, series)) for piece in pieces_of(proof, gap(goal)))
         weights = [weight for weight, factor in shares if factor is series]
         if not weights:
             continue
