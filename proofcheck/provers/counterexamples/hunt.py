@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...kernel.language.terms import FALSE
+from ...kernel.language.terms import FALSE, Term
 from ...kernel.numerics.evaluate import DEFAULT_DIGITS
 from ...sampling.drawing import SEED
 from ...sampling.evolution import evolved
@@ -26,6 +26,7 @@ from .evidence import Miss, evidence_at, evidence_for
 from .smt import solved
 
 _SCANNED = 30_000
+_LONG = 100
 _Sizes = dict[str, int]
 
 
@@ -86,12 +87,21 @@ class Hunt:
                     yield question, sizes, partial(self._evaluate, effort=effort)
         first = partial(self._sample, count=96, checks=2, is_hasty=effort == Effort.QUICK)
         yield from each(first, 2)
+        # A slip in a sum often shows only at a rare table or after many terms. Both are cheap.
+        refutable = [q for q in self._questions if q.goal is not FALSE]
+        sums = [q for q in refutable if q.has_ranges and not (q.realisation or q.is_stepwise)]
+        long = partial(self._sample, count=64, checks=1, is_wide=True, reach=2 * _LONG, at=_LONG)
+        yield from each(long, 1, 1, sums)
+        yield from each(partial(self._sample, count=1000, checks=1), 1, 1, sums)
         if effort == Effort.QUICK:
             return
         # The worst function of a class is a rare draw, but is often one of a single variable.
         realised = [q for q in self._questions if q.realisation and q.goal is not FALSE]
         yield from each(partial(self._sample, count=1500), 1, 1, realised)
         yield from each(partial(self._evolve, generations=40, by_sides=True), 1, 1, realised)
+        # That of a map is a rotation, which needs a plane.
+        maps = [q for q in realised if any(_is_map(x) for x in q.statement.variables)]
+        yield from each(partial(self._evolve, generations=40, by_sides=True), 2, 1, maps[:1])
         formulas = [one for question in self._questions for one in with_formulas(question)]
         for question in formulas:
             evaluate = partial(self._evaluate, effort=Effort.NORMAL)
@@ -162,10 +172,12 @@ class Hunt:
         reach: int = 48,
         tries: int = 0,
         is_hasty: bool = False,
+        at: int = 0,
     ) -> bool:
         """`closest` points that pass narrowly are checked exactly: floats miss small violations.
 
         If it `is_hasty`, no recurrence is run to its end on the word of floats that cut it short.
+        Integers are put as near `at` as they may be, if it is given.
         """
         for plan in question.plans:
             trial = Trial(question, Space(plan, sizes, reach))
@@ -175,6 +187,9 @@ class Hunt:
                 batch = trial.space.draw(self._rng, count, is_wide)
             if not batch:
                 continue
+            if at:
+                far = {x: np.full_like(v, at) for x, v in batch.items() if x.data[1] == "integer"}
+                batch = trial.space.repaired(batch | far)
             judgement = trial.judge(batch)
             passes = np.flatnonzero(judgement.is_inside & ~judgement.fails & ~judgement.rough)
             self._passed.get(question, set()).update(_keys(sizes, taken(batch, passes)))
@@ -233,7 +248,9 @@ class Hunt:
     ) -> bool:
         trial = Trial(question, Space(question.plans[0], sizes, 24))
         # An equation gives no slope to follow, and a solved system leaves no simple fractions.
-        if question.goal.op == "=" or any(placement.linear for placement in trial.space.plan):
+        # The system of a family is small: it gives the zero of a map, say.
+        is_solved = not question.realisation and any(p.linear for p in trial.space.plan)
+        if question.goal.op == "=" or is_solved:
             return False
         start = trial.space.draw(self._rng, 400, is_wide)
         return self._check_near(trial, evolved(trial, start, self._rng, generations, by_sides))
@@ -252,8 +269,10 @@ class Hunt:
 
     def _check(self, trial: Trial, point: Batch) -> Miss | None:
         realisation = trial.question.realisation
-        if realisation and realisation.sequences and trial.question.goal is not FALSE:
-            # Evidence about a pinned sequence is dear, so the simplest point nearby goes first.
+        has_tables = any(x.data[1] == "sequence" for x in point)
+        has_sequences = has_tables or (realisation and realisation.sequences)
+        if has_sequences and trial.question.goal is not FALSE:
+            # Evidence about a sequence is dear, so the simplest point nearby goes first.
             if any(self._put_to_kernel(trial, near) is None for near in shrunk(trial, point)[:1]):
                 return None
         return self._put_to_kernel(trial, point)
@@ -293,6 +312,10 @@ class Hunt:
         if trial.question.goal is not FALSE:
             chain = shrunk(trial, self.find.point)
             any(self._check(trial, point) is None for point in chain[:3] + chain[3::4])
+
+
+def _is_map(x: Term) -> bool:
+    return x.data[1] == "function" and x.shape[0] != 1
 
 
 def _keys(sizes: _Sizes | Any, batch: Batch) -> list[int]:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import product
 
+from ...kernel.errors import KernelError
 from ...kernel.language.binding import apply, forall, fresh, shifted, substitute
 from ...kernel.language.shapes import resized
 from ...kernel.language.terms import COMPARISONS, OPERATORS, ZERO, Term, make, subterms
 from ...kernel.numerics.laws import laws_in
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.analysis import induction_premises
+from ...kernel.rules.enclosure import evaluator_for
 from ...sampling.functions import CLASSES, Realisation
 from ...sampling.rewriting import parts_of, replaced, split_index
 from ..congruence import by_rewriting
@@ -19,6 +21,7 @@ from ..work import MILLION, within
 from . import arguments
 
 _WORK = 8 * MILLION
+_WORK_ON_A_PLAIN_BOUND = MILLION / 3
 _STEPWISE = ("recurrence", "coupled")
 
 
@@ -69,7 +72,7 @@ class _Steps:
         if goal.op in COMPARISONS and not goal.free and proof.step("evaluate", goal, laws(proof)):
             return True
         if goal.op == "forall":
-            return proof.generalise(goal, self.shown)
+            return self._by_induction(proof, goal) or proof.generalise(goal, self.shown)
         if not _are_in_range(proof, goal):
             return False
         if goal.op == "subgradient" and goal.args[1] in self._slopes:
@@ -82,9 +85,73 @@ class _Steps:
                 return False
             if proof.holds(goal) or (goal.op == "=" and _are_congruent(proof, goal)):
                 return True
-            if changes := _unfolded(proof, goal) or _by_laws(proof, goal):
+            if (
+                changes := self._at_rest(proof, goal)
+                or _unfolded(proof, goal)
+                or _by_laws(proof, goal)
+            ):
                 return by_rewriting(proof, goal, changes, self.shown)
         return arguments.show(proof, goal)
+
+    def _by_induction(self, proof: Proof, goal: Term) -> bool:
+        """For a bound on all the iterates that one step keeps, as a projection does."""
+        k = fresh("integer")
+        if goal.args[0].args[0].data[1] != "integer":
+            return False
+        guard, body = apply(goal.args[0], k).args
+        indices = {t.args[-1] for t in parts_of(body) if t.op in _STEPWISE and k in t.free}
+        if indices != {k} or body.op not in ("<=", ">=") or guard.op not in ("<=", ">="):
+            return False
+
+        def by_one_step(inner: Proof, bound: Term) -> bool:
+            if not (_are_in_range(inner, bound) and inner.define(bound)):
+                return False
+            changes = _steps_back(inner, [t for t in parts_of(bound) if t.op in _STEPWISE])
+            return bool(changes) and by_rewriting(inner, bound, changes, self.shown)
+
+        _, base, step = induction_premises(goal).values()
+        return bool(
+            within(_WORK_ON_A_PLAIN_BOUND, lambda: proof.generalise(goal, self.shown))
+            or within(
+                _WORK / 4,
+                lambda: (
+                    self.shown(proof, base)
+                    and proof.generalise(step, by_one_step)
+                    and proof.step("induction", goal)
+                ),
+            )
+        )
+
+    def _at_rest(self, proof: Proof, goal: Term) -> dict[Term, Term]:
+        """The first value, for each recurrence of the goal that is shown never to leave it."""
+        changes = {}
+        for term in (t for t in parts_of(goal) if t.op == "recurrence" and t.args[-1].free):
+            rule, start, first, index = term.args
+            if rule.free or start.free or first.free or not _seems_at_rest(proof, term):
+                continue
+            k = fresh("integer")
+            equation = make("=", make("recurrence", rule, start, first, k), first)
+            general = forall(k, make(">=", k, start), equation)
+            _, base, step = induction_premises(general).values()
+            is_shown = proof.holds(general) or (
+                self.shown(proof, base)
+                and proof.generalise(step, self._stays)
+                and proof.step("induction", general)
+            )
+            if is_shown and proof.specialise(general, index):
+                changes[term] = first
+        return changes
+
+    def _stays(self, proof: Proof, equation: Term) -> bool:
+        """One step of a recurrence that the proof assumes to be at its first value."""
+        term, first = equation.args
+        earlier = make(term.op, *term.args[:-1], shifted(term.args[-1], -1))
+
+        def from_first(inner: Proof, goal: Term) -> bool:
+            return by_rewriting(inner, goal, {earlier: first}, self.shown)
+
+        changes = _are_in_range(proof, equation) and _steps_back(proof, [term])
+        return bool(changes and by_rewriting(proof, equation, changes, from_first))
 
     def _is_subgradient(self, proof: Proof, goal: Term) -> bool:
         g, f, z = goal.args
@@ -99,6 +166,16 @@ class _Steps:
             self.shown(proof, make("=", z, at))
             and proof.textbook("subgradient_at_an_equal_point", f=f, g=g, z=at, w=z)
         )
+
+
+def _seems_at_rest(proof: Proof, recurrence: Term) -> bool:
+    rule, start, first, _ = recurrence.args
+    evaluator = evaluator_for({}, laws(proof))
+    later = (make("recurrence", rule, start, first, shifted(start, steps)) for steps in (1, 2))
+    try:
+        return all(evaluator.holds(make("=", value, first)) for value in later)
+    except KernelError:
+        return False
 
 
 def _are_in_range(proof: Proof, goal: Term) -> bool:
