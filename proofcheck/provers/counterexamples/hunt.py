@@ -97,11 +97,13 @@ class Hunt:
             return
         # The worst function of a class is a rare draw, but is often one of a single variable.
         realised = [q for q in self._questions if q.realisation and q.goal is not FALSE]
+        # Few draws meet two classes at once, or lie in a set. A rotation needs a plane.
+        for question in [q for q in realised if any(p.unmet for p in q.plans[0])][:1]:
+            has_map = any(map(_is_map, question.statement.variables))
+            sieve = partial(self._sample, count=100, tries=30 if has_map else 6, reach=16)
+            yield question, question.sizes(1 + has_map, 1)[-1], sieve
         yield from each(partial(self._sample, count=1500), 1, 1, realised)
         yield from each(partial(self._evolve, generations=40, by_sides=True), 1, 1, realised)
-        # That of a map is a rotation, which needs a plane.
-        maps = [q for q in realised if any(_is_map(x) for x in q.statement.variables)]
-        yield from each(partial(self._evolve, generations=40, by_sides=True), 2, 1, maps[:1])
         formulas = [one for question in self._questions for one in with_formulas(question)]
         for question in formulas:
             evaluate = partial(self._evaluate, effort=Effort.NORMAL)
@@ -248,9 +250,7 @@ class Hunt:
     ) -> bool:
         trial = Trial(question, Space(question.plans[0], sizes, 24))
         # An equation gives no slope to follow, and a solved system leaves no simple fractions.
-        # The system of a family is small: it gives the zero of a map, say.
-        is_solved = not question.realisation and any(p.linear for p in trial.space.plan)
-        if question.goal.op == "=" or is_solved:
+        if question.goal.op == "=" or any(placement.linear for placement in trial.space.plan):
             return False
         start = trial.space.draw(self._rng, 400, is_wide)
         return self._check_near(trial, evolved(trial, start, self._rng, generations, by_sides))
