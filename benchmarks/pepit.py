@@ -5,7 +5,10 @@ Names on the command line choose among the methods. Exits 1 if a target is misse
 
 from __future__ import annotations
 
+import gc
+import importlib
 import math
+import pkgutil
 import sys
 import time
 from collections.abc import Callable
@@ -16,6 +19,7 @@ from typing import Any, NamedTuple
 from PEPit import PEP, functions, operators
 from PEPit.primitive_steps import proximal_step
 
+from proofcheck import provers
 from proofcheck.claims.model import Claim
 from proofcheck.claims.reader import read_file
 from proofcheck.kernel.language.statement import Statement
@@ -153,10 +157,20 @@ def our_rate(claim: Claim) -> float:
     return float(rate)
 
 
+def warm_up(claim: Claim) -> None:
+    """So that neither side's time includes an import, or the collector's walks over modules."""
+    for module in pkgutil.walk_packages(provers.__path__, f"{provers.__name__}."):
+        importlib.import_module(module.name)
+    importlib.import_module("sympy")
+    worst_case(METHODS[0], 1)
+    decide(claim, TIMEOUT)
+    gc.collect()
+    gc.freeze()
+
+
 def main(names: list[str]) -> int:
     claims = {claim.name: claim for claim in read_file(CLAIMS)}
-    worst_case(METHODS[0], 1)  # so that no timing includes an import
-    decide(claims[METHODS[0].measures.__name__], TIMEOUT)
+    warm_up(claims[METHODS[0].measures.__name__])
     misses = 0
     print(f"{'method':34}{'ours, s':>8}{'PEPit, s':>9}{'ratio':>7}{'our rate':>11}{'PEPit':>11}")
     for method in (m for m in METHODS if not names or m.measures.__name__ in names):

@@ -47,6 +47,8 @@ def starts(theorem: Theorem) -> list[Term]:
 
 def _sublinear(theorem: Theorem, k: Term) -> Iterator[Potential]:
     excess = theorem.moved(theorem.excess, k)
+    if theorem.is_of_run(theorem.bound):  # the bound holds its own reserve
+        yield Potential(k, excess, ZERO, theorem.scale)
     if theorem.is_tuned and theorem.sums:
         yield from _spread(theorem, k)
     yield from _with_momentum_weights(theorem, k)

@@ -23,7 +23,7 @@ from ..induction.families import (
     tidied,
 )
 from ..induction.principle import Solver, directly
-from ..proof import Proof
+from ..proof import Effort, Proof
 
 _FEW = 2
 
@@ -71,9 +71,12 @@ def obligations(proof: Proof, goal: Term, horizon: Term, potential: Potential) -
 
 
 def _nonnegative(proof: Proof, term: Term) -> Term:
-    term = simplified(proof, term)
+    return make(">=", with_plain_indices(proof, simplified(proof, term)), ZERO)
+
+
+def with_plain_indices(proof: Proof, term: Term) -> Term:
     indices = [index_of(t) for t in subterms(term) if t.op in OPAQUE]
-    return make(">=", replaced(term, {index: plain_index(proof, index) for index in indices}), ZERO)
+    return replaced(term, {index: plain_index(proof, index) for index in indices})
 
 
 def plain_index(proof: Proof, index: Term) -> Term:
@@ -147,8 +150,9 @@ def close(proof: Proof, goal: Term, horizon: Term, potential: Potential, solve: 
         (k,) = (x for x in body.free if x not in general.free)
         return _inherited(inner, potential, step, k)
 
+    probing = Effort.FULL if proof.effort == Effort.FULL else Effort.QUICK  # it is often false
     stages: list[Callable[[], object]] = [
-        lambda: proof.establish(make(">=", horizon, potential.start)),
+        lambda: proof.establish(make(">=", horizon, potential.start), probing),
         lambda: potential.scale is None or proof.establish(make(">", potential.scale, ZERO)),
         lambda: proof.define(start) and solve(proof, start),
         lambda: end is None or solve(proof, end),

@@ -25,13 +25,13 @@ from ..interpolation.table import Table
 from ..proof import Effort
 from ..sdp.interior_point import Array
 from .candidates import anchors, starts
-from .closing import Potential
+from .closing import Potential, with_plain_indices
 from .iterates import step_sizes
 from .theorem import Theorem
 from .weights import Condition, Program, simple_weights
 
 _STEPS = (0, 1, 3, 15, 300)  # past the start
-_HIGHEST_DEGREE = 2
+_HIGHEST_DEGREE = 2  # a tight rate of 1/k already weighs the squared gradient by k^2
 _MOST_VECTORS = 4
 
 
@@ -41,13 +41,11 @@ def searched(theorem: Theorem) -> Iterator[Potential]:
     proof, horizon = theorem.proof, theorem.horizon
     (quantity,) = theorem.initial
     known = [s for s in starts(theorem) if proof.establish(make(">=", horizon, s), Effort.QUICK)]
-    features = _features(theorem)
+    features = _features(theorem, has_stepped=len(known) > 1)
     unit = _unit(theorem, quantity, features)
     if not known or known[-1].op != "num" or unit is None:
         return
-    (atom,) = theorem.ring.ratio(horizon).atoms()
-    highest = min(_HIGHEST_DEGREE, max(theorem.ring.ratio(theorem.scale).by_degree(atom)))
-    start, degrees = known[-1], np.arange(max(highest, 1), -1, -1)
+    start, degrees = known[-1], np.arange(_HIGHEST_DEGREE, -1, -1)
     conditions = _conditions(theorem, features, quantity / unit, unit, start, degrees)
     groups = np.arange(len(features) * len(degrees)).reshape(len(features), -1).tolist()
     weights = simple_weights(Program(conditions), groups[::-1]) if conditions else None
@@ -62,7 +60,7 @@ def searched(theorem: Theorem) -> Iterator[Potential]:
         yield Potential(k, make("add", *summands), start, theorem.scale)
 
 
-def _features(theorem: Theorem) -> list[Term]:
+def _features(theorem: Theorem, has_stepped: bool) -> list[Term]:
     """The likeliest first: gaps in value, squares, and then other inner products."""
     horizon, (x, *others) = theorem.horizon, theorem.iterates
     sizes = [
@@ -74,6 +72,8 @@ def _features(theorem: Theorem) -> list[Term]:
     vectors = [point - anchor for anchor in anchors(theorem)]
     vectors += [y.at(horizon) - point for y in others if y.origin.shape == point.shape]
     vectors += [point - x.first] if x.first in update else []
+    if has_stepped and x.update.op == "prox":  # the last move stands for a subgradient
+        vectors.append(x.at(shifted(horizon, -1)) - point)
     for vector in dict.fromkeys([*lengths, *(g for g in gradients if g.args[1] is point)]):
         vectors.append(size * vector if vector.op in ("grad", "call") else vector)
     gaps = [] if lengths else [theorem.measure]
@@ -106,6 +106,10 @@ def _unit(theorem: Theorem, quantity: Term, features: list[Term]) -> Term | None
     return None
 
 
+def _moved(theorem: Theorem, feature: Term, index: Term) -> Term:
+    return with_plain_indices(theorem.proof, theorem.moved(feature, index))
+
+
 def _conditions(
     theorem: Theorem, features: list[Term], first: Term, unit: Term, start: Term, degrees: Array
 ) -> list[Condition]:
@@ -129,10 +133,10 @@ def _conditions(
     rest = simplified(theorem.proof, -theorem.excess / unit - first)
     parts = (
         _at(
-            theorem, [*(theorem.moved(f, start) for f in features), first], steps[:1] * 2, at_start
+            theorem, [*(_moved(theorem, f, start) for f in features), first], steps[:1] * 2, at_start
         ),
         _at(
-            theorem, [*features, *(theorem.moved(f, later) for f in features), ZERO], steps, at_step
+            theorem, [*features, *(_moved(theorem, f, later) for f in features), ZERO], steps, at_step
         ),
         _at(theorem, [*features, rest], steps, at_end),
     )
