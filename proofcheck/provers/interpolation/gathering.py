@@ -50,6 +50,7 @@ class Gathering:
 
     | attribute    | holds                                                                    |
     | ------------ | ------------------------------------------------------------------------ |
+    | steps        | what `unrolling` gave                                                    |
     | equations    | the steps of the algorithm: `value(scalar)` is in independent vectors    |
     | points       | for each function, map or set, its distinct arguments                    |
     | inequalities | orders between scalars, the simplest first, which get steps when asked   |
@@ -66,7 +67,8 @@ class Gathering:
         self.universals: list[Lemma] = []
         self.seen: set[Hashable] = set()
         self._vectors: dict[Term, None] = {}
-        formulas = [*unrolled(proof, terms, reach), *proof.premises()]
+        self.steps = unrolled(proof, terms, reach)
+        formulas = [*self.steps, *proof.premises()]
         functions = (x for term in (*terms, *formulas) for x in term.free if is_function(x))
         # On a line or in a plane the entries of the points are scalars, like the parameters.
         self.has_scalar_points = any(isinstance(input_shape(f)[0], int) for f in functions)

@@ -24,7 +24,7 @@ from .combining import Combination, Pole, is_asking_signs
 from .equations import is_shown
 from .gathering import Gathering, has_function, is_about_parameters
 from .gradients import gradient_equation
-from .unrolling import INDEXED
+from .unrolling import INDEXED, open_starts
 
 _MOST_PIECES = 3
 
@@ -40,10 +40,22 @@ def prove_order(proof: Proof, goal: Term) -> bool:
     splits = [case for term in pieces for case in open_cases(proof, term)]
     splits = [c for c in splits if not any(proof.holds(s) for s in (c, negation(c)) if s)]
     if not splits or len(pieces) > _MOST_PIECES:
-        return directly()
+        return directly() or _by_start(proof, goal)
     return bool(within(work_left() / 5, partial(proof.attempt, directly))) or proof.cases(
         splits[0], goal, lambda case: prove_order(case, goal)
     )
+
+
+def _by_start(proof: Proof, goal: Term) -> bool:
+    """For a step, which names two indices: at the start of the recurrences, and past it."""
+    indices = {term.args[-1] for term in subterms(goal) if term.op == "coupled"}
+    if sum(bool(index.free) for index in indices) < 2:
+        return False
+
+    def directly(case: Proof) -> bool:
+        return any(prove_from(known, goal) for known in _gatherings(case, goal))
+
+    return any(proof.cases(start, goal, directly) for start in open_starts(proof, goal)[:1])
 
 
 def prove_equation(proof: Proof, goal: Term) -> bool:
@@ -57,7 +69,7 @@ def _gatherings(proof: Proof, goal: Term) -> Iterator[Gathering]:
     yield (first := Gathering(proof, [goal]))
     if any(term.op in INDEXED and term.args[-1].free for term in subterms(goal)):
         second = Gathering(proof, [goal], reach=1)
-        yield from [second] if len(second.seen) > len(first.seen) else []
+        yield from [second] if len(second.steps) > len(first.steps) else []
 
 
 def _equate(known: Gathering, goal: Term) -> bool:

@@ -10,7 +10,7 @@ from ...kernel.language.binding import fresh
 from ...kernel.language.terms import Term, make, subterms
 from ..identities.laurent import collected, shifted
 from ..identities.methods import algebra_of
-from ..identities.rational_functions import NOUGHT, Ratio
+from ..identities.rational_functions import NOUGHT, UNIT, Ratio
 from ..proof import Proof
 from .family import FIRST_UNKNOWN, Family
 
@@ -35,6 +35,8 @@ class Ties:
         atoms = self._algebra.ring.atoms
         waiting = [rule.element[()] for rule in self._algebra.scalars.rules.values()]
         waiting = [v for v in waiting if all(atoms[a].kind == "block" for a in v.atoms())]
+        self._lowerings: list[tuple[int, Ratio, int]] = []
+        waiting = self._without_named_roots(waiting)
         while waiting:
             equation, present = waiting.pop(0), parameters_of(self.family)
             if not equation or set(present).isdisjoint(equation.atoms()):
@@ -42,12 +44,37 @@ class Ties:
             change = self._solved(Ratio(equation.top), waiting)
             if change is None:
                 self._is_tied = True
+                if set(present).issuperset(equation.atoms()):
+                    self._lowerings += _lowerings(Ratio(equation.top))[:1]
             else:
                 self.family = self.family.mapped(methodcaller("substituted", *change))
                 waiting = [value.substituted(*change) for value in waiting]
+        if self._lowerings:
+            self.family = self.family.mapped(self._lowered)
+
+    def _without_named_roots(self, equations: list[Ratio]) -> list[Ratio]:
+        """Where t = (1 + sqrt(a))/2, the root is written by t, which leaves a polynomial tie."""
+        ring = self._algebra.ring
+        for place in range(len(equations)):
+            equation = equations[place]
+            roots = [a for a in equation.atoms() if ring.atom_term(a).op == "sqrt"]
+            parts = equation.by_degree(roots[0]) if len(roots) == 1 else {}
+            if parts.keys() == {0, 1} and parts[1].value is not None:
+                change = methodcaller("substituted", roots[0], -parts[0] / parts[1])
+                self.family, equations = self.family.mapped(change), list(map(change, equations))
+        return equations
+
+    def _lowered(self, value: Ratio) -> Ratio:
+        for atom, image, power in self._lowerings:
+            parts = Ratio(value.top).by_degree(atom) if value else {}
+            if max(parts, default=0) >= power and min(parts) >= 0:
+                base = Ratio.of(1, ((atom, 1),))
+                terms = (c * image ** (e // power) * base ** (e % power) for e, c in parts.items())
+                value = sum(terms, NOUGHT) * Ratio(UNIT.top, value.bottom)
+        return value
 
     def _solved(self, equation: Ratio, others: list[Ratio]) -> tuple[int, Ratio, int] | None:
-        values, options = self.family.equations + others, []
+        values, options = self.family.equations + self.family.entries() + others, []
         monomials = [p for v in values for p in (*v.top, *(p for f in v.bottom for p, _ in f))]
         for atom in equation.atoms():
             parts = equation.by_degree(atom)
@@ -62,11 +89,22 @@ class Ties:
         """Drops the coefficients of unknowns that vanish by the remaining equations."""
         if not self._is_tied or not value:
             return value
+        value = self._lowered(value)
         parts = collected(value.top, lambda atom: atom >= FIRST_UNKNOWN).items()
         kept = [shifted(top, p) for p, top in parts if self._algebra.reduced({(): Ratio(top)})]
         if len(kept) == len(parts):
             return value
         return sum((Ratio.cancelled(top, value.bottom) for top in kept), NOUGHT)
+
+
+def _lowerings(equation: Ratio) -> list[tuple[int, Ratio, int]]:
+    """Each atom, image and power such that the equation says atom^power = image."""
+    split = ((atom, equation.by_degree(atom)) for atom in equation.atoms())
+    return [
+        (atom, -parts[0] / parts[max(parts)], max(parts))
+        for atom, parts in split
+        if len(parts) == 2 and min(parts) == 0 and parts[max(parts)].value is not None
+    ]
 
 
 def _abstracted(

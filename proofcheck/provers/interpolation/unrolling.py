@@ -5,8 +5,18 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
+from ...kernel.errors import Rejected
 from ...kernel.language.binding import apply, fresh, shifted
-from ...kernel.language.terms import INFINITY, ZERO, Term, is_integer, make, subterms
+from ...kernel.language.terms import (
+    INFINITY,
+    ZERO,
+    Term,
+    is_integer,
+    make,
+    number,
+    subterms,
+    system_of,
+)
 from ...kernel.rules.algebra import definition
 from ..induction.families import distance, tidied
 from ..matching import is_quick
@@ -43,6 +53,26 @@ def _indexed(*terms: Term) -> Iterator[Term]:
     for part in (part for term in terms for part in subterms(term)):
         if part.op in INDEXED and part.args[-1] is not INFINITY and is_integer(part.args[-1]):
             yield part
+
+
+def _earlier(term: Term) -> list[Term]:
+    """The values one index before, of every member if it is of a coupled system."""
+    before = shifted(term.args[-1], -1)
+    if term.op != "coupled":
+        return [make(term.op, *term.args[:-1], before)]
+    members = range(1, len(system_of(term)[0]) + 1)
+    return [make("coupled", *term.args[:-2], number(i), before) for i in members]
+
+
+def open_starts(proof: Proof, goal: Term) -> list[Term]:
+    """The cases that an index of a coupled system is its start, where that is open. A step may
+    tie the members at one index, which then shows only by looking back."""
+    members = (t for t in _indexed(goal) if t.op == "coupled" and t.args[-1].free)
+    return [
+        make("=", index, start)
+        for index, start in dict.fromkeys((t.args[-1], t.args[-3]) for t in members)
+        if not (proof.holds(make("=", index, start)) or is_quick(proof, make(">", index, start)))
+    ]
 
 
 class _Unrolling:
@@ -90,9 +120,12 @@ class _Unrolling:
                 return
             if not is_quick(proof, make(">=" if is_sum else ">", index, start)):
                 return
-            if not proof.define(make(term.op, *term.args[:-1], shifted(index, -1))):
+            if not all(map(proof.define, _earlier(term))):
                 return
-        meaning = definition(proof.scope, term)
+        try:
+            meaning = definition(proof.scope, term)
+        except Rejected:  # such as a first value that is not known to be defined
+            return
         for inner in _indexed(meaning):
             self._unfold(inner)
         equation = make("=", term, meaning)

@@ -12,6 +12,7 @@ from ...sampling.rewriting import replaced
 from ..identities.rational_functions import Ratio
 from ..induction.families import simplified, tidied
 from ..induction.principle import attempt, note_by_induction, over_range
+from ..interpolation.gathering import Gathering
 from .iterates import coefficients
 from .theorem import Theorem
 
@@ -29,7 +30,8 @@ def reductions(theorem: Theorem) -> list[Reduction] | None:
         return [_squared(theorem)]
     for term in subterms(theorem.measure):
         if term.op == "inf" and theorem.is_of_run(term):
-            return list(_of_least(theorem, term))
+            is_root = term is theorem.measure and _is_squared_in_a_step(theorem, term)
+            return [_squared(theorem)] * is_root + list(_of_least(theorem, term))
         if term.op == "call" and term.is_scalar and not term.args[1].is_scalar:
             if any(t in theorem.sums for t in subterms(term)):
                 return list(_of_average(theorem, term))
@@ -38,6 +40,16 @@ def reductions(theorem: Theorem) -> list[Reduction] | None:
 
 def _is_length(term: Term) -> bool:
     return term.op == "norm" or (term.op == "inf" and term.args[0].args[-1].op == "norm")
+
+
+def _is_squared_in_a_step(theorem: Theorem, least: Term) -> bool:
+    """Whether a premise about every step speaks of the square of what is minimised."""
+    k, key = fresh("integer"), theorem.proof.scope.normal.key
+    each = key(apply(least.args[0], k))
+    steps = (p.args[0] for p in theorem.proof.premises() if p.op == "forall")
+    bodies = (apply(step, k) for step in steps if step.args[0].data[1] == "integer")
+    squares = (t for body in bodies for t in subterms(body) if t.op == "pow" and t.args[1] is _TWO)
+    return any(key(square.args[0]) == each for square in squares)
 
 
 def _square(term: Term) -> Term:
@@ -52,6 +64,9 @@ def _squared(theorem: Theorem) -> Reduction:
 
     def finish() -> bool:
         same = make("=", large**_TWO, _square(large))
+        firsts = [x.at(x.start) for x in theorem.iterates]
+        if not proof.holds(make(">=", large, ZERO)) and all(map(proof.define, firsts)):
+            Gathering(proof, firsts)  # notes that a bound on a length at some step is not negative
         return (
             proof.establish(same)
             and proof.algebra(make(">=", large**_TWO, small**_TWO), gap(squares) + gap(same))
