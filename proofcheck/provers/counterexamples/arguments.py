@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...kernel.language.binding import shifted
+from ...kernel.language.binding import apply, forall, fresh, shifted
 from ...kernel.language.domains import necessary
 from ...kernel.language.spectra import as_real_formula
 from ...kernel.language.terms import (
@@ -20,9 +20,11 @@ from ...kernel.language.terms import (
     is_integer,
     make,
     negation,
+    number,
     subterms,
 )
 from ...kernel.rules.algebra import definition
+from ...kernel.rules.analysis import induction_premises
 from ...sampling.floats import ASYMPTOTIC, Floats
 from ..congruence import by_rewriting
 from ..enclosures.methods import evaluation_with_enclosures
@@ -45,7 +47,7 @@ def _shown(proof: Proof, goal: Term) -> bool:
     if proof.holds(goal):
         return True
     if goal.op == "forall":
-        return proof.generalise(goal, _shown)
+        return _by_tail_bound(proof, goal) or proof.generalise(goal, _shown)
     if goal.op == "and":
         return all(_shown(proof, part) for part in goal.args)
     if goal.op == "eigall":
@@ -79,6 +81,57 @@ def _shown(proof: Proof, goal: Term) -> bool:
             if proof.textbook("invertible_power_step", make("=", power, lower), X=base, k=earlier):
                 return by_rewriting(proof, goal, {power: lower}, _shown)
     return proof.establish(goal, Effort.NORMAL)
+
+
+def _by_tail_bound(proof: Proof, goal: Term) -> bool:
+    """That all partial sums are below a constant. If the terms a(k) fall like k^(-3/2) or faster,
+    what is left after k is at most 2*(k + 1)*a(k), and with that added the bound is inductive."""
+    k = fresh("integer")
+    if goal.free or goal.args[0].args[0].data[1] != "integer":
+        return False
+    guard, body = apply(goal.args[0], k).args
+    if body.op != "<=" or body.args[0].op != "sum" or guard.op != ">=" or body.args[1].free:
+        return False
+    (total, bound), summand = body.args, body.args[0].args[0]
+    if total.args[-1] is not k or summand.free or not total.is_scalar:
+        return False
+
+    def tail(index: Term) -> Term:
+        return number(2) * (index + ONE) * apply(summand, index)
+
+    def advance(inner: Proof, step: Term) -> bool:
+        longer = step.args[0].args[0]
+        later = longer.args[-1]
+        earlier = shifted(later, -1)
+        shorter, last = make("sum", *longer.args[:-1], earlier), apply(summand, later)
+        split, falls = (
+            make("=", longer, shorter + last),
+            make("<=", last + tail(later), tail(earlier)),
+        )
+        return (
+            _shown(inner, falls)
+            and inner.define(split)
+            and inner.step("unfold", split, term=longer)
+            and inner.establish(step, Effort.NORMAL)
+        )
+
+    def weaken(inner: Proof, part: Term) -> bool:
+        index = part.args[0].args[-1]
+        rest, instance = make(">=", tail(index), ZERO), inner.specialise(strong, index)
+        return (
+            instance is not None
+            and _shown(inner, rest)
+            and inner.algebra(part, gap(instance) + gap(rest))
+        )
+
+    strong = forall(k, guard, make("<=", total + tail(k), bound))
+    _, base, step = induction_premises(strong).values()
+    return (
+        proof.step("evaluate", base)
+        and proof.generalise(step, advance)
+        and proof.step("induction", strong)
+        and proof.generalise(goal, weaken)
+    )
 
 
 def _can_unfold(proof: Proof, recurrence: Term, terms: Sequence[Term]) -> bool:

@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from itertools import product
 
 from ...kernel.errors import KernelError
 from ...kernel.language.binding import apply, forall, fresh, shifted, substitute
 from ...kernel.language.shapes import resized
-from ...kernel.language.terms import COMPARISONS, OPERATORS, ZERO, Term, make, subterms
+from ...kernel.language.terms import (
+    COMPARISONS,
+    OPERATORS,
+    ZERO,
+    Term,
+    blocks,
+    make,
+    number,
+    subterms,
+)
 from ...kernel.numerics.laws import laws_in
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.analysis import induction_premises
@@ -16,7 +26,7 @@ from ...kernel.rules.enclosure import evaluator_for
 from ...sampling.functions import CLASSES, Realisation
 from ...sampling.rewriting import parts_of, replaced, split_index
 from ..congruence import by_rewriting
-from ..proof import Proof
+from ..proof import Effort, Proof
 from ..work import MILLION, within
 from . import arguments
 
@@ -106,7 +116,8 @@ class _Steps:
         def by_one_step(inner: Proof, bound: Term) -> bool:
             if not (_are_in_range(inner, bound) and inner.define(bound)):
                 return False
-            changes = _steps_back(inner, [t for t in parts_of(bound) if t.op in _STEPWISE])
+            stepwise = [t for t in parts_of(bound) if t.op in _STEPWISE]
+            changes = self._at_rest(inner, bound) or _steps_back(inner, stepwise)
             return bool(changes) and by_rewriting(inner, bound, changes, self.shown)
 
         _, base, step = induction_premises(goal).values()
@@ -123,15 +134,17 @@ class _Steps:
         )
 
     def _at_rest(self, proof: Proof, goal: Term) -> dict[Term, Term]:
-        """The first value, for each recurrence of the goal that is shown never to leave it."""
+        """For each recurrence of the goal that is shown to have come to rest, its value."""
         changes = {}
         for term in (t for t in parts_of(goal) if t.op == "recurrence" and t.args[-1].free):
             rule, start, first, index = term.args
-            if rule.free or start.free or first.free or not _seems_at_rest(proof, term):
+            place = _resting_place(proof, term)
+            if not (place and proof.establish(make(">=", index, place[0]), Effort.QUICK)):
                 continue
+            since, value = place
             k = fresh("integer")
-            equation = make("=", make("recurrence", rule, start, first, k), first)
-            general = forall(k, make(">=", k, start), equation)
+            equation = make("=", make("recurrence", rule, start, first, k), value)
+            general = forall(k, make(">=", k, since), equation)
             _, base, step = induction_premises(general).values()
             is_shown = proof.holds(general) or (
                 self.shown(proof, base)
@@ -139,19 +152,19 @@ class _Steps:
                 and proof.step("induction", general)
             )
             if is_shown and proof.specialise(general, index):
-                changes[term] = first
+                changes[term] = value
         return changes
 
     def _stays(self, proof: Proof, equation: Term) -> bool:
-        """One step of a recurrence that the proof assumes to be at its first value."""
-        term, first = equation.args
+        """One step of a recurrence that the proof assumes to be at rest."""
+        term, value = equation.args
         earlier = make(term.op, *term.args[:-1], shifted(term.args[-1], -1))
 
-        def from_first(inner: Proof, goal: Term) -> bool:
-            return by_rewriting(inner, goal, {earlier: first}, self.shown)
+        def from_rest(inner: Proof, goal: Term) -> bool:
+            return by_rewriting(inner, goal, {earlier: value}, self.shown)
 
         changes = _are_in_range(proof, equation) and _steps_back(proof, [term])
-        return bool(changes and by_rewriting(proof, equation, changes, from_first))
+        return bool(changes and by_rewriting(proof, equation, changes, from_rest))
 
     def _is_subgradient(self, proof: Proof, goal: Term) -> bool:
         g, f, z = goal.args
@@ -168,14 +181,21 @@ class _Steps:
         )
 
 
-def _seems_at_rest(proof: Proof, recurrence: Term) -> bool:
+def _resting_place(proof: Proof, recurrence: Term) -> tuple[Term, Term] | None:
+    """The index, first or second, from which the values seem to be constant, and that constant."""
     rule, start, first, _ = recurrence.args
+    if rule.free or start.free or first.free:
+        return None
     evaluator = evaluator_for({}, laws(proof))
-    later = (make("recurrence", rule, start, first, shifted(start, steps)) for steps in (1, 2))
+    indices = [start, *(shifted(start, steps) for steps in (1, 2, 3))]
     try:
-        return all(evaluator.holds(make("=", value, first)) for value in later)
+        values = [evaluator.matrix(make("recurrence", rule, start, first, i)) for i in indices]
     except KernelError:
-        return False
+        return None
+    rows = [[number(x) for x in row if isinstance(x, Fraction)] for row in values[1]]
+    if not (all(rows) and values[1] == values[2] == values[3]):
+        return None
+    return (start, first) if values[0] == values[1] else (indices[1], blocks(rows))
 
 
 def _are_in_range(proof: Proof, goal: Term) -> bool:
