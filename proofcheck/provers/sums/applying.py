@@ -46,6 +46,13 @@ def applied(proof: Proof, name: str, solve: Solver = Proof.establish, /, **value
     return instance.show()
 
 
+def innermost_index(proof: Proof) -> Term:
+    """The variable that this subproof has fixed."""
+    k = [*proof.scope.names.meanings.maps[0].values()][-1]
+    assert isinstance(k, Term)
+    return k
+
+
 def for_each(proof: Proof, general: Term, solve: Solver, given: Sequence[Term] = ()) -> bool:
     """Prove a formula over a range. What is known to be defined there is not shown again, and
     neither is what stands in the formulas `given`."""
@@ -55,8 +62,7 @@ def for_each(proof: Proof, general: Term, solve: Solver, given: Sequence[Term] =
         return proof.establish(general)
 
     def at_index(inner: Proof, body: Term) -> bool:
-        k = [*inner.scope.names.meanings.maps[0].values()][-1]
-        assert isinstance(k, Term)
+        k = innermost_index(inner)
         for fact in given:
             if inner.holds(apply(fact.args[0], k).args[0]):
                 inner.specialise(fact, k)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 
 from ...kernel.language.binding import bind, fresh, shifted, substitute
 from ...kernel.language.terms import ONE, Term, gap, make, zeros
@@ -37,6 +38,13 @@ def by_differences(proof: Proof, goal: Term, solve: Solver) -> Guesses:
                 is_termwise = potential is zeros(potential.shape)
                 for choice in [reading] if is_termwise else [reading, later]:
                     yield partial(_through, proof, goal, choice, potential, k, solve)
+
+
+def by_equal_terms(proof: Proof, equation: Term, solve: Solver) -> bool:
+    """Sums that are equal term by term."""
+    return proof.define(equation) and any(
+        guess() for guess in islice(by_differences(proof, equation, solve), 1)
+    )
 
 
 def _through(

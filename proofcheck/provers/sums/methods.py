@@ -13,7 +13,7 @@ from ...kernel.language.terms import ZERO, Term, conjuncts, gap, make, subterms
 from ...sampling.rewriting import replaced
 from ..congruence import by_rewriting
 from ..dispatch import ORDERS, Head, Stage
-from ..induction.families import OPAQUE, distance, has_opaque, index_of
+from ..induction.families import OPAQUE, distance, has_opaque, index_of, indexed_in
 from ..induction.instances import Facts
 from ..induction.principle import Solver, attempt, directly, may_follow, may_start_induction
 from ..matching import is_quick
@@ -21,7 +21,7 @@ from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Method, Preparation, Proof
 from ..trace import traced
 from ..work import within, work_left
-from .applying import applied, is_available
+from .applying import applied, conclusion, is_available
 from .differences import Guesses, by_differences, with_gap
 from .estimates import by_cauchy_schwarz, by_closed_bounds, by_log_gain, by_triangle
 from .pieces import multiplied_out, summand_of, sums_in
@@ -114,7 +114,7 @@ def _as_unknowns(proof: Proof, goal: Term) -> bool:
     if not may_follow(proof, goal):
         return False
     calls = (t for t in subterms(goal) if t.op in ("log", "sqrt", "exp", "div", "pow"))
-    inside = sums_in(*calls)
+    inside = [t for t in indexed_in(*calls) if t.op in ("sum", "recurrence") and t.is_scalar]
     steps = {p.args[0]: p.args[1] for p in proof.premises() if p.op == "=" and p.args[0] in inside}
     return by_rewriting(proof, goal, steps, _for_any_values) or directly(proof, goal)
 
@@ -132,6 +132,8 @@ def _for_any_values(proof: Proof, goal: Term) -> bool:
 
     known = [p for p in proof.premises() if p.op in ORDERS and has_opaque(p)]
     known += [sign for t in terms if proof.holds(sign := make(">=", t, ZERO))]
+    totals = (make(">", t, ZERO) for t in terms if t.op == "sum")
+    known += [sign for sign in totals if note_signs(proof, sign) or is_quick(proof, sign)]
     guards = [guard for guard in dict.fromkeys(map(abstracted, known)) if not has_opaque(guard)]
     expanded = with_gap(goal, multiplied_out(proof, gap(goal)))
     general = abstracted(expanded)
@@ -172,7 +174,28 @@ def note_signs(proof: Proof, goal: Term) -> bool:
     """For the sign of a term, such as one under a root or in a denominator."""
     if ZERO in goal.args:
         _note_signs(proof, goal)
+        if goal.op in ("<", ">", "!=") and not proof.holds(goal):
+            for whole in sums_in(goal):
+                _note_first_term(proof, whole)
     return proof.holds(goal)
+
+
+def _note_first_term(proof: Proof, whole: Term) -> None:
+    """A running total of terms that are not negative is at least the first of them."""
+    if not (whole.is_scalar and proof.holds(make(">=", whole, ZERO))):
+        return
+    values = dict(zip("Xmn", whole.args, strict=True))
+    split = conclusion("sum_first", **values)
+    first, others = split.args[1].args
+    above = make(">=", whole, first)
+    if not proof.holds(above) and is_quick(proof, make("<=", *whole.args[1:])):
+        later = dict(zip("Xmn", others.args, strict=True))
+        if applied(proof, "sum_first", **values) and (
+            applied(proof, "sum_nonnegative", is_quick, **later)
+        ):
+            proof.algebra(above, gap(split) + others)
+    if proof.holds(above):
+        proof.note(above)
 
 
 def _note_signs(proof: Proof, goal: Term) -> None:
