@@ -15,6 +15,7 @@ from ..congruence import by_rewriting
 from ..dispatch import ORDERS, Head, Stage
 from ..induction.families import OPAQUE, distance, has_opaque, index_of, indexed_in
 from ..induction.instances import Facts
+from ..induction.invariants import note_invariants
 from ..induction.principle import Solver, attempt, directly, may_follow, may_start_induction
 from ..matching import is_quick
 from ..polynomials.plausible import is_plausible
@@ -57,9 +58,37 @@ def prove_sums(proof: Proof, goal: Term) -> bool:
         return True
     if sums_in(goal) or series_in(goal):
         note_conjuncts(proof)
+        attempt(proof, partial(_note_signs_of_recurrences, proof, goal), _SHARE)
         attempt(proof, partial(note_monotone, proof, goal), _SHARE / 4)
         return proof.define(goal) and attempt(proof, partial(solve, proof, goal), _SHARE)
+    if _has_log_of_recurrence(goal):
+        attempt(proof, partial(_note_signs_of_recurrences, proof, goal), _SHARE)
+        if attempt(proof, partial(_by_last_step, proof, goal), _SHARE):
+            return True
     return attempt(proof, partial(_by_guesses, proof, goal, _DEPTH), _SHARE)
+
+
+def _has_log_of_recurrence(goal: Term) -> bool:
+    logs = (t for t in subterms(goal) if t.op == "log")
+    return goal.op in ORDERS and any(t.op == "recurrence" for t in indexed_in(*logs))
+
+
+def _by_last_step(proof: Proof, goal: Term) -> bool:
+    """A recurrence under a logarithm is taken one step back, as a running total is."""
+    if not _has_log_of_recurrence(goal):
+        return False
+    facts, recurrences = proof.kept(Facts), [t for t in indexed_in(goal) if t.op == "recurrence"]
+    facts.gather(goal, steps_back=int(len(recurrences) == 1))
+    return proof.define(goal) and _as_unknowns(proof, goal)
+
+
+def _note_signs_of_recurrences(proof: Proof, goal: Term) -> bool:
+    """Once for all indices, since each potential with a root or a logarithm asks again."""
+    is_curved = any(t.op in ("log", "sqrt") for t in subterms(goal))
+    for term in indexed_in(goal) if is_curved else ():
+        if term.op == "recurrence" and term.is_scalar:
+            note_invariants(proof, term)
+    return True
 
 
 def _solved(proof: Proof, goal: Term, depth: int) -> bool:
@@ -72,7 +101,7 @@ def _solved(proof: Proof, goal: Term, depth: int) -> bool:
     if goal.op == "=" and proof.scope.normal.vanishes(gap(goal)):
         return proof.algebra(goal)
     if not sums_in(goal) and not series_in(goal):
-        return directly(proof, goal)
+        return _share(partial(_by_last_step, proof, goal), 0.7) or directly(proof, goal)
     note_partial_sums(proof, goal)
     if goal.op != "=":
         _note_signs(proof, goal)
