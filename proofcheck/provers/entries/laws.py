@@ -15,6 +15,8 @@ from ...sampling.rewriting import replaced
 from ..induction.principle import over_range
 from ..matching import is_quick
 from ..proof import Proof
+from ..sums.applying import innermost_index
+from ..sums.differences import by_equal_terms
 from ..work import spend
 
 ENTRYWISE = ("entry", "entries", "unit", "diag", ".*", "./")
@@ -77,9 +79,21 @@ def _law(entry: Term) -> _Law | None:
         )
     if op == "unit" and args[0] is i:
         return _Law(ONE, lambda proof: proof.textbook("unit_length", n=term.shape[0], i=i))
+    if op == "sum":
+        k = fresh("integer")
+        whole = make("sum", bind([k], pushed(cell(apply(args[0], k), i))), *args[1:])
+        equation = make("=", make("transpose", unit(i, term.shape[0])) * term, whole)
+        return _Law(whole, lambda p: by_equal_terms(p, equation, partial(_pushed_term, term, i)))
     if op == "recurrence" and (scalar := _scalar_recurrence(term, i)):
         return _Law(scalar, partial(_by_induction, vector=term, i=i, scalar=scalar))
     return None
+
+
+def _pushed_term(whole: Term, i: Term, proof: Proof, goal: Term) -> bool:
+    if not proof.define(goal) or proof.algebra(goal):
+        return proof.holds(goal)
+    entry = cell(apply(whole.args[0], innermost_index(proof)), i)
+    return proof.algebra(goal, entry - pushed(entry, proof))
 
 
 def _of_product(matrix: Term, y: Term, i: Term) -> _Law | None:

@@ -16,7 +16,7 @@ from .laws import ENTRYWISE, all_parts, cell, is_entrywise, pushed
 from .moments import prove_square_of_quotient, prove_square_of_update
 from .premises import note_at_coordinates
 from .scalars import by_scalar_lemma
-from .totals import Totals, axis_of, squared
+from .totals import Totals, axes_in, squared
 
 
 def prove_entry_defined(proof: Proof, goal: Term) -> bool:
@@ -89,7 +89,7 @@ def prove_equal_by_entries(proof: Proof, goal: Term) -> bool:
 
 
 def prove_by_totals(proof: Proof, goal: Term) -> bool:
-    axis = next(filter(None, map(axis_of, reversed(list(subterms(goal))))), None)
+    axis = next(axes_in(goal), None)
     if axis is None or goal.op in ("<", ">") or not _is_its_kind(proof, goal):
         return False
     if _has_entry(goal) or not all(map(proof.define, goal.args)):
