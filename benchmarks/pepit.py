@@ -78,6 +78,27 @@ def proximal_gradient(problem: Any, steps: int) -> list[Any]:
     return [f(x) + height - total(xs)]
 
 
+def proximal_gradient_strongly_convex(problem: Any, steps: int) -> list[Any]:
+    f = problem.declare_function(functions.SmoothStronglyConvexFunction, mu=MU, L=L)
+    h = problem.declare_function(functions.ConvexFunction)
+    x = started(problem, xs := (f + h).stationary_point())
+    for _ in range(steps):
+        x, _, _ = proximal_step(x - f.gradient(x) / L, h, 1 / L)
+    return [(x - xs) ** 2]
+
+
+def fista(problem: Any, steps: int) -> list[Any]:
+    f = problem.declare_function(functions.SmoothConvexFunction, L=L)
+    h = problem.declare_function(functions.ConvexFunction)
+    total = f + h
+    x = y = started(problem, xs := total.stationary_point())
+    for k in range(steps):
+        before = x
+        x, _, height = proximal_step(y - f.gradient(y) / L, h, 1 / L)
+        y = x + k / (k + 3) * (x - before)
+    return [f(x) + height - total(xs)]
+
+
 def proximal_point(problem: Any, steps: int) -> list[Any]:
     h = problem.declare_function(functions.ConvexFunction)
     x = started(problem, xs := h.stationary_point())
@@ -134,6 +155,8 @@ METHODS = (
     Method(gradient_descent_strongly_convex, True),
     Method(gradient_descent_nonconvex, False),
     Method(proximal_gradient, False),
+    Method(proximal_gradient_strongly_convex, True),
+    Method(fista, False),
     Method(proximal_point, True),
     Method(nesterov, False),
     Method(subgradient_method, True),

@@ -133,10 +133,16 @@ def _conditions(
     rest = simplified(theorem.proof, -theorem.excess / unit - first)
     parts = (
         _at(
-            theorem, [*(_moved(theorem, f, start) for f in features), first], steps[:1] * 2, at_start
+            theorem,
+            [*(_moved(theorem, f, start) for f in features), first],
+            steps[:1] * 2,
+            at_start,
         ),
         _at(
-            theorem, [*features, *(_moved(theorem, f, later) for f in features), ZERO], steps, at_step
+            theorem,
+            [*features, *(_moved(theorem, f, later) for f in features), ZERO],
+            steps,
+            at_step,
         ),
         _at(theorem, [*features, rest], steps, at_end),
     )
