@@ -14,6 +14,7 @@ from .kernel.language.shapes import axis_text, parts, shape_text
 from .kernel.language.terms import (
     COMPARISONS,
     ONE,
+    RANDOM_RELATIONS,
     RANGE_BINDERS,
     TAKES_FUNCTION,
     TRUE,
@@ -53,6 +54,12 @@ def as_block(term: Term) -> tuple[Term, int, int] | None:
 def _selected(selector: Term) -> int:
     is_chosen = (cell.op != "zeros" and cell is not ZERO for cell in selector.args)
     return next((index for index, chosen in enumerate(is_chosen) if chosen), 0)
+
+
+def _event_of(term: Term) -> Term | None:
+    """The comparisons whose indicator the term is."""
+    is_one = term.op == "if" and term.args[1:] == (ONE, ZERO)
+    return term.args[0] if is_one and term.args[0].op in (*COMPARISONS, "and") else None
 
 
 def number_text(value: Fraction) -> str:
@@ -216,6 +223,18 @@ class Printer:
         bodies = [apply(function, *variables) for function in functions]
         return self._opened(functions[0], bodies, variables)
 
+    def _mean(self, term: Term) -> Form:
+        body, *time = term.args
+        event = _event_of(body)
+        inside = " | ".join(map(self.text, (event or body, *time)))
+        return self._call(self._word("Pr" if event else "E"), inside)
+
+    def _first(self, term: Term) -> Form:
+        function, *limits = term.args
+        condition = _event_of(function.args[1]) or function.args[1]
+        (name,), (body,) = self._opened(function, [condition])
+        return self._call(self._word("first"), body, name, *limits)
+
     def _eventually(self, term: Term) -> Form:
         (name,), (body,) = self._opened(term.args[0], term.args[0].args[-1:])
         return f"{body} for large {name}", QUANTIFIER
@@ -323,6 +342,9 @@ NOTATION: dict[str, Notation] = {
     "big_o": Notation(Printer._growth, None),
     "little_o": Notation(Printer._growth, None),
     **dict.fromkeys(TAKES_FUNCTION, Notation(Printer._function, None)),
+    **dict.fromkeys(("E", "given"), Notation(Printer._mean, None)),
+    "first": Notation(Printer._first, None),
+    **dict.fromkeys(RANDOM_RELATIONS, Notation(Printer._function, None)),
     "and": Notation(Printer._conjunction, None),
     **dict.fromkeys(COMPARISONS, Notation(Printer._comparison, None)),
     **dict.fromkeys(

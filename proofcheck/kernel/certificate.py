@@ -21,6 +21,7 @@ from .rules.enclosure import evaluator_for
 from .scope import Scope
 from .steps import Checker, field, typed
 from .tiers import in_order
+from .trees import declare_tree
 
 FORMAT = 1
 
@@ -99,6 +100,8 @@ def replay(certificate: object) -> Replayed:
             with _part("the example"):
                 check_point(checker, statement, field(evidence, "example", dict))
     is_doubtful = verdict == "proved" and bool(statement.hypotheses) and "example" not in evidence
+    if statement.is_random:
+        checker.tiers.add("probability")
     tiers = in_order(checker.tiers)
     return Replayed(Accepted(name, verdict, record["statement"], is_doubtful, tiers), cited)
 
@@ -124,7 +127,7 @@ def _statement(record: Mapping[str, Any]) -> Statement:
 
 
 def _check_proof(checker: Checker, statement: Statement, evidence: Mapping[str, Any]) -> None:
-    scope = Scope(statement.names).assuming(statement.hypotheses)
+    scope = Scope(statement.names).knowing(statement.hypotheses)
     checker.replay(scope, evidence.get("steps"))
     last = f"after step {max(scope.steps)}, " if scope.steps else "with no step, "
     for index, conclusion in enumerate(statement.conclusions, 1):
@@ -139,9 +142,11 @@ def check_point(
     for name, table in field(evidence, "tables", dict, {}).items():
         checker.tiers.add("functions")
         declare_table(scope, name, typed(table, dict, "a table"))
+    if "tree" in evidence:
+        declare_tree(scope, field(evidence, "tree", dict))
     checker.replay(scope, evidence.get("steps", []))
     hypotheses, conclusion = instance(statement, field(evidence, "point", dict), scope)
-    evaluator = evaluator_for(evidence, scope.facts)
+    evaluator = evaluator_for(evidence, scope.facts, tree=scope.tree)
     for index, hypothesis in enumerate(conjuncts(hypotheses), 1):
         if not _evaluates_to_true(evaluator, hypothesis):
             scope.require(hypothesis, f"at the point, hypothesis {index}")
@@ -158,8 +163,8 @@ def _evaluates_to_true(evaluator: Evaluator, formula: Term) -> bool:
 def _check_refutation(checker: Checker, statement: Statement, evidence: Mapping[str, Any]) -> None:
     scope, conclusion = check_point(checker, statement, evidence)
     if "contradiction" in evidence:
-        inner = scope.assuming([conclusion])
+        inner = scope.knowing([conclusion])
         checker.replay(inner, evidence["contradiction"])
         inner.require(FALSE, "the contradiction 0 < 0")
-    elif not evaluator_for(evidence, scope.facts).fails(conclusion):
+    elif not evaluator_for(evidence, scope.facts, tree=scope.tree).fails(conclusion):
         raise Rejected("at the point, the conclusion does not evaluate to false or undefined")

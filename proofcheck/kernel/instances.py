@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -13,6 +13,8 @@ from .language.statement import Statement
 from .language.terms import INFINITY, ONE, TRUE, Term, input_shape, is_integer, make, output_shape
 from .scope import Scope
 from .steps import defined_term, field
+
+_SEQUENCES = ("sequence", "process")
 
 
 def require_value_for(name: str, sort: str, shape: Shape, value: Term) -> None:
@@ -30,10 +32,29 @@ def is_total(function: Term) -> Term:
     return forall(x, TRUE, make("defined", apply(function, x)))
 
 
+def _is_given(sequence: Term, index: Term) -> Term:
+    if not sequence.is_random:
+        return make("defined", make("apply", sequence, index))
+    if not index.is_random:
+        return make("known", make("apply", sequence, index), index)
+    k = fresh("integer")
+    is_stop = index.op == "first" and not any(limit.is_random for limit in index.args[1:])
+    guard = between(index.args[1], k, index.args[2]) if is_stop else make("=", k, index)
+    return forall(k, guard, _is_given(sequence, k))
+
+
+def sequence_conditions(statement: Statement, sequence: Term) -> Iterator[Term]:
+    """Either of these, at the given values, lets the sequence have its value."""
+    k = fresh("integer")
+    yield forall(k, TRUE, _is_given(sequence, k))
+    yield where_read(make("and", *statement.hypotheses, *statement.conclusions), [sequence])
+
+
 def where_read(formula: Term, sequences: Collection[Term]) -> Term:
     """That the sequences are defined at each index at which the formula reads them.
 
-    A partial value then says just what a total one says that agrees with it there.
+    A partial value then says just what a total one says that agrees with it there. A term of a
+    random sequence must also be known at its time.
     """
 
     def over(bound: Term, guard: Term, body: Term) -> Term:
@@ -57,7 +78,7 @@ def where_read(formula: Term, sequences: Collection[Term]) -> Term:
         if term.free.isdisjoint(sequences):
             return TRUE
         if op == "apply":
-            own = make("defined", term) if args[0] in sequences else TRUE
+            own = _is_given(*args) if args[0] in sequences else TRUE
             return make("and", visit(args[1]), own)
         if op == "var":
             raise Rejected(f"{term.data[0]} must be defined at every integer")
@@ -70,7 +91,7 @@ def where_read(formula: Term, sequences: Collection[Term]) -> Term:
             late = [inside for f in args if (inside := visit(apply(f, k))) is not TRUE]
             return make("and", *(make("eventually", bind([k], inside)) for inside in late))
         ends: tuple[Term, ...] = ()
-        if op in ("sum", "prod", "sup", "inf"):
+        if op in ("sum", "prod", "sup", "inf", "first"):
             ends = args[1:]
         elif op == "entries":
             ends = ONE, size_of(term.shape[0])
@@ -83,7 +104,7 @@ def where_read(formula: Term, sequences: Collection[Term]) -> Term:
 
 def _callable(scope: Scope, variable: Term, shape: Shape, text: str) -> Term:
     name, sort = variable.data
-    if sort == "sequence":
+    if sort in _SEQUENCES:
         value = scope.names.function(text, "integer")
         require_value_for(name, sort, shape, value)
     else:
@@ -93,7 +114,8 @@ def _callable(scope: Scope, variable: Term, shape: Shape, text: str) -> Term:
         ):
             raise Rejected(f"the value of {name} has the wrong shape")
         scope.require(is_total(value), f"that {name} is defined everywhere")
-    if value.op == "var" and value.data[1] != sort and (value.data[1], sort) != ("function", "set"):
+    kinds = _SEQUENCES if sort in _SEQUENCES else ("function", sort)
+    if value.op == "var" and value.data[1] not in kinds:
         raise Rejected(f"the value of {name} is no {sort}")
     return value
 
@@ -108,15 +130,23 @@ def instance(statement: Statement, given: Mapping[str, Any], scope: Scope) -> tu
         shape = resized(variable.shape[0], sizes), resized(variable.shape[1], sizes)
         if sort == "dim":
             sizes[name] = scope.names.axis(text)
-        elif sort in ("sequence", "function", "set"):
+        elif sort in (*_SEQUENCES, "function", "set"):
             values[variable] = _callable(scope, variable, shape, text)
         else:
             values[variable] = defined_term(scope, text)
             require_value_for(name, sort, shape, values[variable])
     hypotheses, conclusion = make("and", *statement.hypotheses), make("and", *statement.conclusions)
+    fixed = hypotheses.free | conclusion.free if statement.is_random else ()
     for x, value in values.items():
-        if x.data[1] == "sequence" and not scope.holds(is_total(value)):
-            reads = where_read(make("and", hypotheses, conclusion), [x])
-            what = f"that {x.data[0]} is defined at every integer, or wherever it is read,"
-            scope.require(substitute(reads, values, sizes), what)
+        name, sort = x.data
+        if x in fixed and value.is_random and not x.is_random:
+            raise Rejected(f"{name} is not random, but its value is")
+        if sort == "random":
+            make("E", value)  # refuses a value that depends on infinitely many times
+        if sort in _SEQUENCES:
+            ways = (substitute(way, values, sizes) for way in sequence_conditions(statement, x))
+            if not any(map(scope.holds, ways)):
+                what = "known at its time" if x.is_random else "defined"
+                message = f"{name} is {what} at every integer, or wherever it is read,"
+                raise Rejected(f"that {message} has not been shown")
     return substitute(hypotheses, values, sizes), substitute(conclusion, values, sizes)

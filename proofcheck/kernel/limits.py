@@ -28,6 +28,7 @@ SUBPROOF_DEPTH = 60
 AXIS_PARTS = 1_000  # blocks along one side of a matrix
 COUPLED = 20  # recurrences that use each other
 TABLE_ROWS = 60  # of a function that a counterexample gives by its values
+OUTCOMES = 4_096  # of a tree
 FIXED_SIZE = 10**9
 COEFFICIENT_BITS = 200_000  # in a normal form
 WORK = 20_000_000  # for one certificate, in units of roughly a microsecond or 30 bytes

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from typing import TypeAlias
 
-from . import limits
+from . import limits, randomness
 from .errors import Rejected, Undecided
 from .language.binding import apply, fresh
 from .language.domains import sufficient
@@ -16,6 +16,8 @@ from .language.terms import (
     COMPARISONS,
     FALSE,
     NAMED_RELATIONS,
+    OVER_OUTCOMES,
+    RANDOM_RELATIONS,
     Term,
     conjuncts,
     gap,
@@ -24,6 +26,7 @@ from .language.terms import (
     subterms,
 )
 from .normal import Normaliser
+from .numerics.outcomes import Tree
 from .signs import Signs
 
 Origin: TypeAlias = "int | Term"  # the id of a step, or a formula that was assumed
@@ -31,11 +34,17 @@ _TOTAL = ("num", "var", "add", "neg", "mul", "transpose", "blocks", "and", *COMP
 
 
 class Scope:
-    """A child scope sees its parent's facts, and its own never reach the parent."""
+    """A child scope sees its parent's facts, and its own never reach the parent.
+
+    Under a random assumption a scope is local: its random facts hold in the outcome at hand. In any
+    other scope they hold with probability 1.
+    """
 
     def __init__(self, names: Names, parent: Scope | None = None) -> None:
         limits.spend(30)
-        self.names = names
+        self.names, self._parent = names, parent
+        self._is_local: bool = parent._is_local if parent else False
+        self.tree: Tree | None = parent.tree if parent else None
         self.normal: Normaliser = parent.normal if parent else Normaliser()
         self.facts: ChainMap[Term, Origin] = parent.facts.new_child() if parent else ChainMap()
         self.steps: ChainMap[int, Term] = parent.steps.new_child() if parent else ChainMap()
@@ -51,16 +60,41 @@ class Scope:
             self.normal, lambda quality, key: self._is_recorded((quality, "of", key))
         )
         self._defined: dict[Term, bool] = {}
+        self._sure: Scope | None = None
 
     def own_tables(self) -> list[object]:
         """What steps in this scope add to, for a search that takes steps back. No check uses it."""
         return [t.maps[0] for t in (self.facts, self.steps, self._records, self.names.meanings)]
 
+    @property
+    def sure(self) -> Scope:
+        """The scope without its facts that hold only in the outcome at hand."""
+        if not self._is_local:
+            return self
+        if self._sure is None:
+            sure = Scope(self.names, self._parent.sure if self._parent else None)
+            for fact, origin in self.facts.maps[0].items():
+                if not fact.is_random:
+                    sure.add(fact, origin if isinstance(origin, int) else None)
+            self._sure = sure
+        return self._sure
+
     def assuming(self, formulas: Iterable[Term]) -> Scope:
+        child = Scope(Names(self.names), self)
+        for formula in formulas:
+            child.suppose(formula)
+        return child
+
+    def knowing(self, formulas: Iterable[Term]) -> Scope:
+        """For formulas that hold wherever this scope's own facts do."""
         child = Scope(Names(self.names), self)
         for formula in formulas:
             child.add(formula)
         return child
+
+    def suppose(self, formula: Term) -> None:
+        self._is_local |= formula.is_random
+        self.add(formula)
 
     def add(self, formula: Term, origin: int | None = None) -> None:
         for fact in conjuncts(formula):
@@ -103,6 +137,10 @@ class Scope:
             bound = args[0].args[0]
             guard, body = apply(args[0], fresh(bound.data[1], bound.shape)).args
             return self.assuming([guard]).holds(body)
+        if op in RANDOM_RELATIONS:
+            with suppress(Undecided):
+                return self.is_defined(formula) and randomness.is_shown(self.sure, formula)
+            return False
         if op in ("eigall", "exists") or not all(map(self.is_defined, args)):
             return False
         if op in NAMED_RELATIONS:
@@ -130,6 +168,8 @@ class Scope:
         return self._defined[term] or self._is_recorded(term)
 
     def _meets_conditions(self, term: Term) -> bool:
+        if term.op in OVER_OUTCOMES and self._is_local:
+            return self.sure.is_defined(term)
         if term.op == "if":
             if not self.is_defined(term.args[0]):
                 return False

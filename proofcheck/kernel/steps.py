@@ -63,7 +63,7 @@ class Checker:
             step = Step(self, scope, record)
             established = self.rules[name](step)
             if established is not step.shows:
-                scope.assuming([established]).require(step.shows, "what it shows")
+                scope.knowing([established]).require(step.shows, "what it shows")
             record_step(scope, identifier, step.shows)
         except StepRejected:
             raise

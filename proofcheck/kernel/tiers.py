@@ -6,6 +6,7 @@ TIERS = ("core", "numerics", "functions", "probability")
 
 # Any other rule, and any other file of `axioms/`, is core.
 RULE_TIERS = dict.fromkeys(("box", "pieces", "root", "adjoint", "asymptotic"), "numerics")
+RULE_TIERS["linearity"] = "probability"
 THEORY_TIERS = {"functions": "functions", "probability": "probability"}
 
 

@@ -111,7 +111,7 @@ class Proof:
 
     @staticmethod
     def of(statement: Statement, search: Search) -> Proof:
-        return Proof(search, Scope(statement.names)).assuming(*statement.hypotheses)
+        return Proof(search, Scope(statement.names)).knowing(*statement.hypotheses)
 
     @staticmethod
     def from_nothing(search: Search) -> Proof:
@@ -139,8 +139,8 @@ class Proof:
         self._premises |= dict.fromkeys(conjuncts(formula))
         self._failures = {}
 
-    def _assume(self, formula: Term) -> None:
-        self.scope.add(formula)
+    def _assume(self, formula: Term, is_sure: bool = False) -> None:
+        (self.scope.add if is_sure else self.scope.suppose)(formula)
         self._assumed += conjuncts(formula)
         self.note(formula)
 
@@ -382,6 +382,13 @@ class Proof:
         inner._premises = dict.fromkeys(self.premises())
         for formula in formulas:
             inner._assume(formula)
+        return inner
+
+    def knowing(self, *formulas: Term) -> Proof:
+        """As `assuming`, for formulas that hold with probability 1, as hypotheses do."""
+        inner = self.assuming()
+        for formula in formulas:
+            inner._assume(formula, is_sure=True)
         return inner
 
     def cases(self, on: Term, goal: Term, solve: Callable[[Proof], bool] | None = None) -> bool:

@@ -114,7 +114,7 @@ class Hypotheses:
     @limits.metered()
     def _replayed(self, statement: Statement) -> Scope | None:
         try:
-            scope = Scope(statement.names).assuming(statement.hypotheses)
+            scope = Scope(statement.names).knowing(statement.hypotheses)
             self._checker.replay(scope, self._evidence["steps"])
             return scope if all(map(scope.holds, statement.conclusions)) else None
         except KernelError:

@@ -13,6 +13,7 @@ from ..errors import Rejected
 from .shapes import SCALAR, Axis, Shape, extent, resized
 from .terms import (
     ONE,
+    OVER_OUTCOMES,
     ZERO,
     Term,
     conjuncts,
@@ -128,12 +129,17 @@ def substitute(
             renamed = {old: fresh(old.data[1], reshaped(old)) for old in node.args[:-1]}
             body = substitute(node.args[-1], {**values, **renamed}, axes)
             return bind(list(renamed.values()), body)
+        if node.op in OVER_OUTCOMES:
+            if any(x in values and values[x].is_random and not x.is_random for x in node.free):
+                raise Rejected("a random value cannot stand for a fixed one under a mean")
         if node.op == "call":
             return value_at(*map(visit, node.args))
         if node.op == "apply" and visit(node.args[0]).op == "lambda":
             index = visit(node.args[1])
             value = apply(values[node.args[0]], index)
-            if is_integer(index) and is_polynomial(index):
+            bound, body = values[node.args[0]].args
+            is_read = index.op == "first" and bound in subterms(body)
+            if is_read or (is_integer(index) and is_polynomial(index)):
                 return value
             # The index may be undefined or fractional, and then so must the result be.
             undefined = (ONE if value.is_scalar else zeros(value.shape)) / ZERO

@@ -26,10 +26,13 @@ from .terms import (
     INFINITY,
     NAMED_RELATIONS,
     OPERATORS,
+    OVER_OUTCOMES,
     PI,
+    RANDOM_RELATIONS,
     RANGE_BINDERS,
     ZERO,
     Term,
+    all_parts,
     block,
     conjuncts,
     identity,
@@ -52,6 +55,9 @@ FUNCTIONS = (
     *_PREDICATES, *RANGE_BINDERS,
     "min", "max", "re", "im", "if", "limit", "block", "zeros", "eig", "recurrence",
 )  # fmt: skip
+
+
+_RELATION_WORDS = {*NAMED_RELATIONS, *RANDOM_RELATIONS}.intersection(words.WORDS)
 
 
 def is_word(name: str) -> bool:
@@ -112,7 +118,7 @@ class Names:
 
     def formula(self, source: str | Node) -> Term:
         self._visited, self._ranged = 0, {}
-        formula = built(self._formula(_tree(source), {}))
+        formula = built(self.relation(_tree(source), {}))
         # Otherwise `... for n >= 2` would seem to restrict the declared n, and range over another.
         for hidden, position in self._ranged.items():
             name = hidden.data[0]
@@ -150,9 +156,9 @@ class Names:
             return int(size.data)
         raise InputError("a size is a `dim` name or a positive integer", node.position)
 
-    def _formula(self, node: Node, local: Locals) -> Draft:
+    def relation(self, node: Node, local: Locals) -> Draft:
         if node.op == "and":
-            return combined("and", [self._formula(arg, local) for arg in node.args], node.position)
+            return combined("and", [self.relation(arg, local) for arg in node.args], node.position)
         if node.op == "chain":
             sides = [self.expression(arg, local) for arg in node.args]
             links = [
@@ -162,15 +168,15 @@ class Names:
         if node.op == "call" and node.data in _PREDICATES:
             return combined(node.data, self._arguments(node, local, 1), node.position)
         if node.op == "call" and self.meaning(node.data, local) is None:
-            if (word := node.data.removeprefix("@")) in NAMED_RELATIONS and word in words.WORDS:
-                return words.of_function(self, node._replace(data=word), local)
+            if (word := node.data.removeprefix("@")) in _RELATION_WORDS:
+                return words.WORDS[word](self, node._replace(data=word), local)
         if node.op == "member":
             return words.membership(self, node, local)
         if node.op == "asymptotic":
             return words.asymptotic(self, node, local)
         if node.op == "eventually":
             k = self.ranging(node.data, local, node.position)
-            function = self.binder([node.data], [k], node.args[0], local, self._formula)
+            function = self.binder([node.data], [k], node.args[0], local, self.relation)
             return combined("eventually", [function], node.position)
         if node.op == "eigall" and node.args[1].op == "name":
             return self._over_set(node, local)
@@ -221,7 +227,7 @@ class Names:
         op, joint = ("exists", "and") if node.op == "exists" else ("forall", "implies")
 
         def guarded(body: Node, inner: Locals) -> Draft:
-            sides = [self._formula(node.args[1], inner), self._formula(body, inner)]
+            sides = [self.relation(node.args[1], inner), self.relation(body, inner)]
             return combined(joint, sides, node.position)
 
         function = self.binder([name], [bound], node.args[0], local, guarded)
@@ -254,6 +260,8 @@ class Names:
             return self._call(node, local)
         if node.op == "pow":
             return self._power(node, local)
+        if node.op == "given":
+            raise InputError("`|` stands only in `E(e | k)` and `Pr(REL | k)`", node.position)
         if node.op == "entry":
             return words.entry(self, node, local)
         if node.op not in ("add", "neg", "mul", "div", ".*", "./", "transpose", "blocks"):
@@ -302,16 +310,32 @@ class Names:
             return self._predefined(node._replace(data=word), local)
         if isinstance(meaning, Let) and meaning.parameters:
             arguments = tuple(self._arguments(node, local, len(meaning.parameters)))
+            self._require_one_reading(node, meaning, arguments)
             own = self._recurrences.inside(node, arguments)
             return own or self._expansion(node, meaning, arguments)
         if isinstance(meaning, Term) and _is_called(meaning):
-            if meaning.data[1] == "sequence":
+            if meaning.data[1] != "function":
                 return combined("apply", [meaning, *self._arguments(node, local, 1)], node.position)
             point = words.point(self, counted(node, 1)[0], local, input_shape(meaning))
             return combined("call", [meaning, point], node.position)
         if meaning is None and name not in CONSTANTS:
             raise InputError(f"`{name}` is not declared", node.position)
         raise InputError(f"`{name}` is no function; write `{name}*(` for a product", node.position)
+
+    def _require_one_reading(self, use: Node, let: Let, arguments: tuple[Draft, ...]) -> None:
+        """With `let m(k) = E(z(k))`, `m(tau)` might mean `E(z(tau))`, or else `m` at `tau`."""
+        fixed: dict[Draft, Term] = {
+            a: fresh("integer" if is_integer(a) else "real", a.shape)
+            for a in arguments
+            if isinstance(a, Term) and a.is_random
+        }
+        if fixed and let.start is None:
+            general = self._expansion(use, let, tuple(fixed.get(a, a) for a in arguments))
+            for part in all_parts(general) if isinstance(general, Term) else ():
+                is_mean = part.op in OVER_OUTCOMES and part.args[0].is_random
+                if is_mean and not part.free.isdisjoint(fixed.values()):
+                    message = f"`{use.data}` has a mean in it, so a random argument is ambiguous"
+                    raise InputError(f"{message}; write the mean out", use.position)
 
     def _expansion(self, use: Node, let: Let, arguments: tuple[Draft, ...]) -> Draft:
         key = (use.data, arguments)
@@ -359,13 +383,13 @@ class Names:
     def _over_spectrum(self, op: str, body: Node, name: str, eig: Node, local: Locals) -> Draft:
         if (eig.op, eig.data) != ("call", "eig"):
             raise InputError("expected `eig(M)`, or a lower and an upper limit", eig.position)
-        translate = self._formula if op == "eigall" else self.expression
+        translate = self.relation if op == "eigall" else self.expression
         function = self.binder([name], [fresh("complex")], body, local, translate)
         return combined(op, [function, *self._arguments(eig, local, 1)], eig.position)
 
     def _predefined(self, node: Node, local: Locals) -> Draft:
         name, args, position = node.data, node.args, node.position
-        if name in NAMED_RELATIONS:
+        if name in _RELATION_WORDS:
             raise InputError("expected an expression, found a relation", position)
         if name in words.WORDS:
             return words.WORDS[name](self, node, local)
@@ -392,7 +416,7 @@ class Names:
             return Pending(shape, lambda _: ZERO) if shape == SCALAR else zeros(shape)
         if name == "if":
             branches = [self.expression(arg, local) for arg in counted(node, 3)[1:]]
-            return combined("if", [self._formula(args[0], local), *branches], position)
+            return combined("if", [self.relation(args[0], local), *branches], position)
         if name == "block":
             matrix, row, column = map(built, self._arguments(node, local, 3))
             if self.is_of_statement and any(_has_two_partitions(matrix, side) for side in (0, 1)):
@@ -433,13 +457,7 @@ def _tree(source: str | Node) -> Node:
 
 
 def _has_size(formula: Term, name: str) -> bool:
-    seen, waiting = {formula}, [formula]
-    while waiting:
-        term = waiting.pop()
-        limits.spend(2 + len(term.args))
-        waiting += set(term.args) - seen
-        seen.update(term.args)
-    return any(name in extent(axis) for term in seen for axis in term.shape)
+    return any(name in extent(axis) for term in all_parts(formula) for axis in term.shape)
 
 
 def _over_range(name: str, body: Node, formula: Term) -> Term:
@@ -460,7 +478,7 @@ def _over_range(name: str, body: Node, formula: Term) -> Term:
 
 
 def _is_called(term: Term) -> bool:
-    return term.op == "var" and term.data[1] in ("sequence", "function")
+    return term.op == "var" and term.data[1] in ("sequence", "process", "function")
 
 
 def _block(position: int, matrix: Term, row: Term, column: Term) -> Term:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..numerics import enclosures as over
+from ..numerics import outcomes
 from ..numerics import values as at
 from ..numerics.intervals import Arithmetic
 from . import derivatives as d
@@ -57,7 +58,7 @@ _Row = Operator
 OPERATORS.update({
     # name: arguments, shape, domain, value, enclosure, derivative, definition
     "num": _Row(None, shape.given, _ALWAYS, at.literal, None, None, None),
-    "var": _opaque(shape.given, _ALWAYS),
+    "var": _Row(None, shape.given, _ALWAYS, outcomes.drawn, None, None, None),
     "I": _Row(None, shape.given, _ALWAYS, at.identity, None, None, None),
     "zeros": _Row(None, shape.given, _ALWAYS, at.zeros, None, None, None),
     "pi": _Row(None, shape.scalars, _ALWAYS, at.of_numbers(Arithmetic.pi), None, None, None),
@@ -113,7 +114,12 @@ OPERATORS.update({
     # The subgradient of least norm.
     "least_subgradient": _Row(2, shape.point_of_function, on.CONVEX, at.by_law, None, None, None),
 
-    "apply": _opaque(shape.like_first, on.WHOLE_INDEX),
+    # The scope sees to it that their arguments are defined in every outcome.
+    "E": _Row(None, shape.over_outcomes, _ALWAYS, outcomes.mean, None, None, None),
+    "given": _Row(None, shape.over_outcomes, on.WHOLE_INDEX, outcomes.mean, None, None, None),
+    "first": _defined_as(None, shape.scalars, relations.first, on.NONEMPTY_RANGE),
+
+    "apply": _Row(None, shape.like_first, on.WHOLE_INDEX, outcomes.drawn, None, None, None),
     "lambda": _opaque(shape.like_last, _ALWAYS),
     "sum": _Row(None, shape.like_first, on.RANGE, at.finite_sum, over.geometric_sum, None, None),
     "prod": _Row(None, shape.scalars, on.RANGE, at.finite_product, None, None, None),
@@ -134,6 +140,8 @@ OPERATORS.update({
     "invertible": _opaque(shape.square_to_scalar, _ALWAYS),
     **dict.fromkeys(("forall", "exists"), _opaque(shape.any_to_scalar, on.BY_A_FACT)),
     "eigall": _opaque(shape.over_spectrum, on.BY_A_FACT),
+    **dict.fromkeys(("known", "independent_of"), _opaque(shape.over_outcomes, on.WHOLE_INDEX)),
+    "independent": _opaque(shape.over_outcomes, _ALWAYS),
     "convex": _relation(1, shape.of_function, relations.convex),
     "strongly_convex": _relation(2, shape.of_function, relations.strongly_convex),
     "differentiable": _relation(1, shape.of_function, relations.differentiable),

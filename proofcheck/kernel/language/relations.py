@@ -108,3 +108,9 @@ def big_o(small: Term, large: Term) -> Term:
 def little_o(small: Term, large: Term) -> Term:
     factor = fresh("real")
     return forall(factor, make(">", factor, ZERO), _dominated(small, large, factor))
+
+
+def first(condition: Term, low: Term, high: Term) -> Term:
+    k = fresh("integer")
+    candidate = make("if", make("!=", apply(condition, k), ZERO), k, high)
+    return make("inf", bind([k], candidate), low, high)

@@ -8,8 +8,11 @@ from typing import Any
 from ..errors import InputError
 from .shapes import SCALAR, Shape, extent, fits, is_square, join, partitioned, shape_text
 from .terms import (
+    INFINITY,
     TAKES_FUNCTION,
     Term,
+    all_parts,
+    held,
     input_shape,
     is_function,
     is_integer,
@@ -18,6 +21,8 @@ from .terms import (
     swaps_axes,
     zeros,
 )
+
+_ENDLESS = ("limit", "forall", "exists", "eventually", "big_o", "little_o")
 
 
 def _common_shape(what: str, args: Sequence[Term]) -> Shape:
@@ -140,12 +145,14 @@ def over_spectrum(op: str, args: Sequence[Term], data: Any) -> Shape:
 
 def recurrence(op: str, args: Sequence[Term], data: Any) -> Shape:
     _require_scalars("the index of a recurrence", (args[1], args[3]))
+    _require_free_outcome(args)
     return _common_shape("make one recurrence of", (args[2], args[0], args[0].args[1]))
 
 
 def coupled(op: str, args: Sequence[Term], data: Any) -> Shape:
     count, which = (len(args) - 3) // 2, args[-2]
     _require_scalars("the index of a recurrence", args[-3:])
+    _require_free_outcome(args)
     if which.op != "num" or which.data not in range(1, count + 1):
         raise InputError(f"there are {count} recurrences here, counted from 1")
     shapes = [
@@ -226,3 +233,24 @@ def entrywise(op: str, args: Sequence[Term], data: Any) -> Shape:
 def growth(op: str, args: Sequence[Term], data: Any) -> Shape:
     _require_scalars("an order of growth", args[1:])
     return SCALAR
+
+
+def _require_free_outcome(args: Sequence[Term]) -> None:
+    """A previous value is bound as a fixed one is, so a mean would take it for a constant."""
+    if any(arg.is_random for arg in args):
+        for step in (arg for arg in args if arg.op == "lambda"):
+            if not held(step).isdisjoint(step.args[1:-1]):
+                message = "the step of a random recurrence cannot take a mean of its own value"
+                raise InputError(f"{message}; declare a `random sequence`, and `assume` the step")
+
+
+def over_outcomes(op: str, args: Sequence[Term], data: Any) -> Shape:
+    terms, times = (args, ()) if op == "independent" else (args[:1], args[1:])
+    _require_scalars("a time", times)
+    if any(time.is_random for time in times):
+        raise InputError("a time that is conditioned on cannot be random")
+    for part in (part for term in terms if term.is_random for part in all_parts(term)):
+        is_endless = part.op in _ENDLESS or INFINITY in part.args
+        if is_endless and part.is_random:
+            raise InputError("a mean cannot range over infinitely many times or values")
+    return args[0].shape if op in ("E", "given") else SCALAR

@@ -12,7 +12,18 @@ from .shapes import SCALAR, is_square, shape_text
 from .syntax import Node, Parser, counted
 from .terms import OPERATORS, RANGE_BINDERS, TAKES_FUNCTION, Term, conjuncts, make, variable, zeros
 
-DECLARATIONS = ("dim", "real", "integer", "sequence", "matrix", "vector", "function", "map", "set")
+DECLARATIONS = (
+    "dim",
+    "real",
+    "integer",
+    "sequence",
+    "matrix",
+    "vector",
+    "function",
+    "map",
+    "set",
+    "random",
+)
 _CLASSES = {
     "function": ("convex", "strongly convex", "differentiable", "smooth", "lipschitz"),
     "map": ("lipschitz", "monotone", "strongly monotone", "cocoercive"),
@@ -32,6 +43,11 @@ class Statement:
         for line in lines:
             self.read(line)
 
+    @property
+    def is_random(self) -> bool:
+        """Whether it speaks of a random variable."""
+        return any(x.is_random for part in self.hypotheses + self.conclusions for x in part.free)
+
     @limits.metered()
     def read(self, line: str) -> None:
         parser = Parser(line)
@@ -39,6 +55,10 @@ class Statement:
         known = len(self.hypotheses)
         if keyword in _CLASSES:
             self._functions(keyword, parser)
+        elif keyword == "random":
+            self._declaration(
+                parser.expect("real", "vector", "matrix", "sequence").text, parser, True
+            )
         elif keyword in DECLARATIONS:
             self._declaration(keyword, parser)
         elif keyword == "let":
@@ -85,7 +105,7 @@ class Statement:
         constants = counted(word, (OPERATORS[op].arguments or 1) - 1)
         return op, [self.names.term(node) for node in constants], position
 
-    def _declaration(self, keyword: str, parser: Parser) -> None:
+    def _declaration(self, keyword: str, parser: Parser, is_random: bool = False) -> None:
         tokens = parser.separated(parser.name)
         sort, shape, properties = keyword, SCALAR, []
         if keyword == "sequence" and parser.accept(":"):
@@ -103,6 +123,8 @@ class Statement:
                     word = parser.expect("definite", "semidefinite")
                 properties.append(word.text)
             sort = "symmetric" if set(properties) - {"invertible"} else "real"
+        if is_random:
+            sort = "process" if sort == "sequence" else "random"
         for token in tokens:
             declared = variable(token.text, sort, shape)
             self.names.declare(_plain(token.text, token.position), declared, token.position)
@@ -168,7 +190,7 @@ class Statement:
             word = None  # the user's own
         if node.op == "lambda":
             head, args, local = [self._resolved(args[0], local)], args[1:], local | {node.data}
-        if word in (*RANGE_BINDERS, "limit", "entries") and len(args) > 1:
+        if word in (*RANGE_BINDERS, "limit", "entries", "first") and len(args) > 1:
             bound = {args[1].data} if args[1].op == "name" else set()
             args, head = args[2:], [self._resolved(args[0], local | bound), args[1]]
         return node._replace(args=(*head, *(self._resolved(arg, local) for arg in args)))

@@ -13,7 +13,8 @@ from .terms import COMPARISONS
 
 _TOKEN = re.compile(
     r" *(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    r"|(?P<name>[^\W\d]\w*|@\w+)|(?P<sign><=|>=|!=|->|\.[*/]|[-+*/^'()\[\],;:=<>])|(?P<other>[^ ]))"
+    r"|(?P<name>[^\W\d]\w*|@\w+)"
+    r"|(?P<sign><=|>=|!=|->|\.[*/]|[-+*/^'()\[\],;:=<>|])|(?P<other>[^ ]))"
 )
 _SORTS = ("integer", "real", "vector", "matrix")
 _Item = TypeVar("_Item")
@@ -239,7 +240,9 @@ class Parser:
 
     def _item(self) -> Node:
         if self.peek(1).text != ":":
-            return self.formula()
+            item = self.formula()
+            bar = self.accept("|")
+            return Node("given", bar.position, (item, self.formula())) if bar else item
         name = self.name()
         self.expect(":")
         size = self.atom()

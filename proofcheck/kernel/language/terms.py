@@ -16,11 +16,14 @@
 | call                                 | a function or set, a point   |               |
 | entry; unit; entries                 | matrix, i, j; i, I; lambda, I |              |
 | exists, eventually; big_o, little_o  | lambda; two lambdas          |               |
+| E; given                             | a term; a term, a time       |               |
+| first                                | lambda, low, high            |               |
 | a comparison, invertible, defined    | its arguments                |               |
 | and; forall                          | formulas; lambda of implies  |               |
 
 A sort is dim, integer, real (of any shape), symmetric, complex (an eigenvalue), sequence (with the
 shape of its values), function or set (k x n, for a map from n to k; a set is its projection).
+A random variable has the sort random, and a random sequence the sort process.
 """
 
 from __future__ import annotations
@@ -52,9 +55,12 @@ NAMED_RELATIONS = (
     *(op for op in TAKES_FUNCTION if op not in ("grad", "least_subgradient", "prox")),
     "eventually", "big_o", "little_o",
 )  # fmt: skip
+RANDOM_RELATIONS = ("known", "independent", "independent_of")
+# These bind the outcome, as a sum binds its index. Only a conditional mean is random again.
+OVER_OUTCOMES = ("E", "given", *RANDOM_RELATIONS)
 FORMULAS = (
     *COMPARISONS, "invertible", "defined", "and", "implies", "forall", "exists", "eigall",
-    *NAMED_RELATIONS,
+    *NAMED_RELATIONS, *RANDOM_RELATIONS,
 )  # fmt: skip
 RANGE_BINDERS = ("sum", "prod", "sup", "inf", "integral", "root")
 _NEGATIONS = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -63,12 +69,23 @@ _NEGATIONS = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 class Term:
     """Build these with the functions below. A formula's shape is that of a scalar."""
 
-    __slots__ = ("__weakref__", "args", "binders", "data", "depth", "free", "op", "shape")
+    __slots__ = (
+        "__weakref__",
+        "args",
+        "binders",
+        "data",
+        "depth",
+        "free",
+        "is_random",
+        "op",
+        "shape",
+    )
     op: str
     args: tuple[Term, ...]
     data: Any
     shape: Shape
     free: frozenset[Term]  # its free variables
+    is_random: bool  # whether its value or truth may differ from one outcome to another
     depth: int
     binders: int  # how deeply bound variables nest in it
 
@@ -141,6 +158,11 @@ def _intern(op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
             raise InputError(f"an expression nests more than {limits.TERM_DEPTH} deep")
         term.binders = max((arg.binders for arg in args), default=0)
         term.free = frozenset([term] if op == "var" else ()).union(*(arg.free for arg in args))
+        if op == "var":
+            term.is_random = data[1] in ("random", "process")
+        else:
+            is_bound = op in OVER_OUTCOMES and op != "given"
+            term.is_random = not is_bound and any(arg.is_random for arg in args)
         if op == "lambda":
             term.binders += len(args) - 1
             term.free -= set(args[:-1])
@@ -274,6 +296,25 @@ def subterms(term: Term) -> Iterator[Term]:
     return visit(term)
 
 
+def all_parts(term: Term) -> Iterator[Term]:
+    """Each distinct subterm, those under binders and in branches too."""
+    seen, waiting = {term}, [term]
+    while waiting:
+        yield (part := waiting.pop())
+        limits.spend(2 + len(part.args))
+        waiting += [arg for arg in dict.fromkeys(part.args) if arg not in seen]
+        seen.update(part.args)
+
+
+def held(term: Term) -> frozenset[Term]:
+    """The variables that stand under a mean, or in a relation that speaks of all outcomes."""
+    return frozenset().union(*(p.free for p in all_parts(term) if p.op in OVER_OUTCOMES))
+
+
+def indicator(formula: Term) -> Term:
+    return make("if", formula, ONE, ZERO)
+
+
 def is_polynomial(term: Term) -> bool:
     """Whether a term only adds and multiplies, so that it is defined everywhere."""
     return all(node.op in ("num", "var", "add", "neg", "mul") for node in subterms(term))
@@ -290,7 +331,7 @@ def is_integer(term: Term) -> bool:
             waiting += [arg for arg in dict.fromkeys(node.args) if arg not in seen]
             seen.update(node.args)
         elif not (
-            node.op in ("floor", "factorial")
+            node.op in ("floor", "factorial", "first")
             or (node.op == "num" and node.data.denominator == 1)
             or (node.op == "var" and node.data[1] in ("dim", "integer"))
         ):

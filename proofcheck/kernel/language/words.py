@@ -6,11 +6,23 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from . import probability
 from .binding import fresh
 from .inference import Draft, built, combined, lifted, unify
 from .shapes import SCALAR, Shape
 from .syntax import Node, bound_name, counted
-from .terms import ONE, OPERATORS, TAKES_FUNCTION, ZERO, Term, identity, input_shape, make, zeros
+from .terms import (
+    ONE,
+    OPERATORS,
+    RANDOM_RELATIONS,
+    TAKES_FUNCTION,
+    ZERO,
+    Term,
+    identity,
+    input_shape,
+    make,
+    zeros,
+)
 
 if TYPE_CHECKING:
     from .names import Locals, Names
@@ -153,6 +165,8 @@ def _order_of_growth(names: Names, node: Node, local: Locals) -> Draft:
 WORDS: dict[str, Callable[[Names, Node, Locals], Draft]] = {
     **dict.fromkeys(TAKES_FUNCTION, of_function),
     **dict.fromkeys(("O", "o"), _order_of_growth),
+    **probability.WORDS,
+    **dict.fromkeys(RANDOM_RELATIONS, probability.relation),
     "proj": _projection,
     "unit": _unit,
     "entries": _entries,

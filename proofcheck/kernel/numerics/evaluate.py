@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from copy import copy
 from fractions import Fraction
 
 from .. import limits
 from ..errors import KernelError, Rejected, TooLarge, Undecided
 from ..language.binding import integer_range
-from ..language.terms import COMPARISONS, INFINITY, OPERATORS, Term, conjuncts
+from ..language.terms import COMPARISONS, INFINITY, OPERATORS, RANDOM_RELATIONS, Term, conjuncts
 from .intervals import Number, bounds, sign
 from .laws import Law
 from .matrices import LinearAlgebra, Matrix
+from .outcomes import Tree, relation_holds
 
 DEFAULT_DIGITS = 50
 
@@ -28,7 +30,8 @@ class Evaluator:
     """Every value is a matrix; a scalar is 1 x 1. What cannot be told raises `Undecided`.
 
     `known` gives the values of variables and of any other terms. `roots` holds guesses at the
-    square roots of matrices, and `laws` what is known of functions.
+    square roots of matrices, and `laws` what is known of functions. On a `tree`, a formula holds
+    if it does in every outcome.
     """
 
     def __init__(
@@ -37,23 +40,41 @@ class Evaluator:
         known: Mapping[Term, Matrix] | None = None,
         roots: Sequence[Matrix] = (),
         laws: Sequence[Law] = (),
+        tree: Tree | None = None,
     ) -> None:
         if not 1 <= digits <= limits.DIGITS:
             raise TooLarge(f"the precision must be from 1 to {limits.DIGITS} digits")
         self.numbers = LinearAlgebra(digits)
         self.roots, self.laws = roots, laws
+        self.tree = tree
+        self.outcome: int | None = None
         self._values = dict(known or {})
         self._bound: frozenset[Term] = frozenset()
         self._outer: Evaluator | None = None
         self._steps = [0]  # shared with inner evaluators, as is the next
         self.laws_in_use: set[Law] = set()
+        self._bindings: dict[Term, Matrix] = {}  # of all the binders that are open
+        self._spread: dict[Hashable, list[Matrix]] = {}
+        self._outcomes: list[Evaluator] = []
+        for outcome in range(len(tree.probabilities) if tree else 0):
+            self._outcomes.append(there := copy(self))
+            there.outcome, there._values = outcome, dict(self._values)
+        self.spend(len(self._outcomes))
 
     def at(self, values: Mapping[Term, Matrix]) -> Evaluator:
         """An evaluator with these variables set, which leaves all other terms to this one."""
         inner = Evaluator.__new__(Evaluator)
         inner.__dict__.update(self.__dict__)
         inner._values, inner._bound, inner._outer = dict(values), frozenset(values), self
+        inner._bindings = {**self._bindings, **values}
         return inner
+
+    def in_each_outcome(self, term: Term) -> list[Matrix]:
+        bindings = {x: value for x, value in self._bindings.items() if x in term.free}
+        key = term, *((x, *map(tuple, value)) for x, value in bindings.items())
+        if key not in self._spread:
+            self._spread[key] = [there.at(bindings).matrix(term) for there in self._outcomes]
+        return self._spread[key]
 
     def call(self, function: Term, *values: Matrix) -> Matrix:
         return self.at(dict(zip(function.args[:-1], values, strict=True))).matrix(function.args[-1])
@@ -68,8 +89,7 @@ class Evaluator:
             self.spend(1)
             value = OPERATORS[term.op].value
             if value is None:
-                name = term.data[0] if term.op == "var" else term.op
-                raise Undecided(f"`{name}` cannot be evaluated")
+                raise Undecided(f"`{term.op}` cannot be evaluated")
             try:
                 self._values[term] = value(self, term)
             except ArithmeticError:
@@ -91,6 +111,10 @@ class Evaluator:
     def holds(self, formula: Term) -> bool:
         op, args = formula.op, formula.args
         self.spend(1)
+        if formula.is_random and self.outcome is None and self._outcomes:
+            return all([there.at(self._bindings).holds(formula) for there in self._outcomes])  # noqa: C419
+        if op in RANDOM_RELATIONS:
+            return relation_holds(self, formula)
         if op == "and":
             # Every part is evaluated, since one that is undefined makes the whole undefined.
             return all([self.holds(arg) for arg in args])  # noqa: C419

@@ -30,7 +30,11 @@ def laws_in(
             x = fresh("real", fact.args[0].args[0].shape)
             guard, body = apply(fact.args[0], x).args
             yield from laws_in([body], (*variables, x), (*guards, guard))
-        elif fact.op == "=" and fact.args[0].op in _OPAQUE:
+        elif (
+            fact.op == "="
+            and not any(f.is_random for f in (fact, *guards))
+            and fact.args[0].op in _OPAQUE
+        ):
             function, *arguments = fact.args[0].args
             if set(variables) <= set(arguments) and function.free.isdisjoint(variables):
                 yield Law(fact.args[0], fact.args[1], variables, guards)

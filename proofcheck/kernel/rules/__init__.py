@@ -1,7 +1,7 @@
 """The rules of inference, by the names that certificates use."""
 
 from ..steps import Rule
-from . import algebra, analysis, asymptotics, enclosure, lemmas, logic, pieces, recurrences
+from . import algebra, analysis, asymptotics, enclosure, lemmas, logic, means, pieces, recurrences
 
 RULES: dict[str, Rule] = {
     "known": logic.known,
@@ -16,6 +16,7 @@ RULES: dict[str, Rule] = {
     "algebra": algebra.algebra,
     "congruence": algebra.congruence,
     "unfold": algebra.unfold,
+    "linearity": means.linearity,
     "textbook": lemmas.textbook,
     "lemma": lemmas.lemma,
     "induction": analysis.induction,

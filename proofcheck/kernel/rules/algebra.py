@@ -15,6 +15,7 @@ from ..language.terms import (
     INFINITY,
     ONE,
     OPERATORS,
+    OVER_OUTCOMES,
     Term,
     gap,
     make,
@@ -57,6 +58,8 @@ def congruence(step: Step) -> Term:
             return False
         if scope.holds(make("=", left, right)):
             return True
+        if left.op in OVER_OUTCOMES and scope.sure is not scope:
+            return False  # the arguments are known to be equal only in some outcomes
         alike = (left.op, left.data, len(left.args)) == (right.op, right.data, len(right.args))
         return alike and bool(left.args) and all(map(are_equal, left.args, right.args))
 

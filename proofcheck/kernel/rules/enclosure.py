@@ -15,6 +15,7 @@ from ..numerics.evaluate import DEFAULT_DIGITS, Evaluator
 from ..numerics.intervals import Number
 from ..numerics.laws import laws_in
 from ..numerics.matrices import Matrix
+from ..numerics.outcomes import Tree
 from ..steps import Step, field, typed
 
 
@@ -22,6 +23,7 @@ def evaluator_for(
     record: Mapping[str, Any],
     facts: Collection[Term] = (),
     given: Mapping[Term, Matrix] | None = None,
+    tree: Tree | None = None,
 ) -> Evaluator:
     """An evaluator at the record's `digits` and `roots`. It knows laws and `low <= x <= high`."""
     digits = field(record, "digits", int, DEFAULT_DIGITS)
@@ -36,7 +38,7 @@ def evaluator_for(
             if term is again and term.is_scalar and not fact.free:
                 ends = plain.number(low), plain.number(high)
                 known[term] = [[ends[0] if low is high else plain.numbers.hull(*ends)]]
-    return Evaluator(digits, {**known, **(given or {})}, roots, list(laws_in(facts)))
+    return Evaluator(digits, {**known, **(given or {})}, roots, list(laws_in(facts)), tree)
 
 
 def order_of(record: Mapping[str, Any]) -> int:
@@ -63,13 +65,15 @@ def require_given(step: Step, term: Term, value: Number) -> Term:
 
 def evaluate(step: Step) -> Term:
     """A formula without variables that evaluates to true; or a known one that `fails`."""
-    evaluator = evaluator_for(step.record, step.cited)
+    evaluator = evaluator_for(step.record, step.cited, tree=step.scope.tree)
     if "fails" in step.record:
         formula = step.formula("fails")
-        step.scope.require(formula, "the formula that fails")
+        step.scope.sure.require(formula, "the formula that fails")
         if not evaluator.fails(formula):
             raise Rejected("the formula does not evaluate to false or undefined")
         return FALSE
-    if not all(map(is_function, step.shows.free)) or not evaluator.holds(step.shows):
+    if not all(is_function(x) or x.is_random for x in step.shows.free) or not evaluator.holds(
+        step.shows
+    ):
         raise Rejected("it does not evaluate to true")
     return step.shows

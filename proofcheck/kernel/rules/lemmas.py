@@ -114,9 +114,11 @@ def forget_textbook() -> None:
 
 
 def _used(step: Step, statement: Statement) -> Term:
-    hypotheses, conclusion = instance(statement, field(step.record, "with", dict), step.scope)
+    """A statement about nothing random applies in each outcome; any other, to all at once."""
+    scope = step.scope.sure if statement.is_random else step.scope
+    hypotheses, conclusion = instance(statement, field(step.record, "with", dict), scope)
     for index, hypothesis in enumerate(conjuncts(hypotheses), 1):
-        step.scope.require(hypothesis, f"its hypothesis {index}")
+        scope.require(hypothesis, f"its hypothesis {index}")
     return conclusion
 
 

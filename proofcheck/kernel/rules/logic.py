@@ -44,7 +44,7 @@ def generalise(step: Step) -> Term:
         fixed = variable(name, bound.data[1], bound.shape)
         inner.names.declare(name, fixed)
         guard, goal = apply(goal.args[0], fixed).args
-        inner.add(guard)
+        inner.suppose(guard)
     step.subproof(inner, step.record.get("steps"), goal)
     return step.shows
 
@@ -82,7 +82,7 @@ def obtain(step: Step) -> Term:
     inner, bound = step.scope.assuming([]), formula.args[0].args[0]
     fixed = variable(name, bound.data[1], bound.shape)
     inner.names.declare(name, fixed)
-    inner.add(apply(formula.args[0], fixed))
+    inner.suppose(apply(formula.args[0], fixed))
     step.subproof(inner, step.record.get("steps"), step.shows)
     return step.shows
 

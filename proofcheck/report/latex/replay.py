@@ -51,7 +51,7 @@ class Recorder(Checker):
 
     def proof(self, statement: Statement, steps: object) -> Subproof:
         """Raises `Rejected` unless the steps prove the statement."""
-        scope = Scope(statement.names).assuming(statement.hypotheses)
+        scope = Scope(statement.names).knowing(statement.hypotheses)
         self.replay(scope, steps)
         scope.require(make("and", *statement.conclusions), "the statement")
         return self._finished[0].pop()

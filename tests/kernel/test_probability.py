@@ -1,0 +1,271 @@
+"""The laws of means, each way of misusing them, and trees of outcomes."""
+
+import pytest
+from kernel.writing import accept, by, proof, refutation, reject, statement, step
+
+from proofcheck.kernel.errors import InputError
+from proofcheck.kernel.language.names import Names
+from proofcheck.printing import Printer
+
+HEAD = "real c | integer k, T | random real X, Y, Z | random sequence z, w | "
+
+
+def monotone(value, shows):
+    return step("textbook", shows, name="mean_monotone", with_={"n": "1", "k": "0", "X": value})
+
+
+def with_lemma(lines, record, *steps):
+    lemma = proof(lines, *steps)
+    own = {"name": "l", "statement": lemma["statement"], "steps": lemma["evidence"]["steps"]}
+    record["evidence"]["lemmas"] = [own]
+    return record
+
+
+@pytest.mark.parametrize(
+    ("mean", "moved"),
+    [
+        ("E(c*X - Y/2 + 1)", "c*E(X) - E(Y)/2 + 1"),
+        ("E(z(k)*z(k + 1)|k)", "z(k)*E(z(k + 1)|k)"),
+        ("E(sum(j*z(j), j, 1, T))", "sum(j*E(z(j)), j, 1, T)"),
+        ("E(trace([X, 1]'*c*[1, 2]))", "c*E(X) + 2*c"),
+        ("E([X; 1][1])", "E(X)"),
+    ],
+)
+def test_linearity(mean, moved):
+    accepted = accept(by("linearity", f"{HEAD}show {mean} = {moved}", term=mean))
+    assert "probability" in accepted.tiers
+
+
+@pytest.mark.parametrize(
+    ("mean", "moved"),
+    [
+        ("E(X*Y)", "X*E(Y)"),
+        ("E(X*Y)", "E(X)*E(Y)"),
+        ("E(z(k + 1)*X|k)", "z(k + 1)*E(X|k)"),
+        ("E(X*Y|k)", "X*E(Y|k)"),
+        ("E(z(0)*X)", "z(0)*E(X)"),
+        ("E(z(floor(X))*Y|k)", "z(floor(X))*E(Y|k)"),
+        ("E(sum(1, j, 1, floor(X)))", "sum(1, j, 1, floor(X))"),
+        ("E(X/exp(Y))", "E(X)/exp(Y)"),
+        ("E(1/exp(Y))", "1/E(exp(Y))"),
+    ],
+)
+def test_what_does_not_come_out_of_a_mean(mean, moved):
+    reject(by("linearity", f"{HEAD}show {mean} = {moved}", term=mean), "what it shows")
+
+
+def test_linearity_takes_only_a_defined_mean():
+    reject(by("linearity", HEAD + "show X = X", term="X"), "must be a mean")
+    reject(by("linearity", HEAD + "show E(0/X) = 0", term="E(0/X)"), "to be defined")
+
+
+def test_a_fact_of_one_case_is_not_used_under_a_mean():
+    use = monotone("X", "E(X) >= 0")
+    accept(proof(HEAD + "assume X >= 0 | show E(X) >= 0", use))
+    sure = step("cases", "0 = 0", on="c >= 0", then=[monotone("c", "E(c) >= 0")], otherwise=[])
+    accept(proof(HEAD + "show 0 = 0", sure))
+    local = step("cases", "0 = 0", on="X >= 0", then=[use], otherwise=[])
+    reject(proof(HEAD + "show 0 = 0", local), "its hypothesis 1")
+
+
+def test_a_fact_of_a_random_guard_is_not_used_under_a_mean():
+    goal = "E(X - t) >= 0 for real t where X - t >= 0"
+    steps = [monotone("X - t", "E(X - t) >= 0")]
+    reject(by("generalise", f"{HEAD}show {goal}", fix=["t"], steps=steps), "its hypothesis 1")
+
+
+def test_an_equation_of_one_case_is_not_used_under_a_mean():
+    equal = step("congruence", "E(X) = E(Y)")
+    accept(proof(HEAD + "assume X = Y | show E(X) = E(Y)", equal))
+    local = step("cases", "0 = 0", on="X = Y", then=[equal], otherwise=[])
+    reject(proof(HEAD + "show 0 = 0", local), "not one function")
+
+
+@pytest.mark.parametrize(
+    ("case", "term", "is_defined"),
+    [
+        ("X > 0", "if(X > 0, 1/X, 0)", True),
+        ("X > 0", "if(X > 0, E(1/X), 0)", False),
+        ("c > 0", "if(c > 0, E(X/c), 0)", True),
+        ("X > 0", "sum(E(1/(X - j)), j, floor(X) + 1, T)", False),
+        ("X > 0", "sum(E(X*sqrt(j)), j, 0, floor(X))", True),
+        ("X > 0", "E(X|1/2)", False),
+    ],
+)
+def test_a_mean_is_defined_if_its_argument_is_in_every_outcome(case, term, is_defined):
+    record = by("cases", f"{HEAD}show defined({term})", on=case, then=[], otherwise=[])
+    accept(record) if is_defined else reject(record, "goal of a subproof")
+
+
+def test_a_fixed_variable_of_a_random_lemma_takes_no_random_value():
+    lemma = "real c | random real X | assume c - X >= 0 | show E(c - X) >= 0"
+    use = monotone("c - X", "E(c - X) >= 0")
+    record = by("lemma", HEAD + "show 0 = 0", name="l", with_={"c": "X", "X": "X"})
+    reject(with_lemma(lemma, record, use), "c is not random")
+    record = by(
+        "lemma", HEAD + "assume X <= 1 | show E(1 - X) >= 0", name="l", with_={"c": "1", "X": "X"}
+    )
+    accept(with_lemma(lemma, record, use))
+
+
+def test_a_lemma_about_nothing_random_applies_in_each_outcome():
+    use = step("lemma", "X^3 >= 0", name="l", with_={"c": "X"})
+    record = proof(
+        HEAD + "show 0 = 0", step("cases", "0 = 0", on="X >= 0", then=[use], otherwise=[])
+    )
+    accept(with_lemma("real c | assume c >= 0 | show c^3 >= 0", record))
+
+
+def test_a_quantified_variable_under_a_mean_takes_no_random_value():
+    def record(general, shows):
+        text = f"{HEAD}assume {general} | show {shows}"
+        return by("specialise", text, of=general, at=["floor(X)"])
+
+    accept(record("z(j) >= 0 for integer j", "z(floor(X)) >= 0"))
+    reject(record("E(z(j)) = 0 for integer j", "E(z(floor(X))) = 0"), "under a mean")
+    total = "sum(E(z(j)), j, floor(X), floor(X))"
+    reject(by("unfold", f"{HEAD}show {total} = {total}", term=total), "under a mean")
+
+
+@pytest.mark.parametrize(
+    ("value", "is_adapted"),
+    [("w", True), ("j -> w(j - 1)^2", True), ("j -> w(j + 1)", False), ("j -> X", False)],
+)
+def test_a_random_sequence_takes_only_a_value_that_is_known_in_time(value, is_adapted):
+    record = by("lemma", HEAD + "show 0 = 0", name="l", with_={"z": value})
+    record = with_lemma("random sequence z | show known(z(1), 1)", record)
+    accept(record) if is_adapted else reject(record, "known at its time")
+
+
+WALK = "let x(0) = c | let x(t + 1) = x(t)*z(t) + z(t + %d) | assume k >= 0 | "
+STOP = "assume k >= 0 | let tau = first(z(j + %d) > c, j, 0, k) | "
+
+
+@pytest.mark.parametrize(
+    ("lines", "relation", "is_plain"),
+    [
+        (WALK % 1, "known(x(k), k)", True),
+        (WALK % 1, "known(x(k), k + 3)", True),
+        (WALK % 1, "known(x(k), k - 1)", False),
+        (WALK % 2, "known(x(k), k)", False),
+        ("", "known(sum(z(j), j, 1, k), k)", True),
+        ("", "known(sum(z(k - j), j, -1, k), k)", False),
+        ("", "known(sum(z(2*j), j, 1, k), k)", False),
+        ("", "known(sum(z(j), j, 1, floor(z(k))), k)", False),
+        (STOP % 0, "known(z(tau), k)", True),
+        (STOP % 0, "known(z(tau), k - 1)", False),
+        (STOP % 1, "known(tau, k)", False),
+        ("", "known(E(X|k), k)", True),
+        ("", "known(E(X|k + 1), k)", False),
+        ("", "known(X, k)", False),
+        ("assume known(X, 1) | ", "known(if(k >= 1, X, 0), k)", True),
+        ("assume known(X, 1) | ", "known(if(k >= 0, X, 0), k)", False),
+        ("assume independent(X, Y) | ", "independent(exp(Y), X^2 + c)", True),
+        ("assume independent(X, Y) | ", "independent(X*Y, X)", False),
+        ("assume independent(X, Y) | ", "independent(E(X|1), Y)", False),
+        ("assume independent(X, Y) and independent(X, Z) and independent(Y, Z) | ",
+         "independent(X, Y*Z)", False),
+        ("assume independent(X, [Y; Z]) | ", "independent(X, Y*Z)", True),
+        ("assume independent_of(z(k + 1), k) | ", "independent_of(z(1 + k)^2, k)", True),
+        ("assume independent_of(z(k + 1), k) | ", "independent_of(z(k + 1), k + 1)", False),
+        ("assume independent_of(z(k + 1), k) | ", "independent_of(z(k), k)", False),
+        ("assume E(z(k + 1)) = 0 | ", "E(z(k + 1)|k) = 0", False),
+    ],
+)  # fmt: skip
+def test_what_is_plainly_known_or_independent(lines, relation, is_plain):
+    record = proof(f"{HEAD}{lines}show {relation}")
+    accept(record) if is_plain else reject(record, "conclusion 1")
+
+
+def test_a_constant_that_depends_on_the_outcome_does_not_bound_a_mean():
+    some = "C - X >= 0 for some real C"
+    steps = [monotone("D - X", "E(D - X) >= 0")]
+    record = by("obtain", f"{HEAD}assume {some} | show 0 = 0", of=some, fix="D", steps=steps)
+    reject(record, "its hypothesis 1")
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("show E(X|floor(Y)) = 0", "cannot be random"),
+        ("show E(X|Y > 0) = 0", "what follows"),
+        ("show E(sum(z(j), j, 1, oo)) = 0", "infinitely many times"),
+        ("show Pr(z(j) > 0 for j >= 1) = 0", "finitely many times"),
+        ("show Pr(X) = 0", "expected a relation"),
+        ("show abs(X|1) = 0", "stands only in"),
+        ("let m(j) = E(z(j)) | show m(floor(X)) = 0", "ambiguous"),
+        ("let x(0) = X | let x(t + 1) = E(x(t)) | show x(1) = 0", "a mean of its own value"),
+        ("random integer N", "expected `real`"),
+    ],
+)
+def test_bad_input(lines, message):
+    with pytest.raises(InputError, match=message) as caught:
+        statement(HEAD + lines)
+    assert caught.value.position is not None
+
+
+@pytest.mark.parametrize(
+    "text", ["Pr(X > 0|k) = E(V(Y))", "Pr(z(j) > 0 for 1 <= j <= T) > 0", "independent(z)",
+             "z(first(z(j) > c, j, 0, T)) = first(c, j, 1, 2)"]
+)  # fmt: skip
+def test_a_formula_reads_back_as_itself(text):
+    read = statement(f"{HEAD}let V(v) = E(v^2) | show {text}")
+    (formula,) = read.conclusions
+    assert Names(read.names).formula(Printer(statement(HEAD[:-3]).names).text(formula)) is formula
+
+
+COINS = {
+    "variables": [{"name": "A", "time": 1}, {"name": "B"}],
+    "outcomes": [["1/4", "1", "1"], ["1/4", "1", "-1"], ["1/4", "-1", "1"], ["1/4", "-1", "-1"]],
+    "repeats": {"name": "u", "depth": 2, "values": [["1/3", "2"], ["2/3", "-1"]]},
+}
+
+
+@pytest.mark.parametrize(
+    ("formula", "holds"),
+    [
+        ("E(X) = 0 and E(X^2) = 1 and Pr(X + Y > 0) = 1/4", True),
+        ("X > 0", False),
+        ("E(X|1) = X and E(X|0) = 0 and E(Y|9) = 0", True),
+        ("E(X*z(2)|1) = X", False),
+        ("sum(E(z(j)^2|j - 1), j, 1, 2) = 4", True),
+        ("known(X*z(1), 1) and independent(X, X*Y) and independent_of(z(2), 1)", True),
+        ("known(Y, 1)", False),
+        ("independent([X; Y], X*Y)", False),
+        ("independent_of(z(1), 1)", False),
+        ("E(1/(X + 1)) > 0", False),
+        ("E(first(z(j) > 0, j, 1, 2)) = 5/3", True),
+    ],
+)
+def test_a_tree_refutes_just_what_fails_on_it(formula, holds):
+    text = f"random real X, Y | random sequence z | show {formula}"
+    record = refutation(text, {"X": "A", "Y": "B", "z": "u"}, tree=COINS)
+    reject(record, "does not evaluate to false") if holds else accept(record)
+
+
+def test_a_repeating_draw_is_independent_for_ever():
+    text = "random sequence z | assume independent(z) | show z(1) = 2"
+    accept(refutation(text, {"z": "u"}, tree=COINS))
+    reject(refutation(text, {"z": "k -> u(k - 1)"}, tree=COINS), "hypothesis 1")
+
+
+def test_a_fact_of_one_case_does_not_fail_on_the_whole_tree():
+    absurd = step("evaluate", "0 < 0", fails="A > 0")
+    steps = [step("cases", "0 = 0", on="A > 0", then=[absurd], otherwise=[])]
+    reject(refutation("show 0 = 1", {}, tree=COINS, steps=steps), "the formula that fails")
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"outcomes": [["1/2", "1", "1"]]}, "add up to 1"),
+        ({"outcomes": [["2", "1", "1"], ["-1", "1", "1"]]}, "positive probability"),
+        ({"outcomes": [["1", "1", "1"], ["0", "1", "1"]]}, "positive probability"),
+        ({"outcomes": [["1", "1"]]}, "a value for each"),
+        ({"outcomes": [["1/2", "1", "1"], ["1/2", "[1; 1]", "1"]]}, "of one shape"),
+        ({"repeats": COINS["repeats"] | {"depth": 10**9}}, "at most 4096 outcomes"),
+        ({"repeats": COINS["repeats"] | {"values": [["1/2", "1"], ["1/2", "1"]]}}, "all different"),
+    ],
+)
+def test_a_malformed_tree(changes, reason):
+    reject(refutation("show 0 = 1", {}, tree=COINS | changes), reason)
