@@ -10,7 +10,18 @@ from .errors import Rejected
 from .language.binding import apply, between, bind, forall, fresh, shifted, size_of, substitute
 from .language.shapes import Axis, Shape, fits, resized
 from .language.statement import Statement
-from .language.terms import INFINITY, ONE, TRUE, Term, input_shape, is_integer, make, output_shape
+from .language.terms import (
+    FALSE,
+    INFINITY,
+    ONE,
+    TRUE,
+    Term,
+    held,
+    input_shape,
+    is_integer,
+    make,
+    output_shape,
+)
 from .scope import Scope
 from .steps import defined_term, field
 
@@ -57,12 +68,19 @@ def where_read(formula: Term, sequences: Collection[Term]) -> Term:
     random sequence must also be known at its time.
     """
 
+    def in_some_outcomes(body: Term) -> Term:
+        """A mean reads in every outcome, so a condition on only some of them will not do."""
+        inside = visit(body)
+        return FALSE if inside.is_random and not held(body).isdisjoint(sequences) else inside
+
     def over(bound: Term, guard: Term, body: Term) -> Term:
-        return TRUE if (inside := visit(body)) is TRUE else forall(bound, guard, inside)
+        inside = in_some_outcomes(body) if guard.is_random else visit(body)
+        return TRUE if inside is TRUE else forall(bound, guard, inside)
 
     def under(function: Term, low: Term | None = None, high: Term = INFINITY) -> Term:
         first, *others = (fresh(x.data[1], x.shape) for x in function.args[:-1])
-        inside = visit(apply(function, first, *others))
+        is_local = low is not None and (low.is_random or high.is_random)
+        inside = (in_some_outcomes if is_local else visit)(apply(function, first, *others))
         if inside is TRUE:
             return TRUE
         for x in others:
@@ -88,7 +106,7 @@ def where_read(formula: Term, sequences: Collection[Term]) -> Term:
             return make("and", over(x, TRUE, guard), over(x, guard, body))
         if op in ("eventually", "limit", "big_o", "little_o"):
             k = fresh("integer")
-            late = [inside for f in args if (inside := visit(apply(f, k))) is not TRUE]
+            late = [inside for f in args if (inside := in_some_outcomes(apply(f, k))) is not TRUE]
             return make("and", *(make("eventually", bind([k], inside)) for inside in late))
         ends: tuple[Term, ...] = ()
         if op in ("sum", "prod", "sup", "inf", "first"):

@@ -27,15 +27,18 @@ def is_shown(scope: Scope, relation: Term) -> bool:
         return is_known(scope, first, second)
     if relation.op == "independent_of":
         return not first.is_random or any(
-            scope.holds(make("=", second, fact.args[1]))
+            scope.holds(make("<=", second, fact.args[1]))
             and _is_function_of(scope, first, fact.args[0])
             and scope.holds(fact)
             for fact in _facts(scope, relation.op)
         )
     return not (first.is_random and second.is_random) or any(
-        _is_function_of(scope, first, x) and _is_function_of(scope, second, y) and scope.holds(fact)
-        for fact in _facts(scope, relation.op)
-        for x, y in (fact.args, fact.args[::-1])
+        _is_function_of(scope, x, fact.args[0])
+        and is_part(scope, y, fact.args[1])
+        and scope.holds(fact)
+        for op, is_part in (("independent", _is_function_of), ("independent_of", is_known))
+        for fact in _facts(scope, op)
+        for x, y in ((first, second), (second, first))
     )
 
 

@@ -269,3 +269,82 @@ def test_a_fact_of_one_case_does_not_fail_on_the_whole_tree():
 )
 def test_a_malformed_tree(changes, reason):
     reject(refutation("show 0 = 1", {}, tree=COINS | changes), reason)
+
+
+@pytest.mark.parametrize(("read", "is_sound"), [("%s", True), ("E(%s)", False)])
+def test_a_mean_reads_a_partial_sequence_outside_a_random_guard(read, is_sound):
+    claim = f"defined({read}) for integer j where floor(X) > 0"
+    value = "if(floor(floor(X)) = floor(X), 1/floor(X), 1/0)"
+    given = {"a": "i -> 1/i", "X": "X"}
+    record = by("lemma", f"{HEAD}show {claim % value}", name="l", with_=given)
+    record = with_lemma(f"sequence a | random real X | show {claim % 'a(floor(X))'}", record)
+    accept(record) if is_sound else reject(record, "wherever it is read")
+
+
+def test_an_event_ranges_over_the_integers_between_its_limits():
+    text = "random sequence z | show Pr(z(j) > 0 for 1/2 <= j <= 5/2) = %s"
+    reject(refutation(text % "1/9", {"z": "u"}, tree=COINS), "does not evaluate to false")
+    accept(refutation(text % "1/3", {"z": "u"}, tree=COINS))
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("show defined(E(integral(z(floor(1/t)), t, 0, 1)))", "infinitely many times"),
+        ("show E(integral(t*sum(z(j), j, 1, floor(1/t)), t, 0, 1)) = 0", "infinitely many times"),
+        ("let y(a, 0) = a | let y(a, t + 1) = E(y(a, t)) | let x(0) = X"
+         " | let x(t + 1) = y(x(t), 1) | show x(1) = E(X)", "a mean of its own value"),
+        ("let m(j, 0) = E(z(j)) | let m(j, t + 1) = m(j, t) | show m(floor(X), 0) = 0",
+         "ambiguous"),
+    ],
+)  # fmt: skip
+def test_what_hides_under_a_binder_is_bad_input_too(lines, message):
+    test_bad_input(lines, message)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "show E(integral(t*z(k), t, 0, 1)) = 0",
+        "let p(a, 0) = a | let q(a, 0) = 1 | let p(a, t + 1) = q(a, t)*E(z(t))"
+        " | let q(a, t + 1) = p(a, t) | show p(X, 2) = 0",
+    ],
+)
+def test_a_binder_that_hides_nothing_is_read(lines):
+    assert statement(HEAD + lines).is_random
+
+
+@pytest.mark.parametrize(
+    ("relation", "is_plain"),
+    [
+        ("independent_of(z(k + 1), k - 1)", True),
+        ("independent(z(k)*w(k - 1), z(k + 1)^2)", True),
+        ("independent(z(k + 1), w(k + 1))", False),
+        ("independent(z(k + 1), X)", False),
+        ("independent(z(k + 1)*z(k), z(k))", False),
+    ],
+)
+def test_what_is_independent_of_the_past_is_so_of_any_part_of_it(relation, is_plain):
+    lines = "assume independent_of(z(k + 1), k) | "
+    test_what_is_plainly_known_or_independent(lines, relation, is_plain)
+
+
+@pytest.mark.parametrize(("ahead", "is_adapted"), [(1, True), (2, False)])
+def test_a_recurrence_is_the_value_of_a_random_sequence(ahead, is_adapted):
+    lemma = "integer T | random sequence y | show E(y(j)|j) = y(j) for 0 <= j <= T"
+    moved = step("linearity", "E(y(i)|i) = y(i)", term="E(y(i)|i)")
+    general = step("generalise", lemma.rpartition("show ")[2], fix=["i"], steps=[moved])
+    text = f"{HEAD}{WALK % ahead}show E(x(j)|j) = x(j) for 0 <= j <= T"
+    record = by("lemma", text, name="l", with_={"T": "T", "y": "j -> x(j)"})
+    record = with_lemma(lemma, record, general)
+    accept(record) if is_adapted else reject(record, "known at its time")
+
+
+@pytest.mark.parametrize("word", ["E", "Pr", "first", "known", "random", "independent"])
+@pytest.mark.parametrize(
+    "lines",
+    ["real W | show W*2 = W + W", "sequence W | let f(j) = W(j) | show f(1) = W(1)",
+     "let W(a, b, c, d) = a + d | let f(j) = W(j, j, 0, 1) | show f(1) = 2"],
+)  # fmt: skip
+def test_a_declared_name_is_no_word_of_probability(word, lines):
+    assert accept(proof(lines.replace("W", word))).tiers == ("core",)

@@ -126,8 +126,35 @@ def has_function(name):
     return any(x.data[1] in ("function", "set") for x in textbook_fact(name).variables)
 
 
-OF_FUNCTIONS = list(filter(has_function, axioms()))
-OF_VALUES = [name for name in axioms() if name not in OF_FUNCTIONS]
+OF_MEANS = [name for name in axioms() if textbook_fact(name).is_random]
+OF_FUNCTIONS = [name for name in axioms() if has_function(name) and name not in OF_MEANS]
+OF_VALUES = [name for name in axioms() if name not in OF_FUNCTIONS + OF_MEANS]
+
+
+@pytest.mark.parametrize("name", OF_MEANS)
+def test_no_random_tree_refutes_an_axiom(name):
+    assert not judge(proof(" | ".join(lines_of(name)))), "it was tried at under three points"
+
+
+def lines_of(name):
+    return [line.replace(" | ", "|") for line in axioms()[name].lines]
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        ("mean_monotone", "E(X|k) >= 0", "E(X|k) >= X"),
+        ("mean_vanishes", "X >= 0 and ", ""),
+        ("tower", "j <= k", "j >= k"),
+        ("known_if_equal", "X = Y and ", ""),
+        ("independent_product", "independent(X, Y)", "0 = 0"),
+        ("independent_of_the_past", "independent_of(X, k)", "known(X, k)"),
+        ("freezing", "<= h(X)", "<= E(g([X; Z]))"),
+    ],
+)
+def test_random_trees_refute_a_miswritten_axiom(name, right, wrong):
+    with pytest.raises(Untrue):
+        judge(proof(" | ".join(lines_of(name)).replace(right, wrong)))
 
 
 @pytest.mark.parametrize("name", OF_FUNCTIONS)

@@ -5,11 +5,14 @@ import random
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
+from math import prod
 
 from mpmath import mp
 from soundness import oracle_functions as of
 from soundness import oracle_numbers as on
 from soundness.oracle_numbers import CannotTell, Undefined
+from soundness.oracle_outcomes import SPACE, Space, random_process, random_space, random_variable
 from soundness.oracle_terms import Meaning, random_matrix, random_scalar, size
 
 from proofcheck.kernel.errors import KernelError
@@ -41,8 +44,8 @@ def judge(record):
 
 
 def _texts(evidence):
-    """The point and its tables, as one text so that it can be a key."""
-    return json.dumps([evidence["point"], evidence.get("tables", {})])
+    """The point, its tables and its tree, as one text so that it can be a key."""
+    return json.dumps([evidence["point"], evidence.get("tables", {}), evidence.get("tree", {})])
 
 
 _statement = lru_cache(maxsize=2_000)(Statement)
@@ -64,13 +67,65 @@ def _try_point(lines, texts, refutes):
     raise complaint
 
 
-def _given_point(variables, texts, tables):
+def _given_tree(tree):
+    """The names of a tree, and their meaning. An outcome is its row, its values, then its draws."""
+
+    def closed(row):
+        return [Meaning({}, {}).value(Names().term(text), {}) for text in row]
+
+    def declared(kind, name, value):
+        shape = f" : {len(value)} x {len(value[0])}" * (not on.is_scalar(value))
+        statement.read(f"random {kind or ('matrix' if shape else 'real')} {name}{shape}")
+        return statement.variables[-1]
+
+    statement, point, columns = Statement(), {}, tree.get("variables", [])
+    repeats = tree.get("repeats", {"depth": 0, "values": []})
+    rows, draws = (list(map(closed, x)) for x in (tree.get("outcomes", [["1"]]), repeats["values"]))
+    depth, weights = max(0, repeats["depth"]), {}
+    if depth > 4:
+        raise CannotTell("a deep tree")
+    for (i, row), *picks in product(enumerate(rows), *[range(len(draws))] * depth):
+        outcome = (i, *map(str, row[1:]), *picks)
+        weights[outcome] = row[0][0][0] * prod(draws[pick][0][0][0] for pick in picks)
+    if sum(weights.values()) != 1 or min(weights.values()) <= 0:
+        raise Untrue("the tree has no probabilities")
+    for j, column in enumerate(columns, 1):
+        point[declared("", column["name"], rows[0][j])] = lambda o, j=j: rows[o[0]][j]
+
+    def drawn(outcome, k):
+        if not 1 <= k <= depth:
+            raise CannotTell("a draw outside the tree")
+        return draws[outcome[len(columns) + k]][1]
+
+    if draws:
+        point[declared("sequence", repeats["name"], draws[0][1])] = lambda o: lambda k: drawn(o, k)
+    times = [None, *(column.get("time") for column in columns), *range(1, depth + 1)]
+    return statement.names, Meaning({SPACE: Space(weights, times)}, point)
+
+
+def _given_random(tree, sort, text):
+    names, meaning = tree
+    if sort == "random":
+        values = {o: meaning.at(o).value(names.term(text), {}) for o in meaning.space.weights}
+        return values.get
+    term = names.function(text, "integer")
+    if term.op == "var":
+        return meaning.point[term]
+    return lambda o: lambda k: meaning.at(o).function(term, {})([[Fraction(k)]])
+
+
+def _given_point(variables, texts, tables, tree):
     dims, point = {}, {}
+    if _has_random(variables):
+        tree = _given_tree(tree)
+        dims[SPACE] = tree[1].space
     for variable in variables:
         (name, sort), names = variable.data, Names()
         try:
             if sort == "dim":
                 dims[name] = size(names.axis(texts[name]), {})
+            elif sort in ("random", "process"):
+                point[variable] = _given_random(tree, sort, texts[name])
             elif sort == "sequence":
                 point[variable] = _sequence(names.function(texts[name], "integer"))
             elif sort in ("function", "set") and texts[name].strip() in tables:
@@ -92,6 +147,10 @@ def _given_point(variables, texts, tables):
         except KernelError:
             raise CannotTell("a point that cites a step") from None
     return dims, point
+
+
+def _has_random(variables):
+    return any(variable.data[1] in ("random", "process") for variable in variables)
 
 
 def _formula(function):
@@ -149,6 +208,7 @@ def _points(variables, hypotheses, example):
             redrawn = rng.sample(list(point), (len(point) + 2) // 3)
         else:
             dims = {v.data[0]: rng.choice((1, 2, 2, 3)) for v in variables if v.data[1] == "dim"}
+            dims |= {SPACE: random_space(rng)} if _has_random(variables) else {}
             point, redrawn = {}, [v for v in variables if v.data[1] != "dim"]
         with suppress(CannotTell):
             point = point | {v: _random_value(rng, v, dims) for v in redrawn}
@@ -184,7 +244,12 @@ def _repair(rng, hypotheses, dims, point, moves):
         if failing.op == "minimizer" and variable is failing.args[1]:
             with suppress(Undefined):
                 point[variable] = _random_function(rng, meaning.value(failing.args[0], {}), 0)
-        if solvable and variable.data[1] != "integer":
+        if solvable and variable.data[1] == "random":
+            other = failing.args[failing.args[0] is variable]
+            with suppress(Undefined):
+                there = Meaning(dims, point).at
+                point[variable] = {o: there(o).value(other, {}) for o in dims[SPACE].weights}.get
+        elif solvable and variable.data[1] != "integer":
             other = failing.args[failing.args[0] is variable]
             if variable not in other.free or other.op == "call":  # as in `x in C`
                 with suppress(Undefined):
@@ -198,6 +263,18 @@ def _random_value(rng, variable, dims):
     if sort == "integer":
         return [[Fraction(rng.randint(-2, rng.choice((2, 6, 15))))]]
     rows, columns = (size(axis, dims) for axis in variable.shape)
+    if sort in ("random", "process"):
+        kind = rng.choice(("any", "any", "any", "square", "square", "zero"))
+
+        def draw():
+            value = on.scaled(Fraction(kind != "zero"), random_matrix(rng, rows, columns))
+            is_square = kind == "square" and rows == columns
+            return on.times(on.transposed(value), value) if is_square else value
+
+        space = dims[SPACE]
+        return (
+            random_variable(rng, space, draw) if sort == "random" else random_process(space, draw)
+        )
     if sort == "sequence":
         cells = [[_random_sequence(rng) for _ in range(columns)] for _ in range(rows)]
         return lambda k: [[cell(k) for cell in row] for row in cells]

@@ -13,6 +13,7 @@ from mpmath import mp
 from soundness import oracle_functions as of
 from soundness import oracle_numbers as on
 from soundness.oracle_numbers import ONE, ZERO, CannotTell, Undefined
+from soundness.oracle_outcomes import SPACE, Space, exact
 
 ESTIMATE_ERROR = 1e-12  # relative, of an infinite sum, an integral or a limit
 CLOSE = Fraction(1, 10**9)
@@ -90,6 +91,7 @@ def random_matrix(rng, rows, columns):
 
 class Meaning:
     """`point` maps a variable to its matrix, or a sequence, function or set to a callable.
+    A random variable or sequence maps to a callable that gives one of those for an outcome.
 
     A quantifier is tried at about `samples` values, and then `sampled` is set: a formula that
     failed is false, but one that held might still fail elsewhere.
@@ -101,8 +103,49 @@ class Meaning:
         self._estimated = False
         self._known = {}
         self._steps_left = 5_000 * samples
+        self.space, self.outcome, self._others = dims.get(SPACE), None, {}
+
+    def at(self, outcome):
+        if outcome not in self._others:
+            there = self._others[outcome] = Meaning(self.dims, self.point, self.samples)
+            there.outcome, there._others = outcome, self._others
+        return self._others[outcome]
+
+    def _over_outcomes(self, term, bound):
+        op, space = term.op, self.space
+        if space is None:  # nothing is random
+            space = Space({(): ONE}, [])
+        outcomes, here = space.weights, self.outcome or ()
+        values = {o: self.at(o).value(term.args[0], bound) for o in outcomes}
+        if op == "E":
+            return space.mean(values, outcomes)
+        if op == "independent":
+            others = {o: exact(self.at(o).value(term.args[1], bound)) for o in outcomes}
+        else:
+            time = on.whole(self.number(term.args[1], bound))
+            others = {o: space.past(o, time) for o in outcomes}
+        if op == "given":
+            if here not in outcomes:
+                raise CannotTell("a random term outside an outcome")
+            return space.mean(values, [o for o in outcomes if others[o] == others[here]])
+        values = {o: exact(value) for o, value in values.items()}
+        if op == "known":
+            pairs = ((a, b) for a in outcomes for b in outcomes if others[a] == others[b])
+            return all(values[a] == values[b] for a, b in pairs)
+        return space.are_independent(values, others)
+
+    def _drawn(self, variable):
+        if variable.data[1] not in ("random", "process"):
+            return self.point[variable]
+        if self.outcome is None:
+            raise CannotTell("a random term outside an outcome")
+        return self.point[variable](self.outcome)
 
     def meets(self, formula):
+        if self.space and self.outcome is None:
+            holds = all(self.at(outcome).meets(formula) for outcome in self.space.weights)
+            self.sampled |= any(there.sampled for there in self._others.values())
+            return holds
         try:
             return self.holds(formula, {})
         except Undefined:
@@ -117,6 +160,8 @@ class Meaning:
         if op == "eigall":
             (lam, body), spectrum = args[0].args, on.eigenvalues(self.value(args[1], bound))
             return False not in [self.holds(body, bound | {lam: [[x]]}) for x in spectrum]
+        if op in ("known", "independent", "independent_of"):
+            return self._over_outcomes(formula, bound)
         if op == "exists":
             return self._has_witness(*args[0].args, bound)
         if op in ("eventually", "big_o", "little_o"):
@@ -272,12 +317,14 @@ class Meaning:
         if op == "var" and term.data[1] == "dim":
             return [[Fraction(self.dims[term.data[0]])]]
         if op == "var":
-            return bound.get(term) or self.point[term]
+            return bound.get(term) or self._drawn(term)
+        if op in ("E", "given"):
+            return self._over_outcomes(term, bound)
         if op in ("I", "zeros"):
             rows, columns = (size(axis, self.dims) for axis in term.shape)
             return on.unit(rows) if op == "I" else [[ZERO] * columns for _ in range(rows)]
         if op == "apply":
-            return self.point[args[0]](on.whole(self.number(args[1], bound)))
+            return self._drawn(args[0])(on.whole(self.number(args[1], bound)))
         if op in ("call", "grad", "prox", "least_subgradient"):
             return self._of_function(term, bound)
         if op == "entries":
@@ -350,6 +397,9 @@ class Meaning:
             start = self.value(limits[1], bound)
             return reduce(lambda state, t: at(Fraction(t), state), range(first, last), start)
         values = [at(Fraction(k)) for k in range(first, last + 1)]
+        if op == "first":
+            hits = (k for k, value in enumerate(values, first) if not on.is_zero(value))
+            return [[Fraction(next(hits, last))]]
         if op == "sum":
             rows, columns = (size(axis, self.dims) for axis in term.shape)
             return reduce(on.plus, values, [[ZERO] * columns for _ in range(rows)])

@@ -1,4 +1,4 @@
-"""Small certificates about functions, entries and coupled recurrences, for the fuzzer to change.
+"""Small certificates about functions, entries, recurrences and means, for the fuzzer to change.
 
 One that is named after a rule rests on that rule alone.
 """
@@ -11,6 +11,12 @@ CONVEX = "dim n | function f : n, convex | vector v, w : n | "
 PAIR = "let p(0) = 0 | let q(0) = 1 | let p(k + 1) = q(k) | let q(k + 1) = p(k + 1) + p(k) | "
 _ABOVE = "f(y) >= f(v) for vector y : n"
 _SOME = "x > y^2 for some real y"
+RANDOM = "real c | integer k | random real X, Y | random sequence z | "
+_TREE = {
+    "variables": [{"name": "A", "time": 1}, {"name": "B"}],
+    "outcomes": [["1/2", "1", "0"], ["1/4", "-1", "2"], ["1/4", "-1", "-2"]],
+    "repeats": {"name": "u", "depth": 2, "values": [["1/3", "2"], ["2/3", "-1"]]},
+}
 
 
 def _from_class(declared, relation, pairwise, shown):
@@ -26,6 +32,12 @@ def _from_class(declared, relation, pairwise, shown):
 def _tabled(text, kind, constants, *rows):
     table = {"class": kind, "constants": constants, "rows": [row.split() for row in rows]}
     return refutation(text, {"f": "f"}, tables={"f": table})
+
+
+def _on_tree(lines):
+    return refutation(
+        RANDOM + lines, {"c": "2", "k": "1", "X": "A", "Y": "B", "z": "u"}, tree=_TREE
+    )
 
 
 def _using(lemma, shown, given):
@@ -111,5 +123,21 @@ _RECORDS = {
     "table_set": _tabled(
         "set f : 1, convex | show proj(f, 3) = proj(f, 0)", "projection", [], "0 1", "3 2"
     ),
+    "linearity": by(
+        "linearity", RANDOM + "show E(z(k)*X + c*Y|k) = z(k)*E(X|k) + c*E(Y|k)",
+        term="E(z(k)*X + c*Y|k)",
+    ),
+    "mean_monotone": by(
+        "textbook", RANDOM + "assume X >= c | show E(X - c|k) >= 0",
+        name="mean_monotone", with_={"n": "1", "k": "k", "X": "X - c"},
+    ),
+    "known_by_form": proof(
+        RANDOM + "show known(z(first(z(j) > c, j, 0, 1)) + sum(z(j - 1), j, 0, 2), 1)"
+    ),
+    "independent_by_form": proof(
+        RANDOM + "assume independent_of(X, 1) | show independent(X^2, z(1) + c)"
+    ),
+    "tree_means": _on_tree("assume E(X) = 0 and known(X, k) | show E(Y^2|k) <= c*Pr(z(2) > 0) + 3"),
+    "tree_stop": _on_tree("assume independent(X, z(1)) | show E(first(z(j) > 0, j, 1, 2)) < 5/3"),
 }  # fmt: skip
 SEEDS = {name: json.dumps(record).encode() for name, record in _RECORDS.items()}

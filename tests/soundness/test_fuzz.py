@@ -10,7 +10,7 @@ from kernel.writing import SQUARE, proof, refutation
 from soundness import fuzz
 from soundness.oracle import Untrue, judge
 from soundness.oracle_numbers import CannotTell
-from soundness.seeds import CONVEX, PAIR, SEEDS
+from soundness.seeds import CONVEX, PAIR, RANDOM, SEEDS
 
 from proofcheck.kernel import interpolation
 from proofcheck.kernel.certificate import check_certificate
@@ -102,6 +102,9 @@ def test_the_oracle_confirms_a_frozen_certificate(name):
         ("set C : 2, convex | vector v : 2 | ", "proj(C, v) in C", "v in C"),
         ("vector v : 2 | ", "(v .* v)[2] = (diag(v)*v)[2]", "v ./ v = entries(1, i, 2)"),
         ("", "grad(y : 1 -> abs(y), 2) = 1", "defined(grad(y : 1 -> abs(y), 0))"),
+        (RANDOM, "E(X^2) >= E(X)^2", "E(X*Y) = E(X)*E(Y)"),
+        (RANDOM, "E(z(k)|k) = z(k)", "E(z(k + 1)|k) = z(k + 1)"),
+        (RANDOM, "known(first(z(j) > 0, j, 0, 1), 1)", "independent(X, Y)"),
         (PAIR, "q(4) = 5", "p(4) = 5"),
         ("", "k + 1 = O(k) as k -> oo", "k + 1 = o(k) as k -> oo"),
         ("", "k^2 > 99*k for large k", "(-1)^k > 0 for large k"),

@@ -310,9 +310,10 @@ class Names:
             return self._predefined(node._replace(data=word), local)
         if isinstance(meaning, Let) and meaning.parameters:
             arguments = tuple(self._arguments(node, local, len(meaning.parameters)))
+            if own := self._recurrences.inside(node, arguments):
+                return own
             self._require_one_reading(node, meaning, arguments)
-            own = self._recurrences.inside(node, arguments)
-            return own or self._expansion(node, meaning, arguments)
+            return self._expansion(node, meaning, arguments)
         if isinstance(meaning, Term) and _is_called(meaning):
             if meaning.data[1] != "function":
                 return combined("apply", [meaning, *self._arguments(node, local, 1)], node.position)
@@ -326,10 +327,10 @@ class Names:
         """With `let m(k) = E(z(k))`, `m(tau)` might mean `E(z(tau))`, or else `m` at `tau`."""
         fixed: dict[Draft, Term] = {
             a: fresh("integer" if is_integer(a) else "real", a.shape)
-            for a in arguments
+            for a in (arguments if let.start is None else arguments[:-1])
             if isinstance(a, Term) and a.is_random
         }
-        if fixed and let.start is None:
+        if fixed:
             general = self._expansion(use, let, tuple(fixed.get(a, a) for a in arguments))
             for part in all_parts(general) if isinstance(general, Term) else ():
                 is_mean = part.op in OVER_OUTCOMES and part.args[0].is_random

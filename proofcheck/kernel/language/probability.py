@@ -10,7 +10,7 @@ from .binding import apply, bind, forall, fresh, integer_range, shifted
 from .inference import Draft, built, combined, lifted
 from .shapes import SCALAR
 from .syntax import Node, bound_name, counted
-from .terms import ZERO, Term, indicator, make
+from .terms import ZERO, Term, indicator, is_integer, make
 
 if TYPE_CHECKING:
     from .names import Locals, Names
@@ -28,6 +28,8 @@ def _event(formula: Term) -> Term:
         low, high = ZERO, None
     if high is None:
         raise InputError("an event may range over finitely many times: `for lo <= k <= hi`")
+    low = low if is_integer(low) else -make("floor", -low)
+    high = high if is_integer(high) else make("floor", high)
     k = fresh("integer")
     return make("prod", bind([k], _event(apply(formula.args[0], k).args[1])), low, high)
 

@@ -238,10 +238,27 @@ def growth(op: str, args: Sequence[Term], data: Any) -> Shape:
 def _require_free_outcome(args: Sequence[Term]) -> None:
     """A previous value is bound as a fixed one is, so a mean would take it for a constant."""
     if any(arg.is_random for arg in args):
-        for step in (arg for arg in args if arg.op == "lambda"):
-            if not held(step).isdisjoint(step.args[1:-1]):
+        # One recurrence may hand its value to another inside its step.
+        for step in (part for arg in args if arg.op == "lambda" for part in all_parts(arg)):
+            is_step = step.op == "lambda" and len(step.args) > 2
+            if is_step and not held(step).isdisjoint(step.args[1:-1]):
                 message = "the step of a random recurrence cannot take a mean of its own value"
                 raise InputError(f"{message}; declare a `random sequence`, and `assume` the step")
+
+
+def _sweeps_times(function: Term) -> bool:
+    """Whether a real variable of a lambda chooses the times that are read, as in z(floor(1/t))."""
+    reals = [x for x in function.args[:-1] if x.data[1] != "integer"]
+    for part in all_parts(function) if reals else ():
+        if part.op in ("apply", "given", "sum", "prod", "sup", "inf", "first"):
+            readers, times = part.args[:1], part.args[1:]
+        elif part.op in ("recurrence", "coupled"):
+            readers, times = tuple(x for x in part.args if x.op == "lambda"), part.args[-1:]
+        else:
+            continue
+        if any(x.is_random for x in readers) and any(t.free.intersection(reals) for t in times):
+            return True
+    return False
 
 
 def over_outcomes(op: str, args: Sequence[Term], data: Any) -> Shape:
@@ -251,6 +268,6 @@ def over_outcomes(op: str, args: Sequence[Term], data: Any) -> Shape:
         raise InputError("a time that is conditioned on cannot be random")
     for part in (part for term in terms if term.is_random for part in all_parts(term)):
         is_endless = part.op in _ENDLESS or INFINITY in part.args
-        if is_endless and part.is_random:
+        if part.is_random and (is_endless or (part.op == "lambda" and _sweeps_times(part))):
             raise InputError("a mean cannot range over infinitely many times or values")
     return args[0].shape if op in ("E", "given") else SCALAR
