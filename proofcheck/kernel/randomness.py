@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from . import limits
 from .language.binding import apply, fresh, shifted, substitute
-from .language.terms import INFINITY, ZERO, Term, is_polynomial, make, negation
+from .language.terms import COMPARISONS, INFINITY, ZERO, Term, is_polynomial, make, negation
 
 if TYPE_CHECKING:
     from .scope import Scope
@@ -124,7 +124,20 @@ class _Knowledge:
             return self._over_range(args, args[1], args[2], 0)
         if op in ("recurrence", "coupled"):  # by induction, each previous value is known
             return self._over_range(args, args[-3], args[-1], -1)
-        return all(map(self.has, args))
+        return all(map(self.has, args)) or self._asks_if_stopped(term)
+
+    def _asks_if_stopped(self, term: Term) -> bool:
+        """Whether it depends on a `first` only through its minimum with the next time."""
+        if term.op not in (*COMPARISONS, "min"):
+            return False
+        for (stop, other), reaching in ((term.args, ("<", ">=")), (term.args[::-1], (">", "<="))):
+            if stop.op == "first" and self.has(other):
+                index = shifted(other, -1) if term.op in (*reaching, "min") else other
+                if self._is_past(index) and self._over_range(
+                    stop.args, stop.args[1], self._time, 0
+                ):
+                    return True
+        return False
 
     def _over_range(self, args: tuple[Term, ...], low: Term, last: Term, offset: int) -> bool:
         """The binders among the arguments run from `low` to `last + offset`."""

@@ -195,6 +195,7 @@ def test_a_constant_that_depends_on_the_outcome_does_not_bound_a_mean():
         ("show abs(X|1) = 0", "stands only in"),
         ("let m(j) = E(z(j)) | show m(floor(X)) = 0", "ambiguous"),
         ("let x(0) = X | let x(t + 1) = E(x(t)) | show x(1) = 0", "a mean of its own value"),
+        ("show independent(X)", "for a sequence"),
         ("random integer N", "expected `real`"),
     ],
 )
@@ -348,3 +349,25 @@ def test_a_recurrence_is_the_value_of_a_random_sequence(ahead, is_adapted):
 )  # fmt: skip
 def test_a_declared_name_is_no_word_of_probability(word, lines):
     assert accept(proof(lines.replace("W", word))).tiers == ("core",)
+
+
+@pytest.mark.parametrize(
+    ("ahead", "term", "is_plain"),
+    [
+        (0, "if(tau <= k, 1, 0)", True),
+        (0, "if(tau >= k + 1, 1, 0) + if(k + 1 <= tau, 1, 0) + if(k = tau, 1, 0)", True),
+        (0, "min(tau, k + 1)", True),
+        (0, "sum(if(j <= tau, z(j), 0), j, 1, k)", True),
+        (1, "if(tau <= k, 1, 0)", False),
+        (0, "if(tau <= k + 1, 1, 0)", False),
+        (0, "if(k + 1 < tau, 1, 0)", False),
+        (0, "if(tau = k + 1, 1, 0)", False),
+        (0, "if(tau >= k + 2, 1, 0)", False),
+        (0, "if(tau <= k - X^2, 1, 0)", False),
+        (0, "min(tau, k + 2)", False),
+        (0, "max(tau, k)", False),
+    ],
+)
+def test_it_is_known_whether_a_stopping_time_has_come(ahead, term, is_plain):
+    lines = f"assume T >= 0 | let tau = first(z(j + {ahead}) > c, j, 0, T) | "
+    test_what_is_plainly_known_or_independent(lines, f"known({term}, k)", is_plain)

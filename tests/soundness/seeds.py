@@ -134,6 +134,9 @@ _RECORDS = {
     "known_by_form": proof(
         RANDOM + "show known(z(first(z(j) > c, j, 0, 1)) + sum(z(j - 1), j, 0, 2), 1)"
     ),
+    "stopped_by_form": proof(
+        RANDOM + "let s = first(z(j) > c, j, 0, 3) | show known(if(s >= 1, 2, 0) + min(1, s), 0)"
+    ),
     "independent_by_form": proof(
         RANDOM + "assume independent_of(X, 1) | show independent(X^2, z(1) + c)"
     ),

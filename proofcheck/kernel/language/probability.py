@@ -72,7 +72,11 @@ def relation(names: Names, node: Node, local: Locals) -> Draft:
         drafts = [names.expression(arg, local) for arg in counted(node, 2)]
         return combined(node.data, drafts, node.position)
     (sequence,), k = node.args, fresh("integer")
-    if sequence.op != "name":
+    meaning = names.meaning(sequence.data, local) if sequence.op == "name" else None
+    is_value = isinstance(meaning, Term) and not (
+        meaning.op == "var" and meaning.data[1] in ("sequence", "process")
+    )
+    if sequence.op != "name" or is_value:
         raise InputError(
             "write `independent(X, Y)`, or `independent(z)` for a sequence", node.position
         )
