@@ -38,6 +38,7 @@ from ..kernel.language.terms import (
 )
 from ..kernel.rules import RULES
 from ..kernel.rules.lemmas import textbook_fact
+from ..kernel.rules.logic import arbitrary
 from ..kernel.scope import Origin, Scope
 from ..kernel.steps import Checker, record_step
 from ..printing import Printer, plain_text
@@ -417,7 +418,7 @@ class Proof:
             bound = function.args[0]
             usual = "k" if bound.data[1] == "integer" else "x" if bound.is_scalar else "v"
             wished = stems[len(names) :] or self.scope.names.bound_names.get(function, [usual])
-            fixed = variable(inner.unused_name(wished[0]), bound.data[1], bound.shape)
+            fixed = arbitrary(inner.unused_name(wished[0]), function)
             inner.scope.names.declare(fixed.data[0], fixed)
             names.append(fixed.data[0])
             guard, body = apply(function, fixed).args

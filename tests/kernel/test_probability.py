@@ -74,6 +74,15 @@ def test_a_fact_of_a_random_guard_is_not_used_under_a_mean():
     reject(by("generalise", f"{HEAD}show {goal}", fix=["t"], steps=steps), "its hypothesis 1")
 
 
+def test_null_events_are_not_joined_over_all_reals():
+    """On a space where X is continuous, each `X = t` is null, and yet one of them happens."""
+    null = "Pr(X = t) = 0 for real t"
+    steps = [step("specialise", "Pr(X = s) = 0", of=null, at=["s"])]
+    text = f"{HEAD}assume {null} | show %s for real s"
+    accept(by("generalise", text % "Pr(X = s)*Y = 0", fix=["s"], steps=steps))
+    reject(by("generalise", text % "X != s", fix=["s"], steps=steps), "under a mean")
+
+
 def test_an_equation_of_one_case_is_not_used_under_a_mean():
     equal = step("congruence", "E(X) = E(Y)")
     accept(proof(HEAD + "assume X = Y | show E(X) = E(Y)", equal))

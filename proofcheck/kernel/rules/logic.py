@@ -7,7 +7,7 @@ from ..instances import require_value_for
 from ..language.binding import apply
 from ..language.domains import necessary
 from ..language.spectra import as_real_formula
-from ..language.terms import OPERATORS, TAKES_FUNCTION, Term, make, negation, variable
+from ..language.terms import OPERATORS, TAKES_FUNCTION, Term, held, make, negation, variable
 from ..steps import Step, defined_term, field, typed
 
 
@@ -34,14 +34,24 @@ def cases(step: Step) -> Term:
     return step.shows
 
 
+def arbitrary(name: str, function: Term) -> Term:
+    """A variable that stands for every value of a quantifier.
+
+    "Almost surely" for each real in turn does not give it for all at once, since there are
+    uncountably many. So one that could later be given a random value is random already.
+    """
+    bound, body = function.args
+    is_random = function.is_random and bound.data[1] == "real" and bound not in held(body)
+    return variable(name, "random" if is_random else bound.data[1], bound.shape)
+
+
 def generalise(step: Step) -> Term:
     """What holds for a new variable under the guard, holds for all values under it."""
     inner, goal = step.scope.assuming([]), step.shows
     for name in field(step.record, "fix", list):
         if goal.op != "forall" or not typed(name, str, "a variable").isidentifier():
             raise Rejected("`fix` names one new variable for each quantifier that it opens")
-        bound = goal.args[0].args[0]
-        fixed = variable(name, bound.data[1], bound.shape)
+        fixed = arbitrary(name, goal.args[0])
         inner.names.declare(name, fixed)
         guard, goal = apply(goal.args[0], fixed).args
         inner.suppose(guard)
