@@ -29,7 +29,11 @@ def _meanings(proof: Proof, formula: Term) -> dict[Term, Term]:
     found: dict[Term, Term] = {}
     for term in subterms(formula):
         definition = OPERATORS[term.op].definition
-        if definition and term.op not in _BY_COORDINATES and found.keys().isdisjoint(subterms(term)):
+        if (
+            definition
+            and term.op not in _BY_COORDINATES
+            and found.keys().isdisjoint(subterms(term))
+        ):
             meaning = definition(*term.args)
             equation = make("=", term, meaning)
             if proof.holds(equation) or (
