@@ -1,7 +1,8 @@
 """Terms and formulas in floating point, at many points at once. It only guides the search.
 
 A value is an array (points, rows, columns), and NaN where the term is undefined. Each binder adds a
-leading axis for its variable.
+leading axis for its variable. A point has one outcome, so a mean is its argument: that is a
+probability space, on which no true formula fails. `outcomes` writes larger ones out.
 """
 
 from __future__ import annotations
@@ -18,7 +19,16 @@ from ..kernel import limits
 from ..kernel.errors import Rejected
 from ..kernel.language.binding import integer_range
 from ..kernel.language.shapes import extent
-from ..kernel.language.terms import COMPARISONS, INFINITY, NAMED_RELATIONS, Term, rows_of, system_of
+from ..kernel.language.terms import (
+    COMPARISONS,
+    INFINITY,
+    NAMED_RELATIONS,
+    RANDOM_RELATIONS,
+    Term,
+    make,
+    rows_of,
+    system_of,
+)
 from . import arrays
 from .arrays import Array
 from .operators import MEANINGS
@@ -188,6 +198,16 @@ class Floats:
         result = combine.reduce(np.where(inside, self._call(term.args[0], indices), neutral))
         return np.where(is_bad | (~inside[0] & math.isinf(neutral)), np.nan, result)
 
+    def _first(self, term: Term) -> Array:
+        low, high = map(self._value, term.args[1:])
+        indices, inside, is_bad = self._indices(low, high)
+        events = self._call(term.args[0], indices)
+        found = np.where(inside & (events != 0), indices + 0 * events, high).min(axis=0)
+        return np.where(is_bad | (high < low), np.nan, found)
+
+    def _mean(self, term: Term) -> Array:
+        return self._value(term.args[0])
+
     def _limit(self, term: Term) -> Array:
         self.rough[:] = True
         return self._call(term.args[0], arrays.constant(float(self.reach)))
@@ -218,6 +238,8 @@ class Floats:
             return np.where(np.isnan(self._margin(args[0])), np.nan, 1.0)
         if op == "defined":
             return np.where(np.isnan(arrays.largest(self._value(args[0]))), np.nan, 1.0)
+        if op in RANDOM_RELATIONS:
+            return self._margin(make("defined", args[0]))
         if op == "invertible":
             return arrays.regularity(self._value(args[0])) - 2 * TOLERANCE
         if op == "eigall":
@@ -321,6 +343,8 @@ FORMS: dict[str, Callable[[Floats, Term], Array]] = {
     "coupled": Floats._coupled,
     "entries": Floats._entries,
     **dict.fromkeys(("call", "grad", "prox", "least_subgradient"), Floats._unknown),
+    "first": Floats._first,
+    **dict.fromkeys(("E", "given"), Floats._mean),
     "limit": Floats._limit,
     "integral": Floats._integral,
     "root": Floats._root,

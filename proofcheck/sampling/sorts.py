@@ -134,6 +134,7 @@ class Table(Real):
 
 TABLE = Table()
 SORTS = {"real": Real(), "symmetric": Symmetric(), "integer": Integer(), "sequence": TABLE}
+SORTS |= {"random": SORTS["real"], "process": TABLE}  # in one outcome
 
 
 def sort_of(variable: Term) -> Real:
