@@ -10,6 +10,7 @@ import click
 
 from ..errors import BadInput
 from ..papers.experiments.command import experiment
+from ..running.memory import tune_memory
 from ..testing.command import sample_claims
 from .authoring import derive, init, ledger, report
 from .console import emit
@@ -30,6 +31,7 @@ def commands() -> None:
 
 
 def main() -> NoReturn:
+    tune_memory()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(_exit_status())

@@ -70,7 +70,8 @@ def spend(units: int) -> None:
 
 
 def bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
+    numerator, denominator = value.as_integer_ratio()
+    return (abs(numerator) | denominator).bit_length()
 
 
 def spend_on(value: Fraction) -> int:

@@ -141,6 +141,15 @@ def until(deadline: float, work: Callable[[], _Answer]) -> _Answer | None:
             return work()
         meter.deadline = deadline
         try:
-            return work()
+            return _on_roomy_stack(work)
         except OutOfTime:
             return None
+
+
+def _on_roomy_stack(work: Callable[[], _Answer]) -> _Answer:
+    """CPython keeps frames in blocks of 16 kB, and maps or unmaps one whenever a call crosses an
+    edge. This frame asks for just over half a megabyte, so its block has as much again to spare."""
+    return work()
+
+
+_on_roomy_stack.__code__ = _on_roomy_stack.__code__.replace(co_stacksize=2**16)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -18,6 +19,7 @@ from typing import Any, NamedTuple, TypeVar
 from pebble import ProcessExpired, ProcessPool
 
 from ..errors import BadInput
+from .memory import tune_memory
 
 _Answer = TypeVar("_Answer")
 _TRIAL = "proofcheck-trial"
@@ -137,6 +139,8 @@ def prepare_worker() -> None:
     # Pebble's own handler is Python code, which would wait for a long multiplication to end.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers fill the cores already
+    gc.freeze()  # a collection would copy every page that is shared with the parent
+    tune_memory()
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -62,7 +62,10 @@ def is_square(shape: Shape) -> bool:
 
 def partitioned(axes: Sequence[Axis]) -> Axis:
     """Of axes that fit each other, the first that has a partition."""
-    return next((axis for axis in axes if isinstance(axis, tuple)), axes[0])
+    for axis in axes:
+        if isinstance(axis, tuple):
+            return axis
+    return axes[0]
 
 
 def resized(axis: Axis, sizes: Mapping[str, Axis]) -> Axis:

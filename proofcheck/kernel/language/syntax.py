@@ -52,7 +52,7 @@ def _literal(token: Token) -> Fraction:
     if exponent and abs(int(exponent)) > limits.LITERAL_EXPONENT:
         message = f"an exponent after `e` is at most {limits.LITERAL_EXPONENT}; write a power of 10"
         raise InputError(message, token.position)
-    value = Fraction(token.text)
+    value = Fraction(int(token.text) if token.text.isdigit() else token.text)
     limits.spend_on(value)
     return value
 
@@ -67,7 +67,8 @@ class Parser:
         self._depth = 0
 
     def peek(self, ahead: int = 0) -> Token:
-        return self._tokens[min(self._index + ahead, len(self._tokens) - 1)]
+        index = min(self._index + ahead, len(self._tokens) - 1) if ahead else self._index
+        return self._tokens[index]
 
     def accept(self, *texts: str) -> Token | None:
         token = self._tokens[self._index]
@@ -207,9 +208,11 @@ class Parser:
 
     def _postfix(self, operand: Node) -> Token | None:
         """After a number or a space, `[` more likely begins a factor than an index."""
+        if (token := self.peek()).text != "[":
+            return self.accept("'")
         last = self._tokens[self._index - 1]
-        is_close = last.position + len(last.text) == self.peek().position
-        return self.accept("'", *["["] * (is_close and operand.op != "number"))
+        is_close = last.position + len(last.text) == token.position
+        return self.accept("[") if is_close and operand.op != "number" else None
 
     def atom(self) -> Node:
         token = self.peek()

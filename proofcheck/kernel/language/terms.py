@@ -146,23 +146,29 @@ _interned: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
 
 
 def _intern(op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
-    limits.spend(20 + sum(1 + 2 * len(arg.free) for arg in args))
+    units = 20
+    for arg in args:
+        units += 1 + 2 * len(arg.free)
+    limits.spend(units)
     # Numbers with one hash are easy to write, and would make each look-up slow. Texts are not.
     key = f"{data.numerator:x}/{data.denominator:x}" if op == "num" else (op, args, data, shape)
     term = _interned.get(key)
     if term is None:
         term = Term()
         term.op, term.args, term.data, term.shape = op, args, data, shape
-        term.depth = 1 + max((arg.depth for arg in args), default=0)
+        term.depth, term.binders, term.is_random = 1, 0, False
+        term.free = frozenset([term] if op == "var" else ())
+        for arg in args:
+            term.depth = max(term.depth, 1 + arg.depth)
+            term.binders = max(term.binders, arg.binders)
+            term.is_random |= arg.is_random
+        term.free = term.free.union(*[arg.free for arg in args])
         if term.depth > limits.TERM_DEPTH:
             raise InputError(f"an expression nests more than {limits.TERM_DEPTH} deep")
-        term.binders = max((arg.binders for arg in args), default=0)
-        term.free = frozenset([term] if op == "var" else ()).union(*(arg.free for arg in args))
         if op == "var":
             term.is_random = data[1] in ("random", "process")
-        else:
-            is_bound = op in OVER_OUTCOMES and op != "given"
-            term.is_random = not is_bound and any(arg.is_random for arg in args)
+        elif op in OVER_OUTCOMES and op != "given":
+            term.is_random = False
         if op == "lambda":
             term.binders += len(args) - 1
             term.free -= set(args[:-1])
@@ -171,7 +177,7 @@ def _intern(op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
 
 
 def number(value: Fraction | int) -> Term:
-    exact = Fraction(value)
+    exact = value if isinstance(value, Fraction) else Fraction(value)
     limits.spend_on(exact)
     return _intern("num", (), exact, SCALAR)
 
@@ -284,16 +290,17 @@ def gap(comparison: Term) -> Term:
 def subterms(term: Term) -> Iterator[Term]:
     """Each distinct subterm outside lambdas and the branches of `if`, innermost first."""
     seen: set[Term] = set()
-
-    def visit(node: Term) -> Iterator[Term]:
-        if node not in seen and node.op != "lambda":
+    waiting = [(term, False)]
+    while waiting:
+        node, is_entered = waiting.pop()
+        if is_entered:
+            yield node
+        elif node not in seen and node.op != "lambda":
             seen.add(node)
             limits.spend(2 + len(node.args) + node.depth // 8)
-            for arg in node.args[:1] if node.op == "if" else node.args:
-                yield from visit(arg)
-            yield node
-
-    return visit(term)
+            waiting.append((node, True))
+            for arg in node.args[:1] if node.op == "if" else reversed(node.args):
+                waiting.append((arg, False))
 
 
 def all_parts(term: Term) -> Iterator[Term]:

@@ -32,13 +32,15 @@ def added(first: Laurent, second: Laurent) -> Laurent:
     spend(1 + len(first) // 50 + 2 * len(second))
     result = dict(first)
     for powers, coefficient in second.items():
-        if total := result.pop(powers, 0) + coefficient:
+        if total := result.pop(powers) + coefficient if powers in result else coefficient:
             result[powers] = total
     return result
 
 
 def shifted(polynomial: Laurent, powers: Powers, scale: Fraction = Fraction(1)) -> Laurent:
     spend_on(polynomial.values(), scale)
+    if scale == 1:
+        return {powers_product(p, powers): c for p, c in polynomial.items()}
     return {powers_product(p, powers): c * scale for p, c in polynomial.items()}
 
 
