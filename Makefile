@@ -19,8 +19,10 @@ check: $(INSTALLED)
 library: $(INSTALLED)
 	$(BIN)/python -m proofcheck.running.library
 
+# Tests start many processes, and under PYTHONDONTWRITEBYTECODE each would compile the source.
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n auto $(PYTEST_FLAGS)
+	$(BIN)/python -m compileall -q proofcheck
+	$(BIN)/pytest -q -n auto --dist worksteal $(PYTEST_FLAGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

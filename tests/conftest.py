@@ -1,0 +1,26 @@
+"""Spares the processes of a whole run the work that each test would otherwise repeat."""
+
+import gc
+import os
+from contextlib import suppress
+
+import pytest
+
+from proofcheck.running.memory import tune_memory
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads spin, and the cores are full
+tune_memory()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def loaded_library(request):
+    """The workers that tests fork then inherit the library, read and replayed."""
+    if hasattr(request.config, "workerinput"):  # a run without xdist is of a few tests
+        from proofcheck.kernel.errors import KernelError
+        from proofcheck.kernel.rules import lemmas
+
+        for name in lemmas.textbook_names():
+            with suppress(KernelError):  # tests/library reports it
+                lemmas.textbook_fact(name)
+                lemmas.textbook_tiers(name)
+        gc.freeze()
