@@ -64,7 +64,8 @@ class Pinning:
                 continue
             x, (base, offset) = term.args[0], split_index(term.args[1])
             # Scalar rules without functions have more choices, in `sequences`.
-            if base is not self._k or (x.is_scalar and part.free.isdisjoint(self._members)):
+            is_plain = x.is_scalar and not x.is_random and part.free.isdisjoint(self._members)
+            if base is not self._k or is_plain:
                 continue
             if any(other >= offset for other in self._offsets(x, value)):
                 continue
@@ -103,9 +104,10 @@ class Pinning:
         """x(k) depends on a recurrence whose step reads x: that step gets the formula instead."""
         k = self._k
         for term in parts_of(value):
-            if term.op == "recurrence" and x in term.free and term.args[-1] is k:
-                before = fresh("real", term.shape)
-                own = {make("apply", x, k): replaced_everywhere(value, {term: before})}
+            if term.op == "recurrence" and x in term.free and split_index(term.args[-1])[0] is k:
+                before, lag = fresh("real", term.shape), -split_index(term.args[-1])[1]
+                read = substitute(replaced_everywhere(value, {term: before}), {k: _moved(k, lag)})
+                own = {self._at(x, lag): self._folded(read)}
                 body = replaced_everywhere(apply(term.args[0], k, before), own)
                 self.shortcuts[term.args[0]] = bind([k, before], body)
         return replaced_everywhere(value, self.shortcuts)

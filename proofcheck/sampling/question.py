@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
+from typing import TYPE_CHECKING
 
 from ..kernel.language.binding import apply, bind, fresh, substitute
 from ..kernel.language.domains import necessary
@@ -28,6 +29,9 @@ from .floats import shape_of
 from .functions import CLASSES, Realisation, realisations
 from .plan import Placement, placements
 
+if TYPE_CHECKING:
+    from .outcomes import Spread
+
 _MOST_FAMILIES = 9
 
 
@@ -42,6 +46,7 @@ class Question:
     formulas: tuple[tuple[Term, Term], ...] = ()  # for sequences, with `helpers` as parameters
     realisation: Realisation | None = None  # for functions; `goal` and `guards` are without them
     hinted: tuple[tuple[Term, Term], ...] = ()  # functions, with the formulas that they must have
+    spread: Spread | None = None  # if it is a random question, written out on a tree
 
     @cached_property
     def hypotheses(self) -> Term:

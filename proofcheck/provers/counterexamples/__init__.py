@@ -8,23 +8,30 @@ moved to lower dimensions, and shrunk.
 
 A question about functions is asked once for each choice of families (`sampling.functions`). The
 evidence then cites the library for their classes and gradients (`members`).
+
+One about random variables is asked on each of some small trees (`sampling.outcomes`). The evidence
+then holds the tree (`trees`), and steps for the hypotheses on all times (`all_times`).
 """
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...kernel.language.statement import Statement
 from ...kernel.language.terms import Term
 from ...sampling.drawing import SEED
-from ...sampling.question import for_counterexample, for_example
+from ...sampling.outcomes import on_trees
+from ...sampling.question import Question, for_counterexample, for_example
 from ..proof import Effort, Search
-from ..work import MILLION, within
+from ..work import MILLION, within, work_left
 from .hunt import Hunt
 
 __all__ = ["Sampling", "find_counterexample", "find_example"]
 _MOST_WORK = 15 * MILLION
+_QUICK_TREES = 5
+_SHARE_OF_A_GLANCE = 0.9
 
 
 class Sampling(NamedTuple):
@@ -41,13 +48,45 @@ def find_counterexample(
     hinted: tuple[tuple[Term, Term], ...] = (),
 ) -> Sampling:
     """`hinted` are functions, each with the formula that it must have."""
-    hunt = Hunt([replace(one, hinted=hinted) for one in for_counterexample(statement)], search)
-    within(units, lambda: hunt.run(effort))
-    return Sampling(hunt.find.evidence if hunt.find else None, hunt.samples, SEED)
+    questions = [replace(one, hinted=hinted) for one in for_counterexample(statement)]
+    hunts = _hunted(statement, questions, search, effort, units)
+    return Sampling(_found(hunts), sum(hunt.samples for hunt in hunts), SEED)
 
 
 def find_example(statement: Statement, search: Search, units: float) -> dict[str, Any] | None:
     """A point at which the hypotheses hold, as the `example` of a proof."""
-    hunt = Hunt([for_example(statement)], search)
-    within(units, lambda: hunt.run(Effort.FULL))
-    return hunt.find.evidence if hunt.find else None
+    return _found(_hunted(statement, [for_example(statement)], search, Effort.FULL, units))
+
+
+def _found(hunts: Sequence[Hunt]) -> dict[str, Any] | None:
+    return next((hunt.find.evidence for hunt in hunts if hunt.find), None)
+
+
+def _hunted(
+    statement: Statement, questions: list[Question], search: Search, effort: Effort, units: float
+) -> list[Hunt]:
+    if not any(x.is_random for x in statement.variables):
+        hunt = Hunt(questions, search)
+        within(units, lambda: hunt.run(effort))
+        return [hunt]
+    hunts: list[Hunt] = []
+
+    def finds(on_tree: Sequence[Question], effort: Effort, share: float) -> bool:
+        hunts.append(Hunt(on_tree, search))
+        within(share * work_left(), lambda: hunts[-1].run(effort))
+        return hunts[-1].find is not None
+
+    def run() -> None:
+        """Every tree gets a glance before any is searched."""
+        seen = []
+        for on_tree in zip(*map(on_trees, questions), strict=True):
+            if finds(on_tree, Effort.QUICK, _SHARE_OF_A_GLANCE):
+                return
+            seen.append(on_tree)
+            if effort == Effort.QUICK and len(seen) == _QUICK_TREES:
+                return
+        if effort > Effort.QUICK:
+            any(finds(tree, effort, 1 / (len(seen) - i)) for i, tree in enumerate(seen))
+
+    within(units, run)
+    return hunts

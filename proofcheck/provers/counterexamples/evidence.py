@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from enum import Enum
 from typing import Any
 
 import numpy as np
 
-from ...kernel.errors import KernelError, TooLarge, Undecided
+from ...kernel.errors import KernelError
 from ...kernel.instances import is_total, where_read
 from ...kernel.language.binding import apply, bind, fresh, substitute
 from ...kernel.language.terms import FALSE, Term, conjuncts, is_function, make
-from ...kernel.numerics.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
+from ...kernel.numerics.evaluate import DEFAULT_DIGITS
 from ...kernel.rules.enclosure import evaluator_for
-from ...printing import Printer
 from ...sampling.exact import exact_values, root_guesses
 from ...sampling.floats import Batch, shape_of
 from ...sampling.question import Question
@@ -24,12 +22,8 @@ from ...sampling.space import Space
 from ..enclosures.derivation import long_parts
 from ..proof import Proof, Search, renumbered
 from . import arguments, members
-
-
-class Miss(Enum):
-    HOLDS = "the goal holds there"
-    OUTSIDE = "a hypothesis fails there"
-    UNDECIDED = "the kernel cannot tell"
+from .trees import evidence_on_tree
+from .verdicts import Miss, truth_of, value_text
 
 
 def evidence_at(
@@ -56,7 +50,8 @@ def evidence_for(
 ) -> dict[str, Any] | Miss:
     """`values` are those of the question's variables."""
     try:
-        return _evidence(question, _completed(question, values, sizes), sizes, search, settings)
+        build = evidence_on_tree if question.spread else _evidence
+        return build(question, _completed(question, values, sizes), sizes, search, settings)
     except (KernelError, ValueError):  # ValueError: an integer too long to print
         return Miss.UNDECIDED
 
@@ -75,7 +70,7 @@ def _evidence(
     if question.realisation:
         if evaluator.fails(substitute(question.hypotheses, values, sizes)):
             return Miss.OUTSIDE
-        if _truth(evaluator, goal):
+        if truth_of(evaluator, goal):
             return Miss.HOLDS
         if not members.use_lemmas(proof, question.realisation, values, sizes):
             return Miss.UNDECIDED
@@ -83,7 +78,7 @@ def _evidence(
         evaluator = evaluator_for(settings, laws)
     unproved = []
     for hypothesis in conjuncts(substitute(make("and", *statement.hypotheses), values, sizes)):
-        truth = _truth(evaluator, hypothesis)
+        truth = truth_of(evaluator, hypothesis)
         if truth is False:
             return Miss.OUTSIDE
         unproved += [hypothesis] * (truth is None)
@@ -104,7 +99,7 @@ def _evidence(
         if truth is False:
             extra["contradiction"] = inner.steps_for(FALSE)
     if not extra:
-        truths = [_truth(evaluator, part) for part in conjuncts(goal)]
+        truths = [truth_of(evaluator, part) for part in conjuncts(goal)]
         if all(truths):
             return Miss.HOLDS
         if question.quantified or False not in truths:
@@ -125,26 +120,8 @@ def _evidence(
     steps = proof.steps_for(make("and", needed, *laws))
     tidy = renumbered([*steps, *extra.get("contradiction", [])])
     parts = {"steps": tidy[: len(steps)], "contradiction": tidy[len(steps) :]}
-    texts = {x.data[0]: _text(x, values, sizes) for x in statement.variables}
+    texts = {x.data[0]: value_text(x, values, sizes) for x in statement.variables}
     return {"point": texts, **settings, **{k: v for k, v in parts.items() if v or k in extra}}
-
-
-def _truth(evaluator: Evaluator, formula: Term) -> bool | None:
-    try:
-        return evaluator.holds(formula)
-    except Undefined:
-        return False
-    except TooLarge:
-        raise
-    except Undecided:
-        return None
-
-
-def _text(x: Term, values: Mapping[Term, Term], sizes: Mapping[str, int]) -> str:
-    if x.data[1] == "dim":
-        return str(sizes[x.data[0]])
-    printer = Printer()
-    return (printer.function_text if values[x].op == "lambda" else printer.text)(values[x])
 
 
 def _completed(

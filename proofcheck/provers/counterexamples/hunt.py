@@ -22,8 +22,9 @@ from ...sampling.space import Space, taken
 from ...sampling.trial import Trial
 from ..enclosures.derivation import long_parts
 from ..proof import Effort, Search
-from .evidence import Miss, evidence_at, evidence_for
+from .evidence import evidence_at, evidence_for
 from .smt import solved
+from .verdicts import Miss
 
 _SCANNED = 30_000
 _LONG = 100

@@ -83,7 +83,7 @@ class _Steps:
             return True
         if goal.op == "forall":
             return self._by_induction(proof, goal) or proof.generalise(goal, self.shown)
-        if not _are_in_range(proof, goal):
+        if not are_in_range(proof, goal):
             return False
         if goal.op == "subgradient" and goal.args[1] in self._slopes:
             return self._is_subgradient(proof, goal)
@@ -114,7 +114,7 @@ class _Steps:
             return False
 
         def by_one_step(inner: Proof, bound: Term) -> bool:
-            if not (_are_in_range(inner, bound) and inner.define(bound)):
+            if not (are_in_range(inner, bound) and inner.define(bound)):
                 return False
             stepwise = [t for t in parts_of(bound) if t.op in _STEPWISE]
             changes = self._at_rest(inner, bound) or _steps_back(inner, stepwise)
@@ -163,12 +163,12 @@ class _Steps:
         def from_rest(inner: Proof, goal: Term) -> bool:
             return by_rewriting(inner, goal, {earlier: value}, self.shown)
 
-        changes = _are_in_range(proof, equation) and _steps_back(proof, [term])
+        changes = are_in_range(proof, equation) and _steps_back(proof, [term])
         return bool(changes and by_rewriting(proof, equation, changes, from_rest))
 
     def _is_subgradient(self, proof: Proof, goal: Term) -> bool:
         g, f, z = goal.args
-        twins = _twins(proof, z, g)
+        twins = twins_of(proof, z, g)
         slope, at = self._slopes[f], replaced(z, twins)
         if not (
             self.shown(proof, make("=", g, apply(slope, at)))
@@ -198,18 +198,18 @@ def _resting_place(proof: Proof, recurrence: Term) -> tuple[Term, Term] | None:
     return (start, first) if values[0] == values[1] else (indices[1], blocks(rows))
 
 
-def _are_in_range(proof: Proof, goal: Term) -> bool:
+def are_in_range(proof: Proof, goal: Term) -> bool:
     """That no recurrence is read before its start. The search would try invariants for this."""
     terms = (term for term in subterms(goal) if term.op in _STEPWISE)
     return all(proof.establish(make(">=", term.args[-1], term.args[-3])) for term in terms)
 
 
 def _are_congruent(proof: Proof, equation: Term) -> bool:
-    _twins(proof, *equation.args)
+    twins_of(proof, *equation.args)
     return proof.step("congruence", equation)
 
 
-def _twins(proof: Proof, left: Term, right: Term) -> dict[Term, Term]:
+def twins_of(proof: Proof, left: Term, right: Term) -> dict[Term, Term]:
     """Recurrences of the two terms that are shown to agree, as one does that reads the other."""
     found = {}
     sides = ([t for t in parts_of(side) if t.op == "recurrence"] for side in (left, right))
@@ -227,7 +227,7 @@ def _agreement(proof: Proof, first: Term, second: Term) -> Term | None:
     general = forall(k, make(">=", k, start), make("=", *sides))
 
     def by_one_step(inner: Proof, equation: Term) -> bool:
-        _are_in_range(inner, equation)
+        are_in_range(inner, equation)
         changes = _steps_back(inner, equation.args)
         return by_rewriting(inner, equation, changes, lambda p, goal: p.step("congruence", goal))
 
@@ -253,7 +253,7 @@ def _steps_back(proof: Proof, terms: Sequence[Term]) -> dict[Term, Term]:
         start, index = term.args[-3], term.args[-1]
         if index is not start:
             earlier = make(term.op, *term.args[:-1], shifted(index, -1))
-            if not (proof.establish(make(">", index, start)) and _are_in_range(proof, earlier)):
+            if not (proof.establish(make(">", index, start)) and are_in_range(proof, earlier)):
                 continue
         meaning = definition(proof.scope, term)
         if proof.define(meaning) and proof.step("unfold", make("=", term, meaning), term=term):

@@ -1,0 +1,228 @@
+"""Steps for a hypothesis about every time, on a tree.
+
+The times of the tree are evaluated. After them each sequence follows one formula, so the `if` that
+selects it is unfolded, and each mean is moved inward until it is gone. A mean over the repeating
+draw is first split into its two values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from ...kernel.errors import Rejected
+from ...kernel.language.binding import apply, between, forall, fresh, integer_range, shifted
+from ...kernel.language.terms import (
+    COMPARISONS,
+    ONE,
+    Term,
+    all_parts,
+    indicator,
+    is_function,
+    make,
+    negation,
+    number,
+    subterms,
+)
+from ...kernel.rules.means import moved_inward
+from ...sampling.outcomes import speaks_of_chance
+from ...sampling.rewriting import split_index
+from ...sampling.trees import Form
+from ..congruence import by_rewriting
+from ..proof import Effort, Proof
+from ..work import MILLION, within
+from . import members
+
+_WORK = 4 * MILLION
+_MEANS = ("E", "given")
+
+
+class AllTimes:
+    """`otherwise` shows what is left once no mean is."""
+
+    def __init__(
+        self, form: Form, laws: Sequence[Term], otherwise: Callable[[Proof, Term], bool]
+    ) -> None:
+        self._form, self._laws, self._otherwise = form, laws, otherwise
+
+    def show(self, proof: Proof, goal: Term) -> bool:
+        return bool(within(_WORK, lambda: self._shown(proof, goal)))
+
+    def _shown(self, proof: Proof, goal: Term) -> bool:
+        if proof.holds(goal):
+            return True
+        if goal.op == "and":
+            return all(self._shown(proof, part) for part in goal.args)
+        if not (speaks_of_chance(goal) or any(p.op in _MEANS for p in all_parts(goal))):
+            if goal.op not in COMPARISONS or goal.free:
+                return self._otherwise(proof, goal)
+        if goal.op == "forall":
+            return self._at_every_time(proof, goal)
+        if goal.op == "independent_of":
+            return _draw_is_new(proof, goal.args[1]) and proof.holds(goal)
+        if goal.op not in COMPARISONS:
+            return members.are_in_range(proof, goal) and proof.define(goal) and proof.holds(goal)
+        if _is_closed(goal) and proof.step("evaluate", goal, self._laws):
+            return True
+        if not (members.are_in_range(proof, goal) and proof.define(goal)):
+            return False
+        changes = self._branches(proof, goal) or _twins(proof, goal) or self._means(proof, goal)
+        if changes:
+            return by_rewriting(proof, goal, changes, self._shown)
+        return not _is_closed(goal) and self._otherwise(proof, goal)
+
+    def _at_every_time(self, proof: Proof, rule: Term) -> bool:
+        k = fresh("integer")
+        if rule.args[0].args[0].data[1] != "integer":
+            return self._otherwise(proof, rule)
+        body = apply(rule.args[0], k).args[1]
+        times = _changes(body, k)
+        if not times or body.op in ("independent_of", "known", "forall"):
+            return proof.generalise(rule, self._shown)
+        first, last = number(min(times) - 1), number(max(times) - 1)
+        with suppress(Rejected):
+            first = integer_range(rule)[0]
+        early = forall(k, between(first, k, last), body)
+        if not proof.step("evaluate", early, self._laws):
+            return False
+
+        def by_time(inner: Proof, goal: Term) -> bool:
+            *_, index = inner.scope.names.meanings.maps[0].values()
+            assert isinstance(index, Term)
+
+            def before_the_end(case: Proof) -> bool:
+                if case.holds(make(">=", index, first)):
+                    return case.specialise(early, index) is not None
+                return self._shown(case, goal)
+
+            def solve(case: Proof) -> bool:
+                if case.holds(make(">=", index, shifted(last, 1))):
+                    return self._shown(case, goal)
+                if case.holds(has_begun := make(">=", index, first)):
+                    return before_the_end(case)
+                return case.cases(has_begun, goal, before_the_end)
+
+            is_late = make(">=", index, shifted(last, 1))
+            if inner.establish(is_late, Effort.QUICK):
+                return self._shown(inner, goal)
+            return inner.cases(is_late, goal, solve)
+
+        return proof.generalise(rule, by_time)
+
+    def _branches(self, proof: Proof, goal: Term) -> dict[Term, Term]:
+        """Each `if` whose condition can be decided, with the branch that it takes."""
+        changes = {}
+        for term in (t for t in subterms(goal) if t.op == "if"):
+            condition = term.args[0]
+            if proof.scope.branch_taken(term) is None and not _asks_the_draw(condition):
+                for side in filter(None, (condition, negation(condition))):
+                    is_plain = not side.is_random and not any(t.op == "if" for t in subterms(side))
+                    if side.free and is_plain:
+                        is_shown = proof.establish(side, Effort.QUICK)
+                    else:
+                        is_shown = self._is_decided(proof, side)
+                    if is_shown:
+                        break
+            branch = proof.scope.branch_taken(term)
+            if branch and proof.step("unfold", make("=", term, branch), term=term):
+                changes[term] = branch
+        return changes
+
+    def _is_decided(self, proof: Proof, condition: Term) -> bool:
+        if proof.holds(condition):
+            return True
+        if _is_closed(condition):
+            return proof.step("evaluate", condition, self._laws)
+        changes = self._branches(proof, condition) if condition.op in COMPARISONS else {}
+        return bool(changes) and by_rewriting(proof, condition, changes, self._is_decided)
+
+    def _means(self, proof: Proof, goal: Term) -> dict[Term, Term]:
+        """A simpler form of the innermost mean that has one."""
+        for mean in (t for t in subterms(goal) if t.op in _MEANS):
+            moved = moved_inward(proof.scope.sure, mean)
+            if moved is not mean:
+                is_moved = proof.define(moved) and proof.step(
+                    "linearity", make("=", mean, moved), term=mean
+                )
+                return {mean: moved} if is_moved else {}
+            if changes := self._over_the_draw(proof, mean):
+                return changes
+        return {}
+
+    def _over_the_draw(self, proof: Proof, mean: Term) -> dict[Term, Term]:
+        inside = mean.args[0]
+        events = [t.args[0] for t in all_parts(inside) if t.op == "if"]
+        event = next(filter(_asks_the_draw, events), None)
+        if event is None:
+            return {}
+        if inside is indicator(event):
+            return _law(proof, mean, event)
+        then, otherwise = (_if_drawn(inside, event, branch) for branch in (1, 2))
+        split = otherwise + indicator(event) * (then - otherwise)
+        same = make("=", inside, split)
+        if not proof.cases(event, same, lambda case: self._shown(case, same)):
+            return {}
+        simpler = make(mean.op, split, *mean.args[1:])
+        return {mean: simpler} if proof.step("congruence", make("=", mean, simpler)) else {}
+
+
+def _is_closed(formula: Term) -> bool:
+    return all(x.is_random or is_function(x) for x in formula.free)
+
+
+def _asks_the_draw(condition: Term) -> bool:
+    return condition.op == "=" and condition.args[0].op == "apply" and condition.args[1] is ONE
+
+
+def _changes(body: Term, k: Term) -> list[int]:
+    """The values of k from which some sequence that the body reads has another formula."""
+    conditions = (part.args[0] for part in all_parts(body) if part.op == "if")
+    tests = [(*split_index(c.args[0]), c.args[1]) for c in conditions if c.op == ">="]
+    # A column is known only from its own time on, even where it is read ahead.
+    return [
+        int(time.data) - shift
+        for base, offset, time in tests
+        if base is k and time.op == "num"
+        for shift in ({offset, min(offset, 0)} if speaks_of_chance(body) else {offset})
+    ]
+
+
+def _if_drawn(term: Term, event: Term, branch: int) -> Term:
+    if event.args[0].args[0] not in term.free or term.op == "lambda" or not term.args:
+        return term
+    if term.op == "if" and term.args[0] is event:
+        return term.args[branch]
+    return make(term.op, *(_if_drawn(arg, event, branch) for arg in term.args), data=term.data)
+
+
+def _facts_of_the_draw(proof: Proof, op: str) -> list[Term]:
+    """As the kernel states them for every time."""
+    rules = (f for f, origin in proof.scope.facts.items() if f is origin and f.op == "forall")
+    return [rule for rule in rules if rule.args[0].args[-1].args[1].op == op]
+
+
+def _draw_is_new(proof: Proof, time: Term) -> bool:
+    return any(proof.specialise(f, time) for f in _facts_of_the_draw(proof, "independent_of"))
+
+
+def _law(proof: Proof, mean: Term, event: Term) -> dict[Term, Term]:
+    inside = mean.args[0]
+    if mean.op == "given":
+        plain, time = make("E", inside), mean.args[1]
+        is_shown = _draw_is_new(proof, time) and proof.textbook(
+            "independent_of_the_past", X=inside, k=time
+        )
+        return {mean: plain} if is_shown else {}
+    law = proof.specialise(_facts_of_the_draw(proof, "=")[0], event.args[0].args[1])
+    return {mean: law.args[1]} if law and law.args[0] is mean else {}
+
+
+def _twins(proof: Proof, goal: Term) -> dict[Term, Term]:
+    """A recurrence that reads a pinned sequence equals the one that defines that sequence."""
+    stepwise = [t for t in subterms(goal) if t.op == "recurrence"]
+    for term in sorted(stepwise, key=lambda t: -t.binders)[:1]:
+        for other in (t for t in stepwise if t.binders < term.binders):
+            aligned = make("recurrence", *other.args[:-1], term.args[-1])
+            if members.twins_of(proof, term, aligned).get(term) is aligned:
+                return {term: aligned}
+    return {}
