@@ -14,9 +14,10 @@ from ...kernel.language.binding import apply, fresh, shifted, substitute
 from ...kernel.language.terms import ONE, ZERO, Term, make, number, subterms
 from ...sampling.rewriting import replaced
 from ..identities.rational_functions import Ratio
-from ..induction.families import distance, has_opaque, index_of, limits_of, simplified, tidied
+from ..induction.families import at, distance, has_opaque, index_of, limits_of, simplified, tidied
 from .closing import Potential, plain_index
 from .iterates import Iterate, coefficients, step_sizes, values_in
+from .stochastic import contracting, summed
 from .theorem import Theorem, sides_of
 
 _TWO = number(2)
@@ -24,6 +25,12 @@ _TWO = number(2)
 
 def candidates(theorem: Theorem) -> Iterator[Potential]:
     k = fresh("integer")
+    if theorem.is_in_means:
+        steps = list(_steps_stated(theorem, k))
+        for low, order in reversed(steps):
+            yield from summed(theorem, order, k, low)
+        if not (theorem.sums or theorem.geometric):
+            yield from contracting(theorem, [order for _, order in steps], k)
     stated = list(_stated(theorem, k))
     # A `have` about one quantity alone is more often a step on the way than the whole potential.
     whole = [
@@ -150,6 +157,9 @@ def _lifted(theorem: Theorem, index: Term) -> Iterator[list[Term]]:
     if not quantities or any(_has_bare_norm(theorem, q) for q in quantities):
         return
     later = {t: x.at(index) for x in theorem.iterates[::-1] for t in (x.first, x.origin)}
+    start = theorem.iterates[0].start
+    drawn = (t for q in quantities for t in subterms(q) if t.op == "apply" and t.is_random)
+    later |= {t: at(t, index) for t in drawn if index_of(t) is start}  # such as an estimator
     lengths = [t for q in quantities for t in subterms(q) if t.op == "norm"]
     lengths = [t for t in lengths if not any(s.op in ("grad", "call") for s in subterms(t))]
     changes: list[dict[Term, Term]] = []

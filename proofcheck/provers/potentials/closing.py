@@ -87,6 +87,11 @@ def plain_index(proof: Proof, index: Term) -> Term:
     return tidied(proof, index)
 
 
+def at_start(proof: Proof, potential: Potential) -> Term:
+    """Its first value, in terms of the first point."""
+    return _written_out(proof, potential.at(potential.value, potential.start))[-1][0]
+
+
 def _written_out(proof: Proof, term: Term) -> list[tuple[Term, dict[Term, Term]]]:
     """The term and its later forms, each with the definitions that lead to the next, until no
     sum of a few terms and no recurrence at its start is left."""
@@ -131,8 +136,9 @@ def _started(proof: Proof, base: Term, start: Term) -> bool:
 
 
 def _last_terms(term: Term, k: Term) -> dict[Term, Term]:
-    """Each sum up to k, with its last term apart."""
-    sums = [t for t in subterms(term) if t.op == "sum" and k in index_of(t).free]
+    """Each sum up to k, with its last term apart. One within a mean is a part of the state."""
+    outer = (t for t in subterms(term) if term.is_random or not t.is_random)
+    sums = [t for t in outer if t.op == "sum" and k in index_of(t).free]
     return {t: at(t, shifted(index_of(t), -1)) + apply(t.args[0], index_of(t)) for t in sums}
 
 

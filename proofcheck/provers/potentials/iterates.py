@@ -12,7 +12,7 @@ from ..induction.families import RECURRENCES, at, distance, index_of, limits_of,
 from ..proof import Proof
 from ..work import spend
 
-_ORACLES = ("function", "set", "sequence")
+_ORACLES = ("function", "set", "sequence", "process")
 
 
 class Iterate(NamedTuple):
@@ -70,7 +70,8 @@ def iterates_of(proof: Proof, goal: Term) -> list[Iterate]:
 
 
 def _shares(premise: Term, goal: Term) -> bool:
-    return any(x.data[1] == "sequence" and not x.is_scalar for x in premise.free & goal.free)
+    shared = premise.free & goal.free
+    return any(x.data[1] in ("sequence", "process") and not x.is_scalar for x in shared)
 
 
 def _defined(term: Term) -> Iterate | None:

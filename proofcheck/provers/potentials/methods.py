@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from ...kernel.language.terms import ONE, Term, gap
+from ...sampling.rewriting import replaced
 from ..dispatch import Head, Stage
 from ..induction.principle import attempt, directly, may_start_induction
 from ..interpolation.gathering import has_function, is_about_parameters
@@ -14,6 +15,7 @@ from ..work import within, work_left
 from .candidates import candidates
 from .closing import Potential, close
 from .invariants import note_definedness, note_membership, note_signs, prove_iterates_defined
+from .means import averaged, by_linearity, has_mean, inner_forms
 from .reductions import reductions
 from .theorem import Theorem, read
 
@@ -31,6 +33,8 @@ def prove_by_potential(proof: Proof, goal: Term) -> bool:
     note_membership(theorem)
     if any(_closes(theorem, potential) for potential in candidates(theorem)):
         return True
+    if theorem.is_in_means:
+        return False
     from .search import searched
 
     return any(_closes(theorem, potential) for potential in searched(theorem))
@@ -38,6 +42,11 @@ def prove_by_potential(proof: Proof, goal: Term) -> bool:
 
 def _closes(theorem: Theorem, potential: Potential) -> bool:
     proof = theorem.proof
+    if theorem.is_in_means:
+        value, level, spare = (
+            averaged(proof, term) for term in (potential.value, potential.level, potential.spare)
+        )
+        potential = potential._replace(value=value, level=level, spare=spare)
     if (fact := potential.needs) is not None:
         excess = Potential(
             potential.k, theorem.moved(-gap(fact), potential.k), potential.start, ONE
@@ -55,11 +64,20 @@ def _solve(proof: Proof, goal: Term) -> bool:
     """Most candidates fail, and the method for single steps is quick to say so."""
     if proof.define(goal) and proof.holds(goal):
         return True
+    if has_mean(goal):
+        return _solve_in_means(proof, goal)
     if within(0.7 * work_left(), partial(proof.attempt, partial(prove_order, proof, goal))):
         return True
     is_plain = is_about_parameters(goal) or not any(map(has_function, [goal, *proof.premises()]))
     is_tried = is_plain or proof.effort == Effort.FULL
     return is_tried and bool(within(work_left() / 2, partial(proof.establish, goal)))
+
+
+def _solve_in_means(proof: Proof, goal: Term) -> bool:
+    forms = inner_forms(proof, goal)
+    if forms and not has_mean(plain := replaced(goal, forms)):
+        return _solve(proof, plain) and by_linearity(proof, goal, forms)
+    return bool(within(0.7 * work_left(), partial(proof.establish, goal)))
 
 
 METHODS = (

@@ -14,6 +14,7 @@ from ..induction.families import simplified, tidied
 from ..induction.principle import attempt, note_by_induction, over_range
 from ..interpolation.gathering import Gathering
 from .iterates import coefficients
+from .means import averaged, by_linearity, inner_forms, is_nonnegative_on_average
 from .theorem import Theorem
 
 _TWO = number(2)
@@ -26,6 +27,9 @@ class Reduction(NamedTuple):
 
 def reductions(theorem: Theorem) -> list[Reduction] | None:
     """The ways to remove one such form, or None if the theorem has none."""
+    if forms := inner_forms(theorem.proof, theorem.goal):
+        finish = partial(by_linearity, theorem.proof, theorem.goal, forms)
+        return [Reduction(replaced(theorem.goal, forms), finish)]
     if _is_length(theorem.measure):
         return [_squared(theorem)]
     for term in subterms(theorem.measure):
@@ -79,8 +83,11 @@ def _squared(theorem: Theorem) -> Reduction:
 def _through_mean(
     theorem: Theorem, term: Term, total: Term, mass: Term, show: Callable[[], bool]
 ) -> Reduction:
-    """`show` proves that mass*term <= total."""
-    proof, unknown = theorem.proof, fresh("real")
+    """`show` proves that mass*term <= total, in each outcome."""
+    proof, unknown, slack = theorem.proof, fresh("real"), total - mass * term
+    is_averaged = term.is_random and make("E", term) in subterms(theorem.goal)
+    if is_averaged:
+        term, total = make("E", term), averaged(proof, total)
     weight = theorem.coefficient(-gap(replaced(theorem.goal, {term: unknown})), unknown)
     share = simplified(proof, theorem.ring.ratio_term(weight) / mass)
     goal = replaced(theorem.goal, {term: total / mass})
@@ -89,6 +96,7 @@ def _through_mean(
         return (
             proof.establish(make(">=", share, ZERO))
             and show()
+            and (not is_averaged or is_nonnegative_on_average(proof, slack))
             and proof.algebra(theorem.goal, gap(goal) + share * (total - mass * term))
         )
 

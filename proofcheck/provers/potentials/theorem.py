@@ -14,6 +14,7 @@ from ..identities.rational_functions import NOUGHT, Ratio
 from ..induction.families import distance, index_of, simplified
 from ..proof import Proof
 from .iterates import Iterate, iterates_of, parts_of, values_in
+from .means import has_mean
 
 _OVER_ITERATES = ("sum", "inf")
 _ARITHMETIC = ("add", "neg", "mul", "div")
@@ -64,6 +65,10 @@ class Theorem:
 
     def varies(self, term: Term) -> bool:
         return self.horizon in subterms(term)
+
+    @cached_property
+    def is_in_means(self) -> bool:
+        return has_mean(self.goal) and not self.goal.is_random
 
     @property
     def has_rate(self) -> bool:
