@@ -16,7 +16,7 @@ from ...sampling.rewriting import replaced
 from ..identities.rational_functions import Ratio
 from ..induction.families import at, distance, has_opaque, index_of, limits_of, simplified, tidied
 from .closing import Potential, plain_index
-from .iterates import Iterate, coefficients, step_sizes, values_in
+from .iterates import Iterate, coefficients, parts_of, step_sizes, values_in
 from .stochastic import contracting, summed
 from .theorem import Theorem, sides_of
 
@@ -63,6 +63,8 @@ def _sublinear(theorem: Theorem, k: Term) -> Iterator[Potential]:
     for index in dict.fromkeys([*ahead] or [k, shifted(k, 1)]):
         for reserve in _reserves(theorem, k, index):
             yield Potential(k, excess + reserve, ZERO, theorem.scale)
+    if theorem.is_in_means and theorem.sums and not theorem.is_tuned:
+        yield from _spread(theorem, k)
     if not theorem.sums:  # a step that keeps a share of the point may keep that of the excess
         x = theorem.iterates[0]
         for vector, share in coefficients(theorem.proof, x.after(k)).items():
@@ -208,14 +210,28 @@ def _spread(theorem: Theorem, k: Term) -> Iterator[Potential]:
     summed = theorem.part(theorem.excess, theorem.is_of_run)
     count = shifted(index_of(total), 1) - total.args[1]
     ahead = _after(theorem, total, k)
-    for weight in _distance_weights(theorem, ahead):
-        for anchor in anchors(theorem):
-            radii = {quantity: radius for radius, quantity in theorem.radii.items()}
-            first = weight * replaced(_squared_norm(x.first - anchor), radii)
-            share = (theorem.excess - summed + first) / count
-            reserve = weight * _squared_norm(x.at(ahead) - anchor) - first
-            value = theorem.moved(summed, k) + theorem.moved(count, k) * share + reserve
-            yield Potential(k, simplified(proof, value), ZERO, theorem.scale)
+    radii = {quantity: radius for radius, quantity in theorem.radii.items()}
+    for weight, quantity in _spent(theorem, ahead):
+        first = weight * replaced(quantity, radii)
+        share = (theorem.excess - summed + first) / count
+        reserve = weight * replaced(quantity, {x.first: x.at(ahead)}) - first
+        value = theorem.moved(summed, k) + theorem.moved(count, k) * share + reserve
+        yield Potential(k, simplified(proof, value), ZERO, theorem.scale)
+
+
+def _spent(theorem: Theorem, index: Term) -> Iterator[tuple[Term, Term]]:
+    """The initial quantities that may pay for the sum, each with its weight. Noise takes up to
+    half of a step's gain, and a sum of squared gradients is paid for by the value."""
+    first, gradients = theorem.iterates[0].first, parts_of(theorem.sums[0])
+    quantities = [_squared_norm(first - anchor) for anchor in anchors(theorem)]
+    factors = [ONE, _TWO] if theorem.is_in_means else [ONE]
+    for gradient in [t for t in gradients if t.op == "grad" and theorem.is_in_means][:1]:
+        value = make("call", gradient.args[0], first)
+        orders = (theorem.bound, *theorem.radii.values())
+        gaps = (t for whole in orders for t in subterms(whole) if t.op == "add")
+        quantities, factors = [t for t in gaps if value in t.args][:1], [_TWO, number(4)]
+    for weight, factor, quantity in product(_distance_weights(theorem, index), factors, quantities):
+        yield weight if factor is ONE else factor * weight, quantity
 
 
 def _momentum_points(theorem: Theorem, index: Term) -> Iterator[Term]:

@@ -39,7 +39,8 @@ def read(proof: Proof, goal: Term) -> Theorem | None:
         return None
     theorem = Theorem(proof, goal, iterates, *horizons)
     is_one_step = not ranges and theorem.is_of_run(theorem.bound) and not theorem.initial
-    return theorem if not is_one_step and (ranges or theorem.initial or theorem.has_rate) else None
+    is_whole = ranges or theorem.initial or theorem.has_rate or theorem.has_floor
+    return theorem if is_whole and not is_one_step else None
 
 
 def _is_of_run(term: Term, iterates: list[Iterate]) -> bool:
@@ -77,6 +78,12 @@ class Theorem:
         indexed = {t: v for t, v in vectors.items() if self.is_of_run(t) and t.op != "lambda"}
         steps = {index_of(t) for t in values_in(self.goal, self.iterates)}
         return len(steps) == 1 and self.varies(replaced(self.goal, indexed))
+
+    @property
+    def has_floor(self) -> bool:
+        """Whether it bounds the mean of one iterate by a constant."""
+        steps = {index_of(t) for t in values_in(self.goal, self.iterates)}
+        return self.is_in_means and steps == {self.horizon} and not self.varies(self.bound)
 
     @property
     def is_tuned(self) -> bool:
