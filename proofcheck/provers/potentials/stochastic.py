@@ -69,7 +69,8 @@ def contracting(theorem: Theorem, orders: list[Term], k: Term) -> Iterator[Poten
 
 
 def _rates(theorem: Theorem, orders: list[Term], k: Term) -> Iterator[Term]:
-    """That of a stated step, the share of the point that is kept, or 1 - c*mu*t for the step size t and a modulus mu."""
+    """That of a stated step, the share of the point that is kept, or 1 - c*mu*t for the step size t
+    and a modulus mu."""
     proof = theorem.proof
     for mean in [theorem.moved(t, k) for t in subterms(theorem.measure) if t.op == "E"][:1]:
         for slack in (averaged(proof, gap(order)) for order in orders):
@@ -77,7 +78,9 @@ def _rates(theorem: Theorem, orders: list[Term], k: Term) -> Iterator[Term]:
                 yield theorem.ring.ratio_term(-theorem.coefficient(slack, mean) / later)
     moduli = [p.args[1] for p in proof.premises() if p.op == "strongly_convex"]
     x = theorem.iterates[0]
-    yield from (c for v, c in coefficients(proof, x.after(k)).items() if x.is_value(v) and c is not ONE)
+    yield from (
+        c for v, c in coefficients(proof, x.after(k)).items() if x.is_value(v) and c is not ONE
+    )
     for size in step_sizes(proof, theorem.iterates, k)[:1]:
         letters = sorted((t for t in size.free if t.data[1] == "real"), key=lambda t: t.data)
         divisors = [t for t in letters if t not in simplified(proof, t * size).free]
