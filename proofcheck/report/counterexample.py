@@ -22,6 +22,7 @@ from ..kernel.language.terms import (
     Term,
     blocks,
     conjuncts,
+    indicator,
     make,
     subterms,
 )
@@ -30,6 +31,7 @@ from ..kernel.numerics.intervals import is_zero
 from ..kernel.numerics.matrices import Matrix
 from ..printing import plain_text
 from .points import matrix_text, point_lines, read_point
+from .trees import outcome_table, tree_lines
 
 __all__ = ["FALSE_OR_UNDEFINED", "Failure", "explanation", "failure", "matrix_text"]
 FALSE_OR_UNDEFINED = "false or undefined"
@@ -44,6 +46,7 @@ class Failure(NamedTuple):
     undefined: Term | None = None
     eigenvalue: Term | None = None  # its real and imaginary part, as a row
     fault: str = "false"  # or undefined, or one of the two
+    outcome: int | None = None  # of the tree, if the sides are random and are those in this one
 
 
 def failure(certificate: Mapping[str, Any]) -> Failure:
@@ -82,14 +85,19 @@ def failure(certificate: Mapping[str, Any]) -> Failure:
             continue
         if formula.op not in COMPARISONS:
             return Failure(statement, point, formula)
-        sides = tuple(map(evaluator.matrix, there.args))
+        outcome = None
+        if there.is_random:
+            outcome = evaluator.in_each_outcome(indicator(there)).index([[0]])
+            sides = tuple(evaluator.in_each_outcome(side)[outcome] for side in there.args)
+        else:
+            sides = tuple(map(evaluator.matrix, there.args))
         difference = evaluator.numbers.minus(*sides)
         rows, columns = (enumerate(spans(a), 1) for a in make("add", *formula.args).shape)
         residue = tuple(
             (i, j, [row[left:right] for row in difference[top:bottom]])
             for (i, (top, bottom)), (j, (left, right)) in product(rows, columns)
         )
-        return Failure(statement, point, formula, sides, residue)
+        return Failure(statement, point, formula, sides, residue, outcome=outcome)
     # The certificate's steps refute these together; evaluation cannot single one out.
     return Failure(statement, point, make("and", *undecided), fault=FALSE_OR_UNDEFINED)
 
@@ -122,6 +130,10 @@ def explanation(certificate: Mapping[str, Any]) -> list[str]:
     found = failure(certificate)
     names = found.statement.names
     lines = point_lines(found.statement, certificate["evidence"], found.formula)
+    if table := outcome_table(
+        found.statement, read_point(found.statement, certificate["evidence"])
+    ):
+        lines += tree_lines(table, found.outcome)
     lines.append(f"this fails: {plain_text(found.formula, names)}")
     if found.eigenvalue is not None:
         real, imaginary = found.eigenvalue.args

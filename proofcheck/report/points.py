@@ -21,6 +21,7 @@ from ..kernel.numerics.laws import laws_in
 from ..kernel.numerics.matrices import Matrix
 from ..kernel.rules.enclosure import evaluator_for
 from ..kernel.scope import Scope
+from ..kernel.trees import declare_tree
 from ..printing import number_text
 from .functions import formula_line, table_lines
 
@@ -41,17 +42,20 @@ def read_point(statement: Statement, evidence: Mapping[str, Any]) -> Point:
     scope = Scope(Names())
     for name, table in evidence.get("tables", {}).items():
         declare_table(scope, name, table)
+    if "tree" in evidence:
+        declare_tree(scope, evidence["tree"])
     names, facts = scope.names, list(scope.facts)
     for step in evidence.get("steps", []) if any(map(is_function, statement.variables)) else ():
         with suppress(KernelError):
             facts.append(names.formula(step["shows"]))
-    point = Point({}, {}, evaluator_for(evidence, [f for f in facts if any(laws_in([f]))]))
+    laws = [fact for fact in facts if any(laws_in([fact]))]
+    point = Point({}, {}, evaluator_for(evidence, laws, tree=scope.tree))
     for x in statement.variables:
         name, sort = x.data
         text = evidence["point"][name]
         if sort == "dim":
             point.sizes[name] = names.axis(text)
-        elif sort == "sequence":
+        elif sort in ("sequence", "process"):
             point.values[x] = names.function(text, "integer")
         elif is_function(x):
             point.values[x] = names.function(text, "real", (resized(x.shape[1], point.sizes), 1))
@@ -63,13 +67,13 @@ def read_point(statement: Statement, evidence: Mapping[str, Any]) -> Point:
 def point_lines(statement: Statement, evidence: Mapping[str, Any], failing: Term) -> list[str]:
     point, tables = read_point(statement, evidence), evidence.get("tables", {})
     plain, functions, stepped = [], [], iterates(statement, point, failing)
-    for x in _relevant(statement):
+    for x in relevant(statement):
         name, text = x.data[0], evidence["point"][x.data[0]]
         if is_function(x) and text in tables:
             functions += table_lines(x, tables[text])
         elif is_function(x):
             functions.append(formula_line(x, point.values[x], evidence))
-        elif name not in stepped:
+        elif name not in stepped and not (x.is_random and "tree" in evidence):
             plain.append(f"{name} = {text}")
     rows = (_iterates_line(name, values) for name, values in stepped.items())
     return [*[f"at {', '.join(plain)}"] * bool(plain), *functions, *rows]
@@ -77,10 +81,10 @@ def point_lines(statement: Statement, evidence: Mapping[str, Any], failing: Term
 
 def iterates(statement: Statement, point: Point, failing: Term) -> dict[str, dict[int, Matrix]]:
     """The first and last terms of each sequence that a function drives."""
-    relevant = _relevant(statement)
-    sequences = (x for x in relevant if x.data[1] == "sequence")
+    used = relevant(statement)
+    sequences = (x for x in used if x.data[1] == "sequence")
     names = [x.data[0] for x in sequences if _follows_a_function(statement, x, point.values[x])]
-    if any(is_function(x) or (x.data[1] == "sequence" and not x.is_scalar) for x in relevant):
+    if any(is_function(x) or (x.data[1] == "sequence" and not x.is_scalar) for x in used):
         lets = statement.names.meanings.items()
         names += [name for name, let in lets if isinstance(let, Let) and let.step is not None]
     last = max(_horizons(failing, point), default=1) if names else 0
@@ -88,12 +92,13 @@ def iterates(statement: Statement, point: Point, failing: Term) -> dict[str, dic
     found: dict[str, dict[int, Matrix]] = {}
     for name, k in product(names, shown):
         with suppress(KernelError):
-            value = point.value(statement.names.term(f"{name}({k})"))
-            found.setdefault(name, {})[k] = value
+            if not (term := statement.names.term(f"{name}({k})")).is_random:  # see `trees`
+                value = point.value(term)
+                found.setdefault(name, {})[k] = value
     return found
 
 
-def _relevant(statement: Statement) -> list[Term]:
+def relevant(statement: Statement) -> list[Term]:
     """Those of the conclusion, those that hypotheses tie to them, and their dimensions."""
     used = set(make("and", *statement.conclusions).free)
     for _ in statement.hypotheses:
