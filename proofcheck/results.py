@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from html import escape
 from typing import Any, NamedTuple
 
 from .claims.model import Claim
+from .kernel.language.statement import Statement
+from .kernel.tiers import COVERS
 
 CONTRADICTION_WARNING = "the hypotheses are contradictory, so the claim is vacuous and says nothing"
 
@@ -65,6 +68,14 @@ class Result:
     def name(self) -> str:
         return self.claim.name
 
+    @cached_property
+    def covers(self) -> str | None:
+        """The probability spaces that the claim speaks of, if anything in it is random."""
+        claim = self.claim
+        if claim.kind == "value" or not any(line.startswith("random") for line in claim.context):
+            return None
+        return COVERS if Statement(claim.statement()).is_random else None
+
     @property
     def is_expected(self) -> bool:
         expected = self.claim.expected
@@ -101,6 +112,7 @@ def _row(result: Result) -> str:
     claim = result.claim
     remarks = [*result._values(), *result.notes, *(f"warning: {w}" for w in result.warnings)]
     statement = [*claim.context, *(f"show {text}" for text in claim.shows)]
+    statement += [f"covers: {result.covers}"] if result.covers else []
     cells = [[result.name, claim.source], [result.verdict], statement, remarks]
     texts = (escape("\n".join(filter(None, lines))) for lines in cells)
     return f"<tr>{''.join(f'<td {_LEFT}><pre>{text}</pre></td>' for text in texts)}</tr>"

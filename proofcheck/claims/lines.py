@@ -20,11 +20,15 @@ _SPELLINGS = {
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _PIECE = re.compile(
     r"(?P<comment>#.*)|(?P<space>[\s\u200b\ufeff]+)|(?P<superscript>⁻?[⁰¹²³⁴-⁹]+)"
-    r"|(?P<gradient>∇\s*(?P<of>[^\W\d]\w*)\s*\()|(?<!\w)(?:ln|tr)(?=\s*\()|\*\*|==|⁻ᵀ|."
+    r"|(?P<gradient>∇\s*(?P<of>[^\W\d]\w*)\s*\()|(?<!\w)(?P<mean>[𝔼ℙ])\s*[(\[]"
+    r"|(?<!\w)(?:ln|tr)(?=\s*\()|\*\*|==|⁻ᵀ|."
 )
 _RUNS_ON = re.compile(r"[\w.]|[\s\u200b\ufeff]*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹])")  # after a superscript
-_OWN_NAMES = re.compile(r"[\s\u200b\ufeff]*(?:let\W+\w+|(?:sequence|function|map)\W[^#:]*)")
-_BARE_GRAD = re.compile(r"\bgrad\b(?!\s*\()")
+_OWN_NAMES = re.compile(
+    r"[\s\u200b\ufeff]*(?:let\W+\w+|(?:(?:random\s+)?sequence|function|map)\W[^#:]*)"
+)
+_BARE_WORD = re.compile(r"\b(?:grad|E|Pr)\b(?!\s*\()|\b[𝔼ℙ]\b(?!\s*[(\[])")
+_MEANS = {"𝔼": "E", "ℙ": "Pr"}
 _QUOTED = re.compile(r'\s*(source|import)\s*["“”„](.*?)["“”]\s*(?:#.*)?$')
 _LATEX = re.compile(r'\s*(latex\s+\w+\s*".*?")\s*(?:#.*)?$')
 
@@ -63,11 +67,12 @@ class Line:
 def logical_lines(text: str, path: str) -> Iterator[Line]:
     line: Line | None = None
     open_brackets: list[int] = []
+    rounded: set[int] = set()  # the depths at which `𝔼[` has become `E(`
     physical = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
     heads = (head[0] for raw in physical if (head := _OWN_NAMES.match(raw)))
-    own_names = {name for head in heads for name in re.findall(r"\b(?:ln|tr|grad)\b", head)}
-    is_taken = "grad" in own_names or _BARE_GRAD.search(re.sub('[#"].*', "", text))
-    gradient = "@grad" if is_taken else "grad"
+    own_names = {n for head in heads for n in re.findall(r"\b(?:ln|tr|grad|E|Pr|𝔼|ℙ)\b", head)}
+    taken = own_names.union(_BARE_WORD.findall(re.sub('[#"].*', "", text)))
+    built_in = {word: "@" * (word in taken) + word for word in ("grad", *_MEANS.values())}
     for number, raw in enumerate(physical, 1):
         line = line or Line(path, raw.lstrip("\u200b\ufeff")[:1].isspace())
         if not line.text and (quoted := _QUOTED.match(raw)):
@@ -83,10 +88,25 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
                 message = "this is a terminal's colour code; save the text without colours"
                 raise BadInput(f"{path}:{number}:{piece.start() + 1}: {message}")
             if piece["gradient"]:
-                word = " " * line.text[-1:].isalnum() + gradient
+                word = " " * line.text[-1:].isalnum() + built_in["grad"]
                 open_brackets.append(len(line.text) + len(word))
                 line.append(f"{word}(", number, piece.start() + 1)
                 line.append(f"{piece['of']}, ", number, piece.start("of") + 1)
+                continue
+            if symbol := piece["mean"]:
+                word, bracket = (
+                    (symbol, piece[0][-1]) if symbol in taken else (built_in[_MEANS[symbol]], "(")
+                )
+                line.append(word + " " * (len(piece[0]) > 2), number, piece.start() + 1)
+                if bracket != piece[0][-1]:
+                    rounded.add(len(open_brackets))
+                open_brackets.append(len(line.text))
+                line.append(bracket, number, piece.end())
+                continue
+            if piece[0] == "]" and len(open_brackets) - 1 in rounded:
+                open_brackets.pop()
+                rounded.remove(len(open_brackets))
+                line.append(")", number, piece.start() + 1)
                 continue
             if piece[0] in "∈⊙⊘":  # a letter or a number must not run into it
                 for text in (" ", _SPELLINGS[piece[0]], " "):
@@ -96,6 +116,7 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
                 open_brackets.append(len(line.text))
             elif piece[0] in ")]" and open_brackets:
                 open_brackets.pop()
+                rounded.discard(len(open_brackets))
             line.append(
                 piece[0] if piece[0] in own_names else _plain(piece), number, piece.start() + 1
             )

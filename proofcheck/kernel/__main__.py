@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from .certificate import Accepted
 from .chain import Chain
 from .errors import InputError, Rejected
+from .tiers import COVERS
 
 VACUOUS_WARNING = "no point that meets the hypotheses is given, so this may be vacuous"
 
@@ -34,6 +35,7 @@ def outcome_text(path: str, outcome: Accepted | Rejected) -> str:
         lines = [f"accepted {path}: {outcome.name} is {outcome.verdict}"]
         lines += [f"    {line}" for line in outcome.statement]
         lines += [f"    rests on: {', '.join(outcome.tiers)}"]
+        lines += [f"    covers: {COVERS}"] if "probability" in outcome.tiers else []
         lines += [f"    warning: {VACUOUS_WARNING}"] if outcome.may_be_vacuous else []
     # Text from a file must not be able to forge a line of this report.
     return "\n".join(line if line.isprintable() else ascii(line)[1:-1] for line in lines)

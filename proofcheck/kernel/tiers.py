@@ -3,6 +3,11 @@
 from collections.abc import Iterable
 
 TIERS = ("core", "numerics", "functions", "probability")
+# What a statement about random variables speaks of. Whatever prints one prints this.
+COVERS = (
+    "finitely many outcomes; a proof carries over wherever the functions are measurable "
+    "and every mean in the certificate is finite"
+)
 
 # Any other rule, and any other file of `axioms/`, is core.
 RULE_TIERS = dict.fromkeys(("box", "pieces", "root", "adjoint", "asymptotic"), "numerics")

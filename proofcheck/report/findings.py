@@ -40,7 +40,12 @@ class Finding:
 def result_finding(result: Result) -> Finding:
     claim = result.claim
     surprise = "" if result.is_expected else f", expected {claim.expected}"
-    facts = {"source": claim.source, "value": value_text(result), "form": result.form}
+    facts = {
+        "covers": result.covers,
+        "source": claim.source,
+        "value": value_text(result),
+        "form": result.form,
+    }
     details = [
         *(f"{claim.kind} {claim.name}: {text}" for text in claim.shows),
         *(f"{label}: {text}" for label, text in facts.items() if text),

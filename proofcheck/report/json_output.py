@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..claims.misreadings import misreadings
 from ..kernel.__main__ import VACUOUS_WARNING
 from ..kernel.certificate import Accepted
+from ..kernel.tiers import COVERS
 
 if TYPE_CHECKING:
     from ..results import Result
@@ -28,6 +29,8 @@ def result_record(result: Result) -> dict[str, Any]:
         record["estimate"] = result.estimate
     if result.form is not None:
         record["form"] = result.form
+    if result.covers:
+        record["covers"] = result.covers
     return record | ({"warnings": result.warnings} if result.warnings else {})
 
 
@@ -38,6 +41,8 @@ def verification_record(
         return _record(name, "rejected", None, path, seconds) | {"reason": str(outcome)}
     record = _record(name, outcome.verdict, outcome.verdict, path, seconds)
     record |= {"statement": outcome.statement, "tiers": list(outcome.tiers)}
+    if "probability" in outcome.tiers:
+        record["covers"] = COVERS
     warnings = [VACUOUS_WARNING] if outcome.may_be_vacuous else []
     warnings += misreadings(outcome.statement, outcome.verdict)
     return record | ({"warnings": warnings} if warnings else {})

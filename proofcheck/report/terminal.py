@@ -131,6 +131,8 @@ def _remarks(results: Sequence[Result]) -> list[str]:
         for result in results
         if result.notes
     ]
+    covers = next(filter(None, (result.covers for result in results)), None)
+    remarks += [f"Claims about random variables cover {covers}."] if covers else []
     return [*remarks, warnings] if (warnings := warnings_text(results)) else remarks
 
 

@@ -23,7 +23,9 @@ from ..printing import plain_text
 
 _PROPERTY = r"symmetric|invertible|positive (?:semi)?definite"
 _BUT_SYMMETRIC = " (beyond its symmetry)"
-_DECLARATION = re.compile(rf"(matrix|vector) (.*?):(.*?)((?: ?, ?(?:{_PROPERTY}))+)")
+_DECLARATION = re.compile(
+    rf"((?:random )?(?:matrix|vector)) (.*?):(.*?)((?: ?, ?(?:{_PROPERTY}))+)"
+)
 
 
 class _Place(NamedTuple):

@@ -47,6 +47,7 @@ class Reading:
         self.verdict = verdict
         self.lines: list[Line] = []
         self.sorts: dict[str, str] = {}  # each declared name, with the keyword that declares it
+        self.random: set[str] = set()  # the names that are declared so
         self.behind: dict[str, set[str]] = {}  # each `let`, with all the names that it rests on
         self.classes: list[Node] = []  # of the declared functions and maps, as calls
         self._definitions: list[str] = []
@@ -59,7 +60,10 @@ class Reading:
         if keyword not in ("assume", "show"):
             self._definitions.append(text)
         if keyword in DECLARATIONS:
-            self.sorts |= {token.text: keyword for token in parser.separated(parser.name)}
+            sort = parser.name().text if keyword == "random" else keyword
+            names = [token.text for token in parser.separated(parser.name)]
+            self.sorts |= dict.fromkeys(names, sort)
+            self.random.update(names if keyword == "random" else ())
             if keyword in ("function", "map"):
                 self.classes += declared_classes(text.lstrip().removeprefix(keyword))[1]
             return
@@ -131,6 +135,11 @@ def mentions(sites: Sequence[Site], name: str) -> bool:
     return any(site.node.op == "name" and site.node.data == name for site in sites)
 
 
+def built_in(node: Node, declared: frozenset[str]) -> str | None:
+    """The word that a call names, unless it is the author's own."""
+    return node.data.removeprefix("@") if node.op == "call" and node.data not in declared else None
+
+
 def _binding(
     node: Node, local: frozenset[str], declared: frozenset[str]
 ) -> tuple[str | None, tuple[Node, ...], tuple[Node, ...]]:
@@ -144,8 +153,8 @@ def _binding(
         return node.data, args[:1], args[1:]
     if node.op == "lambda":
         return node.data, args[1:], args[:1]
-    is_entries = node.data == "@entries" or (node.data == "entries" and node.data not in declared)
-    if node.op == "call" and (is_entries or node.data in (*RANGE_BINDERS, "limit")) and args[1:]:
+    is_binder = built_in(node, declared) in ("entries", "first")
+    if node.op == "call" and (is_binder or node.data in (*RANGE_BINDERS, "limit")) and args[1:]:
         if args[1].op == "name":
             return args[1].data, args[:1], args[2:]
     return None, (), args

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ...kernel.language.terms import FALSE, Term, conjuncts, make, subterms
+from ...kernel.language.terms import FALSE, RANDOM_RELATIONS, Term, conjuncts, make, subterms
 from ...kernel.scope import Scope
 from .classes import CLASSES
 from .page import Page, is_short, listed
 from .typeset import Typesetter
 
 _IMMEDIATE = {"hence": "This gives the claim.", "evidently": "This is immediate."}
-_WORDED = ("invertible", "defined", "minimizer", *CLASSES)
+_WORDED = ("invertible", "defined", "minimizer", *CLASSES, *RANDOM_RELATIONS)
 
 
 class Narrator:

@@ -38,6 +38,8 @@ def write_counterexample(
     stepped = iterates(found.statement, point, found.formula)
     others = used - {x.data[0] for x in functions} - stepped.keys()
     _write_point(page, {name: text for name, text in found.point.items() if name in others}, setter)
+    if "tree" in evidence:
+        _write_tree(page, evidence["tree"], setter)
     for x in functions:
         if table := evidence.get("tables", {}).get(found.point[x.data[0]]):
             _write_table(page, x.data[0], table, setter)
@@ -76,6 +78,31 @@ def _write_point(page: Page, point: Mapping[str, str], setter: Typesetter) -> No
         page.together(long)
     elif short:
         page.say(f"Take {listed(short)}.")
+
+
+def _write_tree(page: Page, tree: Mapping[str, Any], setter: Typesetter) -> None:
+    if variables := tree.get("variables"):
+        times = [
+            f"${setter.symbols[x['name']]}$ "
+            + (f"becomes known at time ${x['time']}$" if "time" in x else "is never known")
+            for x in variables
+        ]
+        page.say(f"Here {listed(times)}. The outcomes are")
+        _write_outcomes(page, [x["name"] for x in variables], tree["outcomes"], setter)
+    if draw := tree.get("repeats"):
+        page.say(rf"At each time $k \ge 1$, ${setter.symbols[draw['name']]}(k)$ is drawn anew:")
+        _write_outcomes(page, [f"{draw['name']}(k)"], draw["values"], setter)
+
+
+def _write_outcomes(
+    page: Page, names: list[str], rows: list[list[str]], setter: Typesetter
+) -> None:
+    lines = []
+    for probability, *values in rows:
+        equations = (setter.node(parsed(f"{x} = {v}")) for x, v in zip(names, values, strict=True))
+        chance = rf"\text{{with probability }} {setter.node(parsed(probability))}"
+        lines.append([chance, r"\quad " + r", \allowbreak \ ".join(equations)])
+    page.chains(lines)
 
 
 def _write_formula(page: Page, x: Term, marked: str, setter: Typesetter) -> None:

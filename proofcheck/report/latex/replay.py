@@ -13,7 +13,8 @@ from ...kernel.scope import Scope
 from ...kernel.steps import Checker
 
 NUMERICAL = ("pieces", "root", "adjoint", "asymptotic", "box")
-_NOT_SHOWN = ("dim", "sequence", "function", "set")  # what a lemma yields shows their values
+# What a lemma yields shows their values.
+_NOT_SHOWN = ("dim", "sequence", "process", "function", "set")
 
 
 @dataclass

@@ -15,7 +15,7 @@ from .page import Page, is_short
 from .proofs import Context, ProofWriter
 from .refutations import write_counterexample
 from .replay import Recorder
-from .statements import mentioned, spellings, write_context, write_statement
+from .statements import mentioned, spellings, write_context, write_coverage, write_statement
 from .text import escaped
 from .typeset import Typesetter, decimal, parsed
 from .wording import code, title
@@ -82,6 +82,8 @@ def _statement(
     page.paragraph(rf"\textbf{{{heading}}}")
     used = mentioned(lines, steps)
     context.labels.update(write_statement(page, lines, statement, context.setter, used))
+    if heading in _HEADINGS.values():
+        write_coverage(page, statement)
     return statement, context
 
 

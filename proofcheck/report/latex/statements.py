@@ -14,14 +14,16 @@ from ...kernel.errors import KernelError
 from ...kernel.language.names import Names
 from ...kernel.language.statement import DECLARATIONS, Statement
 from ...kernel.language.syntax import Node, Parser
-from ...kernel.language.terms import RANGE_BINDERS, Term, conjuncts, number
+from ...kernel.language.terms import RANGE_BINDERS, Term, all_parts, conjuncts, make, number
+from ...kernel.tiers import COVERS
 from .classes import CLASSES
 from .page import Page, is_short, listed
 from .typeset import Typesetter, parsed
 
+_TIMED = ("given", "independent_of")
 _NAME = re.compile(r"[^\W\d]\w*")
 _DECIMAL = re.compile(r"(?<![\w.])[0-9]+\.[0-9]+(?![\w.])")
-_BINDER = re.compile(rf"\b(?:{'|'.join(RANGE_BINDERS)}|limit|entries)\(")
+_BINDER = re.compile(rf"\b(?:{'|'.join(RANGE_BINDERS)}|limit|entries|first)\(")
 
 
 def mentioned(lines: Sequence[str], evidence: object = None) -> set[str]:
@@ -109,6 +111,21 @@ def write_statement(
     return labels
 
 
+def write_coverage(page: Page, statement: Statement) -> None:
+    """What the words of probability mean, and the spaces that the statement speaks of."""
+    if not statement.is_random:
+        return
+    ops = {
+        part.op for part in all_parts(make("and", *statement.hypotheses, *statement.conclusions))
+    }
+    if "process" in (x.data[1] for x in statement.variables) or not ops.isdisjoint(_TIMED):
+        page.say(r"Here $\mathcal{F}_k$ is what is known at time $k$.")
+    if "first" in ops:
+        page.say(r"A $\operatorname{first}$ is the least index in its range at which its condition")
+        page.say("holds, or the last if there is none.")
+    page.say(f"Relations between random terms hold with probability one. This covers {COVERS}.")
+
+
 def _texts(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
@@ -118,7 +135,10 @@ def _texts(value: object) -> Iterator[str]:
 
 
 def _split(line: str) -> tuple[str, str]:
-    keyword = Parser(line).name()
+    """The keyword and the rest, without a leading `random`."""
+    parser = Parser(line)
+    parser.accept("random")
+    keyword = parser.name()
     return keyword.text, line[keyword.position + len(keyword.text) :]
 
 
@@ -149,6 +169,13 @@ def _write_declarations(
 
 def _declared(keyword: str, rest: str, variable: Term, setter: Typesetter) -> tuple[str, str]:
     """What follows one name, and several, from inside their mathematics on."""
+    if keyword == "sequence" and variable.is_random:
+        space = setter.space(variable.shape)
+        timing = "each term known at the time of its index"
+        return (
+            f"$ be a random sequence in ${space}$, {timing}",
+            f"$ be random sequences in ${space}$, {timing}",
+        )
     if keyword == "sequence":
         if variable.is_scalar:
             return "$ be a real sequence", "$ be real sequences"
@@ -166,7 +193,7 @@ def _declared(keyword: str, rest: str, variable: Term, setter: Typesetter) -> tu
         text = rf" : {points} \to {values}$" + f" be {qualities}" * bool(qualities)
     else:
         words = rest.partition(":")[2].rpartition("]")[2].split(",")[1:]
-        qualities = listed([word.strip() for word in words])
+        qualities = listed([*["random"] * variable.is_random, *map(str.strip, words)])
         text = rf" \in {setter.range(variable)}$" + f" be {qualities}" * bool(qualities)
     return text, text
 

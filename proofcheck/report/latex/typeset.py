@@ -16,7 +16,15 @@ from ...kernel.language.inference import resolved
 from ...kernel.language.names import FUNCTIONS, Names
 from ...kernel.language.shapes import SCALAR, Axis, Shape, extent
 from ...kernel.language.syntax import Node, Parser
-from ...kernel.language.terms import TAKES_FUNCTION, Term, conjuncts, make, rows_of, variable
+from ...kernel.language.terms import (
+    RANDOM_RELATIONS,
+    TAKES_FUNCTION,
+    Term,
+    conjuncts,
+    make,
+    rows_of,
+    variable,
+)
 from ...printing import NOTATION, Printer
 from .classes import CLASSES
 from .text import Symbols
@@ -265,6 +273,10 @@ class Typesetter:
         latex = NOTATION[name].latex if name in NOTATION else None
         if name in (*TAKES_FUNCTION, "proj"):
             return self._of_function(name, args)
+        if name in ("E", "Pr", "first", *RANDOM_RELATIONS):
+            return self._of_probability(name, args)
+        if name == "if" and self._has_randomness and [arg.data for arg in args[1:]] == [1, 0]:
+            return rf"\mathbf{{1}}{fenced(self.node(args[0]), '[', ']')}", ATOM
         if name == "unit":
             return rf"\mathbf{{e}}_{{{self.node(_slashed(args[0]))}}}", POWER
         if name == "entries":
@@ -298,6 +310,35 @@ class Typesetter:
             return rf"\det {self.node(args[0])}", ATOM
         head = r"\operatorname{eig}" if name == "eig" else latex
         return self._applied(head or self.symbols[name], args)
+
+    @cached_property
+    def _has_randomness(self) -> bool:
+        meanings = self.names.meanings.values()
+        return any(isinstance(meaning, Term) and meaning.is_random for meaning in meanings)
+
+    def _past(self, time: Node) -> str:
+        return rf"\mathcal{{F}}_{{{self.node(_slashed(time))}}}"
+
+    def _of_probability(self, name: str, args: tuple[Node, ...]) -> Form:
+        if name in ("E", "Pr"):
+            body, *time = args[0].args if args[0].op == "given" else args
+            inside = r" \mid ".join([self.node(body), *map(self._past, time)])
+            return rf"\mathbb{{{name[0]}}}{fenced(inside, *('[]' if name == 'E' else '()'))}", ATOM
+        if name == "first":
+            low, high = (self.node(_slashed(arg)) for arg in args[2:])
+            where = rf"{low} \le {self.symbols[args[1].data]} \le {high}"
+            condition = fenced(self.binding(args[1].data, "integer").node(args[0]))
+            if width(where) > UNBREAKABLE:
+                return rf"\operatorname{{first}}{fenced(where)} \allowbreak {condition}", PRODUCT
+            return rf"\operatorname{{first}}_{{{where}}}{condition}", ATOM
+        subject = self.node(args[0])
+        if name == "known":
+            return subject + _words("is known at time") + self.node(args[1]), RELATION
+        if len(args) == 1:
+            words = _words("is, from time 1 on,") + r"\allowbreak \text{independent of the past}"
+            return subject + words, RELATION
+        other = self.node(args[1]) if name == "independent" else self._past(args[1])
+        return subject + _words("is independent of") + other, RELATION
 
     def _of_function(self, name: str, args: tuple[Node, ...]) -> Form:
         f = self.node(args[TAKES_FUNCTION[name][0] if name != "proj" else 0], ATOM)

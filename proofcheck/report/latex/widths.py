@@ -23,6 +23,7 @@ _WIDTHS = {
     **dict.fromkeys((r"\min", r"\max", r"\sup", r"\inf"), 2.1),
     **dict.fromkeys((r"\text", r"\mathrm", r"\mathsf", r"\ttfamily", r"\allowbreak"), 0.0),
     r"\nabla": 0.84,
+    r"\mid": 0.84,
     **dict.fromkeys((r"\left", r"\right"), 0.6),
     **dict.fromkeys((r"\bigl", r"\bigr", r"\bar", r"\hat", r"\tilde"), 0.1),
     **dict.fromkeys((r"\Bigl", r"\Bigr", r"\operatorname", r"\,"), 0.21),

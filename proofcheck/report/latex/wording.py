@@ -1,5 +1,6 @@
 """What a derivation calls each rule and textbook fact. A fact without a wording is stated
-where it is used; or, if it is about functions or sequences, named there and stated after the proof.
+where it is used; or, if it is about functions, sequences or random variables, named there and
+stated after the proof.
 """
 
 from __future__ import annotations
@@ -35,6 +36,7 @@ _RULES = {
     "adjoint": "by enclosing the adjoint recurrence from the last index down, in {blocks}",
     "asymptotic": "by an asymptotic expansion with a bounded remainder",
     "evaluate": "by exact or interval arithmetic",
+    "linearity": "by linearity of the mean",
 }
 _FACTS_BY_WORDING = {
     "by the definition of the inverse": "inverse",
@@ -96,6 +98,11 @@ _FACTS_BY_WORDING = {
     "by the definition of the floor": "floor_bounds",
     "by the definition of the minimum and maximum": "min_bounds max_bounds first_is_less "
     "first_is_greater",
+    "since the mean is monotone": "mean_monotone",
+    "since a nonnegative variable with mean zero vanishes": "mean_vanishes",
+    "by the tower rule": "tower",
+    "since it equals something that is known": "known_if_equal",
+    "by independence": "independent_product independent_of_the_past",
 }
 TEXTBOOK = {name: words for words, names in _FACTS_BY_WORDING.items() for name in names.split()}
 
@@ -111,7 +118,8 @@ def title(name: str) -> str:
 def is_named(name: str) -> bool:
     """Whether a textbook fact is too much to state within a sentence."""
     sorts = {variable.data[1] for variable in textbook_fact(name).variables}
-    return name not in TEXTBOOK and not sorts.isdisjoint(("function", "set", "sequence"))
+    long_to_declare = ("function", "set", "sequence", "random", "process")
+    return name not in TEXTBOOK and not sorts.isdisjoint(long_to_declare)
 
 
 def reason(record: Mapping[str, Any], names: Names) -> str:
@@ -122,6 +130,8 @@ def reason(record: Mapping[str, Any], names: Names) -> str:
         if is_named(record["name"]):
             return rf"by the fact \emph{{{title(record['name'])}}}"
         return TEXTBOOK.get(record["name"]) or _stated(record["name"])
+    if rule == "linearity" and names.term(record["term"]).op == "given":
+        return "by linearity, taking out what is known"
     term = names.term(record["term"]) if rule in ("unfold", "pieces", "root") else None
     if term and term.op in ("eigsum", "eigprod"):
         return "by the spectral mapping theorem"
