@@ -54,7 +54,9 @@ def on_trees(question: Question) -> Iterator[Question]:
         hypotheses, noises, pinning = statement.hypotheses, [], Pinning((), {})
     left = [_pinned(pinning, pinning.remainder(hypothesis)) for hypothesis in hypotheses]
     variables = [*statement.variables, *noises]
-    for tree in trees_for(left, variables):
+    free = [x for x in variables if x not in pinning.formulas]
+    read = {x for formula in pinning.formulas.values() for x in formula.free}
+    for tree in trees_for(left, free, [x for x in free if x in read and x.data[1] == "process"]):
         yield Spread(question, tree, pinning, variables).asking(left)
 
 
@@ -147,7 +149,9 @@ class Spread:
             if not _is_over_integers(hypothesis):
                 yield hypothesis
                 return
-            last = max(first, form.end - 2 if form.repeats else form.end)
+            last = max(
+                first, form.end - 2 if any(map(self.tree.repeats, hypothesis.free)) else form.end
+            )
             for time in range(max(first, form.start - 3), last + 1):
                 yield from self._instances(apply(hypothesis.args[0], number(time)).args[1])
         else:

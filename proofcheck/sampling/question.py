@@ -113,7 +113,9 @@ class Question:
             chosen += level[-most:]
         return [dict.fromkeys(names, 1) | dict(zip(free, s, strict=True)) for s in chosen]
 
-    def realised(self, given: Mapping[Term, Term] | None = None) -> list[Question]:
+    def realised(
+        self, given: Mapping[Term, Term] | None = None, most: int = _MOST_FAMILIES
+    ) -> list[Question]:
         """The question for each choice of families, or itself if it needs none.
 
         `given` has formulas for sequences, which are then not pinned by the hypotheses.
@@ -125,7 +127,7 @@ class Question:
                 helpers = (*self.helpers, *each.parameters)
                 changed = replace(self, goal=goal, guards=tuple(guards), helpers=helpers)
                 found.append(replace(changed, realisation=each))
-            if len(found) == _MOST_FAMILIES:
+            if len(found) == most:
                 break
         return found if found or any(map(is_function, statement.variables)) else [self]
 

@@ -8,7 +8,7 @@ and being independent, hold by construction.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple, TypeAlias
@@ -29,6 +29,7 @@ class Form(NamedTuple):
     odds: Fraction | None = None  # of the first branch; None leaves it to the search
     start: int = 1  # the time of the first level
     repeats: bool = False  # whether noise goes on for ever, with one law
+    stays: bool = True  # whether a sequence that a rule compares with its past keeps its last value
 
     @property
     def outcomes(self) -> list[Outcome]:
@@ -44,14 +45,17 @@ CERTAIN = Form(())
 _FORMS = (
     CERTAIN,
     Form((2,), _HALF),
+    Form((2,), _HALF, stays=False),
     Form((2, 2), _HALF, repeats=True),
     Form((2, 2), _HALF),
     Form((2,)),
     Form((2,), _RARE),
+    Form((2,), _HALF, start=0),
     Form((2, 2), _HALF, start=0),
     Form((3,)),
     Form((2, 2), repeats=True),
     Form((2, 2)),
+    Form((2, 2), stays=False),
     Form((2, 2, 2), _HALF, repeats=True),
     Form((2, 2, 2), _HALF),
 )
@@ -60,13 +64,19 @@ _FORMS = (
 class Tree:
     """`is_drawn` says that the levels are the first terms of one repeating draw."""
 
-    def __init__(self, form: Form, hypotheses: Sequence[Term], sources: Mapping[Term, Source]):
+    def __init__(
+        self,
+        form: Form,
+        hypotheses: Sequence[Term],
+        sources: Mapping[Term, Source],
+        drivers: Collection[Term],
+    ) -> None:
         self.form, self._sources = form, sources
         self.parameters: list[Term] = []
         self.conditions: list[Term] = []
-        self._fresh = {x for h in _independences(hypotheses) for x in h.free}
-        self._walks = {x for rule in hypotheses if rule.op == "forall" for x in _stepped(rule)}
-        self.is_drawn = bool(form.widths) and (form.repeats or _needs_draws(hypotheses))
+        self._fresh = {x for h in _independences(hypotheses) for x in h.free} | {*drivers}
+        self._walks = _walks(hypotheses)
+        self.is_drawn = bool(form.widths) and (form.repeats or _needs_draws(hypotheses, drivers))
         if self.is_drawn:
             self.chances = [self._chances(2)] * len(form.widths)
         else:
@@ -128,25 +138,30 @@ class Tree:
         return past[-1:] if self.is_fresh(x) else past
 
     def sequence(self, x: Term, value: Callable[[int], Term]) -> Term:
-        """From its value at each time. One that a rule compares with its own past stays where the
-        tree leaves it, and any other ends in a constant."""
+        """From its value at each time. Unless it stays or repeats, it ends in a constant."""
         k, form = fresh("integer"), self.form
         body = value(form.start - 1)
-        stays = (x in self._walks and x not in self._fresh) or self.repeats(x) or not form.widths
+        stays = (
+            (form.stays and x in self._walks - self._fresh) or self.repeats(x) or not form.widths
+        )
         for time in range(form.start, form.end + (not stays)):
             body = make("if", make(">=", k, number(time)), value(time), body)
         return bind([k], body)
 
 
-def trees_for(hypotheses: Sequence[Term], variables: Sequence[Term]) -> Iterator[Tree]:
-    """The plainest first."""
-    has_sequences = any(x.data[1] == "process" for x in variables)
+def trees_for(
+    hypotheses: Sequence[Term], variables: Sequence[Term], drivers: Collection[Term]
+) -> Iterator[Tree]:
+    """The plainest first. `drivers` are the random sequences that a pinned one reads."""
+    walks = _walks(hypotheses)
+    has_noise = any(x.data[1] == "process" and x not in walks for x in variables)
     for form in _FORMS:
         is_binary = form.start == 1 and set(form.widths) <= {2}
-        if (form.repeats and not has_sequences) or (_needs_draws(hypotheses) and not is_binary):
+        is_idle = (form.repeats and not has_noise) or not (form.stays or walks)
+        if is_idle or (_needs_draws(hypotheses, drivers) and not is_binary):
             continue
         for sources in islice(_independent_sources(form, hypotheses), 2):
-            yield Tree(form, hypotheses, sources)
+            yield Tree(form, hypotheses, sources, drivers)
 
 
 def _seen(source: Source, outcome: Outcome, form: Form) -> Outcome:
@@ -158,10 +173,15 @@ def _independences(hypotheses: Sequence[Term]) -> list[Term]:
     return [part for part in parts if part.op in ("independent", "independent_of")]
 
 
-def _needs_draws(hypotheses: Sequence[Term]) -> bool:
-    """Only of a repeating draw does the kernel know that it is independent at every time."""
+def _needs_draws(hypotheses: Sequence[Term], drivers: Collection[Term]) -> bool:
+    """Only of a repeating draw does the kernel see that it is independent at every time, and that
+    a recurrence which reads it is known in time."""
     rules = [hypothesis for hypothesis in hypotheses if hypothesis.op == "forall"]
-    return any(part.op == "independent_of" for part in _independences(rules))
+    return bool(drivers) or any(part.op == "independent_of" for part in _independences(rules))
+
+
+def _walks(hypotheses: Sequence[Term]) -> set[Term]:
+    return {x for rule in hypotheses if rule.op == "forall" for x in _stepped(rule)}
 
 
 def _stepped(rule: Term) -> list[Term]:

@@ -15,7 +15,7 @@ then holds the tree (`trees`), and steps for the hypotheses on all times (`all_t
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -30,7 +30,6 @@ from .hunt import Hunt
 
 __all__ = ["Sampling", "find_counterexample", "find_example"]
 _MOST_WORK = 15 * MILLION
-_QUICK_TREES = 5
 _SHARE_OF_A_GLANCE = 0.9
 
 
@@ -71,22 +70,21 @@ def _hunted(
         return [hunt]
     hunts: list[Hunt] = []
 
-    def finds(on_tree: Sequence[Question], effort: Effort, share: float) -> bool:
+    def finds(on_tree: Sequence[Question], share: float, run: Callable[[Hunt], None]) -> bool:
         hunts.append(Hunt(on_tree, search))
-        within(share * work_left(), lambda: hunts[-1].run(effort))
+        within(share * work_left(), lambda: run(hunts[-1]))
         return hunts[-1].find is not None
 
     def run() -> None:
         """Every tree gets a glance before any is searched."""
         seen = []
         for on_tree in zip(*map(on_trees, questions), strict=True):
-            if finds(on_tree, Effort.QUICK, _SHARE_OF_A_GLANCE):
-                return
             seen.append(on_tree)
-            if effort == Effort.QUICK and len(seen) == _QUICK_TREES:
+            if finds(on_tree, _SHARE_OF_A_GLANCE, Hunt.glance):
                 return
-        if effort > Effort.QUICK:
-            any(finds(tree, effort, 1 / (len(seen) - i)) for i, tree in enumerate(seen))
+        for done, on_tree in enumerate(seen if effort > Effort.QUICK else ()):
+            if finds(on_tree, min(1, 2 / (len(seen) - done)), lambda hunt: hunt.run(effort)):
+                return
 
     within(units, run)
     return hunts

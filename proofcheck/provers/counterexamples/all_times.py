@@ -66,7 +66,13 @@ class AllTimes:
             return True
         if not (members.are_in_range(proof, goal) and proof.define(goal)):
             return False
-        changes = self._branches(proof, goal) or _twins(proof, goal) or self._means(proof, goal)
+        changes = members.unfolded(proof, goal) if _is_update(goal) else {}
+        changes = (
+            changes
+            or self._branches(proof, goal)
+            or _twins(proof, goal)
+            or self._means(proof, goal)
+        )
         if changes:
             return by_rewriting(proof, goal, changes, self._shown)
         return not _is_closed(goal) and self._otherwise(proof, goal)
@@ -77,12 +83,12 @@ class AllTimes:
             return self._otherwise(proof, rule)
         body = apply(rule.args[0], k).args[1]
         times = _changes(body, k)
-        if not times or body.op in ("independent_of", "known", "forall"):
+        if not times or _is_update(body) or body.op in ("independent_of", "known", "forall"):
             return proof.generalise(rule, self._shown)
-        first, last = number(min(times) - 1), number(max(times) - 1)
+        first, late = number(min(times) - 1), number(max(times))
         with suppress(Rejected):
             first = integer_range(rule)[0]
-        early = forall(k, between(first, k, last), body)
+        early = forall(k, between(first, k, shifted(late, -1)), body)
         if not proof.step("evaluate", early, self._laws):
             return False
 
@@ -90,29 +96,26 @@ class AllTimes:
             *_, index = inner.scope.names.meanings.maps[0].values()
             assert isinstance(index, Term)
 
-            def before_the_end(case: Proof) -> bool:
-                if case.holds(make(">=", index, first)):
-                    return case.specialise(early, index) is not None
-                return self._shown(case, goal)
+            is_late, has_begun = make(">=", index, late), make(">=", index, first)
 
             def solve(case: Proof) -> bool:
-                if case.holds(make(">=", index, shifted(last, 1))):
+                if case.holds(is_late) or case.holds(make("<", index, first)):
                     return self._shown(case, goal)
-                if case.holds(has_begun := make(">=", index, first)):
-                    return before_the_end(case)
-                return case.cases(has_begun, goal, before_the_end)
+                if not case.holds(make("<", index, late)):
+                    return case.cases(is_late, goal, solve)
+                if not case.holds(has_begun):
+                    return case.cases(has_begun, goal, solve)
+                is_early = case.textbook("positive_integer", k=late - index)
+                return is_early and case.specialise(early, index) is not None
 
-            is_late = make(">=", index, shifted(last, 1))
-            if inner.establish(is_late, Effort.QUICK):
-                return self._shown(inner, goal)
-            return inner.cases(is_late, goal, solve)
+            return solve(inner)
 
         return proof.generalise(rule, by_time)
 
     def _branches(self, proof: Proof, goal: Term) -> dict[Term, Term]:
         """Each `if` whose condition can be decided, with the branch that it takes."""
         changes = {}
-        for term in (t for t in subterms(goal) if t.op == "if"):
+        for term in (t for t in _reachable(goal) if t.op == "if"):
             condition = term.args[0]
             if proof.scope.branch_taken(term) is None and not _asks_the_draw(condition):
                 for side in filter(None, (condition, negation(condition))):
@@ -138,7 +141,7 @@ class AllTimes:
 
     def _means(self, proof: Proof, goal: Term) -> dict[Term, Term]:
         """A simpler form of the innermost mean that has one."""
-        for mean in (t for t in subterms(goal) if t.op in _MEANS):
+        for mean in (t for t in _reachable(goal) if t.op in _MEANS):
             moved = moved_inward(proof.scope.sure, mean)
             if moved is not mean:
                 is_moved = proof.define(moved) and proof.step(
@@ -166,6 +169,25 @@ class AllTimes:
         return {mean: simpler} if proof.step("congruence", make("=", mean, simpler)) else {}
 
 
+def _reachable(goal: Term) -> list[Term]:
+    """The parts that `congruence` reaches, innermost first: none inside an `if` or a binder."""
+    found: dict[Term, None] = {}
+
+    def visit(term: Term) -> None:
+        if term not in found and term.op != "lambda":
+            for arg in () if term.op == "if" else term.args:
+                visit(arg)
+            found[term] = None
+
+    visit(goal)
+    return list(found)
+
+
+def _is_update(formula: Term) -> bool:
+    ops = {part.op for part in subterms(formula)}
+    return formula.op == "=" and ops.isdisjoint(_MEANS) and bool(ops & {"recurrence", "coupled"})
+
+
 def _is_closed(formula: Term) -> bool:
     return all(x.is_random or is_function(x) for x in formula.free)
 
@@ -178,12 +200,17 @@ def _changes(body: Term, k: Term) -> list[int]:
     """The values of k from which some sequence that the body reads has another formula."""
     conditions = (part.args[0] for part in all_parts(body) if part.op == "if")
     tests = [(*split_index(c.args[0]), c.args[1]) for c in conditions if c.op == ">="]
-    # A column is known only from its own time on, even where it is read ahead.
+    # A value of the tree is known only from its own time on, even where it is read ahead.
+    has_past = any(
+        (part.op == "var" and part.data[1] == "random")
+        or (part.op == "apply" and part.args[1].op == "num")
+        for part in all_parts(body)
+    )
     return [
         int(time.data) - shift
         for base, offset, time in tests
         if base is k and time.op == "num"
-        for shift in ({offset, min(offset, 0)} if speaks_of_chance(body) else {offset})
+        for shift in ({offset, min(offset, 0)} if has_past else {offset})
     ]
 
 
@@ -219,7 +246,7 @@ def _law(proof: Proof, mean: Term, event: Term) -> dict[Term, Term]:
 
 def _twins(proof: Proof, goal: Term) -> dict[Term, Term]:
     """A recurrence that reads a pinned sequence equals the one that defines that sequence."""
-    stepwise = [t for t in subterms(goal) if t.op == "recurrence"]
+    stepwise = [t for t in _reachable(goal) if t.op == "recurrence"]
     for term in sorted(stepwise, key=lambda t: -t.binders)[:1]:
         for other in (t for t in stepwise if t.binders < term.binders):
             aligned = make("recurrence", *other.args[:-1], term.args[-1])

@@ -69,6 +69,21 @@ class Hunt:
                 self._simplify()
                 return
 
+    def glance(self) -> None:
+        """One batch for the plainest families, where there are many questions to ask."""
+        self._patience = 2
+        for asked in self._asked:
+            for question in asked.realised(most=2):
+                self._passed[question] = self._passed[asked]
+                method: Callable[[Question, _Sizes], bool]
+                method = partial(self._sample, count=400, checks=2, reach=8, is_hasty=True)
+                if not question.variables:
+                    method = partial(self._evaluate, effort=Effort.QUICK)
+                for sizes in question.sizes(1 if question.realisation else 2, 3):
+                    if self._patience > 0 and method(question, sizes):
+                        self._simplify()
+                        return
+
     def _attempts(
         self, effort: Effort
     ) -> Iterator[tuple[Question, _Sizes, Callable[[Question, _Sizes], bool]]]:

@@ -97,7 +97,7 @@ class _Steps:
                 return True
             if (
                 changes := self._at_rest(proof, goal)
-                or _unfolded(proof, goal)
+                or unfolded(proof, goal)
                 or _by_laws(proof, goal)
             ):
                 return by_rewriting(proof, goal, changes, self.shown)
@@ -240,7 +240,7 @@ def _agreement(proof: Proof, first: Term, second: Term) -> Term | None:
     return general if is_shown else None
 
 
-def _unfolded(proof: Proof, goal: Term) -> dict[Term, Term]:
+def unfolded(proof: Proof, goal: Term) -> dict[Term, Term]:
     """One step of each recurrence that the goal reads past its earliest index."""
     offsets = {t: split_index(t.args[-1])[1] for t in subterms(goal) if t.op in _STEPWISE}
     earliest = min(offsets.values(), default=0)
