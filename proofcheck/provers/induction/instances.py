@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from ...kernel.language.binding import apply, fresh, shifted
-from ...kernel.language.terms import ZERO, Term, make
+from ...kernel.language.terms import ZERO, Term, all_parts, make
 from ...kernel.rules.algebra import definition
 from ..matching import is_quick, matches
 from ..polynomials.atoms import is_quickly
-from ..proof import Proof
+from ..proof import Effort, Proof
 from .families import (
     RANGES,
+    RECURRENCES,
     RECURSIVE,
     at,
     distance,
@@ -26,6 +27,15 @@ from .families import (
 
 _LONGEST_UNFOLDING = 12
 _DEEPEST = 4
+
+
+def _is_step_driven_by(term: Term, formula: Term) -> bool:
+    """Whether it relates iterates at several indices, and their update reads the term's family."""
+    if term.op != "apply" and term.op not in RECURRENCES:
+        return False
+    vectors = [t for t in indexed_in(formula) if t.op in RECURRENCES and not t.is_scalar]
+    driven = [x for x in vectors if term.args[0] in all_parts(x)]
+    return len({index_of(x) for x in driven}) > 1
 
 
 class Facts:
@@ -46,12 +56,13 @@ class Facts:
         proof = self._proof
         terms = indexed_in(goal)
         around = indexed_in(*proof.premises(), goal)
+        is_plain = proof.effort < Effort.FULL and all(term.is_scalar for term in terms)
         for term in terms if depth < _DEEPEST else ():
             steps = self._steps_to_known(term, around)
             steps = steps_back if steps is None else steps
             for back in range(steps, -1, -1):
                 earlier = at(term, tidied(proof, shifted(index_of(term), -back))) if back else term
-                self._instantiate(earlier, back < steps, depth)
+                self._instantiate(earlier, back < steps, depth, is_plain)
                 self._unfold(earlier, back < steps, depth)
 
     def note_first_instances(self) -> None:
@@ -75,8 +86,9 @@ class Facts:
         gaps = [distance(proof, index_of(term), other) for other in [*others, start_of(term)]]
         return min((g for g in gaps if g and 0 < g <= _LONGEST_UNFOLDING), default=None)
 
-    def _instantiate(self, term: Term, may_look_back: bool, depth: int) -> None:
-        """Use the premises in which this term is the last of its family."""
+    def _instantiate(self, term: Term, may_look_back: bool, depth: int, is_plain: bool) -> None:
+        """Use the premises in which this term is the last of its family. A plain goal, which has
+        no indexed vector, does without those on the steps of an algorithm that the term drives."""
         proof, family = self._proof, family_of(self._proof, term)
         for general in proof.premises():
             if general.op != "forall" or general.args[0].args[0].data[1] != "integer":
@@ -89,6 +101,8 @@ class Facts:
             origin = self._origin(alike, k)
             offsets = {distance(proof, index_of(t) - origin, k) for t in alike} - {None}
             if not offsets or body.op == "defined" or (len(offsets) > 1 and not may_look_back):
+                continue
+            if is_plain and _is_step_driven_by(term, body):
                 continue
             index = index_of(term) if origin is ZERO else index_of(term) - origin
             value = tidied(proof, shifted(index, -max(o or 0 for o in offsets)))
