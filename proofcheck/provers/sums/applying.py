@@ -48,7 +48,8 @@ def applied(proof: Proof, name: str, solve: Solver = Proof.establish, /, **value
 
 def innermost_index(proof: Proof) -> Term:
     """The variable that this subproof has fixed."""
-    k = [*proof.scope.names.meanings.maps[0].values()][-1]
+    own = proof.scope.names.meanings.maps[0]
+    k = own[[name for name in own if not name.startswith("@")][-1]]  # steps are named there too
     assert isinstance(k, Term)
     return k
 
