@@ -9,6 +9,7 @@ from ...kernel.language.statement import Statement
 from ...kernel.language.terms import COMPARISONS, Term, make, subterms, variable
 from ...printing import Printer
 from ..induction.principle import attempt, note_by_induction, over_range
+from ..matching import is_quick
 from ..proof import Proof, Search, renumbered
 from .laws import all_parts
 
@@ -98,7 +99,7 @@ def _by_plain_induction(proof: Proof, goal: Term) -> bool:
     if len(ranges) != 1:
         return False
     ((start, index),), k = ranges, fresh("integer")
-    if index.op != "var" or not proof.holds(make(">=", index, start)):
+    if index.op != "var" or not is_quick(proof, make(">=", index, start)):
         return False
     general = over_range(k, start, None, substitute(goal, {index: k}))
     return attempt(proof, lambda: note_by_induction(proof, general, index))
