@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernel.language.terms import ZERO, Term, gap, make
+from ...kernel.language.terms import ZERO, Term, gap, make, subterms
 from ..proof import Effort, Proof
 from .free_algebra import Ring, product_of, raised
 from .laurent import Laurent, factored
@@ -11,6 +11,11 @@ from .rational_functions import Ratio
 
 def nonzero(term: Term) -> Term:
     return make("!=", term, ZERO)
+
+
+def _has_iterate(term: Term) -> bool:
+    indexed = (t for t in subterms(term) if t.op in ("recurrence", "coupled", "apply"))
+    return any(t.shape[0] != 1 and t.shape[1] == 1 for t in indexed)
 
 
 class Units:
@@ -39,7 +44,15 @@ class Units:
         if value.value is not None:
             return bool(value)
         factors = self.factor_terms(value.top)
+        if max(effort, self._proof.effort) < Effort.FULL and any(map(self._is_hopeless, factors)):
+            return False
         return all(self._proof.establish(nonzero(factor), effort) for factor in factors)
+
+    def _is_hopeless(self, factor: Term) -> bool:
+        """An algorithm's iterates may all be zero, unless a premise keeps them from it."""
+        if not _has_iterate(factor) or self._proof.holds(nonzero(factor)):
+            return False
+        return not any(p.op in ("<", ">", "!=") and _has_iterate(p) for p in self._proof.premises())
 
     def prove_as_divisor(self, factor: Term) -> bool:
         """Show that one of the `factor_terms` is non-zero because a multiple of it is."""
