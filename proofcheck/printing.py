@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import chain, count
 from typing import NamedTuple, TypeAlias
 
-from .kernel.language.binding import apply, fresh
+from .kernel.language.binding import apply, forall, fresh, shifted
 from .kernel.language.names import CONSTANTS, FUNCTIONS, Names
 from .kernel.language.shapes import axis_text, parts, shape_text
 from .kernel.language.terms import (
@@ -21,6 +21,7 @@ from .kernel.language.terms import (
     ZERO,
     Term,
     block,
+    make,
     rows_of,
     system_of,
 )
@@ -60,6 +61,18 @@ def _event_of(term: Term) -> Term | None:
     """The comparisons whose indicator the term is."""
     is_one = term.op == "if" and term.args[1:] == (ONE, ZERO)
     return term.args[0] if is_one and term.args[0].op in (*COMPARISONS, "and") else None
+
+
+def _independent_sequence(formula: Term) -> Term | None:
+    """The z of `independent(z)`."""
+    if formula.op != "forall" or formula.args[0].args[1].args[1].op != "independent_of":
+        return None
+    k = fresh("integer")
+    for z in (x for x in formula.free if x.data[1] == "process"):
+        is_new = make("independent_of", make("apply", z, shifted(k, 1)), k)
+        if formula is forall(k, make(">=", k, ZERO), is_new):
+            return z
+    return None
 
 
 def number_text(value: Fraction) -> str:
@@ -287,6 +300,8 @@ class Printer:
 
     def _binder(self, term: Term) -> Form:
         op, (function, *rest) = term.op, term.args
+        if self._plain and (sequence := _independent_sequence(term)):
+            return self._call(self._word("independent"), sequence)
         if op in ("forall", "exists"):
             bound, inside = function.args
             condition, formula = inside.args if op == "forall" else (TRUE, inside)

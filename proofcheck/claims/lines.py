@@ -103,7 +103,9 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
                 open_brackets.append(len(line.text))
                 line.append(bracket, number, piece.end())
                 continue
-            if piece[0] == "]" and len(open_brackets) - 1 in rounded:
+            if piece[0] in ")]" and len(open_brackets) - 1 in rounded:
+                if piece[0] == ")":
+                    raise line.error("this `[` is closed by `)`", open_brackets[-1])
                 open_brackets.pop()
                 rounded.remove(len(open_brackets))
                 line.append(")", number, piece.start() + 1)
@@ -116,7 +118,6 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
                 open_brackets.append(len(line.text))
             elif piece[0] in ")]" and open_brackets:
                 open_brackets.pop()
-                rounded.discard(len(open_brackets))
             line.append(
                 piece[0] if piece[0] in own_names else _plain(piece), number, piece.start() + 1
             )

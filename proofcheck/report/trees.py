@@ -131,6 +131,10 @@ def _order(columns: Sequence[Column], outcome: int) -> list[int]:
 
 def _beyond(name: str, value: Term, times: range) -> Iterator[str]:
     k, last = fresh("integer"), times[-1]
+    if value.op == "var":  # the tree's own draw
+        law = f" with the law of `{name}({last})`" if last >= 1 else ""
+        yield f"each later `{name}(k)` is an independent draw{law}"
+        return
     body = apply(value, k)
     if any(part.op in ("recurrence", "coupled") for part in all_parts(body)):
         yield f"`{name}` goes on as the hypotheses say"

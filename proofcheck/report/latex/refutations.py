@@ -8,10 +8,11 @@ from typing import Any
 from ...kernel.language.terms import ZERO, Term, is_function, rows_of
 from ...kernel.numerics.intervals import is_zero
 from ...kernel.numerics.matrices import Matrix
-from ...printing import Printer
+from ...printing import Printer, number_text
 from ..counterexample import Failure, failure, matrix_text
 from ..functions import TABLES, marked_formula
 from ..points import iterates, read_point
+from ..trees import OutcomeTable, outcome_table
 from .page import Page, is_short, listed
 from .typeset import Typesetter, parsed, position
 from .widths import MATRIX, width
@@ -19,6 +20,7 @@ from .widths import MATRIX, width
 _LEFT, _RIGHT, _RESIDUE = (
     rf"\text{{{name}}}" for name in ("left side", "right side", "difference")
 )
+_TABLE_ROWS = 20  # TeX cannot break one across pages
 _ORDERS = {
     "<": "right side less the left is not symmetric positive definite",
     "<=": "right side less the left is not symmetric positive semidefinite",
@@ -37,14 +39,16 @@ def write_counterexample(
     point = read_point(found.statement, evidence)
     stepped = iterates(found.statement, point, found.formula)
     others = used - {x.data[0] for x in functions} - stepped.keys()
+    if outcomes := outcome_table(found.statement, point):
+        others -= {x.data[0] for x in found.statement.variables if x.is_random}
     _write_point(page, {name: text for name, text in found.point.items() if name in others}, setter)
-    if "tree" in evidence:
-        _write_tree(page, evidence["tree"], setter)
     for x in functions:
         if table := evidence.get("tables", {}).get(found.point[x.data[0]]):
             _write_table(page, x.data[0], table, setter)
         else:
             _write_formula(page, x, marked_formula(x, point.values[x], evidence), setter)
+    if outcomes and outcomes.columns:
+        _write_outcomes(page, outcomes, found.outcome, setter)
     for name, values in stepped.items():
         _write_iterates(page, name, values, setter)
     if found.undefined is not None:
@@ -80,36 +84,66 @@ def _write_point(page: Page, point: Mapping[str, str], setter: Typesetter) -> No
         page.say(f"Take {listed(short)}.")
 
 
-def _write_tree(page: Page, tree: Mapping[str, Any], setter: Typesetter) -> None:
-    if variables := tree.get("variables"):
-        times = [
-            f"${setter.symbols[x['name']]}$ "
-            + (f"becomes known at time ${x['time']}$" if "time" in x else "is never known")
-            for x in variables
-        ]
-        page.say(f"Here {listed(times)}. The outcomes are")
-        _write_outcomes(page, [x["name"] for x in variables], tree["outcomes"], setter)
-    if draw := tree.get("repeats"):
-        page.say(rf"At each time $k \ge 1$, ${setter.symbols[draw['name']]}(k)$ is drawn anew:")
-        _write_outcomes(page, [f"{draw['name']}(k)"], draw["values"], setter)
-
-
 def _write_outcomes(
-    page: Page, names: list[str], rows: list[list[str]], setter: Typesetter
+    page: Page, table: OutcomeTable, failing: int | None, setter: Typesetter
 ) -> None:
-    lines = []
-    for probability, *values in rows:
-        equations = (setter.node(parsed(f"{x} = {v}")) for x, v in zip(names, values, strict=True))
-        chance = rf"\text{{with probability }} {setter.node(parsed(probability))}"
-        lines.append([chance, r"\quad " + r", \allowbreak \ ".join(equations)])
-    page.chains(lines)
+    """As a table if that fits the page, and otherwise an outcome to a line."""
+    names = [setter.node(parsed(column.name)) for column in table.columns]
+    chances = [setter.node(parsed(number_text(p))) for p in table.probabilities]
+    links = [
+        [_link(column.values[row], setter) or r"\approx \ldots" for column in table.columns]
+        for row in range(len(chances))
+    ]
+    times = [r"\text{never}" if c.known_at is None else str(c.known_at) for c in table.columns]
+    rows = [
+        [r"\text{probability}", *names],
+        *([p, *(x.removeprefix("= ") for x in row)] for p, row in zip(chances, links, strict=True)),
+        [r"\text{known at time}", *times],
+    ]
+    body = r" \\[3pt] ".join(map(" & ".join, rows))
+    array = rf"\begin{{array}}{{{'c' * len(rows[0])}}} {body} \end{{array}}"
+    page.say("The outcomes are")
+    if len(rows) + 2 * body.count(r"\begin") <= _TABLE_ROWS and width(array) <= MATRIX:
+        page.display(array, end="")
+    else:
+        page.chains(
+            [
+                [
+                    rf"\text{{probability }} {p}:",
+                    *(rf"\quad {x} {y}" for x, y in zip(names, row, strict=True)),
+                ]
+                for p, row in zip(chances, links, strict=True)
+            ]
+        )
+        known = [
+            f"${name}$ is "
+            + ("never known" if c.known_at is None else f"known at time ${c.known_at}$")
+            for name, c in zip(names, table.columns, strict=True)
+        ]
+        page.say(f"Of these, {listed(known)}.")
+    if table.beyond:
+        page.say(f"Outside these, {listed([_marked(text, setter) for text in table.beyond])}.")
+    if failing is not None and chances[1:]:
+        page.say(f"Consider the outcome in row ${table.row_of[failing] + 1}$.")
+
+
+def _marked(text: str, setter: Typesetter) -> str:
+    """Words, with claim text between backticks."""
+    pieces = text.split("`")
+    pieces[1::2] = [f"${_formula_or_sequence(piece, setter)}$" for piece in pieces[1::2]]
+    return "".join(pieces)
+
+
+def _formula_or_sequence(text: str, setter: Typesetter) -> str:
+    index, arrow, body = text.partition(" -> ")
+    if arrow and index.isidentifier():
+        return rf"{setter.symbols[index]} \mapsto {setter.node(parsed(body))}"
+    return setter.node(parsed(text))
 
 
 def _write_formula(page: Page, x: Term, marked: str, setter: Typesetter) -> None:
     inner = setter.binding("y", "real", (x.shape[1], 1)) if x.data[0] != "y" else setter
-    pieces = marked.split("`")
-    pieces[1::2] = [f"${inner.node(parsed(text))}$" for text in pieces[1::2]]
-    page.say(f"Here {''.join(pieces)}.")
+    page.say(f"Here {_marked(marked, inner)}.")
 
 
 def _write_iterates(
