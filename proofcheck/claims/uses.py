@@ -23,7 +23,8 @@ from ..kernel.language.terms import (
 
 _USE = re.compile(r"use ([^\W\d]\w*)(?:$| with )")
 BINDING = re.compile(r" ?([^\W\d]\w*) ?(?:\( ?([^\W\d]\w*) ?\) ?)?=")
-CALLED = ("sequence", "function", "set")
+_SEQUENCES = ("sequence", "process")
+CALLED = (*_SEQUENCES, "function", "set")
 _FORM = "write `use NAME` or `use NAME with A = EXPR, a(k) = EXPR`"
 
 
@@ -80,7 +81,8 @@ class _Values:
         if index and sort not in CALLED:
             raise InputError(f"`{name}` is no sequence; write `{name} = EXPR`", position)
         if sort in CALLED and not index and not text.strip().isidentifier():
-            raise InputError(f"`{name}` is a {sort}; write `{name}(k) = EXPR`", position)
+            kind = "random sequence" if sort == "process" else sort
+            raise InputError(f"`{name}` is a {kind}; write `{name}(k) = EXPR`", position)
         self._read(name, index, text, position)
 
     def _read(self, name: str, index: str | None, text: str, position: int) -> None:
@@ -104,17 +106,19 @@ class _Values:
             raise InputError(f"the lemma's `{name}` must be {shapes}", position)
         if declared.data[1] == "integer" and not is_integer(value):
             raise InputError(f"the lemma's `{name}` must be an integer", position)
+        if value.is_random and self._lemma.is_random and not declared.is_random:
+            raise InputError(f"the lemma's `{name}` is not random, but its value is", position)
         self._terms[name], self._sizes = value, sizes
 
     def _function(self, declared: Term, index: str | None, text: str) -> Term:
         name, sort = declared.data
         own = self._names.meanings.get(text.strip())
-        if not index and sort != "sequence" and isinstance(own, Term) and is_function(own):
+        if not index and sort not in _SEQUENCES and isinstance(own, Term) and is_function(own):
             return own
         source = (
             f"{index}->{text.lstrip()}".rjust(len(text)) if index else f"_{name} -> {text}(_{name})"
         )
-        if sort == "sequence":
+        if sort in _SEQUENCES:
             return self._names.function(source, "integer")
         return self._names.function(source, "real", self._sized((declared.shape[1], 1)))
 
@@ -170,7 +174,7 @@ class _Values:
             return
         shape = resized(x.shape[0], self._sizes), resized(x.shape[1], self._sizes)
         value = identity(shape[0]) if is_square(shape) else zeros(shape)
-        if sort == "sequence":
+        if sort in _SEQUENCES:
             value = bind([fresh("integer")], value)
         elif sort in CALLED:
             value = bind([fresh("real", (shape[1], 1))], zeros((shape[0], 1)))

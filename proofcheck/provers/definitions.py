@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..kernel.language.terms import COMPARISONS, OPERATORS, Term, gap, make, subterms
-from ..sampling.rewriting import replaced
+from ..sampling.rewriting import outside_means, replaced
 from .congruence import by_rewriting
 from .proof import Proof
 
@@ -27,7 +27,7 @@ _MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 def _meanings(proof: Proof, formula: Term) -> dict[Term, Term]:
     """The innermost such operators, each with the step that says what it equals."""
     found: dict[Term, Term] = {}
-    for term in subterms(formula):
+    for term in outside_means(formula):
         definition = OPERATORS[term.op].definition
         if (
             definition

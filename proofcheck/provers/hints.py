@@ -244,7 +244,9 @@ class GuidedProof:
         rule, lemma = self._cited(name)
         _, hypotheses, conclusion = instantiated(lemma, values)
         if variable := proof.undefined_value(lemma, values, effort):
-            return f"the value of `{variable}` was not shown to be defined"
+            is_process = (variable, "process") in (x.data for x in lemma.variables)
+            wanted = "defined, with each term known at its time" if is_process else "defined"
+            return f"the value of `{variable}` was not shown to be {wanted}"
         for hypothesis in conjuncts(hypotheses):
             if not proof.establish(hypothesis, effort):
                 return f"its hypothesis {plain_text(hypothesis, self._names)} was not shown"

@@ -18,7 +18,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple, TypeVar
 
 from ..kernel.errors import KernelError, Rejected
-from ..kernel.instances import is_total, where_read
+from ..kernel.instances import is_total, sequence_conditions
 from ..kernel.language.binding import apply, substitute
 from ..kernel.language.domains import necessary, sufficient
 from ..kernel.language.names import CONSTANTS, FUNCTIONS, Names
@@ -363,14 +363,15 @@ class Proof:
         self, statement: Statement, values: Mapping[str, Term | Axis], effort: Effort = Effort.FULL
     ) -> str | None:
         """The first variable whose value is not shown to be defined. A function must be so
-        everywhere, and a sequence only where the statement reads it."""
+        everywhere, and a sequence only where the statement reads it; a random one, also known."""
         terms, sizes = meanings(statement, values)
-        whole = make("and", *statement.hypotheses, *statement.conclusions)
         for x, value in sorted(terms.items(), key=lambda pair: pair[1].op == "lambda"):
             needed = is_total(value) if value.op == "lambda" else make("defined", value)
-            if x.data[1] == "sequence" and not self.holds(needed):
+            if x.data[1] in ("sequence", "process"):
                 with suppress(Rejected):  # the statement takes the sequence as a whole
-                    needed = substitute(where_read(whole, [x]), terms, sizes)
+                    for way in sequence_conditions(statement, x):
+                        if self.holds(needed := substitute(way, terms, sizes)):
+                            break
             if not self.establish(needed, effort):
                 return str(x.data[0])
         return None

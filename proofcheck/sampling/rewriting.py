@@ -2,22 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
 from ..kernel.errors import KernelError
 from ..kernel.language.binding import apply, bind, fresh
-from ..kernel.language.terms import FORMULAS, ONE, ZERO, Term, make, number, subterms
-from ..kernel.limits import bits
+from ..kernel.language.terms import FORMULAS, ONE, OVER_OUTCOMES, ZERO, Term, make, number, subterms
+from ..kernel.limits import bits, spend
 from ..kernel.numerics.evaluate import Evaluator
 
 
+def outside_means(term: Term) -> Iterator[Term]:
+    """As `subterms`, with a mean taken as a whole."""
+    seen: set[Term] = set()
+
+    def visit(node: Term) -> Iterator[Term]:
+        if node not in seen and node.op != "lambda":
+            seen.add(node)
+            spend(2 + len(node.args) + node.depth // 8)
+            if node.op not in OVER_OUTCOMES:
+                for arg in node.args[:1] if node.op == "if" else node.args:
+                    yield from visit(arg)
+            yield node
+
+    return visit(term)
+
+
 def replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
-    """With the changes made outside binders and `if`."""
+    """With the changes made outside binders, means and `if`."""
     done = dict(changes)
-    for part in subterms(term):
-        if part not in done and part.op != "if" and any(arg in done for arg in part.args):
+    for part in outside_means(term):
+        is_open = part.op != "if" and part.op not in OVER_OUTCOMES
+        if part not in done and is_open and any(arg in done for arg in part.args):
             done[part] = make(part.op, *(done.get(a, a) for a in part.args), data=part.data)
     return done.get(term, term)
 

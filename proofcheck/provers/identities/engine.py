@@ -8,7 +8,8 @@ from functools import partial
 
 from ...kernel.errors import Undecided
 from ...kernel.language.shapes import SCALAR, Axis, is_square, leaves
-from ...kernel.language.terms import COMPARISONS, Term, gap, make, subterms
+from ...kernel.language.terms import COMPARISONS, Term, gap, make
+from ...sampling.rewriting import outside_means
 from ..dispatch import ORDERS
 from ..proof import Effort, Proof
 from .commutative_groebner import ScalarBasis
@@ -71,7 +72,7 @@ class Algebra:
         for premise in self.proof.premises():
             if premise.op in (*COMPARISONS, "invertible") and self.is_new(premise):
                 self._absorb_premise(premise)
-        for part in subterms(term):
+        for part in outside_means(term):
             if part.op in ("add", "neg", "mul", "transpose", "blocks", "and") or not part.args:
                 continue
             if part.op not in (*COMPARISONS, "invertible") and ("call", part) not in self._seen:
@@ -121,7 +122,7 @@ class Algebra:
 
     def _with_formulas(self, term: Term, used: dict[Term, None]) -> Term:
         done: dict[Term, Term] = {}
-        for part in subterms(term):
+        for part in outside_means(term):
             if part in self._formulas:
                 done[part] = self._formulas[part][0]
             elif part.op in _RING_OPERATIONS and any(arg in done for arg in part.args):

@@ -14,9 +14,9 @@ from ...kernel.language.terms import (
     is_integer,
     make,
     number,
-    subterms,
     system_of,
 )
+from ...sampling.rewriting import outside_means
 from ..identities.methods import algebra_of
 from ..proof import Proof
 
@@ -33,7 +33,7 @@ def is_indexed(term: Term) -> bool:
 
 
 def indexed_in(*terms: Term) -> list[Term]:
-    return list(dict.fromkeys(t for whole in terms for t in subterms(whole) if is_indexed(t)))
+    return list(dict.fromkeys(t for whole in terms for t in outside_means(whole) if is_indexed(t)))
 
 
 def has_opaque(term: Term) -> bool:

@@ -21,6 +21,7 @@ from ...kernel.language.terms import (
     number,
     subterms,
 )
+from ...sampling.rewriting import outside_means
 from ..dispatch import ORDERS
 from ..matching import Instance, Lemma, facts_about, is_quick, settling
 from ..matching.tags import Entry, is_proved, tagged
@@ -115,7 +116,7 @@ class Gathering:
     # What is known
 
     def _register(self, term: Term) -> None:
-        for part in subterms(term):
+        for part in outside_means(term):
             if part.op in CALLS and part not in self.calls:
                 self.calls[part] = None
                 self.points.setdefault(part.args[0], [])
@@ -127,7 +128,7 @@ class Gathering:
                 self.seen.add(part)
                 self._take_piecewise(part)
             elif part.op in ("var", *INDEXED) and not (is_function(part) or part.is_scalar):
-                if part.op != "var" or part.data[1] == "real":
+                if part.op != "var" or part.data[1] in ("real", "random"):
                     self._vectors[part] = None
 
     def _take_piecewise(self, term: Term) -> None:

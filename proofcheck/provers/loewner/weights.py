@@ -5,7 +5,8 @@ from __future__ import annotations
 from itertools import combinations
 
 from ...kernel.language.shapes import leaves
-from ...kernel.language.terms import Term, identity, make, subterms
+from ...kernel.language.terms import Term, identity, make
+from ...sampling.rewriting import outside_means
 from ..identities.methods import algebra_of
 from ..proof import Effort, Proof
 from .hermitian_squares import known_gaps, nonnegative, positive, transposed
@@ -22,7 +23,7 @@ def matrix_weights(proof: Proof, subject: Term) -> list[Term]:
     """The premises' gaps, and the inverses and roots at hand that can be shown semidefinite."""
     weights = [term for term in known_gaps(proof) if not term.is_scalar]
     for source in [subject, *proof.premises()]:
-        for term in subterms(source) if source.op != "forall" else ():
+        for term in outside_means(source) if source.op != "forall" else ():
             is_power = term.op == "pow" and term.args[1].op == "num" and term.args[1].data < 0
             call = make("inv", term.args[0]) if is_power else term
             if call.op in ("inv", "sqrt") and not call.is_scalar and call not in weights:
@@ -31,8 +32,8 @@ def matrix_weights(proof: Proof, subject: Term) -> list[Term]:
                     inside is not subject and proof.establish(positive(inside), Effort.NORMAL)
                 ):
                     weights.append(call)
-    traced = [term.args[0] for term in subterms(subject) if term.op == "trace"]
-    products = (t.args for t in subterms(subject) if t.op == "mul")
+    traced = [term.args[0] for term in outside_means(subject) if term.op == "trace"]
+    products = (t.args for t in outside_means(subject) if t.op == "mul")
     factors = [t.args[0] for pair in products if all(t.op == "trace" for t in pair) for t in pair]
     turned = [x.args[1] * x.args[0] for x in factors if x.op == "mul"]
     grams = [x for x in factors + turned if not x.is_scalar and proof.holds(nonnegative(x))]
@@ -44,7 +45,7 @@ def matrix_weights(proof: Proof, subject: Term) -> list[Term]:
 
 def quadratic_forms(proof: Proof, subject: Term, weights: list[Term]) -> list[Term]:
     """The weights and their products, at each vector of the subject or under a trace."""
-    parts = list(subterms(subject))
+    parts = list(outside_means(subject))
     vectors = [term for term in parts if term.op == "var" and term.shape[0] != 1 == term.shape[1]]
     has_traces = any(term.op == "trace" for term in parts)
     algebra, found = algebra_of(proof), []

@@ -94,7 +94,7 @@ def _value_for(variable: Term, term: Term) -> Term | Axis | None:
     sort = variable.data[1]
     if sort == "dim":
         return term.data[0] if term.op == "var" and term.data[1] == "dim" else None
-    if sort == "sequence":
+    if sort in ("sequence", "process"):
         k = fresh("integer")
         return bind([k], make("apply", term, k))
     return term if sort != "integer" or is_integer(term) else None

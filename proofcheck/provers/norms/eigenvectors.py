@@ -9,7 +9,8 @@ from functools import partial
 
 from ...kernel.language.shapes import fits
 from ...kernel.language.spectra import as_real_formula
-from ...kernel.language.terms import FALSE, ZERO, Term, gap, identity, make, subterms, zeros
+from ...kernel.language.terms import FALSE, ZERO, Term, gap, identity, make, zeros
+from ...sampling.rewriting import outside_means
 from ..identities.methods import algebra_of
 from ..matching import Instance, Lemma
 from ..proof import Effort, Proof
@@ -22,7 +23,7 @@ _LONGEST = 3  # longer words in a premise do not reduce to anything that helps
 
 def prove_by_eigenvector(proof: Proof, goal: Term) -> bool:
     has_spectrum = any(premise.op == "eigall" for premise in proof.premises())
-    has_roots = any(term.op == "sqrt" for term in subterms(goal))
+    has_roots = any(term.op == "sqrt" for term in outside_means(goal))
     is_promising = has_spectrum or has_roots or proof.effort == Effort.FULL
     return is_promising and bound_spectrum(proof, goal)
 
@@ -53,7 +54,9 @@ def _bound(proof: Proof, goal: Term, order: Term) -> bool:
     algebra, row = algebra_of(proof), make("transpose", vector)
     matrices = [gap(premise) for premise in matrix_premises(proof)]
     matrices = [m for m in matrices if max(map(len, element_of(proof, m) or [()])) <= _LONGEST]
-    roots = [t for t in subterms(order) if t.op == "sqrt" and fits(t.shape, order.args[0].shape)]
+    roots = [
+        t for t in outside_means(order) if t.op == "sqrt" and fits(t.shape, order.args[0].shape)
+    ]
     matrices += roots
     # v'*sqrt(X)*sqrt(X)*v reduces in two ways, and the argument needs both.
     residual = next(gap(p) for p in proof.premises() if {value, vector} <= p.free)

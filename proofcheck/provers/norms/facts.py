@@ -7,7 +7,8 @@ from itertools import combinations, permutations, product
 
 from ...kernel.language.binding import substitute
 from ...kernel.language.shapes import extent, fits, is_square
-from ...kernel.language.terms import Term, identity, make, subterms
+from ...kernel.language.terms import Term, identity, make
+from ...sampling.rewriting import outside_means
 from ..identities.methods import algebra_of
 from ..matching import Instance, Lemma, facts_about
 from ..polynomials.knowledge import is_scalar_comparison
@@ -28,7 +29,7 @@ def transposed(term: Term) -> Term:
 
 
 def norm_facts(proof: Proof, goal: Term) -> list[Lemma]:
-    terms = list(subterms(make("and", goal, *filter(is_scalar_comparison, proof.premises()))))
+    terms = list(outside_means(make("and", goal, *filter(is_scalar_comparison, proof.premises()))))
     facts = list(_Norms(proof, terms).facts.values()) + about_determinants(proof, terms)
     return facts + about_inner_products(proof, goal, facts)
 
@@ -66,7 +67,7 @@ class _Norms:
     def _add(self, facts: Iterable[Lemma]) -> None:
         for fact in facts:
             self.facts.setdefault(fact.formula, fact)
-            for term in subterms(fact.formula):
+            for term in outside_means(fact.formula):
                 if term.op == "norm":
                     self._visit(term.args[0])
 
@@ -120,7 +121,7 @@ class _Norms:
     def _respelt(self, stated: list[Term]) -> Iterator[Term]:
         """The stated subjects in terms of each other."""
         for x in stated:
-            inverses = [t for t in subterms(x) if t.op == "inv" and fits(t.shape, x.shape)]
+            inverses = [t for t in outside_means(x) if t.op == "inv" and fits(t.shape, x.shape)]
             for p, q in permutations(inverses, 2):
                 if self._value(x) == self._value(p - q):
                     yield p * (q.args[0] - p.args[0]) * q

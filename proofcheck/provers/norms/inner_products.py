@@ -7,7 +7,8 @@ from functools import partial
 from itertools import combinations, permutations, product
 
 from ...kernel.language.shapes import fits
-from ...kernel.language.terms import ONE, ZERO, Term, identity, make, subterms, zeros
+from ...kernel.language.terms import ONE, ZERO, Term, identity, make, zeros
+from ...sampling.rewriting import outside_means
 from ..identities.free_algebra import Ring, product_of
 from ..identities.methods import algebra_of
 from ..matching import Instance, Lemma, is_quick
@@ -34,7 +35,7 @@ def about_inner_products(proof: Proof, goal: Term, known: Sequence[Lemma]) -> li
 
 def _closed_words(ring: Ring, formulas: Iterable[Term]) -> list[int]:
     closed = (
-        t for t in subterms(make("and", *formulas)) if t.op in ("trace", "mul") and t.is_scalar
+        t for t in outside_means(make("and", *formulas)) if t.op in ("trace", "mul") and t.is_scalar
     )
     atoms = dict.fromkeys(atom for term in closed for atom in ring.ratio(term).atoms())
     return [atom for atom in atoms if ring.atoms[atom].kind in ("inner", "trace")]

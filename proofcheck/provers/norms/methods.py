@@ -13,8 +13,8 @@ from ...kernel.language.terms import (
     identity,
     make,
     number,
-    subterms,
 )
+from ...sampling.rewriting import outside_means
 from ..dispatch import ORDERS, Head, Stage
 from ..identities.laurent import common_powers
 from ..identities.methods import algebra_of
@@ -33,7 +33,7 @@ _TWO = number(2)
 
 
 def _matrix_norms(*formulas: Term) -> list[Term]:
-    terms = subterms(make("and", *formulas))
+    terms = outside_means(make("and", *formulas))
     return [term for term in terms if term.op == "norm" and 1 not in term.args[0].shape]
 
 
@@ -45,7 +45,7 @@ def _sides(order: Term) -> tuple[Term, Term]:
 def _upper_bound(proof: Proof, order: Term, size: Term) -> Term | None:
     """The c for which a scalar order says that the norm `size` is at most, or below, c."""
     small, large = _sides(order)
-    if small is size and size not in subterms(large):
+    if small is size and size not in outside_means(large):
         return large
     ring = algebra_of(proof).ring
     (atom,), value = ring.ratio(size).atoms(), ring.ratio(gap(order))
@@ -86,7 +86,7 @@ def translate_norms(proof: Proof, goal: Term) -> bool:
 
 
 def _is_about_sizes(proof: Proof, goal: Term) -> bool:
-    terms = list(subterms(goal))
+    terms = list(outside_means(goal))
     # The squared norm of a vector is an inner product, which the other methods know.
     lengths = [x for t in terms if t.args[1:] != (_TWO,) or t.op != "pow" for x in t.args]
     if any(t.op == "norm" for t in lengths) or _matrix_norms(goal):
@@ -114,12 +114,12 @@ def prove_by_norm_facts(proof: Proof, goal: Term) -> bool:
 
 def translate_norms_for_forms(proof: Proof, goal: Term) -> bool:
     """Traces and quadratic forms are bounded by Loewner orders too."""
-    forms = (t.op == "trace" or (t.op == "transpose" and 1 in t.shape) for t in subterms(goal))
+    forms = (t.op == "trace" or (t.op == "transpose" and 1 in t.shape) for t in outside_means(goal))
     return any(forms) and _is_about_sizes(proof, goal) and translate_norms(proof, goal)
 
 
 def prove_zero_by_norm(proof: Proof, goal: Term) -> bool:
-    if not any(term.op == "norm" for term in subterms(make("and", *proof.premises()))):
+    if not any(term.op == "norm" for term in outside_means(make("and", *proof.premises()))):
         return False
     return _vanishes(proof, gap(goal), lambda order: _by_facts(proof, order, 0))
 
@@ -158,19 +158,23 @@ def _by_facts(proof: Proof, goal: Term, splits: int) -> bool:
     if by_products(proof, goal, facts):
         return True
     small, large = _sides(goal)
-    if goal.op in ("<=", ">=") and any(t.op in ("norm", "sqrt", "abs") for t in subterms(goal)):
+    if goal.op in ("<=", ">=") and any(
+        t.op in ("norm", "sqrt", "abs") for t in outside_means(goal)
+    ):
         squaring = Instance(proof, "ordered_by_squares", x=small, y=large)
         if all(by_products(proof, hypothesis, facts) for hypothesis in squaring.hypotheses):
             return squaring.show(goal)
     bounds = [fact.formula.args[1] for fact in facts]
-    terms = [*(bound for bound in bounds if bound.op == "max"), *subterms(goal)] if splits else []
+    terms = (
+        [*(bound for bound in bounds if bound.op == "max"), *outside_means(goal)] if splits else []
+    )
     on = next((on for term in terms for on in open_cases(proof, term)), None)
     return bool(on and proof.cases(on, goal, lambda case: _by_facts(case, goal, splits - 1)))
 
 
 def prove_norm_by_order(proof: Proof, goal: Term) -> bool:
     """A bound on a norm, from the Loewner order that says the same."""
-    sizes = [term for term in subterms(goal) if term.op == "norm"]
+    sizes = [term for term in outside_means(goal) if term.op == "norm"]
     is_strict = goal.op in ("<", ">")
     for size in sizes:
         bound, x = _upper_bound(proof, goal, size), size.args[0]

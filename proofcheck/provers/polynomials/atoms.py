@@ -19,10 +19,10 @@ from ...kernel.language.terms import (
     is_integer,
     make,
     number,
-    subterms,
 )
 from ...kernel.numerics.evaluate import Evaluator, Undefined
 from ...kernel.numerics.intervals import bounds
+from ...sampling.rewriting import outside_means
 from ..identities.free_algebra import proportion
 from ..identities.methods import algebra_of
 from ..matching import Instance, Lemma, facts_about, is_quick, settling
@@ -81,7 +81,7 @@ def _from_matrix_orders(proof: Proof, x: Term) -> list[Lemma]:
 def _about_length(proof: Proof, product: Term) -> list[Lemma]:
     """Links v'*v to the premises on norm(v)."""
     key, stated = proof.scope.normal.key, (p for p in proof.premises() if p.op in COMPARISONS)
-    for v in (t.args[0] for premise in stated for t in subterms(premise) if t.op == "norm"):
+    for v in (t.args[0] for premise in stated for t in outside_means(premise) if t.op == "norm"):
         if v.shape[1] == 1 and key(make("transpose", v) * v) == key(product):
             return Instance(proof, "vector_norm", v=v).facts()
     return []

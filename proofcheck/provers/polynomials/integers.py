@@ -7,7 +7,8 @@ from fractions import Fraction
 from math import floor, prod
 from typing import Any
 
-from ...kernel.language.terms import FALSE, Term, gap, is_integer, make, negation, number, subterms
+from ...kernel.language.terms import FALSE, Term, gap, is_integer, make, negation, number
+from ...sampling.rewriting import outside_means
 from ..identities.laurent import atoms_of
 from ..identities.methods import algebra_of
 from ..proof import Effort, Proof
@@ -27,7 +28,7 @@ def prove_by_branching(proof: Proof, goal: Term) -> bool:
     if is_nested_deeply(proof, 5):
         return False
     formulas = [goal] if goal is not FALSE else filter(is_scalar_comparison, proof.premises())
-    if not any(is_integer(term) and term.free for f in formulas for term in subterms(f)):
+    if not any(is_integer(term) and term.free for f in formulas for term in outside_means(f)):
         return False
     if goal is not FALSE and not is_plausible(proof, goal):
         return False

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ...kernel.language.terms import FALSE, Term, subterms
+from ...kernel.language.terms import FALSE, Term
+from ...sampling.rewriting import outside_means
 from ..matching import open_cases
 from ..proof import Effort, Proof
 from .knowledge import is_scalar_comparison
@@ -21,7 +22,7 @@ def is_nested_deeply(proof: Proof, depth: int = _CASE_DEPTH) -> bool:
 def _kinks(proof: Proof, formulas: Iterable[Term]) -> Iterator[Term]:
     """The comparisons on which an `if`, or a function such as abs or min, turns."""
     for formula in filter(is_scalar_comparison, formulas):
-        for term in sorted(subterms(formula), key=lambda term: len(term.free)):
+        for term in sorted(outside_means(formula), key=lambda term: len(term.free)):
             yield from open_cases(proof, term)[:1] if term.free else ()
             if term.op == "if" and proof.scope.branch_taken(term) is None:
                 parts = term.args[0].args if term.args[0].op == "and" else term.args[:1]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
-from ...kernel.language.terms import ZERO, Term, make, number, subterms
+from ...kernel.language.terms import ZERO, Term, make, number
+from ...sampling.rewriting import outside_means
 from ..identities.free_algebra import Ring, product_of
 from ..identities.rational_functions import Ratio
 from ..proof import Effort, Proof
@@ -20,11 +21,11 @@ def is_transcendental(term: Term) -> bool:
 
 
 def varying_calls(term: Term) -> list[Term]:
-    return [part for part in subterms(term) if part.free and is_transcendental(part)]
+    return [part for part in outside_means(term) if part.free and is_transcendental(part)]
 
 
 def contains(term: Term, part: Term) -> bool:
-    return part in subterms(term)
+    return part in outside_means(term)
 
 
 def order(term: Term, is_strict: bool) -> Term:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ...kernel.language.terms import Term, gap, subterms
+from ...kernel.language.terms import Term, gap
+from ...sampling.rewriting import outside_means
 from ..dispatch import Head, Stage
 from ..polynomials.positivstellensatz import prove_positive
 from ..proof import Effort, Method, Proof
@@ -20,7 +21,7 @@ _SHARE = 0.8
 
 
 def _has_calls(term: Term) -> bool:
-    return any(map(is_transcendental, subterms(term)))
+    return any(map(is_transcendental, outside_means(term)))
 
 
 def _may_be_a_law(proof: Proof, goal: Term) -> bool:

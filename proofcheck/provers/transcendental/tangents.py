@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import permutations
 
-from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make
+from ...sampling.rewriting import outside_means
 from ..matching import Instance, Lemma, matches
 from ..polynomials.knowledge import is_scalar_comparison
 from ..proof import Effort, Proof
@@ -42,7 +43,7 @@ def _growths(proof: Proof, small: Term, large: Term) -> list[Instance]:
 
 def _is_positive(proof: Proof, term: Term) -> bool:
     """The sign of a sum or of a sequence's term is not worth a long search here."""
-    if any(part.op in ("sum", "apply") for part in subterms(term)):
+    if any(part.op in ("sum", "apply") for part in outside_means(term)):
         return proof.establish(make(">", term, ZERO), Effort.QUICK)
     return has_sign(proof, term)
 
@@ -65,7 +66,7 @@ def from_premises(proof: Proof, term: Term) -> list[Lemma]:
 
 
 def _calls(terms: list[Term]) -> list[Term]:
-    parts = (part for term in terms for part in subterms(term))
+    parts = (part for term in terms for part in outside_means(term))
     return list(dict.fromkeys(part for part in parts if is_transcendental(part)))[:_MOST_CALLS]
 
 

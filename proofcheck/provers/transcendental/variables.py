@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...kernel.language.binding import forall, fresh
-from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms
-from ...sampling.rewriting import replaced
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make
+from ...sampling.rewriting import outside_means, replaced
 from ..proof import Effort
 from .anchors import unknowns
 from .exp_polynomials import order, varying_calls
@@ -47,7 +47,7 @@ def name_subterm(goal: Goal) -> Iterator[Attempt]:
     if "variable" in goal.made:
         return
     new = fresh("real")
-    for part in sorted(subterms(goal.term), key=lambda part: -part.depth):
+    for part in sorted(outside_means(goal.term), key=lambda part: -part.depth):
         if part.is_scalar and part.args and not varying_calls(part) and len(unknowns(part)) > 1:
             left = unknowns(replaced(goal.term, {part: new}))
             if not set(left) & set(unknowns(part)):
