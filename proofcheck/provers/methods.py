@@ -5,6 +5,7 @@ from __future__ import annotations
 from . import matching, signs, structure
 from .enclosures import methods as enclosures
 from .entries import methods as entries
+from .expectation import methods as expectation
 from .growth import methods as growth
 from .identities import methods as identities
 from .induction import methods as induction
@@ -24,6 +25,7 @@ _THEORIES = (
     growth.METHODS,
     entries.METHODS,
     potentials.METHODS,
+    expectation.METHODS,
     classes.METHODS,
     sums.METHODS,
     induction.METHODS,

@@ -11,7 +11,7 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from enum import IntEnum
 from functools import partial
 from itertools import chain, count
@@ -106,6 +106,7 @@ class Proof:
         self._premises: dict[Term, None] = {}
         self._assumed: list[Term] = []  # the domains of the first `_read` have been noted
         self._read = 0
+        self.hidden: frozenset[Term] = frozenset()  # premises that are set aside for a while
         self._kept: dict[Callable[[Proof], Any], Any] = {}
         self._kept_since = shortfalls()
         self._tables: list[Any] = [self._records, self._origins, *scope.own_tables()]
@@ -154,6 +155,18 @@ class Proof:
             self._kept[create] = create(self)
         state: _Kept = self._kept[create]
         return state
+
+    @contextmanager
+    def without(self, is_idle: Callable[[Term], bool]) -> Iterator[None]:
+        """Methods see only the other premises. Their steps stay, but not what they note."""
+        idle = frozenset(filter(is_idle, self.premises()))
+        before = self._premises, self._failures, self._kept, self._kept_since, self.hidden
+        self._premises = {premise: None for premise in self._premises if premise not in idle}
+        self._failures, self._kept, self.hidden = {}, {}, self.hidden | idle
+        try:
+            yield
+        finally:
+            self._premises, self._failures, self._kept, self._kept_since, self.hidden = before
 
     # Going back
 
@@ -381,7 +394,7 @@ class Proof:
     def assuming(self, *formulas: Term) -> Proof:
         """A subproof. Its steps count only once `cases` or `generalise` takes them."""
         inner = Proof(self.search, self.scope.assuming([]))
-        inner._premises = dict.fromkeys(self.premises())
+        inner._premises, inner.hidden = dict.fromkeys(self.premises()), self.hidden
         for formula in formulas:
             inner._assume(formula)
         return inner

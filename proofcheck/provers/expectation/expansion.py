@@ -1,0 +1,136 @@
+"""Writes a term as a polynomial in the noise: squared lengths and the last steps are opened."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from ...kernel.errors import Rejected
+from ...kernel.language.binding import shifted
+from ...kernel.language.terms import Term, make, number
+from ...kernel.rules.algebra import definition
+from ...sampling.rewriting import split_index
+from ..identities.free_algebra import raised
+from ..induction.families import RANGES, RECURSIVE, at, distance, is_indexed, partners_of, start_of
+from ..matching import Instance, is_quick
+from ..proof import Proof
+from .laws import LINEAR, Time, concluded, equated
+from .times import timed_parts
+
+_MOST_PASSES = 10
+_MOST_STEPS = 6
+
+
+def operands(term: Term) -> tuple[Term, ...]:
+    """The arguments in which it is a polynomial."""
+    if term.op in (*LINEAR, "mul"):
+        return term.args
+    is_power = term.op == "pow" and term.args[1].op == "num" and term.args[1].data in range(1, 9)
+    return term.args[:1] if is_power or term.op == "div" else ()
+
+
+def leaves_of(term: Term) -> Iterator[Term]:
+    """The random terms in which it is a polynomial, and its random denominators."""
+    if term.is_random and not operands(term):
+        yield term
+    elif term.is_random:
+        for arg in term.args:
+            yield from leaves_of(arg) if arg in operands(term) else filter(_is_random, [arg])
+
+
+def _is_random(term: Term) -> bool:
+    return term.is_random
+
+
+def rewritten(term: Term, change: Callable[[Term], Term | None]) -> Term:
+    """With the outermost changes that can be reached through its arithmetic."""
+    if changed := change(term):
+        return changed
+    inner = [rewritten(arg, change) for arg in operands(term)]
+    return make(term.op, *inner, *term.args[len(inner) :], data=term.data) if inner else term
+
+
+class Expanded(NamedTuple):
+    forms: list[Term]  # each is the one before with equals put for equals
+
+    @property
+    def last(self) -> Term:
+        return self.forms[-1]
+
+    def show(self, proof: Proof) -> bool:
+        """That the first form equals the last."""
+        links = list(zip(self.forms, self.forms[1:], strict=False))
+        if not all(equated(proof, *link) for link in links):
+            return False
+        return concluded(proof, make("=", self.forms[0], self.last), [], links)
+
+
+class Expansion:
+    """Steps go back to the earliest index that the goal names. `updates` are premises that give
+    the terms of a random sequence."""
+
+    def __init__(self, proof: Proof, goal: Term, level: Time) -> None:
+        self._proof = proof
+        parts = timed_parts(goal)
+        self._ends = [part.args[-1] for part in parts if part.op in RANGES]
+        self._indices = [part.args[-1] for part in parts if part.op not in RANGES]
+        self._indices += [level] if level else []
+        self._meanings: dict[Term, Term | None] = {}
+        self.updates: dict[int, Term] = {}  # by the key of the left side
+
+    def of(self, term: Term) -> Expanded:
+        forms = [term]
+        while len(forms) < _MOST_PASSES:
+            if (following := rewritten(forms[-1], self._meaning)) is forms[-1]:
+                break
+            forms.append(following)
+        return Expanded(forms)
+
+    def is_late(self, term: Term) -> bool:
+        index = term.args[-1]
+        named: Sequence[Term] = self._ends if term.op in RANGES else self._indices
+        earlier = [*named, split_index(index)[0]] if index.free else [start_of(term)]
+        gaps = (distance(self._proof, index, other) for other in earlier)
+        return any(apart and 0 < apart <= _MOST_STEPS for apart in gaps)
+
+    def _meaning(self, term: Term) -> Term | None:
+        if term.op == "pow" and term.args[0].op in ("norm", "abs") and operands(term):
+            return self._square(term)
+        if term.op in ("var", "apply") and term.is_random:
+            update = self.updates.get(self._proof.scope.normal.key(term))
+            return update.args[1] if update else None
+        if term.op in RECURSIVE and is_indexed(term) and not term.args[-1].is_random:
+            if term not in self._meanings:
+                self._meanings[term] = self._unfolded(term)
+            return self._meanings[term]
+        return None
+
+    def _square(self, power: Term) -> Term | None:
+        length, exponent = power.args[0], int(power.args[1].data)
+        if exponent % 2 or length.args[0].shape[1] != 1:
+            return None
+        if exponent > 2:
+            return raised(length ** number(2), exponent // 2)
+        name, x = ("vector_norm", "v") if length.op == "norm" else ("abs_squared", "x")
+        square = Instance(self._proof, name, **{x: length.args[0]})
+        return square.conclusions[0].args[1] if square.show() else None
+
+    def _unfolded(self, term: Term) -> Term | None:
+        proof, index, start = self._proof, term.args[-1], start_of(term)
+        if not proof.holds(make("=", index, start)):
+            if not (term.is_random and self.is_late(term)):
+                return None
+            is_range = term.op in RANGES
+            past = make(">=", index, term.args[1]) if is_range else make(">", index, start)
+            earlier = partners_of(at(term, shifted(index, -1)))
+            if not (is_quick(proof, past) and all(map(proof.define, earlier))):
+                return None
+        try:
+            meaning = definition(proof.scope, term)
+        except Rejected:
+            return None
+        equation = make("=", term, meaning)
+        is_shown = proof.holds(equation) or (
+            proof.define(meaning) and proof.step("unfold", equation, term=term)
+        )
+        return meaning if is_shown else None
