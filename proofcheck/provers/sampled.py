@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from ..kernel.language.terms import Term, make
-from .proof import Proof
+from .proof import Proof, Search
 
 if TYPE_CHECKING:
     from ..sampling.floats import Floats
+
+# For one search only, so that no count of work depends on the claims that came before.
+_drawn: WeakKeyDictionary[Search, dict[object, Floats | None]] = WeakKeyDictionary()
 
 
 def sampled(proof: Proof, count: int) -> tuple[frozenset[Term], Floats | None]:
@@ -19,4 +23,8 @@ def sampled(proof: Proof, count: int) -> tuple[frozenset[Term], Floats | None]:
     assumptions = [fact for fact, origin in facts.items() if isinstance(origin, Term)]
     variables = [term for term in meanings if isinstance(term, Term) and term.op == "var"]
     known = make("and", *assumptions).free.union(variables)
-    return known, float_points(assumptions, variables, count)
+    drawn = _drawn.setdefault(proof.search, {})
+    if (key := (tuple(assumptions), known, count)) not in drawn:
+        drawn[key] = float_points(assumptions, variables, count)
+    points = drawn[key]
+    return known, points.branched() if points else None

@@ -72,6 +72,12 @@ class Floats:
         self._bound: frozenset[Term] = frozenset()
         self._axes, self._cells = 3, self.count
 
+    def branched(self) -> Floats:
+        """The same points. What the copy evaluates leaves no mark on this one."""
+        other = copy(self)
+        other.rough, other._values = self.rough.copy(), dict(self._values)
+        return other
+
     def value(self, term: Term) -> Array:
         with np.errstate(all="ignore"):
             value = self._value(term)

@@ -62,11 +62,13 @@ class Expansion:
         self, tail: Tail, terms: Iterable[tuple[Scale, Number]], vague: Scale | None = None
     ) -> None:
         self.tail, numbers = tail, tail.numbers
-        summed: dict[Scale, Number] = {}
+        summed: dict[object, tuple[Scale, Number]] = {}
         for scale, c in terms:
             limits.spend(8 + limits.bits(scale[0]) // 16 + limits.bits(scale[1]) // 16)
-            summed[scale] = numbers.add(summed[scale], c) if scale in summed else c
-        self.terms = {s: summed[s] for s in sorted(summed, reverse=True) if not is_zero(summed[s])}
+            key = scale[0].as_integer_ratio(), scale[1].as_integer_ratio()  # far quicker to hash
+            summed[key] = scale, numbers.add(summed[key][1], c) if key in summed else c
+        ordered = sorted(summed.values(), key=lambda pair: pair[0], reverse=True)
+        self.terms = {scale: c for scale, c in ordered if not is_zero(c)}
         if len(self.terms) > _MOST_TERMS:
             last = list(self.terms)[_MOST_TERMS - 1]
             vague = max(last, vague or last)

@@ -29,7 +29,7 @@ _EXACT_FACTORIALS = 3_000
 
 def bounds(x: Number) -> tuple[Fraction | Decimal, Fraction | Decimal]:
     """Python compares decimals with rationals exactly."""
-    return (x, x) if isinstance(x, Fraction) else x
+    return x if isinstance(x, Interval) else (x, x)
 
 
 def sign(x: Number) -> int:
@@ -93,7 +93,7 @@ class Arithmetic:
         return x if limits.spend_on(x) <= limits.EXACT_BITS else self.interval(x)
 
     def add(self, x: Number, y: Number) -> Number:
-        if isinstance(x, Fraction) and isinstance(y, Fraction):
+        if type(x) is Fraction and type(y) is Fraction:
             return self._exact(x + y)
         a, b = self.interval(x), self.interval(y)
         return Interval(self._down.add(a.low, b.low), self._up.add(a.high, b.high))
@@ -102,7 +102,7 @@ class Arithmetic:
         return self.add(x, negative(y))
 
     def multiply(self, x: Number, y: Number) -> Number:
-        if isinstance(x, Fraction) and isinstance(y, Fraction):
+        if type(x) is Fraction and type(y) is Fraction:
             return self._exact(x * y)
         if x == 0 or y == 0:
             return Fraction(0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from ...kernel.language.binding import apply, forall, fresh, shifted
@@ -34,6 +35,7 @@ from ..work import MILLION, within
 from .spectra import failing_eigenpairs, holds_on_spectrum
 
 _WORK = 2 * MILLION
+_WORK_AT_A_TIE = MILLION // 2
 
 
 def show(proof: Proof, goal: Term) -> bool:
@@ -225,7 +227,10 @@ def _opposed(proof: Proof, formula: Term) -> bool:
         or Floats({}, {}).margin(formula)[0] > 1e-3
     ):
         return False
-    if not proof.establish(opposite, Effort.NORMAL):
+    # Closed forms that evaluation cannot tell apart are nearly always equal.
+    is_hopeful = formula.binders or formula.op in ("<", ">", "!=")
+    oppose = partial(proof.establish, opposite, Effort.NORMAL)
+    if not within(_WORK if is_hopeful else _WORK_AT_A_TIE, oppose):
         return False
     is_order = formula.op not in ("=", "!=")
     if is_order and proof.algebra(FALSE, gap(formula) + gap(opposite)):

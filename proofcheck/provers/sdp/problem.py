@@ -26,7 +26,7 @@ def combined(terms: Iterable[tuple[Fraction, Sparse]]) -> Sparse:
     for scale, vector in terms:
         spend_on(vector.values(), scale)
         for key, value in vector.items():
-            total[key] = total.get(key, 0) + scale * value
+            total[key] = total[key] + scale * value if key in total else scale * value
     return {key: value for key, value in total.items() if value}
 
 

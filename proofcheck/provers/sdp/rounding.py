@@ -47,11 +47,12 @@ class Equations:
     def _reduced(self, row: Sparse) -> Sparse:
         while found := [(self._pivots[u][0], u) for u in row if u in self._pivots]:
             unknown = min(found)[1]
-            scale = row[unknown]
+            scale = -row[unknown]
             spend(len(row) // 8)
             spend_on(self._pivots[unknown][1].values(), scale)
             for other, coefficient in self._pivots[unknown][1].items():
-                if value := row.get(other, 0) - scale * coefficient:
+                change = scale * coefficient
+                if value := row[other] + change if other in row else change:
                     row[other] = value
                 else:
                     del row[other]
