@@ -8,6 +8,9 @@
 4. `closing` asks for a potential's start, step and end, each an inequality among a few iterates,
    and joins them by one induction. It is told how to prove them, and knows nothing of vectors.
 
+In a theorem about means, `means` moves each mean inward and takes the mean of each candidate, and
+`stochastic` adds the candidates that noise calls for. Start, step and end are orders between means.
+
 It is complete for no class of theorems.
 
 Bansal and Gupta, Potential-function proofs for gradient methods, 2019. Taylor and Bach, Stochastic

@@ -12,11 +12,11 @@ from math import isqrt
 
 from ...kernel.language.binding import apply, fresh, shifted, substitute
 from ...kernel.language.terms import ONE, ZERO, Term, make, number, subterms
-from ...sampling.rewriting import replaced
 from ..identities.rational_functions import Ratio
 from ..induction.families import at, distance, has_opaque, index_of, limits_of, simplified, tidied
 from .closing import Potential, plain_index
 from .iterates import Iterate, coefficients, parts_of, step_sizes, values_in
+from .means import replaced
 from .stochastic import contracting, summed
 from .theorem import Theorem, sides_of
 

@@ -10,7 +10,6 @@ from ...kernel.language.binding import apply, between, forall, shifted
 from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms, system_of
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.analysis import induction_premises
-from ...sampling.rewriting import replaced
 from ..induction.families import (
     OPAQUE,
     RANGES,
@@ -24,6 +23,7 @@ from ..induction.families import (
 )
 from ..induction.principle import Solver, directly
 from ..proof import Effort, Proof
+from .means import replaced
 
 _FEW = 2
 

@@ -3,15 +3,21 @@ Its potential is the mean of one that would serve in each outcome."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from ...kernel.language.terms import ZERO, Term, gap, make, subterms
 from ...kernel.rules.means import moved_inward
-from ...sampling.rewriting import replaced
+from ...sampling import rewriting
+from ..expectation.laws import MEANS, concluded, equated, lifted, moved
 from ..proof import Proof
-from .iterates import parts_of
 
 
-def has_mean(term: Term) -> bool:
-    return any(part.op in ("E", "given") for part in parts_of(term))
+def replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
+    """With the changes made within means too, where the iterates stand."""
+    done = dict(changes)
+    for mean in (t for t in subterms(term) if t.op in MEANS and t not in changes):
+        done[mean] = make(mean.op, *(rewriting.replaced(arg, done) for arg in mean.args))
+    return rewriting.replaced(term, done)
 
 
 def averaged(proof: Proof, term: Term) -> Term:
@@ -30,24 +36,16 @@ def inner_forms(proof: Proof, term: Term) -> dict[Term, Term]:
 
 def by_linearity(proof: Proof, goal: Term, forms: dict[Term, Term]) -> bool:
     """An order, once it holds with these forms in the place of its means."""
-    for mean, form in forms.items():
-        same = make("=", mean, form)
-        if not (proof.define(same) and proof.step("linearity", same, term=mean)):
-            return False
-    moved = replaced(goal, forms)
-    same = make("=", gap(goal), gap(moved))
-    return proof.holds(goal) or (
-        proof.step("congruence", same) and proof.algebra(goal, gap(moved) + gap(same))
+    own, inward = gap(goal), gap(replaced(goal, forms))
+    return (
+        all(moved(proof, mean) for mean in forms)
+        and equated(proof, own, inward)
+        and concluded(proof, goal, [inward], [(own, inward)])
     )
 
 
 def is_nonnegative_on_average(proof: Proof, term: Term) -> bool:
     """Shows that `averaged(term) >= 0`, for a term that is so in each outcome."""
     mean = make("E", term)
-    same = make("=", mean, moved_inward(proof.scope.sure, mean))
-    return (
-        proof.textbook("mean_monotone", make(">=", mean, ZERO), X=term, k=ZERO)
-        and proof.define(same)
-        and proof.step("linearity", same, term=mean)
-        and proof.algebra(make(">=", same.args[1], ZERO), mean - gap(same))
-    )
+    inward = moved(proof, mean) if lifted(proof, term, ">=", None) else None
+    return bool(inward and concluded(proof, make(">=", inward, ZERO), [mean], [(inward, mean)]))

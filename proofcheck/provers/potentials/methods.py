@@ -5,9 +5,10 @@ from __future__ import annotations
 from functools import partial
 
 from ...kernel.language.terms import ONE, Term, gap
-from ...sampling.rewriting import replaced
 from ..dispatch import Head, Stage
-from ..induction.principle import attempt, directly, may_start_induction
+from ..expectation.laws import has_mean
+from ..expectation.methods import prove_means
+from ..induction.principle import attempt, directly, from_start, may_start_induction
 from ..interpolation.gathering import has_function, is_about_parameters
 from ..interpolation.methods import prove_order
 from ..proof import Effort, Method, Proof
@@ -15,7 +16,7 @@ from ..work import within, work_left
 from .candidates import candidates
 from .closing import Potential, close
 from .invariants import note_definedness, note_membership, note_signs, prove_iterates_defined
-from .means import averaged, by_linearity, has_mean, inner_forms
+from .means import averaged, by_linearity, inner_forms, replaced
 from .reductions import reductions
 from .theorem import Theorem, read
 
@@ -55,29 +56,29 @@ def _closes(theorem: Theorem, potential: Potential) -> bool:
         if not (proof.holds(fact) or attempt(proof, grows)):
             return False
         proof.note(fact)
-    return attempt(
-        proof, partial(close, proof, theorem.goal, theorem.horizon, potential, _solve), 1
+    closed = partial(
+        close, goal=theorem.goal, horizon=theorem.horizon, potential=potential, solve=_solve
     )
+    if theorem.is_in_means and potential.k in potential.rate.free:  # it may contract only later
+        late = partial(from_start, proof, theorem.goal, theorem.horizon, potential.start, closed)
+        return attempt(proof, late, 1)
+    return attempt(proof, partial(closed, proof), 1)
 
 
 def _solve(proof: Proof, goal: Term) -> bool:
     """Most candidates fail, and the method for single steps is quick to say so."""
     if proof.define(goal) and proof.holds(goal):
         return True
-    if has_mean(goal):
-        return _solve_in_means(proof, goal)
+    if has_mean(goal):  # a false one takes all that it is given
+        lift = partial(prove_means, proof, goal)
+        return bool(within(0.4 * work_left(), partial(proof.attempt, lift)))
+    if forms := inner_forms(proof, goal):  # means of what is not random
+        return _solve(proof, replaced(goal, forms)) and by_linearity(proof, goal, forms)
     if within(0.7 * work_left(), partial(proof.attempt, partial(prove_order, proof, goal))):
         return True
     is_plain = is_about_parameters(goal) or not any(map(has_function, [goal, *proof.premises()]))
     is_tried = is_plain or proof.effort == Effort.FULL
     return is_tried and bool(within(work_left() / 2, partial(proof.establish, goal)))
-
-
-def _solve_in_means(proof: Proof, goal: Term) -> bool:
-    forms = inner_forms(proof, goal)
-    if forms and not has_mean(plain := replaced(goal, forms)):
-        return _solve(proof, plain) and by_linearity(proof, goal, forms)
-    return bool(within(0.7 * work_left(), partial(proof.establish, goal)))
 
 
 METHODS = (

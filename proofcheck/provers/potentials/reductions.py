@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from ...kernel.language.binding import apply, bind, fresh, shifted
 from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number, subterms
-from ...sampling.rewriting import replaced
 from ..identities.rational_functions import Ratio
 from ..induction.families import simplified, tidied
 from ..induction.principle import attempt, note_by_induction, over_range
 from ..interpolation.gathering import Gathering
 from .iterates import coefficients
-from .means import averaged, by_linearity, inner_forms, is_nonnegative_on_average
+from .means import averaged, by_linearity, inner_forms, is_nonnegative_on_average, replaced
 from .theorem import Theorem
 
 _TWO = number(2)

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...kernel.language.binding import apply, shifted, substitute
-from ...kernel.language.terms import ONE, Term, gap, make, number, subterms
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number, subterms
 from ..induction.families import at, distance, index_of, simplified, tidied
 from ..matching import is_quick
 from .closing import Potential, at_start, plain_index, with_plain_indices
@@ -63,14 +63,17 @@ def contracting(theorem: Theorem, orders: list[Term], k: Term) -> Iterator[Poten
     for rate in dict.fromkeys(simplified(proof, r) for r in _rates(theorem, orders, k)):
         if (k in rate.free) == theorem.varies(theorem.bound) and not rate.is_random:
             starts = [tidied(proof, shifted(first, past)) for past in range(_STARTS)]
+            starts = [
+                s for s in starts if is_quick(proof, make(">=", substitute(rate, {k: s}), ZERO))
+            ]
             reached = [s for s in starts if is_quick(proof, make(">=", theorem.horizon, s))]
-            for start in reached[::-1]:
+            for start in reached[::-1] or starts[:1]:
                 yield Potential(k, excess, start, ONE, rate=rate)
 
 
 def _rates(theorem: Theorem, orders: list[Term], k: Term) -> Iterator[Term]:
-    """That of a stated step, the share of the point that is kept, or 1 - c*mu*t for the step size t
-    and a modulus mu."""
+    """That of a stated step, the share of the point that is kept or its square, or 1 - c*mu*t for
+    the step size t and a modulus mu."""
     proof = theorem.proof
     for mean in [theorem.moved(t, k) for t in subterms(theorem.measure) if t.op == "E"][:1]:
         for slack in (averaged(proof, gap(order)) for order in orders):
@@ -78,11 +81,11 @@ def _rates(theorem: Theorem, orders: list[Term], k: Term) -> Iterator[Term]:
                 yield theorem.ring.ratio_term(-theorem.coefficient(slack, mean) / later)
     moduli = [p.args[1] for p in proof.premises() if p.op == "strongly_convex"]
     x = theorem.iterates[0]
-    yield from (
-        c for v, c in coefficients(proof, x.after(k)).items() if x.is_value(v) and c is not ONE
-    )
+    for vector, share in coefficients(proof, x.after(k)).items():
+        if x.is_value(vector) and share is not ONE:
+            yield from (share * share, share)
     for size in step_sizes(proof, theorem.iterates, k)[:1]:
         letters = sorted((t for t in size.free if t.data[1] == "real"), key=lambda t: t.data)
         divisors = [t for t in letters if t not in simplified(proof, t * size).free]
-        for modulus in moduli or divisors or [ONE]:
-            yield from (ONE - number(times) * modulus * size for times in (1, 2))
+        for modulus in moduli or divisors:
+            yield from (ONE - number(times) * modulus * size for times in (2, 1))

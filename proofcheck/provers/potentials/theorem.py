@@ -7,14 +7,14 @@ from functools import cached_property
 
 from ...kernel.language.binding import apply, fresh, shifted
 from ...kernel.language.terms import ONE, Term, gap, make, number, subterms
-from ...sampling.rewriting import replaced
+from ..expectation.laws import has_mean
 from ..identities.free_algebra import product_of, raised
 from ..identities.methods import algebra_of
 from ..identities.rational_functions import NOUGHT, Ratio
 from ..induction.families import distance, index_of, simplified
 from ..proof import Proof
 from .iterates import Iterate, iterates_of, parts_of, values_in
-from .means import has_mean
+from .means import replaced
 
 _OVER_ITERATES = ("sum", "inf")
 _ARITHMETIC = ("add", "neg", "mul", "div")
