@@ -9,6 +9,7 @@ from .proof import Proof
 
 # Their definitions are sums of unit vectors, which help no method. `entries/` has their laws.
 _BY_COORDINATES = ("entry", "entries", "diag", ".*", "./")
+_BY_LEMMAS = (*_BY_COORDINATES, "first")  # `martingales/` has the laws of `first`
 
 
 def prove_by_definitions(proof: Proof, goal: Term) -> bool:
@@ -31,7 +32,7 @@ def _meanings(proof: Proof, formula: Term) -> dict[Term, Term]:
         definition = OPERATORS[term.op].definition
         if (
             definition
-            and term.op not in _BY_COORDINATES
+            and term.op not in _BY_LEMMAS
             and found.keys().isdisjoint(subterms(term))
         ):
             meaning = definition(*term.args)

@@ -12,6 +12,7 @@ from .induction import methods as induction
 from .interpolation import methods as classes
 from .interpolation import multipliers as interpolation
 from .loewner import methods as loewner
+from .martingales import methods as martingales
 from .norms import methods as norms
 from .polynomials import methods as polynomials
 from .potentials import methods as potentials
@@ -25,6 +26,7 @@ _THEORIES = (
     growth.METHODS,
     entries.METHODS,
     potentials.METHODS,
+    martingales.METHODS,
     expectation.METHODS,
     classes.METHODS,
     sums.METHODS,

@@ -1,0 +1,190 @@
+"""What is known of `first` in each outcome, in place of its definition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextvars import ContextVar
+
+from ...kernel.language.binding import apply, between, shifted
+from ...kernel.language.terms import (
+    COMPARISONS,
+    FALSE,
+    ONE,
+    ZERO,
+    Term,
+    conjuncts,
+    is_integer,
+    make,
+    negation,
+    number,
+    subterms,
+)
+from ...sampling.rewriting import outside_means
+from ..induction.families import index_of, indexed_in
+from ..induction.instances import Facts
+from ..matching import Instance, is_quick
+from ..proof import Effort, Proof
+from ..sums.applying import is_available
+
+_MOST_INDICES = 4
+_is_noting = ContextVar("is_noting", default=False)
+
+
+def _around(proof: Proof, goal: Term) -> list[Term]:
+    """The terms of the goal and of the comparisons that are known."""
+    known = (p for p in proof.premises() if p.op in COMPARISONS)
+    return [*dict.fromkeys(t for whole in (goal, *known) for t in outside_means(whole))]
+
+
+def _mentions_first(proof: Proof, goal: Term) -> bool:
+    return any(t.op == "first" for whole in (goal, *proof.premises()) for t in subterms(whole))
+
+
+def noted(proof: Proof, name: str, /, **values: Term) -> bool:
+    """Note the lemma's conclusions, if its hypotheses hold after a quick search."""
+    if not is_available(name):
+        return False
+    lemma = Instance(proof, name, **values)
+    if set(lemma.conclusions) <= set(proof.premises()):
+        return True
+    return lemma.applies() and lemma.note()
+
+
+def note_range(proof: Proof, stop: Term) -> bool:
+    condition, low, high = stop.args
+    if not (is_integer(low) and is_integer(high) and proof.define(stop)):
+        return False
+    return noted(proof, "first_in_range", c=condition, m=low, n=high)
+
+
+def note_about_first(proof: Proof, goal: Term) -> bool:
+    if _is_noting.get() or not _mentions_first(proof, goal):
+        return False
+    token = _is_noting.set(True)
+    try:
+        terms = _around(proof, goal)
+        stops = [t for t in terms if t.op == "first" and note_range(proof, t)]
+        for stop in stops if goal.op != "defined" and not proof.holds(goal) else ():
+            if proof.effort > Effort.QUICK:
+                _note_condition(proof, stop, terms)
+    finally:
+        _is_noting.reset(token)
+    return False
+
+
+def _indices(stop: Term, terms: list[Term]) -> list[Term]:
+    """Those at which a sequence is read, and those that the stop is compared with."""
+    found = [
+        index_of(t) for t in terms if t.op in ("apply", "sum", "prod", "recurrence", "coupled")
+    ]
+    found += [side for t in terms if t.op in COMPARISONS and stop in t.args for side in t.args]
+    return [j for j in dict.fromkeys(found) if j is not stop and is_integer(j)][:_MOST_INDICES]
+
+
+def _note_condition(proof: Proof, stop: Term, terms: list[Term]) -> None:
+    condition, low, high = stop.args
+    values = {"c": condition, "m": low, "n": high}
+    noted(proof, "holds_at_first", **values)
+    for j in _indices(stop, terms):
+        if noted(proof, "fails_before_first", j=j, **values):
+            _read_event(proof, apply(condition, j))
+        elif is_quick(proof, between(low, j, high)) and _is_met(proof, apply(condition, j)):
+            noted(proof, "first_is_least", j=j, **values)
+            noted(proof, "holds_at_first_if_ever", j=j, **values)
+        if is_quick(proof, make("<=", j, stop)) and is_quick(proof, make(">=", j, stop)):
+            _note_same_values(proof, stop, j, terms)
+    for other in terms:
+        if other.op in ("sup", "inf") and other.args[1:] == (low, high):
+            _note_extreme(proof, stop, other)
+    _read_event(proof, apply(condition, stop))
+    for later in terms:
+        if later.op == "first" and later is not stop and later.args[:2] == stop.args[:2]:
+            _is_met(proof, apply(condition, stop))
+            noted(proof, "first_stays", p=later.args[2], **values)
+            if later.args[2] is shifted(high, 1):
+                noted(proof, "first_moves_on", **values)
+
+
+def _note_extreme(proof: Proof, stop: Term, extreme: Term) -> None:
+    sequence, low, high = extreme.args
+    noted(proof, "term_between_extremes", a=sequence, m=low, j=stop, n=high)
+    event = apply(stop.args[0], low)
+    if extreme.op == "sup" and event.op == "if" and event.args[0].op == ">=":
+        noted(proof, "level_is_reached", a=sequence, b=event.args[0].args[1], m=low, n=high)
+
+
+def _note_same_values(proof: Proof, stop: Term, index: Term, terms: list[Term]) -> None:
+    if proof.establish(make("=", stop, index)):
+        for term in indexed_in(*terms, apply(stop.args[0], stop)):
+            if index_of(term) is stop:
+                same = make("=", term, make(term.op, *term.args[:-1], index))
+                if proof.define(same) and proof.step("congruence", same):
+                    proof.note(same)
+
+
+def relation_of(event: Term) -> Term | None:
+    return event.args[0] if event.op == "if" and event.args[1:] == (ONE, ZERO) else None
+
+
+def settled(proof: Proof, choice: Term) -> Term | None:
+    """The equation between an `if` and the branch that the facts select."""
+    branch = proof.scope.branch_taken(choice) if proof.define(choice) else None
+    equation = branch and make("=", choice, branch)
+    return equation if equation and proof.step("unfold", equation, term=choice) else None
+
+
+def _is_met(proof: Proof, event: Term) -> bool:
+    """Whether the condition is seen to hold. If it is seen to fail, its value gets a step too."""
+    relation = relation_of(event)
+    if relation is None:
+        return is_quick(proof, make("!=", event, ZERO))
+    proof.kept(Facts).gather(relation)
+    if not is_quick(proof, relation):
+        if (opposite := negation(relation)) and is_quick(proof, opposite):
+            settled(proof, event)
+        return False
+    return bool(settled(proof, event)) and proof.algebra(make(">", event, ZERO), event - ONE + ONE)
+
+
+def _read_event(proof: Proof, event: Term) -> None:
+    """From the value of an indicator to its relation."""
+    relation = relation_of(event)
+    if relation is None:
+        return
+    wanted: tuple[Term | None, ...] = ()
+    if proof.holds(make("!=", event, ZERO)):
+        wanted = conjuncts(relation)
+    elif proof.holds(make("=", event, ZERO)):
+        unknown = [part for part in conjuncts(relation) if not is_quick(proof, part)]
+        wanted = (negation(unknown[0]),) if len(unknown) == 1 else ()
+
+    def by_clash(case: Proof) -> bool:
+        if not case.holds(formula) and settled(case, event):  # it is both 0 and not 0
+            case.algebra(make(">", event, ZERO), event - ONE + ONE)
+            case.algebra(FALSE, event ** number(2) + -event * event)
+        return case.holds(formula)
+
+    for formula in filter(None, wanted):
+        if proof.holds(formula) or proof.cases(formula, formula, by_clash):
+            proof.note(formula)
+
+
+def _splits(proof: Proof, goal: Term) -> Iterator[Term]:
+    terms = _around(proof, goal)
+    own = [*outside_means(goal)]
+    has_means = any(t.op in ("E", "given") for t in subterms(goal))
+    for stop in (t for t in (own if has_means else terms) if t.op == "first"):
+        if any(t.op == "first" and t is not stop and t.args[:2] == stop.args[:2] for t in own):
+            event = apply(stop.args[0], stop)
+            yield relation_of(event) or make("!=", event, ZERO)
+        yield from (make("<", j, stop) for j in _indices(stop, own))
+        yield make("<", stop, stop.args[2])
+
+
+def prove_by_stop(proof: Proof, goal: Term) -> bool:
+    """Split on whether an index comes before the stop, or the stop before the end."""
+    for split in _splits(proof, goal) if _mentions_first(proof, goal) else ():
+        opposite = negation(split)
+        if opposite and not (is_quick(proof, split) or is_quick(proof, opposite)):
+            return proof.cases(split, goal)
+    return False

@@ -1,0 +1,46 @@
+"""Chooses a theorem by the form of the means in a goal."""
+
+from __future__ import annotations
+
+from contextvars import ContextVar
+
+from ...kernel.language.terms import Term, make
+from ...sampling.rewriting import outside_means
+from ..dispatch import Head, Stage
+from ..proof import Effort, Method, Preparation, Proof
+from .first import note_about_first, prove_by_stop
+from .stopping import note_stopped
+from .tails import note_tail
+from .terms import note_decrease, note_exponential, note_product, note_square
+
+# The means that an enclosing goal has tried. Its subgoals have its premises already.
+_tried: ContextVar[frozenset[Term]] = ContextVar("tried", default=frozenset())
+
+
+def prove_by_theorem(proof: Proof, goal: Term) -> bool:
+    found = [t for t in outside_means(goal) if t.op in ("E", "given") and t not in _tried.get()]
+    if not found or not proof.define(goal):
+        return False
+    token = _tried.set(_tried.get().union(found))
+    try:
+        means = [mean for mean in found if mean.op == "E"]
+        gains = [note_stopped(proof, goal, means) or note_decrease(proof, means)]
+        for mean in means:
+            gains.append(
+                note_tail(proof, goal, mean)
+                or note_square(proof, mean)
+                or note_product(proof, mean)
+            )
+        gains += [note_exponential(proof, mean) for mean in found]
+        # The goal is open, so it is asked for as read from the right.
+        mirrored = make(goal.op.translate(str.maketrans("<>", "><")), *goal.args[::-1])
+        return any(gains) and proof.establish(mirrored)
+    finally:
+        _tried.reset(token)
+
+
+METHODS = (
+    Preparation(note_about_first, Head.RELATION | Head.DEFINED, Stage.EARLY, Effort.QUICK),
+    Method(prove_by_theorem, Head.ORDER | Head.EQUATION, Stage.EARLY, Effort.NORMAL),
+    Method(prove_by_stop, Head.RELATION, Stage.SPECIAL, Effort.NORMAL),
+)

@@ -1,0 +1,112 @@
+"""Applies a lemma whose hypotheses speak of each time, by proving them at one time."""
+
+from __future__ import annotations
+
+from ...kernel.instances import sequence_conditions
+from ...kernel.language.binding import apply, substitute
+from ...kernel.language.terms import COMPARISONS, Term, conjuncts, make, subterms
+from ...kernel.rules.algebra import definition
+from ...kernel.rules.lemmas import textbook_fact
+from ...kernel.rules.means import moved_inward
+from ...sampling.rewriting import replaced
+from ..induction.families import RECURSIVE, at, distance, index_of, limits_of, partners_of, start_of
+from ..induction.instances import Facts
+from ..matching import Instance, is_quick
+from ..polynomials.plausible import is_plausible
+from ..proof import Effort, Proof, meanings
+from ..sums.applying import for_each, innermost_index, is_available
+from ..work import within, work_left
+
+_SHARE = 0.4  # of the work, for one theorem among several that may fit
+
+
+def note_theorem(proof: Proof, name: str, /, **values: Term) -> bool:
+    """Make premises of the conclusions."""
+
+    def work() -> bool:
+        lemma = Instance(proof, name, **values)
+        ranged = [h for h in lemma.hypotheses if h.op == "forall"]
+        return (
+            all(proof.establish(h) for h in lemma.hypotheses if h not in ranged)
+            and _are_adapted(proof, name, values)
+            and all(for_each(proof, h, _at_one_time) for h in ranged)
+            and lemma.note()
+        )
+
+    return is_available(name) and bool(within(_SHARE * work_left(), lambda: proof.attempt(work)))
+
+
+def _are_adapted(proof: Proof, name: str, values: dict[str, Term]) -> bool:
+    fact = textbook_fact(name)
+    for x in (x for x in fact.variables if x.data[1] == "process"):
+        ways = [substitute(way, *meanings(fact, values)) for way in sequence_conditions(fact, x)]
+        if not any(map(proof.holds, ways)):
+            if not all(for_each(proof, read, _is_known) for read in conjuncts(ways[-1])):
+                return False
+    return True
+
+
+def _is_known(proof: Proof, goal: Term) -> bool:
+    if goal.op != "known":
+        return proof.establish(goal)
+    return proof.define(goal.args[0]) and proof.establish(goal, Effort.QUICK)
+
+
+def note_linearity(proof: Proof, mean: Term) -> None:
+    if proof.define(mean) and (moved := moved_inward(proof.scope.sure, mean)) is not mean:
+        if proof.step("linearity", equation := make("=", mean, moved), term=mean):
+            proof.note(equation)
+
+
+def _at_one_time(proof: Proof, goal: Term) -> bool:
+    k = innermost_index(proof)
+    for general in proof.premises():
+        if limits_of(general):
+            guard, instance = apply(general.args[0], k).args
+            if instance.is_random and is_quick(proof, guard) and proof.specialise(general, k):
+                proof.note(instance)
+    if proof.holds(goal):
+        return True
+    if not proof.define(goal):
+        return False
+    for mean in (t for t in subterms(goal) if t.op == "given"):
+        _step_back(proof, mean)
+    proof.kept(Facts).gather(goal)
+    parts = conjuncts(goal)
+    if not all(is_plausible(proof, part) for part in parts if part.op in COMPARISONS):
+        return False
+    return proof.establish(goal, Effort.NORMAL)
+
+
+def _step_back(proof: Proof, mean: Term) -> None:
+    """Write the sums and recurrences of the next time by those that are known."""
+    inside, time = mean.args
+    late = [
+        term
+        for term in subterms(inside)
+        if term.op in RECURSIVE
+        and distance(proof, index_of(term), time) == 1
+        and is_quick(proof, make(">", index_of(term), start_of(term)))
+        and all(map(proof.define, partners_of(at(term, time))))
+    ]
+    _note_unfolded(proof, mean, late)
+
+
+def note_start(proof: Proof, value: Term) -> None:
+    """The mean of a process at its start, where its sums are empty."""
+    recursive = (t for t in subterms(value) if t.op in RECURSIVE)
+    early = [t for t in recursive if distance(proof, index_of(t), start_of(t)) == 0]
+    _note_unfolded(proof, make("E", value), early)
+
+
+def _note_unfolded(proof: Proof, mean: Term, terms: list[Term]) -> None:
+    changes = {}
+    for term in terms:
+        meaning = definition(proof.scope, term)
+        if proof.define(meaning) and proof.step("unfold", make("=", term, meaning), term=term):
+            changes[term] = meaning
+    unfolded = make(mean.op, replaced(mean.args[0], changes), *mean.args[1:])
+    if unfolded is not mean and proof.define(unfolded):
+        if proof.step("congruence", equation := make("=", mean, unfolded)):
+            proof.note(equation)
+    note_linearity(proof, unfolded)

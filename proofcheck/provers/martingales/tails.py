@@ -1,0 +1,172 @@
+"""Bounds the probability that a process ends far out, or ever gets there."""
+
+from __future__ import annotations
+
+from ...kernel.language.binding import apply, bind, fresh, shifted
+from ...kernel.language.terms import (
+    ONE,
+    ZERO,
+    Term,
+    gap,
+    indicator,
+    make,
+    negation,
+    number,
+    subterms,
+)
+from ...sampling.rewriting import outside_means, replaced
+from ..dispatch import ORDERS
+from ..induction.families import at, index_of, simplified, start_of
+from ..matching import Instance, is_quick
+from ..proof import Effort, Proof
+from ..sums.applying import applied
+from .first import relation_of, settled
+from .increments import bounds_of, mean_of
+from .steps import note_linearity, note_start, note_theorem
+from .stopping import weight
+
+
+def note_tail(proof: Proof, goal: Term, mean: Term) -> bool:
+    event = relation_of(mean.args[0])
+    if event is None or event.op not in ORDERS or goal.op not in ORDERS:
+        return False
+    is_likely = proof.holds(make(">", weight(proof, goal, mean), ZERO))
+    rare = negation(event) if is_likely else event
+    if rare is None:
+        return False
+    small, large = rare.args if rare.op in ("<", "<=") else rare.args[::-1]
+    covers = _ever(proof, large, small) if large.op == "sup" else _at_end(proof, goal, rare)
+    return bool(covers) and _note_covered(proof, mean, rare, covers)
+
+
+def _note_covered(proof: Proof, mean: Term, rare: Term, covers: list[Term]) -> bool:
+    """One of the events whose probability is bounded occurs whenever the rare one does."""
+    own = mean.args[0]
+    bad = own if own.args[0] is rare else ONE - own
+    events = [indicator(cover) for cover in covers]
+    if events == [bad]:
+        return True
+    total = make("add", *events) if len(events) > 1 else events[0]
+    order = make("<=", bad, total)
+
+    def solve(case: Proof, left: list[Term]) -> bool:
+        facts = [equation for e in (own, *events) if (equation := settled(case, e))]
+        if not case.holds(rare) or any(map(case.holds, covers)):
+            values = {equation.args[0]: equation.args[1] for equation in facts}
+            plain = replaced(gap(order), values)
+            return case.algebra(order, make("add", plain, *_differences(gap(order), values)))
+        if len(left) > 1:
+            return case.cases(left[0], order, lambda inner: solve(inner, left[1:]))
+        return bool(left) and case.establish(left[0], Effort.NORMAL) and solve(case, [])
+
+    if not proof.cases(rare, order, lambda case: solve(case, covers)):
+        return False
+    for side in order.args:
+        note_linearity(proof, make("E", side))
+    return Instance(proof, "mean_order", X=bad, Y=total).note()
+
+
+def _differences(linear: Term, values: dict[Term, Term]) -> list[Term]:
+    zero = dict.fromkeys(values, ZERO)
+    return [
+        (replaced(linear, zero | {term: ONE}) - replaced(linear, zero)) * (term - value)
+        for term, value in values.items()
+    ]
+
+
+def _ever(proof: Proof, greatest: Term, level: Term) -> list[Term]:
+    process, low, high = greatest.args
+    if level.is_random:
+        return []
+    k, reached = fresh("integer"), [make(">=", greatest, level)]
+    value = apply(process, k)
+    if value.op == "sum" and value.args[1:] == (low, k) and k not in value.args[0].free:
+        if bounded := _bounded(proof, ZERO, value.args[0], low, high):
+            if note_theorem(proof, "azuma_maximal", a=level, **bounded):
+                return reached
+    for name in ("ville_inequality", "doob_maximal"):
+        if note_theorem(proof, name, M=process, m=low, n=high, a=level):
+            note_start(proof, apply(process, low))
+            return reached
+    return []
+
+
+def _closed_sum(proof: Proof, body: Term, k: Term, low: Term, high: Term) -> Term:
+    if k in body.free:
+        return make("sum", bind([k], body), low, high)
+    return simplified(proof, body * (high - low + ONE))
+
+
+def _bounded(
+    proof: Proof, goal: Term, terms: Term, low: Term, high: Term, step: Term | None = None
+) -> dict[str, Term] | None:
+    """The values that the lemmas on bounded terms share. `step` is what each term equals."""
+    k = fresh("integer")
+    bounds = bounds_of(proof, apply(terms, k), k) or (step and bounds_of(proof, apply(step, k), k))
+    if not bounds:
+        return None
+    width = simplified(proof, (bounds[1] - bounds[0]) ** number(2))
+    total = _closed_sum(proof, width, k, low, high)
+    for own in (t for t in subterms(goal) if t.op == "sum" and t.args[1:] == (low, high)):
+        if own.is_scalar and not own.is_random and k in width.free:
+            if k not in (ratio := simplified(proof, width / apply(own.args[0], k))).free:
+                total = ratio * own
+    ends = {"low": bind([k], bounds[0]), "high": bind([k], bounds[1])}
+    return {"z": terms, "m": low, "n": high, "V": total, **ends}
+
+
+def _at_end(proof: Proof, goal: Term, rare: Term) -> list[Term]:
+    """Azuma's inequality, for an event that is linear in a sum or a process, or in its `abs`."""
+    excess = gap(rare)
+    sizes = [t for t in outside_means(excess) if t.op == "abs" and t.is_random]
+    sides = [replaced(excess, {t: x}) for t in sizes[-1:] for x in (t.args[0], -t.args[0])]
+    kinds = ("sum", "apply", "recurrence")
+    ends = [t for t in outside_means(excess) if t.op in kinds and t.is_random and t.is_scalar]
+    ends = [t for t in ends if index_of(t).free and not index_of(t).is_random]
+    if not ends:
+        return []
+    end, k = ends[-1], fresh("integer")
+    low, high, step = shifted(start_of(end), 1), index_of(end), None
+    terms, start = end.args[0], ZERO
+    if end.op != "sum":
+        before, start = at(end, shifted(k, -1)), at(end, start_of(end))
+        terms = bind([k], at(end, k) - before)
+    if end.op == "recurrence":
+        step = bind([k], apply(end.args[0], shifted(k, -1), before) - before)
+    bounded = _bounded(proof, goal, terms, low, high, step)
+    if bounded is None:
+        return []
+    whole = make("sum", terms, low, high)
+    if end.op != "sum":
+        if not applied(
+            proof, "sum_of_differences", X=terms, F=bind([k], at(end, k)), m=low, n=high
+        ):
+            return []
+        proof.note(make("=", whole, end - start))
+    mean = mean_of(proof, apply(step or terms, k), k)
+    is_independent = any(p.op == "forall" and _says_independent(p) for p in proof.premises())
+    if mean is None:
+        mean = make("E", apply(terms, k)) if is_independent else ZERO
+    drift, closed = make("sum", bind([k], mean), low, high), _closed_sum(proof, mean, k, low, high)
+    if drift is not closed:
+        if not proof.establish(same := make("=", drift, closed)):
+            return []
+        proof.note(same)
+    covers = []
+    for side in sides or [excess]:
+        at_mean = replaced(side, {end: start + closed})
+        slope = simplified(proof, replaced(side, {end: ONE}) - replaced(side, {end: ZERO}))
+        is_upper = is_quick(proof, make(">", slope, ZERO))
+        level = simplified(proof, -at_mean / (slope if is_upper else -slope))
+        if level.is_random:
+            return []
+        if not note_theorem(proof, "azuma_inequality", a=level, mu=bind([k], mean), **bounded):
+            return []
+        covers.append(
+            make(">=", whole - drift, level) if is_upper else make("<=", whole - drift, -level)
+        )
+    return covers
+
+
+def _says_independent(general: Term) -> bool:
+    return general.args[0].args[-1].args[1].op == "independent_of"

@@ -1,0 +1,95 @@
+"""Means of squares and products of many terms, and of the exponential of a bounded one."""
+
+from __future__ import annotations
+
+from ...kernel.language.binding import bind, fresh
+from ...kernel.language.terms import ZERO, Term, make, number
+from ..induction.families import simplified
+from ..matching import Instance, is_quick
+from ..proof import Proof
+from .first import relation_of
+from .increments import bounds_of
+from .steps import note_linearity, note_theorem
+
+_TWO = number(2)
+
+
+def _range_of(whole: Term) -> dict[str, Term]:
+    return dict(zip("zmn", whole.args, strict=True))
+
+
+def _has_fixed_range(term: Term, op: str) -> bool:
+    return term.op == op and term.is_random and not any(x.is_random for x in term.args[1:])
+
+
+def note_square(proof: Proof, mean: Term) -> bool:
+    """Orthogonality for the square of a sum, and Doob's inequality for that of a `sup`."""
+    inside = mean.args[0]
+    if inside.op != "pow" or inside.args[1] is not _TWO:
+        return False
+    base = inside.args[0]
+    if _has_fixed_range(base, "sup"):
+        return note_theorem(proof, "doob_l2", M=base.args[0], m=base.args[1], n=base.args[2])
+    whole, scale = _unscaled(base.args[0] if base.op in ("norm", "abs") else base)
+    if not _has_fixed_range(whole, "sum") or whole.shape[1] != 1:
+        return False
+    name = "orthogonal_scalar_differences" if whole.is_scalar else "orthogonal_differences"
+    if not note_theorem(proof, name, **_range_of(whole)):
+        return False
+    plain = (whole if whole.is_scalar else make("norm", whole)) ** _TWO
+    if plain is inside:
+        return True
+    scaled = scale**_TWO * plain
+    note_linearity(proof, make("E", scaled))
+    return Instance(proof, "mean_equal", X=inside, Y=scaled).note()
+
+
+def _unscaled(term: Term) -> tuple[Term, Term]:
+    """The term without its fixed factors, and their product."""
+    if term.op in ("mul", "div"):
+        for rest, factor in (term.args, term.args[::-1])[: 1 + (term.op == "mul")]:
+            if factor.is_scalar and not factor.is_random:
+                core, scale = _unscaled(rest)
+                return core, make(term.op, scale, factor)
+    return term, number(1)
+
+
+def note_product(proof: Proof, mean: Term) -> bool:
+    """For independent terms: the mean of their product, or the chance that all are 0."""
+    inside = mean.args[0]
+    if _has_fixed_range(inside, "prod"):
+        return note_theorem(proof, "product_of_independent_terms", **_range_of(inside))
+    event = relation_of(inside)
+    if event and event.op == "=" and event.args[1] is ZERO:
+        if _has_fixed_range(whole := event.args[0], "sum") and whole.is_scalar:
+            return note_theorem(proof, "independent_terms_vanish", **_range_of(whole))
+    return False
+
+
+def note_exponential(proof: Proof, mean: Term) -> bool:
+    """Hoeffding's lemma, where the exponent is a multiple of a term that has bounds."""
+    inside, *time = mean.args
+    if inside.op != "exp":
+        return False
+    term, scale = _unscaled(inside.args[0])
+    bounds = bounds_of(proof, term)
+    if bounds is None:
+        return False
+    values = {"X": term, "t": simplified(proof, scale), "a": bounds[0], "b": bounds[1]}
+    if time:
+        return note_theorem(proof, "conditional_hoeffding_lemma", k=time[0], **values)
+    return note_theorem(proof, "hoeffding_lemma", **values)
+
+
+def note_decrease(proof: Proof, means: list[Term]) -> bool:
+    """For the means of a declared sequence at two times."""
+    values = [m.args[0] for m in means if m.args[0].op == "apply" and m.is_scalar]
+    if len(values) != 2 or values[0].args[0] is not values[1].args[0]:
+        return False
+    for early, late in (values, values[::-1]):
+        low, high = early.args[1], late.args[1]
+        if not (low.is_random or high.is_random) and is_quick(proof, make("<=", low, high)):
+            k = fresh("integer")
+            process = bind([k], make("apply", early.args[0], k))
+            return note_theorem(proof, "supermartingale_means", M=process, m=low, n=high)
+    return False
