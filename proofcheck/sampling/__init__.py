@@ -15,6 +15,9 @@ Functions, maps and sets are no values here. `functions` puts a member of one of
 place of each, and `pinning` solves the rules that determine sequences, which leaves a question
 about their parameters.
 
+Nor are random variables. `trees` lays out small trees of outcomes, and `outcomes` writes a question
+out on one, which leaves a question about its values and probabilities.
+
 Where floats cannot go: `extremes` draws huge and tiny scalars as terms, `sequences` proposes
 formulas in place of tables, and `precise` estimates one value to many digits.
 

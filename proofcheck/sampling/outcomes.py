@@ -15,8 +15,10 @@ from itertools import product
 
 from ..kernel.errors import Rejected
 from ..kernel.language.binding import apply, bind, forall, fresh, integer_range, shifted, substitute
+from ..kernel.language.entries import unit
 from ..kernel.language.terms import (
     COMPARISONS,
+    FALSE,
     ONE,
     RANDOM_RELATIONS,
     Term,
@@ -26,13 +28,14 @@ from ..kernel.language.terms import (
     is_function,
     make,
     number,
+    subterms,
     variable,
     zeros,
 )
 from .pinning import Pinning
 from .plan import solved_for
 from .question import Question
-from .rewriting import replaced_everywhere, split_index, tidied
+from .rewriting import replaced, replaced_everywhere, split_index, tidied
 from .trees import Outcome, Tree, trees_for
 
 _PAST_THE_END = 2  # how far a horizon may lie beyond the last branching
@@ -42,8 +45,12 @@ def speaks_of_chance(term: Term) -> bool:
     return any(x.is_random for x in term.free)
 
 
-def on_trees(question: Question) -> Iterator[Question]:
-    """The question on each tree, the plainest first; or itself, if nothing in it is random."""
+def on_trees(question: Question, is_final: bool = False) -> Iterator[Question]:
+    """The question on each tree, the plainest first; or itself, if nothing in it is random.
+
+    If it `is_final`, the kernel will not check the point. Then no tree repeats, as floats see only
+    its first levels, and each hypothesis is also written out in full.
+    """
     statement = question.statement
     if not any(x.is_random for x in statement.variables):
         yield question
@@ -57,7 +64,17 @@ def on_trees(question: Question) -> Iterator[Question]:
     free = [x for x in variables if x not in pinning.formulas]
     read = {x for formula in pinning.formulas.values() for x in formula.free}
     for tree in trees_for(left, free, [x for x in free if x in read and x.data[1] == "process"]):
-        yield Spread(question, tree, pinning, variables).asking(left)
+        if not (is_final and tree.form.repeats):
+            yield Spread(question, tree, pinning, variables).asking(left, is_final)
+
+
+def choices_for(question: Question) -> list[Question]:
+    """For tests: the question on each tree, and with each choice of families."""
+    return [
+        each
+        for tree in on_trees(question, is_final=True)
+        for each in (tree.realised(most=2) if tree.spread else tree.realised())
+    ]
 
 
 def _pinned(pinning: Pinning, term: Term) -> Term:
@@ -105,7 +122,7 @@ class Spread:
         for x in self.randoms:  # so that every parameter exists
             self._value(x, tree.form.outcomes[0])
 
-    def asking(self, hypotheses: Sequence[Term]) -> Question:
+    def asking(self, hypotheses: Sequence[Term], is_final: bool) -> Question:
         question, tree = self.original, self.tree
         parts = (part for h in (*hypotheses, *question.guards) for part in self._instances(h))
         met = self._solving([c for part in parts for c in conjuncts(self._everywhere(part))])
@@ -113,6 +130,11 @@ class Spread:
         statement.hypotheses = [*tree.conditions]
         statement.hypotheses += dict.fromkeys(h if h in hypotheses else _scaled(h) for h in met)
         statement.hypotheses += self._horizons(met)
+        if question.goal is not FALSE:
+            statement.hypotheses += map(self.surely, self._far_out(hypotheses))
+        if is_final:
+            rules = (h for h in hypotheses if h.op not in COMPARISONS and speaks_of_chance(h))
+            statement.hypotheses += map(self.surely, rules)
         statement.conclusions = [self.surely(question.goal)]
         statement.variables = [
             *(x for x in statement.variables if not x.is_random),
@@ -156,6 +178,20 @@ class Spread:
                 yield from self._instances(apply(hypothesis.args[0], number(time)).args[1])
         else:
             yield hypothesis
+
+    def _far_out(self, hypotheses: Sequence[Term]) -> Iterator[Term]:
+        """A bound on a moment at all the iterates can be shown if it holds wherever they are. So
+        the moment is not to grow with their distance, as that of a quadratic's gradient does."""
+        end = number(self.tree.form.end)
+        for rule in (h for h in hypotheses if h.op == "forall" and _is_over_integers(h)):
+            for part in conjuncts(apply(rule.args[0], end).args[1]):
+                if part.op == "<=" and part.args[0].op in ("E", "given") and part.args[0].is_scalar:
+                    if not part.args[1].is_random and (iterates := _iterates(part.args[0])):
+                        near, far = (
+                            replaced(part.args[0], {x: _point(size, x) for x in iterates})
+                            for size in (10**3, 10**6)
+                        )
+                        yield make("<=", far, number(2) * near + ONE)
 
     def _solving(self, hypotheses: list[Term]) -> list[Term]:
         left = []
@@ -252,6 +288,14 @@ class Spread:
         else:
             laws = [make("=", make("given", a, other), make("E", a)) for a in events(x)]
         return self._everywhere(make("and", *laws))
+
+
+def _iterates(term: Term) -> list[Term]:
+    return [t for t in subterms(term) if t.op == "recurrence" and t.shape[1] == 1]
+
+
+def _point(size: int, like: Term) -> Term:
+    return number(size) * (ONE if like.is_scalar else unit(ONE, like.shape[0]))
 
 
 def _folded(index: Term) -> Term:

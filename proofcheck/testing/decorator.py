@@ -20,17 +20,19 @@ from ..claims.model import Claim
 from ..errors import BadInput
 from ..kernel.errors import KernelError
 from ..kernel.language.statement import Statement
-from ..kernel.language.terms import COMPARISONS, Term, conjuncts, is_function
+from ..kernel.language.terms import COMPARISONS, Term, conjuncts, is_function, make, number
 from ..printing import plain_text
 from ..sampling.arrays import Array
 from ..sampling.drawing import drawn, is_feasible
 from ..sampling.families import Unfit
 from ..sampling.floats import Batch, shape_of
 from ..sampling.noise import Estimates
+from ..sampling.outcomes import choices_for
 from ..sampling.plan import Placement, placements
 from ..sampling.question import Question, for_example
 from ..sampling.sorts import TABLE
 from ..sampling.space import taken
+from ..sampling.trees import Outcome
 from .callables import ConvexSet, Function, Sequence
 
 _BATCH = 64
@@ -39,9 +41,12 @@ _BATCH = 64
 class Point:
     """Values of a claim's variables that meet its hypotheses. `given_claim` makes these."""
 
-    def __init__(self, question: Question, batch: Batch, sizes: dict[str, int]) -> None:
-        self._statement, self._batch, self._sizes = question.statement, batch, sizes
-        self._realisation = question.realisation
+    def __init__(
+        self, question: Question, batch: Batch, sizes: dict[str, int], outcome: Outcome
+    ) -> None:
+        self._question, self._batch, self._sizes, self._outcome = question, batch, sizes, outcome
+        self._realisation, self._spread = question.realisation, question.spread
+        self._statement = (self._spread.original if self._spread else question).statement
         self._estimates = Estimates(batch, sizes)
 
     def __getitem__(self, expression: str) -> Any:
@@ -57,6 +62,17 @@ class Point:
     def right(self) -> Any:
         """Its right side."""
         return self._value(self._relation().args[1])
+
+    @property
+    def outcomes(self) -> list[tuple[float, Point]]:
+        """Each outcome of the tree: its probability, and the point there."""
+        if self._spread is None:
+            return [(1.0, self)]
+        tree, question = self._spread.tree, self._question
+        return [
+            (self._at(tree.probability(each), {}), Point(question, self._batch, self._sizes, each))
+            for each in tree.form.outcomes
+        ]
 
     def assert_close(
         self, actual: ArrayLike, expression: str | None = None, *, rtol: float = 0.0
@@ -91,12 +107,21 @@ class Point:
             )
 
     def __repr__(self) -> str:
+        variables = self._statement.variables
+        text = self._listed(variables)
+        if self._spread:
+            randoms = [x for x in variables if x.is_random]
+            rows = (f"{p:g}: {point._listed(randoms)}" for p, point in self.outcomes)
+            text += f", outcomes=[{'; '.join(rows)}]"
+        return f"Point({text})"
+
+    def _listed(self, variables: list[Term]) -> str:
         values: dict[str, Any] = {}
-        for x in self._statement.variables:
+        for x in variables:
             name = x.data[0]
             value = self._variable(x)
             values[name] = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-        return f"Point({', '.join(f'{name}={value}' for name, value in values.items())})"
+        return ", ".join(f"{name}={value}" for name, value in values.items())
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(repr(self))  # or Hypothesis would print how the point was built
@@ -119,11 +144,15 @@ class Point:
             return self._sizes[x.data[0]]
         if is_function(x):
             return (ConvexSet if x.data[1] == "set" else Function)(x, self._at, self._described(x))
-        if x.data[1] == "sequence":
+        if x.data[1] in ("sequence", "process"):
             return Sequence(x, self._at, self._described(x))
-        return _as_given(x, self._batch[x][0])
+        return self._at(x, {}) if x.is_random else _as_given(x, self._batch[x][0])
 
     def _described(self, x: Term) -> str:
+        if self._spread and x.is_random:
+            times = range(self._spread.tree.form.end + 1)
+            terms = (self._plain(make("apply", x, number(time))) for time in times)
+            return f"{np.squeeze([self._estimates.value(term) for term in terms]).tolist()}..."
         if x in self._batch:
             return f"{np.squeeze(TABLE.terms(self._batch[x])).tolist()}..."
         assert self._realisation
@@ -136,6 +165,7 @@ class Point:
         return f"<as the hypotheses say{starts}>"
 
     def _plain(self, term: Term) -> Term:
+        term = self._spread.at(term, self._outcome) if self._spread else term
         try:
             return self._realisation.plain(term) if self._realisation else term
         except Unfit:  # this family has no formula for it, but another may
@@ -247,13 +277,13 @@ def _commuting_last(batch: Batch) -> Batch:
 
 def _points(statement: Statement, max_dim: int) -> st.SearchStrategy[Point]:
     names = [x.data[0] for x in statement.variables if x.data[1] == "dim"]
-    choices = for_example(statement).realised()
+    choices = choices_for(for_example(statement))
     if not choices:
         raise BadInput("no family of functions is known that has all the declared properties")
 
     @functools.cache
     def plan_for(question: Question) -> list[Placement]:
-        variables = [x for x in statement.variables if x.data[1] != "dim"]
+        variables = [x for x in question.statement.variables if x.data[1] != "dim"]
         variables = question.realisation.unknowns(variables) if question.realisation else variables
         return placements(variables, conjuncts(question.hypotheses))
 
@@ -278,6 +308,8 @@ def _points(statement: Statement, max_dim: int) -> st.SearchStrategy[Point]:
         if batch is None:
             hypothesis.reject()
         row = place * max(map(len, batch.values()), default=1) // _BATCH
-        return Point(question, taken(batch, [row]), dict(zip(names, dimensions, strict=True)))
+        spread, sizes = question.spread, dict(zip(names, dimensions, strict=True))
+        outcome = draw(st.sampled_from(spread.tree.form.outcomes)) if spread else ()
+        return Point(question, taken(batch, [row]), sizes, outcome)
 
     return points()

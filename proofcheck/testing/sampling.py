@@ -13,13 +13,14 @@ from ..kernel import limits
 from ..kernel.errors import KernelError
 from ..kernel.language.binding import substitute
 from ..kernel.language.statement import Statement
-from ..kernel.language.terms import Term, conjuncts, make
+from ..kernel.language.terms import Term, conjuncts, make, number
 from ..kernel.numerics.evaluate import Evaluator
 from ..printing import Printer, plain_text
 from ..sampling import rationals
 from ..sampling.drawing import SMALL, drawn, is_feasible
 from ..sampling.floats import Batch, shape_of
 from ..sampling.noise import Estimates, Truth
+from ..sampling.outcomes import Spread, choices_for
 from ..sampling.question import Question, for_counterexample
 from ..sampling.sorts import sort_of
 from ..sampling.space import taken
@@ -49,7 +50,7 @@ def sample(claim: Claim, seed: int, samples: int, max_dim: int) -> Outcome:
 
 def _sampled(asked: Question, rng: np.random.Generator, samples: int, max_dim: int) -> Outcome:
     passed, reached, was_inside = 0, 0, False
-    choices = asked.realised()
+    choices = choices_for(asked)
     rungs = ((q, rung) for q in choices for rung in _ladder(q, samples // len(choices), max_dim))
     for question, (top, wanted) in rungs:
         count, here = max(2, min(4 * wanted, 256, 20_000 // top**2)), 0
@@ -66,7 +67,8 @@ def _sampled(asked: Question, rng: np.random.Generator, samples: int, max_dim: i
             if failure:
                 return failure
             here += holding
-            if not question.variables or (here >= wanted and (attempt >= 2 or top > SMALL)):
+            is_varied = attempt >= 2 or top > SMALL or question.spread
+            if not question.variables or (here >= wanted and is_varied):
                 break
         passed, reached = passed + here, max(top, reached) if here else reached
     if passed:
@@ -84,8 +86,8 @@ def _dimensions(question: Question) -> list[str]:
 
 def _ladder(question: Question, samples: int, max_dim: int) -> Iterator[tuple[int, int]]:
     """Each largest dimension, with its share of the points. Small ones get most."""
-    if question.goal.binders > 1:
-        max_dim = min(max_dim, 10)  # nested ranges multiply the memory
+    if question.goal.binders > 1 or question.spread:
+        max_dim = min(max_dim, 10)  # nested ranges and outcomes multiply the memory
     tops = [top for top in (1, 2, 3, 4, 10, 30) if top < max_dim] + [max_dim]
     tops = tops if _dimensions(question) else [1]
     weights = [1 / max(top, SMALL) for top in tops]
@@ -171,7 +173,9 @@ def _failure(question: Question, point: Batch, sizes: dict[str, int]) -> Outcome
         if side.op != "lambda"
     )
     lines = [f"{name} = {sizes[name]}" for name in _dimensions(question)]
-    shown = [x for x in question.variables if x not in question.helpers]
+    original = question.spread.original if question.spread else question
+    own = (*original.statement.variables, *question.witnesses)
+    shown = [x for x in question.variables if x in own]
     lines += [f"{_name(x, question)} = {_text(point[x][0])}" for x in shown]
     if question.realisation:
         part = make("and", *question.statement.conclusions)
@@ -185,8 +189,37 @@ def _failure(question: Question, point: Batch, sizes: dict[str, int]) -> Outcome
         for x, value in question.realisation.values(values, sizes).items():
             is_short = max(sizes.values(), default=1) <= SMALL
             lines.append(f"{x.data[0]} = {Printer().function_text(value) if is_short else '...'}")
+    if question.spread:
+        part = original.goal
+        lines += _outcome_lines(question, question.spread, point, sizes)
     text = plain_text(question.quantified or part, question.statement.names)
     return Outcome("failed", f"{text} is false{'' if is_false else ' or undefined'}", tuple(lines))
+
+
+def _outcome_lines(
+    question: Question, spread: Spread, point: Batch, sizes: dict[str, int]
+) -> Iterator[str]:
+    form, unknowns = spread.tree.form, question.statement.variables
+    unused = (x for x in unknowns if x not in point and x.data[1] == "real")
+    estimates = Estimates(
+        {**point, **{x: np.zeros((1, *shape_of(x, sizes))) for x in unused}}, sizes
+    )
+    randoms = [x for x in spread.original.variables if x.is_random]
+    times = range(max(0, form.start - 1), form.end + 1)
+
+    def text(term: Term) -> str:
+        plain = question.realisation.plain(term) if question.realisation else term
+        return _text(estimates.value(plain)[0])
+
+    for outcome in form.outcomes:
+        values = []
+        for x in randoms:
+            if x.data[1] == "random":
+                values.append(f"{x.data[0]} = {text(spread.at(x, outcome))}")
+            else:
+                terms = (spread.at(make("apply", x, number(time)), outcome) for time in times)
+                values.append(f"{x.data[0]}(0, 1, ...) = {', '.join(map(text, terms))}, ...")
+        yield f"with probability {text(spread.tree.probability(outcome))}: {'; '.join(values)}"
 
 
 def _name(x: Term, question: Question) -> str:

@@ -7,8 +7,9 @@ draw is first split into its two values.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import permutations
 
 from ...kernel.errors import Rejected
 from ...kernel.language.binding import apply, between, forall, fresh, integer_range, shifted
@@ -23,17 +24,18 @@ from ...kernel.language.terms import (
     negation,
     number,
     subterms,
+    zeros,
 )
 from ...kernel.rules.means import moved_inward
 from ...sampling.outcomes import speaks_of_chance
-from ...sampling.rewriting import split_index
+from ...sampling.rewriting import replaced, split_index
 from ...sampling.trees import Form
 from ..congruence import by_rewriting
 from ..proof import Effort, Proof
 from ..work import MILLION, within
 from . import members
 
-_WORK = 4 * MILLION
+_WORK = 8 * MILLION
 _MEANS = ("E", "given")
 
 
@@ -46,7 +48,12 @@ class AllTimes:
         self._form, self._laws, self._otherwise = form, laws, otherwise
 
     def show(self, proof: Proof, goal: Term) -> bool:
-        return bool(within(_WORK, lambda: self._shown(proof, goal)))
+        def run() -> bool:
+            for first, second in _possible_twins(goal):  # once, for all the hypotheses
+                members.agreement(proof, first, second)
+            return self._shown(proof, goal)
+
+        return bool(within(_WORK, run))
 
     def _shown(self, proof: Proof, goal: Term) -> bool:
         if proof.holds(goal):
@@ -66,12 +73,13 @@ class AllTimes:
             return True
         if not (members.are_in_range(proof, goal) and proof.define(goal)):
             return False
-        changes = members.unfolded(proof, goal) if _is_update(goal) else {}
+        changes = members.unfolded(proof, goal)
         changes = (
             changes
             or self._branches(proof, goal)
             or _twins(proof, goal)
             or self._means(proof, goal)
+            or _cancelled(proof, goal)
         )
         if changes:
             return by_rewriting(proof, goal, changes, self._shown)
@@ -82,7 +90,7 @@ class AllTimes:
         if rule.args[0].args[0].data[1] != "integer":
             return self._otherwise(proof, rule)
         body = apply(rule.args[0], k).args[1]
-        times = _changes(body, k)
+        times = _changes(body)
         if not times or _is_update(body) or body.op in ("independent_of", "known", "forall"):
             return proof.generalise(rule, self._shown)
         first, late = number(min(times) - 1), number(max(times))
@@ -196,8 +204,8 @@ def _asks_the_draw(condition: Term) -> bool:
     return condition.op == "=" and condition.args[0].op == "apply" and condition.args[1] is ONE
 
 
-def _changes(body: Term, k: Term) -> list[int]:
-    """The values of k from which some sequence that the body reads has another formula."""
+def _changes(body: Term) -> list[int]:
+    """The times from which some sequence that the body reads has another formula."""
     conditions = (part.args[0] for part in all_parts(body) if part.op == "if")
     tests = [(*split_index(c.args[0]), c.args[1]) for c in conditions if c.op == ">="]
     # A value of the tree is known only from its own time on, even where it is read ahead.
@@ -209,7 +217,7 @@ def _changes(body: Term, k: Term) -> list[int]:
     return [
         int(time.data) - shift
         for base, offset, time in tests
-        if base is k and time.op == "num"
+        if base.op == "var" and time.op == "num"
         for shift in ({offset, min(offset, 0)} if has_past else {offset})
     ]
 
@@ -242,6 +250,23 @@ def _law(proof: Proof, mean: Term, event: Term) -> dict[Term, Term]:
         return {mean: plain} if is_shown else {}
     law = proof.specialise(_facts_of_the_draw(proof, "=")[0], event.args[0].args[1])
     return {mean: law.args[1]} if law and law.args[0] is mean else {}
+
+
+def _cancelled(proof: Proof, goal: Term) -> dict[Term, Term]:
+    """A sum whose iterates cancel, as they do in a stochastic gradient less the gradient."""
+    for total in (t for t in _reachable(goal) if t.op == "add"):
+        moving = (t for t in _reachable(total) if t.op in ("grad", "call", "recurrence", "coupled"))
+        rest = replaced(total, {t: zeros(t.shape) for t in moving})
+        if rest is not total and proof.holds(make("=", total, rest)):
+            return {total: rest}
+    return {}
+
+
+def _possible_twins(goal: Term) -> Iterator[tuple[Term, Term]]:
+    found = {t.args[:-1]: t for t in all_parts(goal) if t.op == "recurrence"}
+    for first, second in permutations(found.values(), 2):
+        if first.args[1:-1] == second.args[1:-1] and second.args[0] in all_parts(first.args[0]):
+            yield first, second
 
 
 def _twins(proof: Proof, goal: Term) -> dict[Term, Term]:

@@ -286,9 +286,11 @@ class Hunt:
     def _check(self, trial: Trial, point: Batch) -> Miss | None:
         realisation = trial.question.realisation
         has_tables = any(x.data[1] == "sequence" for x in point)
-        has_sequences = has_tables or (realisation and realisation.sequences)
+        has_sequences = (
+            has_tables or trial.question.spread or (realisation and realisation.sequences)
+        )
         if has_sequences and trial.question.goal is not FALSE:
-            # Evidence about a sequence is dear, so the simplest point nearby goes first.
+            # Evidence about a sequence or a tree is dear, so the simplest point nearby goes first.
             if any(self._put_to_kernel(trial, near) is None for near in shrunk(trial, point)[:1]):
                 return None
         return self._put_to_kernel(trial, point)

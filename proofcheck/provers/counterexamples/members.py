@@ -215,13 +215,13 @@ def twins_of(proof: Proof, left: Term, right: Term) -> dict[Term, Term]:
     sides = ([t for t in parts_of(side) if t.op == "recurrence"] for side in (left, right))
     for first, second in product(*sides):
         if first is not second and first.args[1:] == second.args[1:]:
-            general = _agreement(proof, first, second)
+            general = agreement(proof, first, second)
             if general and proof.specialise(general, first.args[-1]):
                 found[first] = second
     return found
 
 
-def _agreement(proof: Proof, first: Term, second: Term) -> Term | None:
+def agreement(proof: Proof, first: Term, second: Term) -> Term | None:
     k, start = fresh("integer"), first.args[1]
     sides = (make("recurrence", *term.args[:-1], k) for term in (first, second))
     general = forall(k, make(">=", k, start), make("=", *sides))
