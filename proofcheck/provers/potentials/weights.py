@@ -97,11 +97,20 @@ def simple_weights(program: Program, groups: Sequence[Sequence[int]]) -> list[Fr
         fix(dict.fromkeys(group, Fraction(0)))
     for index in (index for group in groups for index in group):
         if index not in fixed and not any(fix({index: near}) for near in _near(weights[index])):
-            return None
+            # A tight rate leaves the solver no room, so the exact proof is left to judge.
+            if not (forced := _forced(weights[index])):
+                return None
+            fixed[index] = forced[0]
     return [fixed[index] for index in range(program.count)]
 
 
+def _roundings(value: float) -> list[Fraction]:
+    return [Fraction(round(value * below), below) for below in _DENOMINATORS]
+
+
+def _forced(value: float) -> list[Fraction]:
+    return [rounding for rounding in _roundings(value)[:-2] if abs(rounding - value) < 2e-3]
+
+
 def _near(value: float) -> Iterator[Fraction]:
-    roundings = [Fraction(round(value * below), below) for below in _DENOMINATORS]
-    forced = [rounding for rounding in roundings[:-2] if abs(rounding - value) < 2e-3]
-    yield from dict.fromkeys([*forced[:1], Fraction(0), *roundings])
+    yield from dict.fromkeys([*_forced(value)[:1], Fraction(0), *_roundings(value)])
