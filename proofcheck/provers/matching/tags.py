@@ -20,6 +20,7 @@ TAGS = {
     "norm": "a fact about each such term, for inequalities between norms",
     "growth": "how a function's values compare, for exponentials and logarithms",
     "tangent": "a line that bounds a function, for exponentials and logarithms",
+    "moment": "an inequality between such a mean and others, for orders between means",
     "step": "an equation that takes an indexed term one index back, for induction",
     "class": "what holds of a function, map or set of a class, at each point that a goal names",
     "interpolation": "as `class`; the first that applies implies the others about two points",

@@ -1,0 +1,146 @@
+"""Orders as bounds on the chance of an event, and orders between indicators."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...kernel.language.binding import apply, fresh
+from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, make
+from ...kernel.randomness import is_known
+from ...kernel.rules.means import moved_inward
+from ...sampling.rewriting import replaced, tidied
+from ..congruence import by_rewriting
+from ..identities.methods import algebra_of
+from ..matching import is_quick
+from ..polynomials.positivstellensatz import is_scalar_order, prove_positive
+from ..proof import Effort, Proof
+
+MEANS = ("E", "given")
+
+
+class Chance(NamedTuple):
+    """The chance of an event, or of its complement, stands in `relation` to `bound`."""
+
+    probability: Term
+    is_complement: bool
+    bound: Term
+    relation: str = "<="
+
+    @property
+    def indicator(self) -> Term:
+        return self.probability.args[0]
+
+    @property
+    def count(self) -> Term:
+        """1 in the outcomes whose chance is bounded, and 0 in the others."""
+        return ONE - self.indicator if self.is_complement else self.indicator
+
+    def mean(self, term: Term) -> Term:
+        """Given what the probability is given."""
+        return make(self.probability.op, term, *self.probability.args[1:])
+
+    def is_fixed(self, proof: Proof, term: Term) -> bool:
+        """Whether it comes out of such a mean."""
+        time = self.probability.args[1:]
+        return is_known(proof.scope.sure, term, *time) if time else not term.is_random
+
+
+def outer_means(*terms: Term) -> list[Term]:
+    """Those under no binder and in no other mean."""
+    found: dict[Term, None] = {}
+    seen, waiting = set(terms), list(terms)
+    for term in waiting:
+        if term.op in MEANS:
+            found[term] = None
+        elif term.op != "lambda":
+            waiting += [arg for arg in term.args if arg not in seen]
+            seen.update(term.args)
+    return list(found)
+
+
+def is_indicator(term: Term) -> bool:
+    if term.op == "prod":
+        return is_indicator(apply(term.args[0], fresh("integer")))
+    return term.op == "if" and term.args[1:] == (ONE, ZERO)
+
+
+def collected(proof: Proof, term: Term) -> Term:
+    ring = algebra_of(proof).ring
+    return ring.ratio_term(ring.ratio(term))
+
+
+def chances(proof: Proof, order: Term) -> Iterator[Chance]:
+    """The order, solved for each probability in which it is linear."""
+    if not is_scalar_order(order):
+        return
+    low, high = order.args if "<" in order.op else order.args[::-1]
+    relation, whole = order.op.replace(">", "<"), gap(order)
+    for probability in (mean for mean in outer_means(order) if is_indicator(mean.args[0])):
+        if probability is low:
+            yield Chance(probability, False, high, relation)
+            continue
+        never, always = (replaced(whole, {probability: value}) for value in (ZERO, ONE))
+        slope = always - never
+        if proof.scope.is_defined(slope) and proof.scope.normal.vanishes(
+            whole - never - slope * probability
+        ):
+            if is_quick(proof, make(">", slope, ZERO)):
+                yield Chance(probability, True, collected(proof, always / slope), relation)
+            elif is_quick(proof, make("<", slope, ZERO)):
+                yield Chance(probability, False, collected(proof, -never / slope), relation)
+
+
+def in_each_outcome(proof: Proof, surplus: Term, indicators: Sequence[Term]) -> bool:
+    """`surplus >= 0`, by cases on the events of the indicators."""
+    goal = make(">=", surplus, ZERO)
+
+    def solve(case: Proof) -> bool:
+        values = {x: value for x in indicators if (value := case.scope.branch_taken(x))}
+        undecided = [x.args[0] for x in indicators if x not in values]
+        if undecided and not case.holds(replaced(goal, values)):
+            part = next(part for part in conjuncts(undecided[0]) if not case.holds(part))
+            return case.cases(part, goal, solve)
+        for term, value in values.items():
+            case.step("unfold", make("=", term, value), term=term)
+        return case.holds(goal) or by_rewriting(case, goal, values, _holds_in_case)
+
+    return proof.define(goal) and solve(proof)
+
+
+def _holds_in_case(case: Proof, order: Term) -> bool:
+    if case.holds(order):
+        return True
+    if case.scope.normal.value(gap(order)) is not None:
+        return case.establish(FALSE, Effort.NORMAL)
+    tidy = make(">=", tidied(gap(order)), ZERO)
+    return case.establish(tidy, Effort.NORMAL)
+
+
+def note_nonnegative(proof: Proof, mean: Term) -> bool:
+    """The sign of a mean whose argument is not negative, with the mean moved inward."""
+    sign, time = make(">=", mean, ZERO), mean.args[1] if mean.op == "given" else ZERO
+    if not proof.textbook("mean_monotone", sign, X=mean.args[0], k=time):
+        return False
+    moved = note_moved(proof, mean, is_premise=False)
+    sign = make(">=", moved, ZERO)
+    if is_shown := proof.holds(sign) or proof.algebra(sign, mean + (moved - mean)):
+        proof.note(sign)
+    return is_shown
+
+
+def note_moved(proof: Proof, mean: Term, is_premise: bool = True) -> Term:
+    """What linearity makes of a mean, with the step that says so."""
+    moved = moved_inward(proof.scope.sure, mean)
+    equation = make("=", mean, moved)
+    if moved is mean or not (proof.holds(equation) or proof.step("linearity", equation, term=mean)):
+        return mean
+    if is_premise:
+        proof.note(equation)
+    return moved
+
+
+def follows(proof: Proof, goal: Term) -> bool:
+    """As a polynomial inequality, from the premises."""
+    efforts = (Effort.QUICK, Effort.NORMAL)
+    return proof.holds(goal) or any(prove_positive(proof, goal, effort) for effort in efforts)

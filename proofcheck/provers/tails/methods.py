@@ -1,0 +1,34 @@
+"""The methods for probabilities and moments."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from ...kernel.language.terms import Term
+from ..dispatch import Head, Stage
+from ..polynomials.plausible import is_plausible
+from ..proof import Effort, Method, Proof
+from ..work import within, work_left
+from .events import chances
+from .levels import by_level
+from .moments import prove_by_moments, prove_by_second_moment
+from .unions import by_indices, by_known_events, by_parts
+from .variances import by_cantelli, by_paley_zygmund
+
+_WAYS = (by_known_events, by_indices, by_level, by_paley_zygmund, by_parts, by_cantelli)
+_SHARE = 0.7
+
+
+def prove_chance(proof: Proof, goal: Term) -> bool:
+    found = list(chances(proof, goal))
+    if not found or not is_plausible(proof, goal):
+        return False
+    tries = (partial(way, proof, chance, goal) for way in _WAYS for chance in found)
+    return any(within(_SHARE * work_left(), partial(proof.attempt, work)) for work in tries)
+
+
+METHODS = (
+    Method(prove_chance, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_by_moments, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_by_second_moment, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
+)

@@ -1,0 +1,151 @@
+"""The inequalities of Jensen, Hölder and Minkowski, between the means that a goal has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel.language.terms import COMPARISONS, ONE, ZERO, Term, make, number
+from ...kernel.rules.means import moved_inward
+from ..matching import Instance, is_quick, matches
+from ..polynomials.plausible import is_plausible
+from ..proof import Effort, Proof
+from ..work import within, work_left
+from .events import (
+    follows,
+    in_each_outcome,
+    is_indicator,
+    note_moved,
+    note_nonnegative,
+    outer_means,
+)
+
+_MOST_MEANS = 8
+_WORK_OF_HYPOTHESES = 300_000
+_TWO = number(2)
+
+
+def prove_by_moments(proof: Proof, goal: Term) -> bool:
+    """A lemma is noted only if it brings in no other mean."""
+    if not (own := outer_means(goal)) or not is_plausible(proof, goal):
+        return False
+    orders = (p for p in proof.premises() if p.op in COMPARISONS)
+    means = list(dict.fromkeys([*own, *outer_means(*orders)]))[:_MOST_MEANS]
+    means += [half for mean in means for half in _halved(mean)]
+    keys = {_key(proof, part) for mean in means for part in [mean, *_pieces(proof, mean)]}
+
+    def is_about_these(formula: Term) -> bool:
+        return all(
+            _key(proof, mean) in keys or keys.issuperset(_key(proof, p) for p in _pieces(proof, mean))
+            for mean in outer_means(formula)
+        )
+
+    has_news = any([_note_range(proof, mean) for mean in own if is_indicator(mean.args[0])])
+    for lemma in _lemmas(proof, means):
+        wanted = [c for c in lemma.conclusions if is_about_these(c) and not proof.holds(c)]
+        if wanted and within(_WORK_OF_HYPOTHESES, partial(_note, proof, lemma, wanted)):
+            has_news = True
+            if proof.holds(goal):
+                return True
+    if not has_news:
+        return False
+    for mean in means:
+        if mean.is_scalar and is_quick(proof, make(">=", mean.args[0], ZERO)):
+            note_nonnegative(proof, mean)
+    # A goal that is open cannot be asked for again, but the same one read from the right can.
+    mirrored = make(goal.op.translate(str.maketrans("<>", "><")), *goal.args[::-1])
+    return follows(proof, goal) or bool(within(work_left() / 2, partial(proof.establish, mirrored)))
+
+
+def _key(proof: Proof, mean: Term) -> object:
+    return proof.scope.normal.call_key(mean)
+
+
+def _pieces(proof: Proof, mean: Term) -> list[Term]:
+    return outer_means(moved_inward(proof.scope.sure, mean))
+
+
+def _of(mean: Term, term: Term) -> Term:
+    return make(mean.op, term, *mean.args[1:])
+
+
+def _square_of_mean(proof: Proof, mean: Term) -> Instance:
+    if mean.op == "E":
+        return Instance(proof, "mean_square", X=mean.args[0])
+    return Instance(proof, "conditional_mean_square", X=mean.args[0], k=mean.args[1])
+
+
+def _halved(mean: Term) -> Iterator[Term]:
+    """For an even power, the means of the powers of which it is a repeated square."""
+    power = mean.args[0]
+    if power.op == "pow" and power.is_scalar and power.args[1].op == "num":
+        exponent = power.args[1].data
+        while exponent > 2 and exponent % 2 == 0:
+            exponent //= 2
+            yield _of(mean, power.args[0] ** number(exponent))
+
+
+def _lemmas(proof: Proof, means: list[Term]) -> Iterator[Instance]:
+    for mean in means:
+        yield from (_square_of_mean(proof, half) for half in _halved(mean))
+        for lemma in matches(proof, "moment", mean, means):
+            if all(map(partial(is_plausible, proof), lemma.hypotheses)):
+                yield lemma
+
+
+def _note(proof: Proof, lemma: Instance, conclusions: list[Term]) -> bool:
+    if not all(proof.establish(h, Effort.NORMAL) for h in lemma.hypotheses):
+        return False
+    shown = [conclusion for conclusion in conclusions if lemma.show(conclusion)]
+    for conclusion in shown:
+        proof.note(conclusion)
+        for mean in outer_means(conclusion):
+            note_moved(proof, mean)
+    return bool(shown)
+
+
+def _note_range(proof: Proof, probability: Term) -> bool:
+    """That a probability is at most 1, unless that is known."""
+    event = probability.args[0]
+    if proof.holds(make("<=", probability, ONE)):
+        return False
+    if event.op == "prod":
+        function, low, high = event.args
+        is_below = Instance(proof, "product_above_shortfalls", a=function, m=low, n=high).show()
+    else:
+        is_below = in_each_outcome(proof, ONE - event, [event])
+    return is_below and note_nonnegative(proof, _of(probability, ONE - event))
+
+
+def prove_by_second_moment(proof: Proof, goal: Term) -> bool:
+    """A bound on the mean of a length, or a root as the bound, from the mean of the square."""
+    mean, bound = goal.args if "<" in goal.op else goal.args[::-1]
+    if outer_means(mean) != [mean] or is_indicator(mean.args[0]):
+        return False
+    size = mean.args[0]
+    if size.op not in ("abs", "norm", "sqrt") and bound.op != "sqrt":
+        return False
+    relation = goal.op.replace(">", "<")
+    moment, square = _of(mean, size**_TWO), bound.args[0] if bound.op == "sqrt" else bound**_TWO
+    plain = _of(mean, _squared(size))
+    subgoal = make(relation, plain, square)
+    if not (
+        is_quick(proof, make(">=", bound, ZERO))
+        and is_plausible(proof, subgoal)
+        and within(work_left() / 2, partial(proof.establish, subgoal))
+    ):
+        return False
+    proof.note(subgoal)
+    if plain is not moment:
+        equation = make("=", moment, plain)
+        if proof.establish(make("=", moment.args[0], plain.args[0])):
+            if proof.step("congruence", equation):
+                proof.note(equation)
+    squares = "at_most_by_squares" if relation == "<=" else "less_by_squares"
+    return _square_of_mean(proof, mean).note() and proof.textbook(squares, x=mean, y=bound)
+
+
+def _squared(size: Term) -> Term:
+    if size.op == "sqrt":
+        return size.args[0]
+    return (size.args[0] if size.op == "abs" else size) ** _TWO

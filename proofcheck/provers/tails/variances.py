@@ -1,0 +1,83 @@
+"""Bounds on one tail from two moments, which no single level gives."""
+
+from __future__ import annotations
+
+from ...kernel.language.terms import ONE, Term, indicator, make, number
+from ..dispatch import ORDERS
+from ..matching import Instance
+from ..polynomials.plausible import is_plausible
+from ..proof import Proof
+from .events import Chance, follows, in_each_outcome, note_moved, note_nonnegative, outer_means
+
+_TWO = number(2)
+
+
+def by_cantelli(proof: Proof, chance: Chance, goal: Term) -> bool:
+    tail = _tail(chance)
+    if tail is None:
+        return False
+    variable, level, is_upper = tail
+    x, a = (variable, level) if is_upper else (-variable, -level)
+    centre = chance.mean(x)
+    variance = chance.mean((x - centre) ** _TWO)
+    # The variance about each centre that is mentioned, so that the lemma's meets the author's.
+    mentioned = (mean.args[0] for mean in outer_means(goal, *proof.premises()))
+    bases = [t.args[0] for t in mentioned if t.op == "pow" and t.args[1] is _TWO and t.is_scalar]
+    note_moved(proof, centre)
+    for base in dict.fromkeys([x - centre, x, *bases]):
+        _note_expanded(proof, chance, base)
+    reached = indicator(make(">=", x, a))
+    lemma = Instance(proof, "cantelli", X=x, a=a, v=variance)
+    return _by_lemma(proof, chance, lemma, reached, reached) and follows(proof, goal)
+
+
+def _note_expanded(proof: Proof, chance: Chance, base: Term) -> None:
+    """The mean of a square, multiplied out."""
+    terms = _summands(base)
+    products = (u * v for u in terms for v in terms)
+    ordered = (p.args[1] * p.args[0] if not p.args[1].is_random else p for p in products)
+    note_moved(proof, chance.mean(make("add", *ordered)))
+
+
+def _summands(term: Term) -> list[Term]:
+    if term.op == "add":
+        return [part for arg in term.args for part in _summands(arg)]
+    if term.op == "neg" and term.args[0].op == "add":
+        return [-part for part in _summands(term.args[0])]
+    return [term]
+
+
+def by_paley_zygmund(proof: Proof, chance: Chance, goal: Term) -> bool:
+    tail = _tail(chance)
+    if tail is None or tail[2]:
+        return False
+    variable, level, _ = tail
+    exceeded = indicator(make(">", variable, level))
+    lemma = Instance(proof, "paley_zygmund", X=variable, a=level)
+    if proof.holds(make(">=", variable, number(0))):
+        note_nonnegative(proof, chance.mean(variable))
+    note_nonnegative(proof, chance.mean(variable**_TWO))
+    note_nonnegative(proof, chance.mean(exceeded))
+    return _by_lemma(proof, chance, lemma, exceeded, ONE - exceeded) and follows(proof, goal)
+
+
+def _tail(chance: Chance) -> tuple[Term, Term, bool] | None:
+    """The variable, its level, and whether the chance is that of lying above it."""
+    event = chance.indicator.args[0]
+    if chance.probability.op != "E" or event.op not in ORDERS:
+        return None
+    variable, level = event.args
+    if level.is_random or not variable.is_scalar:
+        return None
+    return variable, level, (">" in event.op) != chance.is_complement
+
+
+def _by_lemma(proof: Proof, chance: Chance, lemma: Instance, own: Term, count: Term) -> bool:
+    """Notes a lemma about the indicator `own`, and that `count` is at least the chance's."""
+    surplus = count - chance.count
+    return (
+        all(is_plausible(proof, hypothesis) for hypothesis in lemma.hypotheses)
+        and lemma.note()
+        and in_each_outcome(proof, surplus, [chance.indicator, own])
+        and note_nonnegative(proof, chance.mean(surplus))
+    )
