@@ -17,6 +17,7 @@ from .norms import methods as norms
 from .polynomials import methods as polynomials
 from .potentials import methods as potentials
 from .sums import methods as sums
+from .tails import methods as tails
 from .transcendental import methods as transcendental
 
 _THEORIES = (
@@ -28,6 +29,7 @@ _THEORIES = (
     potentials.METHODS,
     martingales.METHODS,
     expectation.METHODS,
+    tails.METHODS,
     classes.METHODS,
     sums.METHODS,
     induction.METHODS,

@@ -8,15 +8,13 @@ from typing import NamedTuple
 from ...kernel.language.binding import apply, fresh
 from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, make
 from ...kernel.randomness import is_known
-from ...kernel.rules.means import moved_inward
 from ...sampling.rewriting import replaced, tidied
 from ..congruence import by_rewriting
+from ..expectation.laws import lifted, means_in, moved, time_of
 from ..identities.methods import algebra_of
 from ..matching import is_quick
 from ..polynomials.positivstellensatz import is_scalar_order, prove_positive
 from ..proof import Effort, Proof
-
-MEANS = ("E", "given")
 
 
 class Chance(NamedTuple):
@@ -46,19 +44,6 @@ class Chance(NamedTuple):
         return is_known(proof.scope.sure, term, *time) if time else not term.is_random
 
 
-def outer_means(*terms: Term) -> list[Term]:
-    """Those under no binder and in no other mean."""
-    found: dict[Term, None] = {}
-    seen, waiting = set(terms), list(terms)
-    for term in waiting:
-        if term.op in MEANS:
-            found[term] = None
-        elif term.op != "lambda":
-            waiting += [arg for arg in term.args if arg not in seen]
-            seen.update(term.args)
-    return list(found)
-
-
 def is_indicator(term: Term) -> bool:
     if term.op == "prod":
         return is_indicator(apply(term.args[0], fresh("integer")))
@@ -76,7 +61,7 @@ def chances(proof: Proof, order: Term) -> Iterator[Chance]:
         return
     low, high = order.args if "<" in order.op else order.args[::-1]
     relation, whole = order.op.replace(">", "<"), gap(order)
-    for probability in (mean for mean in outer_means(order) if is_indicator(mean.args[0])):
+    for probability in (mean for mean in means_in(order) if is_indicator(mean.args[0])):
         if probability is low:
             yield Chance(probability, False, high, relation)
             continue
@@ -91,7 +76,7 @@ def chances(proof: Proof, order: Term) -> Iterator[Chance]:
                 yield Chance(probability, False, collected(proof, -never / slope), relation)
 
 
-def in_each_outcome(proof: Proof, surplus: Term, indicators: Sequence[Term]) -> bool:
+def by_events(proof: Proof, surplus: Term, indicators: Sequence[Term]) -> bool:
     """`surplus >= 0`, by cases on the events of the indicators."""
     goal = make(">=", surplus, ZERO)
 
@@ -119,25 +104,21 @@ def _holds_in_case(case: Proof, order: Term) -> bool:
 
 def note_nonnegative(proof: Proof, mean: Term) -> bool:
     """The sign of a mean whose argument is not negative, with the mean moved inward."""
-    sign, time = make(">=", mean, ZERO), mean.args[1] if mean.op == "given" else ZERO
-    if not proof.textbook("mean_monotone", sign, X=mean.args[0], k=time):
+    inward = moved(proof, mean) if lifted(proof, mean.args[0], ">=", time_of(mean)) else None
+    if inward is None:
         return False
-    moved = note_moved(proof, mean, is_premise=False)
-    sign = make(">=", moved, ZERO)
-    if is_shown := proof.holds(sign) or proof.algebra(sign, mean + (moved - mean)):
+    sign = make(">=", inward, ZERO)
+    if is_shown := proof.holds(sign) or proof.algebra(sign, mean + (inward - mean)):
         proof.note(sign)
     return is_shown
 
 
-def note_moved(proof: Proof, mean: Term, is_premise: bool = True) -> Term:
-    """What linearity makes of a mean, with the step that says so."""
-    moved = moved_inward(proof.scope.sure, mean)
-    equation = make("=", mean, moved)
-    if moved is mean or not (proof.holds(equation) or proof.step("linearity", equation, term=mean)):
-        return mean
-    if is_premise:
-        proof.note(equation)
-    return moved
+def note_moved(proof: Proof, mean: Term) -> Term:
+    """What linearity makes of a mean. Their equation becomes a premise."""
+    inward = moved(proof, mean) or mean
+    if inward is not mean:
+        proof.note(make("=", mean, inward))
+    return inward
 
 
 def follows(proof: Proof, goal: Term) -> bool:

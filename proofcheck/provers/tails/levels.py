@@ -22,12 +22,13 @@ from ...kernel.language.terms import (
 )
 from ...sampling.rewriting import replaced, tidied
 from ..dispatch import ORDERS
+from ..expectation.laws import means_in
 from ..matching import Instance, is_quick
 from ..polynomials.plausible import is_plausible
 from ..polynomials.positivstellensatz import is_scalar_order
 from ..proof import Effort, Proof
 from ..work import within, work_left
-from .events import Chance, collected, follows, in_each_outcome, note_moved, note_nonnegative, outer_means
+from .events import Chance, by_events, collected, follows, note_moved, note_nonnegative
 
 _TWO = number(2)
 
@@ -93,7 +94,7 @@ def _reaches(proof: Proof, chance: Chance, edges: list[Reach]) -> Iterator[Reach
     if not edges:
         return
     orders = [p for p in proof.premises() if p.op in COMPARISONS and p.args[0].is_scalar]
-    terms = [mean.args[0] for mean in outer_means(chance.bound, *orders)]
+    terms = [mean.args[0] for mean in means_in(chance.bound, *orders)]
     terms += [edge.variable for edge in edges]
     terms += [gap(order) for order in orders if order.is_random and order.op in ORDERS]
     inner = edges[-1].variable
@@ -129,7 +130,7 @@ def _by_markov(proof: Proof, chance: Chance, reach: Reach, effort: Effort) -> bo
         return _beyond_level(proof, chance, reach)
     surplus, result = _surplus(chance, reach), make(bound.op, chance.probability, chance.bound)
     if not (
-        in_each_outcome(proof, surplus, [chance.indicator])
+        by_events(proof, surplus, [chance.indicator])
         and note_nonnegative(proof, chance.mean(surplus))
     ):
         return False
@@ -170,7 +171,7 @@ def _beyond_level(proof: Proof, chance: Chance, reach: Reach) -> bool:
     surplus = beyond - chance.indicator
     return (
         is_plausible(proof, make(">=", surplus, ZERO))
-        and in_each_outcome(proof, surplus, [chance.indicator, beyond])
+        and by_events(proof, surplus, [chance.indicator, beyond])
         and note_nonnegative(proof, chance.mean(surplus))
         and lemma.note()
     )
@@ -185,7 +186,7 @@ def _note_best_instance(proof: Proof, chance: Chance, edges: list[Reach], premis
     if not (t.is_scalar and is_scalar_order(body)):
         return
     mean, ceiling = body.args if "<" in body.op else body.args[::-1]
-    level = _at_edge(proof, chance, edges, mean.args[0]) if outer_means(mean) == [mean] else None
+    level = _at_edge(proof, chance, edges, mean.args[0]) if means_in(mean) == [mean] else None
     if level is None:
         return
     exponent = _exponent(ceiling) - _exponent(level)

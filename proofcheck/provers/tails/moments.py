@@ -7,17 +7,17 @@ from functools import partial
 
 from ...kernel.language.terms import COMPARISONS, ONE, ZERO, Term, make, number
 from ...kernel.rules.means import moved_inward
+from ..expectation.laws import means_in
 from ..matching import Instance, is_quick, matches
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Proof
 from ..work import within, work_left
 from .events import (
+    by_events,
     follows,
-    in_each_outcome,
     is_indicator,
     note_moved,
     note_nonnegative,
-    outer_means,
 )
 
 _MOST_MEANS = 8
@@ -27,17 +27,18 @@ _TWO = number(2)
 
 def prove_by_moments(proof: Proof, goal: Term) -> bool:
     """A lemma is noted only if it brings in no other mean."""
-    if not (own := outer_means(goal)) or not is_plausible(proof, goal):
+    if not (own := means_in(goal)) or not is_plausible(proof, goal):
         return False
     orders = (p for p in proof.premises() if p.op in COMPARISONS)
-    means = list(dict.fromkeys([*own, *outer_means(*orders)]))[:_MOST_MEANS]
+    means = list(dict.fromkeys([*own, *means_in(*orders)]))[:_MOST_MEANS]
     means += [half for mean in means for half in _halved(mean)]
     keys = {_key(proof, part) for mean in means for part in [mean, *_pieces(proof, mean)]}
 
     def is_about_these(formula: Term) -> bool:
         return all(
-            _key(proof, mean) in keys or keys.issuperset(_key(proof, p) for p in _pieces(proof, mean))
-            for mean in outer_means(formula)
+            _key(proof, mean) in keys
+            or keys.issuperset(_key(proof, p) for p in _pieces(proof, mean))
+            for mean in means_in(formula)
         )
 
     has_news = any([_note_range(proof, mean) for mean in own if is_indicator(mean.args[0])])
@@ -62,7 +63,7 @@ def _key(proof: Proof, mean: Term) -> object:
 
 
 def _pieces(proof: Proof, mean: Term) -> list[Term]:
-    return outer_means(moved_inward(proof.scope.sure, mean))
+    return means_in(moved_inward(proof.scope.sure, mean))
 
 
 def _of(mean: Term, term: Term) -> Term:
@@ -99,7 +100,7 @@ def _note(proof: Proof, lemma: Instance, conclusions: list[Term]) -> bool:
     shown = [conclusion for conclusion in conclusions if lemma.show(conclusion)]
     for conclusion in shown:
         proof.note(conclusion)
-        for mean in outer_means(conclusion):
+        for mean in means_in(conclusion):
             note_moved(proof, mean)
     return bool(shown)
 
@@ -113,14 +114,14 @@ def _note_range(proof: Proof, probability: Term) -> bool:
         function, low, high = event.args
         is_below = Instance(proof, "product_above_shortfalls", a=function, m=low, n=high).show()
     else:
-        is_below = in_each_outcome(proof, ONE - event, [event])
+        is_below = by_events(proof, ONE - event, [event])
     return is_below and note_nonnegative(proof, _of(probability, ONE - event))
 
 
 def prove_by_second_moment(proof: Proof, goal: Term) -> bool:
     """A bound on the mean of a length, or a root as the bound, from the mean of the square."""
     mean, bound = goal.args if "<" in goal.op else goal.args[::-1]
-    if outer_means(mean) != [mean] or is_indicator(mean.args[0]):
+    if means_in(mean) != [mean] or is_indicator(mean.args[0]):
         return False
     size = mean.args[0]
     if size.op not in ("abs", "norm", "sqrt") and bound.op != "sqrt":

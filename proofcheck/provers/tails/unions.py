@@ -21,7 +21,7 @@ from ...sampling.rewriting import tidied
 from ..matching import Instance
 from ..polynomials.plausible import is_plausible
 from ..proof import Proof
-from .events import Chance, chances, collected, follows, in_each_outcome, note_nonnegative
+from .events import Chance, by_events, chances, collected, follows, note_nonnegative
 
 _MOST_EVENTS = 5
 _MIRRORED = str.maketrans("<>", "><")
@@ -55,7 +55,7 @@ def _note_covered(proof: Proof, chance: Chance, cover: Sequence[Chance]) -> bool
     surplus = make("add", *(other.count for other in cover), -chance.count)
     return (
         is_plausible(proof, make(">=", surplus, ZERO))
-        and in_each_outcome(proof, surplus, [c.indicator for c in (chance, *cover)])
+        and by_events(proof, surplus, [c.indicator for c in (chance, *cover)])
         and note_nonnegative(proof, chance.mean(surplus))
     )
 

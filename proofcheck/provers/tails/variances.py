@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from ...kernel.language.terms import ONE, Term, indicator, make, number
 from ..dispatch import ORDERS
+from ..expectation.laws import means_in
 from ..matching import Instance
 from ..polynomials.plausible import is_plausible
 from ..proof import Proof
-from .events import Chance, follows, in_each_outcome, note_moved, note_nonnegative, outer_means
+from .events import Chance, by_events, follows, note_moved, note_nonnegative
 
 _TWO = number(2)
 
@@ -21,7 +22,7 @@ def by_cantelli(proof: Proof, chance: Chance, goal: Term) -> bool:
     centre = chance.mean(x)
     variance = chance.mean((x - centre) ** _TWO)
     # The variance about each centre that is mentioned, so that the lemma's meets the author's.
-    mentioned = (mean.args[0] for mean in outer_means(goal, *proof.premises()))
+    mentioned = (mean.args[0] for mean in means_in(goal, *proof.premises()))
     bases = [t.args[0] for t in mentioned if t.op == "pow" and t.args[1] is _TWO and t.is_scalar]
     note_moved(proof, centre)
     for base in dict.fromkeys([x - centre, x, *bases]):
@@ -78,6 +79,6 @@ def _by_lemma(proof: Proof, chance: Chance, lemma: Instance, own: Term, count: T
     return (
         all(is_plausible(proof, hypothesis) for hypothesis in lemma.hypotheses)
         and lemma.note()
-        and in_each_outcome(proof, surplus, [chance.indicator, own])
+        and by_events(proof, surplus, [chance.indicator, own])
         and note_nonnegative(proof, chance.mean(surplus))
     )
