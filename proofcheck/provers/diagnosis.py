@@ -22,6 +22,7 @@ from ..kernel.language.terms import (
 from ..kernel.numerics.evaluate import Evaluator
 from ..printing import plain_text
 from .dispatch import ORDERS
+from .expectation.advice import advice
 from .identities.methods import algebra_of
 from .proof import Effort, Proof
 
@@ -36,6 +37,8 @@ def obstacles(proof: Proof, goal: Term) -> Iterator[str]:
         for way in list(sufficient(doubtful))[:1]:
             if missing := [condition for condition in way if not proof.holds(condition)]:
                 yield f"it would be with: assume {shown(proof, make('and', *missing))}"
+    elif notes := advice(proof, goal):
+        yield from notes
     elif goal.op in COMPARISONS:
         algebra, difference = algebra_of(proof), gap(goal)
         rest, _ = algebra.remainder(difference, Effort.QUICK)

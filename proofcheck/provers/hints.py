@@ -20,6 +20,7 @@ from ..printing import Printer, plain_text
 from ..results import FailedHint
 from .certify import certified
 from .diagnosis import doubtful_term, prove_contradiction
+from .expectation.advice import advice
 from .induction.methods import prove_jointly
 from .proof import Effort, Proof, Search, instantiated
 from .sizes import prove_for_all_sizes
@@ -219,6 +220,8 @@ class GuidedProof:
         if (term := doubtful_term(case.proof, self._relation(hint))) is not None:
             doubt = f"{plain_text(term, self._names)} was not shown to be defined"
             self._fail(case, hint, f"{unproved}; {doubt}")
+        elif notes := advice(case.proof, self._relation(hint)):
+            self._fail(case, hint, "; ".join([unproved, *notes]))
 
     # `use`
 

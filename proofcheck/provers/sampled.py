@@ -21,7 +21,9 @@ def sampled(proof: Proof, count: int) -> tuple[frozenset[Term], Floats | None]:
 
     facts, meanings = proof.scope.facts, proof.scope.names.meanings.values()
     assumptions = [fact for fact, origin in facts.items() if isinstance(origin, Term)]
+    assumptions = [fact for fact in assumptions if fact not in proof.hidden]
     variables = [term for term in meanings if isinstance(term, Term) and term.op == "var"]
+    variables = [x for x in variables if not x.is_random]
     known = make("and", *assumptions).free.union(variables)
     drawn = _drawn.setdefault(proof.search, {})
     if (key := (tuple(assumptions), known, count)) not in drawn:

@@ -1,6 +1,6 @@
 """Equations and orders between means, from an inequality in each outcome.
 
-1. `laws` writes the gap of the goal as one mean: a plain one, or one given the goal's earliest time.
+1. `laws` writes the gap of the goal as one mean: a plain one, or one given its earliest time.
 2. `expansion` writes out the last steps of its recurrences, and squared lengths.
 3. `hypotheses` reads the premises at those indices, each as a term whose mean has a sign. `bounds`
    adds what a class of functions says of a value at the next point.

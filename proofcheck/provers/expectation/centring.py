@@ -74,6 +74,30 @@ def tangent(
     return slope(term)
 
 
+def uncovered(future: Future, term: Term, average: Term, fact: Fact) -> Term | None:
+    """For a term that is linear in a conditional mean, with a weight that is known by then: what
+    to take off it to leave the mean's argument in its place. The fact is their difference."""
+    key = future.ring.normal.key
+
+    def has(part: Term) -> bool:
+        return any(leaf.op == "given" and key(leaf) == key(average) for leaf in leaves_of(part))
+
+    def slope(part: Term) -> Term | None:
+        inside = [arg for arg in operands(part) if has(arg)]
+        if not inside or part.op == "pow":
+            return -fact.term if part.op == "given" else None
+        if part.op == "add":
+            summands = [slope(arg) for arg in inside]
+            return make("add", *filter(None, summands)) if all(summands) else None
+        if len(inside) > 1 or part.op == "blocks" or any(map(future.has, part.args)):
+            return None
+        inner = slope(inside[0])
+        args = (inner if inner and arg is inside[0] else arg for arg in part.args)
+        return inner and make(part.op, *args, data=part.data)
+
+    return slope(term) if has(term) else None
+
+
 def placed(future: Future, term: Term, fact: Fact) -> Term | None:
     """For the mean of a product, such as z*z': the fact's term in the place of that product, in
     each monomial that has nothing else to come."""

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...kernel.language.shapes import fits
-from ...kernel.language.terms import ZERO, Term, make, subterms
+from ...kernel.language.terms import ZERO, Term, make
 from ..identities.rational_functions import Ratio
 from ..proof import Effort, Proof
 from ..work import spend
 from . import independence
 from .bounds import bounds
-from .centring import Centre, centre_of, placed, tangent
+from .centring import Centre, centre_of, placed, tangent, uncovered
 from .expansion import Expansion, leaves_of, rewritten
 from .hypotheses import Fact, deviation, facts_of, instances, sure_fact, take_updates
-from .laws import MEANS, Time, United, is_same_time, time_of
+from .laws import Time, United, is_same_time, means_in, time_of
 from .monomials import Future, Monomial
 from .outcomes import in_each_outcome
 from .times import compare_indices, is_no_later, stages
@@ -25,7 +25,7 @@ _ROUNDS_OF_UPDATES = 3
 
 
 class Credit(NamedTuple):
-    """A known multiple of a fact's term, as it stands and expanded. Its mean has the fact's sign."""
+    """A known multiple of a fact's term, as it stands and expanded."""
 
     fact: Fact
     term: Term
@@ -49,7 +49,8 @@ class Elimination:
             lemmas = instances(proof, self._named)
             if not take_updates(proof, expansion, lemmas):
                 break
-        self.facts = [f for f in facts_of(proof, expansion, lemmas) if self._may_use(f)]
+        self.stated = [f for f in facts_of(proof, expansion, lemmas) if self._may_use(f)]
+        self.facts = list(self.stated)
         self._has_independence = independence.is_assumed(proof)
         inner = [leaf for leaf in dict.fromkeys(leaves_of(self.body.last)) if leaf.op == "given"]
         times = [t for t in (*(f.time for f in self.facts), *map(time_of, inner)) if t]
@@ -77,15 +78,29 @@ class Elimination:
         return not is_idle and (fact.op == "=" or not self._is_equation)
 
     def future(self, time: Time) -> Future:
-        return self._futures.setdefault(time, Future(self._proof, time))
+        if time not in self._futures:
+            self._futures[time] = Future(self._proof, time)
+        return self._futures[time]
 
     def remainders(self) -> Iterator[Remainder]:
         """The one that uses most comes first."""
-        seen = set()
-        for found in self._from(Remainder(self.body.last), self.stages):
+        seen: set[int] = set()
+        starts = [*self._by_tower(), Remainder(self.body.last)]
+        for found in (rest for start in starts for rest in self._from(start, self.stages)):
             if (key := self._proof.scope.normal.key(found.term)) not in seen:
                 seen.add(key)
                 yield found
+
+    def _by_tower(self) -> list[Remainder]:
+        """The body without the later conditional means that it is linear in, if there are any."""
+        rest = Remainder(self.body.last)
+        for average in filter(self.future(self._level).has, means_in(rest.term)):
+            time = time_of(average)
+            fact = deviation(self._proof, self._expansion, average.args[0], time)
+            term = uncovered(self.future(time), rest.term, average, fact)
+            if credit := self._linear(fact, term):
+                rest = self._less(rest, [credit])
+        return [rest] if rest.credits else []
 
     def _from(self, rest: Remainder, times: Sequence[Time]) -> Iterator[Remainder]:
         spend(500)
@@ -110,7 +125,7 @@ class Elimination:
         """The ways to cancel the highest monomial that can be cancelled."""
         used = {credit.fact.term for credit in rest.credits if credit.fact.op != "="}
         counts = [credit.fact.term for credit in rest.credits]
-        facts = [*self._derived(rest, future), *self.facts, *self._bounds(rest, future)]
+        facts = [*self.facts, *self._bounds(rest, future), *self._derived(rest, future)]
         options = []
         for fact in facts:
             if fact.term not in used and counts.count(fact.term) < 2:
@@ -182,31 +197,24 @@ class Elimination:
                     yield sure_fact(proof, expansion, lemma)
 
     def _derived(self, rest: Remainder, future: Future) -> Iterator[Fact]:
-        if self._has_independence and not self._level:
-            yield from independence.products(
-                self._proof, self._expansion, self.future(None), rest.term
-            )
+        """The means that independence gives, and those that the term names itself."""
+        proof, expansion, time = self._proof, self._expansion, future.time
+        if self._has_independence:
+            yield from independence.of_the_past(proof, expansion, future, rest.term)
+            if not self._level:
+                yield from independence.products(proof, expansion, self.future(None), rest.term)
+        for average in means_in(rest.term):
+            if is_same_time(proof, time_of(average), time):
+                yield deviation(proof, expansion, average.args[0], time)
 
     # Deviations from a mean
 
     def _centring(self, rest: Remainder, future: Future) -> list[Credit]:
         proof, key = self._proof, self._proof.scope.normal.key
         centres: dict[int, Centre] = {}
-        for fact in (*self.facts, *self._deviations(rest, future)):
+        for fact in (*self.facts, *self._derived(rest, future)):
             if fact.op == "=" and not fact.is_sure and is_same_time(proof, fact.time, future.time):
                 if centre := centre_of(future, fact):
                     centres.setdefault(key(centre.noise), centre)
         tangents = ((c.fact, tangent(future, rest.term, centres, c)) for c in centres.values())
         return [credit for fact, term in tangents if (credit := self._linear(fact, term))]
-
-    def _deviations(self, rest: Remainder, future: Future) -> Iterator[Fact]:
-        """For noise whose own mean occurs in the term, or does not depend on the past."""
-        proof, time, key = self._proof, future.time, self._proof.scope.normal.key
-        named = [p for p in subterms(rest.term) if p.op in MEANS]
-        averaged = {key(p.args[0]) for p in named if is_same_time(proof, time_of(p), time)}
-        for leaf in filter(future.has, dict.fromkeys(leaves_of(rest.term))):
-            if key(leaf) in averaged:
-                yield deviation(proof, self._expansion, leaf, time)
-            elif time and self._has_independence:
-                plain = deviation(proof, self._expansion, leaf, None)
-                yield from filter(None, [independence.conditioned(proof, plain, time)])

@@ -9,12 +9,14 @@ from ...kernel.errors import Rejected
 from ...kernel.language.binding import shifted
 from ...kernel.language.terms import Term, make, number
 from ...kernel.rules.algebra import definition
+from ...kernel.rules.means import moved_inward
 from ...sampling.rewriting import split_index
 from ..identities.free_algebra import raised
 from ..induction.families import RANGES, RECURSIVE, at, distance, is_indexed, partners_of, start_of
 from ..matching import Instance, is_quick
 from ..proof import Proof
-from .laws import LINEAR, Time, concluded, equated
+from .laws import LINEAR, MEANS, Time, concluded, equated, mean, moved, time_of
+from .monomials import Future
 from .times import timed_parts
 
 _MOST_PASSES = 10
@@ -99,11 +101,28 @@ class Expansion:
         if term.op in ("var", "apply") and term.is_random:
             update = self.updates.get(self._proof.scope.normal.key(term))
             return update.args[1] if update else None
+        if term.op in MEANS:
+            if term not in self._meanings:
+                self._meanings[term] = self._in_monomials(term)
+            return self._meanings[term]
         if term.op in RECURSIVE and is_indexed(term) and not term.args[-1].is_random:
             if term not in self._meanings:
                 self._meanings[term] = self._unfolded(term)
             return self._meanings[term]
         return None
+
+    def _in_monomials(self, average: Term) -> Term | None:
+        """So that means which differ only in their form are the same atoms."""
+        proof, time = self._proof, time_of(average)
+        inside = self.of(average.args[0])
+        tidy = mean(Future(proof, time).tidy(inside.last), time)
+        if proof.scope.normal.vanishes(moved_inward(proof.scope.sure, tidy) - average):
+            return None
+        value = moved(proof, tidy)
+        if not (value and inside.show(proof) and equated(proof, average, tidy)):
+            return None
+        links = [(average, tidy), (tidy, value)]
+        return value if concluded(proof, make("=", average, value), [], links) else None
 
     def _square(self, power: Term) -> Term | None:
         length, exponent = power.args[0], int(power.args[1].data)

@@ -10,8 +10,8 @@ from ...kernel.language.terms import Term, make
 from ..identities.free_algebra import product_of, quotient_term
 from ..matching import Instance
 from ..proof import Proof
-from .expansion import Expansion
-from .hypotheses import Fact
+from .expansion import Expansion, leaves_of
+from .hypotheses import Fact, deviation
 from .laws import concluded, equated, mean, moved, signed
 from .monomials import Future, Monomial
 
@@ -43,6 +43,16 @@ def products(proof: Proof, expansion: Expansion, future: Future, term: Term) -> 
             if left.is_random and right.is_random and proof.holds(make("independent", left, right)):
                 yield _product(proof, expansion, left, right)
                 break
+
+
+def of_the_past(proof: Proof, expansion: Expansion, future: Future, term: Term) -> Iterator[Fact]:
+    """Each monomial that is independent of the past has its plain mean."""
+    for monomial in filter(future.letters, future.rows(term)):
+        for part in dict.fromkeys([future.term(monomial), *leaves_of(future.term(monomial))]):
+            if future.time and future.has(part):
+                if proof.holds(make("independent_of", part, future.time)):
+                    plain = deviation(proof, expansion, part, None)
+                    yield from filter(None, [conditioned(proof, plain, future.time)])
 
 
 def _splits(future: Future, monomial: Monomial) -> Iterator[tuple[Term, Term]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...kernel.language.shapes import Shape
 from ...kernel.language.terms import Term, identity
 from ...kernel.polynomials import Polynomial, Powers, Word
-from ..identities.free_algebra import Ring, assembled, quotient_term, sum_of
+from ..identities.free_algebra import Ring, assembled, product_of, quotient_term, sum_of
 from ..identities.rational_functions import Ratio
 from ..interpolation.gathering import CALLS
 from ..proof import Proof
@@ -74,12 +74,15 @@ class Future:
         scalars = [(self.ring.atom_term(atom), exponent) for atom, exponent in monomial.powers]
         return [quotient_term(Fraction(1), scalars), *self.ring.word_factors(monomial.word)]
 
+    def term(self, monomial: Monomial) -> Term:
+        return product_of(self.factors(monomial))
+
     def tidy(self, term: Term) -> Term:
         rows = self.rows(term)
 
         def cell(place: tuple[int, int], shape: Shape) -> Term:
             summands = [
-                self.ring.multiple(c, [*self.factors(m), *([] if m.word else [identity(shape[0])])])
+                self.ring.multiple(c, [self.term(m), *([] if m.word else [identity(shape[0])])])
                 for m, c in rows.items()
                 if m.cell == place
             ]
