@@ -10,10 +10,14 @@ from .proof import Proof
 
 
 def by_rewriting(
-    proof: Proof, goal: Term, changes: Mapping[Term, Term], solve: Callable[[Proof, Term], bool]
+    proof: Proof,
+    goal: Term,
+    changes: Mapping[Term, Term],
+    solve: Callable[[Proof, Term], bool],
+    in_means: bool = False,
 ) -> bool:
-    """Each change must be an equation that holds."""
-    simpler = replaced(goal, changes)
+    """Each change must be an equation that holds; with probability 1, if it is made `in_means`."""
+    simpler = replaced(goal, changes, in_means)
     if simpler is goal or not (solve(proof, simpler) and proof.define(goal)):
         return False
     if proof.holds(goal):

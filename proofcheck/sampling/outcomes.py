@@ -188,7 +188,9 @@ class Spread:
                 if part.op == "<=" and part.args[0].op in ("E", "given") and part.args[0].is_scalar:
                     if not part.args[1].is_random and (iterates := _iterates(part.args[0])):
                         near, far = (
-                            replaced(part.args[0], {x: _point(size, x) for x in iterates})
+                            replaced(
+                                part.args[0], {x: _point(size, x) for x in iterates}, in_means=True
+                            )
                             for size in (10**3, 10**6)
                         )
                         yield make("<=", far, number(2) * near + ONE)

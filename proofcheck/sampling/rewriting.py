@@ -29,11 +29,11 @@ def outside_means(term: Term) -> Iterator[Term]:
     return visit(term)
 
 
-def replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
-    """With the changes made outside binders, means and `if`."""
+def replaced(term: Term, changes: Mapping[Term, Term], in_means: bool = False) -> Term:
+    """With the changes made outside binders and `if`, and outside means unless `in_means`."""
     done = dict(changes)
-    for part in outside_means(term):
-        is_open = part.op != "if" and part.op not in OVER_OUTCOMES
+    for part in subterms(term) if in_means else outside_means(term):
+        is_open = part.op != "if" and (in_means or part.op not in OVER_OUTCOMES)
         if part not in done and is_open and any(arg in done for arg in part.args):
             done[part] = make(part.op, *(done.get(a, a) for a in part.args), data=part.data)
     return done.get(term, term)

@@ -82,7 +82,7 @@ class AllTimes:
             or _cancelled(proof, goal)
         )
         if changes:
-            return by_rewriting(proof, goal, changes, self._shown)
+            return by_rewriting(proof, goal, changes, self._shown, in_means=True)
         return not _is_closed(goal) and self._otherwise(proof, goal)
 
     def _at_every_time(self, proof: Proof, rule: Term) -> bool:
