@@ -38,8 +38,8 @@ def is_evident(fact: Term, form: Term) -> bool:
 
 
 def is_absorbed(step: Deduction, steps: Sequence[Deduction]) -> bool:
-    """Whether later algebra shows it anyway: a substitution, `a - b = 0` before `a = b`, or a
-    squared norm as an inner product."""
+    """Whether later algebra shows it anyway: a substitution, `a - b = 0` before `a = b`, a
+    squared norm as an inner product, or the mean of zero."""
     later = users(step, steps)
     if not later or any(user.rule != "algebra" for user in later):
         return False
@@ -48,7 +48,8 @@ def is_absorbed(step: Deduction, steps: Sequence[Deduction]) -> bool:
     is_restated = step.rule == "algebra" and restatements == [step.shows] * len(later)
     is_square = step.rule == "textbook" and step.record["name"] == "vector_norm"
     is_square = is_square and all(user.shows.op != "=" for user in later)
-    return step.rule == "congruence" or is_restated or is_square
+    is_zero = step.rule == "linearity" and all(not part.free for part in step.shows.args)
+    return step.rule == "congruence" or is_restated or is_square or is_zero
 
 
 def silent_products(step: Deduction) -> list[Term]:
@@ -73,6 +74,8 @@ def worth_citing(step: Deduction, premises: Iterable[Term]) -> list[Term]:
     facts = [f for f in facts if not (is_definedness(f) or _is_symmetry(f))]
     if step.rule != "definition" and not _is_about_functions(step):
         facts = [fact for fact in facts if fact.op not in CLASSES or fact in conjuncts(step.shows)]
+    if step.rule == "linearity":
+        return [fact for fact in facts if fact.op == "known"]
     if step.rule == "specialise":
         return [fact for fact in facts if fact.op == "forall"]
     if step.rule == "algebra" and step.form is not None and step.shows.op != "=":
