@@ -122,7 +122,10 @@ def step_sizes(proof: Proof, iterates: list[Iterate], k: Term) -> list[Term]:
         if part.op == "prox":
             sizes.append(part.args[1])
         elif part.op == "add" and not part.is_scalar:
-            for vector, size in coefficients(proof, make("neg", part)).items():
+            parts = coefficients(proof, make("neg", part))
+            if part.is_random and not any(x.is_value(v) for x in iterates for v in parts):
+                continue  # a gradient plus its noise
+            for vector, size in parts.items():
                 is_direction = vector.op in ("grad", "call", "apply", "least_subgradient")
                 if is_direction and not any(x.is_value(vector) for x in iterates):
                     sizes.append(size)

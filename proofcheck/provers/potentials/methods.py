@@ -20,6 +20,8 @@ from .means import averaged, by_linearity, inner_forms, replaced
 from .reductions import reductions
 from .theorem import Theorem, read
 
+_WORK_OF_A_STEP = 800_000  # enough for most that are true
+
 
 def prove_by_potential(proof: Proof, goal: Term) -> bool:
     theorem = read(proof, goal) if may_start_induction() else None
@@ -31,6 +33,8 @@ def prove_by_potential(proof: Proof, goal: Term) -> bool:
         return False
     if (ways := reductions(theorem)) is not None:
         return any(prove_by_potential(proof, way.goal) and way.finish() for way in ways)
+    if theorem.is_in_means and any(total.is_random for total in theorem.sums):
+        return False  # the mean is not linear in it
     note_membership(theorem)
     if any(_closes(theorem, potential) for potential in candidates(theorem)):
         return True
@@ -71,7 +75,8 @@ def _solve(proof: Proof, goal: Term) -> bool:
         return True
     if has_mean(goal):  # a false one takes all that it is given
         lift = partial(prove_means, proof, goal)
-        return bool(within(0.4 * work_left(), partial(proof.attempt, lift)))
+        units = min(max(0.4 * work_left(), _WORK_OF_A_STEP), 0.9 * work_left())
+        return bool(within(units, partial(proof.attempt, lift)))
     if forms := inner_forms(proof, goal):  # means of what is not random
         return _solve(proof, replaced(goal, forms)) and by_linearity(proof, goal, forms)
     if within(0.7 * work_left(), partial(proof.attempt, partial(prove_order, proof, goal))):

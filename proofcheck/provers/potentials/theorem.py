@@ -29,7 +29,7 @@ def sides_of(order: Term) -> tuple[Term, Term]:
 def read(proof: Proof, goal: Term) -> Theorem | None:
     """None for a goal about a fixed number of steps, or about one step."""
     iterates = iterates_of(proof, goal) if goal.op in ("<=", ">=") else []
-    if not iterates:
+    if not iterates or any(t.op == "if" and t.is_random for t in subterms(goal)):  # a probability
         return None
     ranges = [t for t in subterms(goal) if t.op in _OVER_ITERATES and _is_of_run(t, iterates)]
     values = [t for t in subterms(goal) if any(x.is_value(t) for x in iterates)]
