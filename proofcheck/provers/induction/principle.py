@@ -7,7 +7,17 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from ...kernel.language.binding import between, forall, fresh, integer_range, shifted, substitute
-from ...kernel.language.terms import COMPARISONS, FALSE, ZERO, Term, conjuncts, make, variable
+from ...kernel.language.terms import (
+    COMPARISONS,
+    FALSE,
+    OVER_OUTCOMES,
+    ZERO,
+    Term,
+    conjuncts,
+    make,
+    subterms,
+    variable,
+)
 from ...kernel.rules.analysis import induction_premises
 from ..proof import Effort, Proof
 from ..work import within, work_left
@@ -44,6 +54,8 @@ def may_follow(proof: Proof, goal: Term) -> bool:
     Their true values would not show this: a true invariant need not be inductive."""
     from ...sampling.drawing import float_points
 
+    if any(term.op in OVER_OUTCOMES for term in subterms(goal)):
+        return True  # what is known within a mean is not among the noted facts
     unknowns: dict[Hashable, Term] = {}
 
     def abstracted(term: Term) -> Term:
