@@ -144,3 +144,12 @@ def test_a_value_is_not_resized(names):
     values = {names.term("A"): names.term("trace(A)*B")}
     result = substitute(names.term("A + I"), values, {"n": "m"})
     assert result is names.term("trace(A)*B + I")
+
+
+@pytest.mark.parametrize("step", ["2*x(k)", "y(k) | let y(k + 1) = x(k)"])
+def test_a_recurrence_from_a_partitioned_value_is_the_one_that_is_read(step):
+    lines = f"let x(0) = v | let y(0) = v | let x(k + 1) = {step}"
+    general = statement(f"dim n | vector v : n | {lines}").names
+    special = statement(f"let v = [1; 2] | {lines}").names
+    values = {general.term("v"): special.term("v")}
+    assert substitute(general.term("x(3)"), values, {"n": 2}) is special.term("x(3)")

@@ -114,6 +114,16 @@ def size_of(axis: Axis) -> Term:
     return make("add", *sizes)
 
 
+def _as_when_read(args: list[Term]) -> list[Term]:
+    """A recurrence's arguments, with each previous value partitioned as its first value is."""
+    count = sum(arg.op == "lambda" for arg in args)
+    shapes = [first.shape for first in (args[2:3] if len(args) == 4 else args[count:-3])]
+    if shapes == [previous.shape for previous in args[0].args[1:-1]]:
+        return args
+    variables = [fresh("integer"), *(fresh("real", shape) for shape in shapes)]
+    return [*(bind(variables, apply(step, *variables)) for step in args[:count]), *args[count:]]
+
+
 def substitute(
     term: Term, values: Mapping[Term, Term], sizes: Mapping[str, Axis] | None = None
 ) -> Term:
@@ -148,6 +158,8 @@ def substitute(
             return size_of(axes[node.data[0]])
         if node.op in ("I", "zeros"):
             return identity(reshaped(node)[0]) if node.op == "I" else zeros(reshaped(node))
+        if node.op in ("recurrence", "coupled"):
+            return make(node.op, *_as_when_read([*map(visit, node.args)]))
         return make(node.op, *map(visit, node.args), data=node.data) if node.args else node
 
     def visit(node: Term) -> Term:

@@ -19,7 +19,6 @@ from ...kernel.language.terms import (
     blocks,
     conjuncts,
     gap,
-    identity,
     make,
     number,
     variable,
@@ -46,8 +45,6 @@ class Point:
     def __init__(self, question: Question, program: Program, solution: Solution) -> None:
         self._question, self._program, self._solution = question, program, solution
         variables = question.statement.variables
-        has_steps = question.quantified or program.has_irrational_steps
-        self._names_recurrences = bool(program.sequences or (has_steps and question.is_stepwise))
         self._sizes = {x.data[0]: solution.dimension for x in variables if x.data[1] == "dim"}
         self._values = {
             x: self._value(x) for x in (*variables, *question.witnesses) if x.data[1] != "dim"
@@ -84,11 +81,7 @@ class Point:
     # Values
 
     def _vector(self, combination: Combination) -> Term:
-        column = blocks([[number(x)] for x in self._solution.vector(combination)])
-        # A step that names a recurrence reads its shape off the first value. That is the
-        # statement's own recurrence only if the value has no partition.
-        is_whole = self._names_recurrences and not column.is_scalar
-        return identity(self._solution.dimension) * column if is_whole else column
+        return blocks([[number(x)] for x in self._solution.vector(combination)])
 
     def _value(self, x: Term) -> Term:
         program, (name, sort) = self._program, x.data
