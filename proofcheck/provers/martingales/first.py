@@ -20,7 +20,7 @@ from ...kernel.language.terms import (
     subterms,
 )
 from ...sampling.rewriting import outside_means
-from ..induction.families import index_of, indexed_in
+from ..induction.families import OPAQUE, index_of, indexed_in
 from ..induction.instances import Facts
 from ..matching import Instance, is_quick
 from ..proof import Effort, Proof
@@ -74,9 +74,7 @@ def note_about_first(proof: Proof, goal: Term) -> bool:
 
 def _indices(stop: Term, terms: list[Term]) -> list[Term]:
     """Those at which a sequence is read, and those that the stop is compared with."""
-    found = [
-        index_of(t) for t in terms if t.op in ("apply", "sum", "prod", "recurrence", "coupled")
-    ]
+    found = [index_of(t) for t in terms if t.op in OPAQUE]
     found += [side for t in terms if t.op in COMPARISONS and stop in t.args for side in t.args]
     return [j for j in dict.fromkeys(found) if j is not stop and is_integer(j)][:_MOST_INDICES]
 
@@ -85,7 +83,11 @@ def _note_condition(proof: Proof, stop: Term, terms: list[Term]) -> None:
     condition, low, high = stop.args
     values = {"c": condition, "m": low, "n": high}
     noted(proof, "holds_at_first", **values)
-    for j in _indices(stop, terms):
+    indices = _indices(stop, terms)
+    if is_quick(proof, make("<", low, stop)) and noted(proof, "positive_integer", k=stop - low):
+        indices.append(shifted(stop, -1))
+        proof.kept(Facts).gather(apply(condition, stop), steps_back=1)
+    for j in indices:
         if noted(proof, "fails_before_first", j=j, **values):
             _read_event(proof, apply(condition, j))
         elif is_quick(proof, between(low, j, high)) and _is_met(proof, apply(condition, j)):
@@ -178,6 +180,7 @@ def _splits(proof: Proof, goal: Term) -> Iterator[Term]:
             event = apply(stop.args[0], stop)
             yield relation_of(event) or make("!=", event, ZERO)
         yield from (make("<", j, stop) for j in _indices(stop, own))
+        yield make("<", stop.args[1], stop)
         yield make("<", stop, stop.args[2])
 
 

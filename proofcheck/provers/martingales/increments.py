@@ -53,11 +53,21 @@ def bounds_of(proof: Proof, term: Term, k: Term | None = None) -> tuple[Term, Te
     return (lows[0], highs[0]) if lows and highs else None
 
 
-def mean_of(proof: Proof, term: Term, k: Term) -> Term | None:
-    """A fixed value that a premise gives to its mean, still to be proved."""
+def _means_near(proof: Proof, k: Term) -> Iterator[tuple[Term, Term]]:
     for fact in (f for f in _said_near(proof, k) if f.op == "="):
         for mean, value in (fact.args, fact.args[::-1]):
-            if mean.op in ("E", "given") and not value.is_random:
-                if found := _affine(proof, term, mean.args[0]):
-                    return simplified(proof, found[0] * value + found[1])
+            if mean.op in ("E", "given") and mean.is_scalar and not value.is_random:
+                yield mean, value
+
+
+def stated_means(proof: Proof, k: Term) -> list[Term]:
+    """The fixed values that premises give to means at about the time k."""
+    return [*dict.fromkeys(value for mean, value in _means_near(proof, k) if k in mean.free)]
+
+
+def mean_of(proof: Proof, term: Term, k: Term) -> Term | None:
+    """A fixed value that a premise gives to its mean, still to be proved."""
+    for mean, value in _means_near(proof, k):
+        if found := _affine(proof, term, mean.args[0]):
+            return simplified(proof, found[0] * value + found[1])
     return None

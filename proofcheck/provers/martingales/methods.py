@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from contextvars import ContextVar
+from functools import partial
 
 from ...kernel.language.terms import Term, make
-from ...sampling.rewriting import outside_means
 from ..dispatch import Head, Stage
 from ..proof import Effort, Method, Preparation, Proof
+from ..work import within, work_left
+from .closing import means_in, prove_from_facts
 from .first import note_about_first, prove_by_stop
 from .stopping import note_stopped
 from .tails import note_tail
@@ -18,11 +20,12 @@ _tried: ContextVar[frozenset[Term]] = ContextVar("tried", default=frozenset())
 
 
 def prove_by_theorem(proof: Proof, goal: Term) -> bool:
-    found = [t for t in outside_means(goal) if t.op in ("E", "given") and t not in _tried.get()]
+    found = [mean for mean in means_in(goal) if mean not in _tried.get()]
     if not found or not proof.define(goal):
         return False
     token = _tried.set(_tried.get().union(found))
     try:
+        before = len(proof.premises())
         means = [mean for mean in found if mean.op == "E"]
         gains = [note_stopped(proof, goal, means) or note_decrease(proof, means)]
         for mean in means:
@@ -32,9 +35,16 @@ def prove_by_theorem(proof: Proof, goal: Term) -> bool:
                 or note_product(proof, mean)
             )
         gains += [note_exponential(proof, mean) for mean in found]
+        if not any(gains):
+            return False
+        facts = proof.premises()[before:]
+        if proof.holds(goal) or within(
+            work_left() / 2, partial(prove_from_facts, proof, goal, facts)
+        ):
+            return True
         # The goal is open, so it is asked for as read from the right.
         mirrored = make(goal.op.translate(str.maketrans("<>", "><")), *goal.args[::-1])
-        return any(gains) and proof.establish(mirrored)
+        return proof.establish(mirrored)
     finally:
         _tried.reset(token)
 

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from ...kernel.instances import sequence_conditions
 from ...kernel.language.binding import apply, substitute
-from ...kernel.language.terms import COMPARISONS, Term, conjuncts, make, subterms
+from ...kernel.language.terms import COMPARISONS, ZERO, Term, conjuncts, make, subterms
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.lemmas import textbook_fact
 from ...kernel.rules.means import moved_inward
 from ...sampling.rewriting import replaced
+from ..dispatch import ORDERS
 from ..induction.families import RECURSIVE, at, distance, index_of, limits_of, partners_of, start_of
 from ..induction.instances import Facts
 from ..matching import Instance, is_quick
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Proof, meanings
-from ..sums.applying import for_each, innermost_index, is_available
+from ..sums.applying import applied, for_each, innermost_index, is_available
 from ..work import within, work_left
 
 _SHARE = 0.4  # of the work, for one theorem among several that may fit
@@ -59,23 +60,45 @@ def note_linearity(proof: Proof, mean: Term) -> None:
 
 
 def _at_one_time(proof: Proof, goal: Term) -> bool:
-    k = innermost_index(proof)
-    for general in proof.premises():
-        if limits_of(general):
-            guard, instance = apply(general.args[0], k).args
-            if instance.is_random and is_quick(proof, guard) and proof.specialise(general, k):
-                proof.note(instance)
+    _note_premises_at(proof, innermost_index(proof))
     if proof.holds(goal):
         return True
     if not proof.define(goal):
         return False
+    before = len(proof.premises())
     for mean in (t for t in subterms(goal) if t.op == "given"):
         _step_back(proof, mean)
+    facts = proof.premises()[before:]
     proof.kept(Facts).gather(goal)
-    parts = conjuncts(goal)
-    if not all(is_plausible(proof, part) for part in parts if part.op in COMPARISONS):
-        return False
-    return proof.establish(goal, Effort.NORMAL)
+    for term in subterms(make("and", goal, *facts)):
+        if term.op == "prod" and is_plausible(proof, sign := make(">=", term, ZERO)):
+            if applied(
+                proof,
+                "nonnegative_factors",
+                _at_one_time,
+                **dict(zip("amn", term.args, strict=True)),
+            ):
+                proof.note(sign)
+    return all(_is_shown(proof, part) for part in conjuncts(goal))
+
+
+def _is_shown(proof: Proof, goal: Term) -> bool:
+    if goal.op not in COMPARISONS:
+        return proof.establish(goal, Effort.QUICK)
+    if proof.holds(goal) or not is_plausible(proof, goal):
+        return proof.holds(goal)
+    for fact in proof.premises():  # a bound on one side, from a bound on `abs`
+        sizes = [side for side in fact.args if side.op == "abs"] if fact.op in ORDERS else []
+        for size in sizes:
+            Instance(proof, "abs_bounds", x=size.args[0]).note()
+    return proof.establish(goal, Effort.QUICK) or proof.establish(goal, Effort.NORMAL)
+
+
+def _note_premises_at(proof: Proof, k: Term) -> None:
+    for general in filter(limits_of, proof.premises()):
+        guard, instance = apply(general.args[0], k).args
+        if instance.op != "defined" and is_quick(proof, guard) and proof.specialise(general, k):
+            proof.note(instance)
 
 
 def _step_back(proof: Proof, mean: Term) -> None:

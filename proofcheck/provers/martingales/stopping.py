@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 from ...kernel.language.binding import apply, bind, fresh, shifted
-from ...kernel.language.terms import ONE, ZERO, Term, all_parts, gap, make, subterms
-from ...sampling.rewriting import replaced, replaced_everywhere
-from ..induction.families import simplified
+from ...kernel.language.terms import ZERO, Term, all_parts, gap, make, subterms
+from ...sampling.rewriting import replaced_everywhere
 from ..proof import Proof
+from .closing import weight
 from .first import note_range
 from .steps import note_linearity, note_start, note_theorem
-
-
-def weight(proof: Proof, goal: Term, mean: Term) -> Term:
-    """By how much the goal's gap grows with the mean, where it is linear in it."""
-    return simplified(proof, replaced(gap(goal), {mean: ONE}) - replaced(gap(goal), {mean: ZERO}))
 
 
 def note_stopped(proof: Proof, goal: Term, means: list[Term]) -> bool:
@@ -30,7 +25,7 @@ def note_stopped(proof: Proof, goal: Term, means: list[Term]) -> bool:
     if len(stopped) == 1 and body.op == "sum" and body.args[1:] == (shifted(low, 1), stop):
         if note_theorem(proof, "stopped_sum", z=body.args[0], **values):
             return True
-    weights = [weight(proof, goal, mean) for mean in stopped]
+    weights = [weight(proof, gap(goal), mean) for mean in stopped]
     is_above = len(stopped) == 1 and not proof.holds(make(">=", weights[0], ZERO))
     if len(stopped) > 1:  # as in Wald's identity, only the whole has no drift
         body = make("add", *(w * mean.args[0] for w, mean in zip(weights, stopped, strict=True)))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from ...kernel.language.binding import apply, bind, fresh, shifted
 from ...kernel.language.terms import (
     ONE,
@@ -17,20 +19,28 @@ from ...kernel.language.terms import (
 from ...sampling.rewriting import outside_means, replaced
 from ..dispatch import ORDERS
 from ..induction.families import at, index_of, simplified, start_of
-from ..matching import Instance, is_quick
-from ..proof import Effort, Proof
+from ..matching import Instance, is_quick, settling
+from ..proof import Proof
 from ..sums.applying import applied
+from .closing import weight
 from .first import relation_of, settled
 from .increments import bounds_of, mean_of
 from .steps import note_linearity, note_start, note_theorem
-from .stopping import weight
+
+
+class _Cover(NamedTuple):
+    """An event whose probability has a bound. Where `reason` holds too, `form` is its gap."""
+
+    event: Term
+    reason: Term
+    form: Term
 
 
 def note_tail(proof: Proof, goal: Term, mean: Term) -> bool:
     event = relation_of(mean.args[0])
     if event is None or event.op not in ORDERS or goal.op not in ORDERS:
         return False
-    is_likely = proof.holds(make(">", weight(proof, goal, mean), ZERO))
+    is_likely = proof.holds(make(">", weight(proof, gap(goal), mean), ZERO))
     rare = negation(event) if is_likely else event
     if rare is None:
         return False
@@ -39,25 +49,38 @@ def note_tail(proof: Proof, goal: Term, mean: Term) -> bool:
     return bool(covers) and _note_covered(proof, mean, rare, covers)
 
 
-def _note_covered(proof: Proof, mean: Term, rare: Term, covers: list[Term]) -> bool:
+def _note_covered(proof: Proof, mean: Term, rare: Term, covers: list[_Cover]) -> bool:
     """One of the events whose probability is bounded occurs whenever the rare one does."""
     own = mean.args[0]
     bad = own if own.args[0] is rare else ONE - own
-    events = [indicator(cover) for cover in covers]
+    events = [indicator(cover.event) for cover in covers]
     if events == [bad]:
         return True
     total = make("add", *events) if len(events) > 1 else events[0]
     order = make("<=", bad, total)
 
-    def solve(case: Proof, left: list[Term]) -> bool:
+    def by_values(case: Proof) -> bool:
         facts = [equation for e in (own, *events) if (equation := settled(case, e))]
-        if not case.holds(rare) or any(map(case.holds, covers)):
-            values = {equation.args[0]: equation.args[1] for equation in facts}
-            plain = replaced(gap(order), values)
-            return case.algebra(order, make("add", plain, *_differences(gap(order), values)))
-        if len(left) > 1:
-            return case.cases(left[0], order, lambda inner: solve(inner, left[1:]))
-        return bool(left) and case.establish(left[0], Effort.NORMAL) and solve(case, [])
+        values = {equation.args[0]: equation.args[1] for equation in facts}
+        left = [event for event in events if event not in values]
+        changes = [
+            weight(case, gap(order), term) * (term - value) for term, value in values.items()
+        ]
+        rest = replaced(gap(order), values | dict.fromkeys(left, ZERO))
+        return case.algebra(order, make("add", rest, *left, *changes))
+
+    def solve(case: Proof, left: list[_Cover]) -> bool:
+        if not case.holds(rare):
+            return by_values(case)
+        cover, *others = left
+        if others and not case.holds(cover.reason):
+            return case.cases(
+                cover.reason, order, lambda c: solve(c, left if c.holds(cover.reason) else others)
+            )
+        for size in (t for t in outside_means(cover.form) if t.op == "abs" and t.is_random):
+            if value := settling(case, size):
+                value.justify()
+        return case.algebra(cover.event, cover.form) and by_values(case)
 
     if not proof.cases(rare, order, lambda case: solve(case, covers)):
         return False
@@ -66,25 +89,19 @@ def _note_covered(proof: Proof, mean: Term, rare: Term, covers: list[Term]) -> b
     return Instance(proof, "mean_order", X=bad, Y=total).note()
 
 
-def _differences(linear: Term, values: dict[Term, Term]) -> list[Term]:
-    zero = dict.fromkeys(values, ZERO)
-    return [
-        (replaced(linear, zero | {term: ONE}) - replaced(linear, zero)) * (term - value)
-        for term, value in values.items()
-    ]
-
-
-def _ever(proof: Proof, greatest: Term, level: Term) -> list[Term]:
+def _ever(proof: Proof, greatest: Term, level: Term) -> list[_Cover]:
     process, low, high = greatest.args
     if level.is_random:
         return []
-    k, reached = fresh("integer"), [make(">=", greatest, level)]
+    k, event = fresh("integer"), make(">=", greatest, level)
+    reached = [_Cover(event, event, gap(event))]
     value = apply(process, k)
     if value.op == "sum" and value.args[1:] == (low, k) and k not in value.args[0].free:
         if bounded := _bounded(proof, ZERO, value.args[0], low, high):
             if note_theorem(proof, "azuma_maximal", a=level, **bounded):
                 return reached
-    for name in ("ville_inequality", "doob_maximal"):
+    names = ["ville_inequality", "doob_maximal"]
+    for name in names[::-1] if value.op in ("pow", "abs", "norm") else names:  # these are convex
         if note_theorem(proof, name, M=process, m=low, n=high, a=level):
             note_start(proof, apply(process, low))
             return reached
@@ -115,11 +132,17 @@ def _bounded(
     return {"z": terms, "m": low, "n": high, "V": total, **ends}
 
 
-def _at_end(proof: Proof, goal: Term, rare: Term) -> list[Term]:
+def _at_end(proof: Proof, goal: Term, rare: Term) -> list[_Cover]:
     """Azuma's inequality, for an event that is linear in a sum or a process, or in its `abs`."""
     excess = gap(rare)
     sizes = [t for t in outside_means(excess) if t.op == "abs" and t.is_random]
-    sides = [replaced(excess, {t: x}) for t in sizes[-1:] for x in (t.args[0], -t.args[0])]
+    sides = [(excess, rare, excess)]  # the excess without `abs`, where it is that, and why
+    for size in sizes[-1:]:
+        inside, scale = size.args[0], weight(proof, excess, size)
+        sides = [
+            (replaced(excess, {size: x}), make(">=", x, ZERO), excess + scale * (x - size))
+            for x in (inside, -inside)
+        ]
     kinds = ("sum", "apply", "recurrence")
     ends = [t for t in outside_means(excess) if t.op in kinds and t.is_random and t.is_scalar]
     ends = [t for t in ends if index_of(t).free and not index_of(t).is_random]
@@ -153,18 +176,20 @@ def _at_end(proof: Proof, goal: Term, rare: Term) -> list[Term]:
             return []
         proof.note(same)
     covers = []
-    for side in sides or [excess]:
+    for side, reason, shown in sides:
         at_mean = replaced(side, {end: start + closed})
-        slope = simplified(proof, replaced(side, {end: ONE}) - replaced(side, {end: ZERO}))
+        slope = weight(proof, side, end)
         is_upper = is_quick(proof, make(">", slope, ZERO))
-        level = simplified(proof, -at_mean / (slope if is_upper else -slope))
+        size = slope if is_upper else simplified(proof, -slope)
+        level = simplified(proof, -at_mean / size)
         if level.is_random:
             return []
         if not note_theorem(proof, "azuma_inequality", a=level, mu=bind([k], mean), **bounded):
             return []
-        covers.append(
-            make(">=", whole - drift, level) if is_upper else make("<=", whole - drift, -level)
-        )
+        event = make(">=", whole - drift, level) if is_upper else make("<=", whole - drift, -level)
+        nothing = (whole - (end - start)) + (closed - drift)
+        form = shown / size + (nothing if is_upper else -nothing)
+        covers.append(_Cover(event, reason, form))
     return covers
 
 

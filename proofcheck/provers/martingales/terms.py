@@ -7,8 +7,9 @@ from ...kernel.language.terms import ZERO, Term, make, number
 from ..induction.families import simplified
 from ..matching import Instance, is_quick
 from ..proof import Proof
+from ..sums.applying import conclusion
 from .first import relation_of
-from .increments import bounds_of
+from .increments import bounds_of, stated_means
 from .steps import note_linearity, note_theorem
 
 _TWO = number(2)
@@ -56,14 +57,20 @@ def _unscaled(term: Term) -> tuple[Term, Term]:
 
 def note_product(proof: Proof, mean: Term) -> bool:
     """For independent terms: the mean of their product, or the chance that all are 0."""
-    inside = mean.args[0]
-    if _has_fixed_range(inside, "prod"):
-        return note_theorem(proof, "product_of_independent_terms", **_range_of(inside))
-    event = relation_of(inside)
-    if event and event.op == "=" and event.args[1] is ZERO:
-        if _has_fixed_range(whole := event.args[0], "sum") and whole.is_scalar:
-            return note_theorem(proof, "independent_terms_vanish", **_range_of(whole))
-    return False
+    whole, name = mean.args[0], "product_of_independent_terms"
+    event = relation_of(whole)
+    if event and event.op == "=" and event.args[1] is ZERO and event.args[0].is_scalar:
+        whole, name = event.args[0], "independent_terms_vanish"
+    if not _has_fixed_range(whole, "prod" if event is None else "sum"):
+        return False
+    if not note_theorem(proof, name, **_range_of(whole)):
+        return False
+    factors, low, high = conclusion(name, **_range_of(whole)).args[1].args
+    k = fresh("integer")
+    for value in stated_means(proof, k):
+        if note_theorem(proof, "equal_factors", a=factors, b=bind([k], value), m=low, n=high):
+            break
+    return True
 
 
 def note_exponential(proof: Proof, mean: Term) -> bool:
