@@ -6,7 +6,7 @@ from ...kernel.language.terms import COMPARISONS, ONE, ZERO, Term, gap, make
 from ...sampling.rewriting import outside_means, replaced
 from ..induction.families import simplified
 from ..matching import is_quick
-from ..proof import Proof
+from ..proof import Effort, Proof
 
 
 def means_in(term: Term) -> list[Term]:
@@ -23,7 +23,9 @@ def weight(proof: Proof, term: Term, part: Term) -> Term:
     return simplified(proof, replaced(term, {part: ONE}) - replaced(term, {part: ZERO}))
 
 
-def prove_from_facts(proof: Proof, goal: Term, facts: list[Term]) -> bool:
+def prove_from_facts(
+    proof: Proof, goal: Term, facts: list[Term], effort: Effort = Effort.FULL
+) -> bool:
     """Each fact is used at most once, and the search proves what is left."""
     usable = ("=",) if goal.op == "=" else COMPARISONS
     unused = [f for f in facts if f.op in usable and f.op != "!=" and f.args[0].is_scalar]
@@ -34,7 +36,11 @@ def prove_from_facts(proof: Proof, goal: Term, facts: list[Term]) -> bool:
         taken.append(multiple)
         rest = simplified(proof, rest - multiple)
     left = make({"<": ">", "<=": ">="}.get(goal.op, goal.op), rest, ZERO)
-    return bool(taken) and proof.establish(left) and proof.algebra(goal, make("add", rest, *taken))
+    return (
+        bool(taken)
+        and proof.establish(left, effort)
+        and proof.algebra(goal, make("add", rest, *taken))
+    )
 
 
 def _next_fact(proof: Proof, rest: Term, facts: list[Term]) -> tuple[Term, Term] | None:

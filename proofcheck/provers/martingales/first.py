@@ -25,6 +25,8 @@ from ..induction.instances import Facts
 from ..matching import Instance, is_quick
 from ..proof import Effort, Proof
 from ..sums.applying import is_available
+from .events import relation_of, settled
+from .steps import note_premises_at
 
 _MOST_INDICES = 4
 _is_noting = ContextVar("is_noting", default=False)
@@ -86,7 +88,7 @@ def _note_condition(proof: Proof, stop: Term, terms: list[Term]) -> None:
     indices = _indices(stop, terms)
     if is_quick(proof, make("<", low, stop)) and noted(proof, "positive_integer", k=stop - low):
         indices.append(shifted(stop, -1))
-        proof.kept(Facts).gather(apply(condition, stop), steps_back=1)
+        note_premises_at(proof, indices[-1])
     for j in indices:
         if noted(proof, "fails_before_first", j=j, **values):
             _read_event(proof, apply(condition, j))
@@ -122,17 +124,6 @@ def _note_same_values(proof: Proof, stop: Term, index: Term, terms: list[Term]) 
                 same = make("=", term, make(term.op, *term.args[:-1], index))
                 if proof.define(same) and proof.step("congruence", same):
                     proof.note(same)
-
-
-def relation_of(event: Term) -> Term | None:
-    return event.args[0] if event.op == "if" and event.args[1:] == (ONE, ZERO) else None
-
-
-def settled(proof: Proof, choice: Term) -> Term | None:
-    """The equation between an `if` and the branch that the facts select."""
-    branch = proof.scope.branch_taken(choice) if proof.define(choice) else None
-    equation = branch and make("=", choice, branch)
-    return equation if equation and proof.step("unfold", equation, term=choice) else None
 
 
 def _is_met(proof: Proof, event: Term) -> bool:

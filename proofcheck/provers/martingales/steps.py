@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from ...kernel.instances import sequence_conditions
 from ...kernel.language.binding import apply, substitute
 from ...kernel.language.terms import COMPARISONS, ZERO, Term, conjuncts, make, subterms
@@ -17,6 +19,8 @@ from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Proof, meanings
 from ..sums.applying import applied, for_each, innermost_index, is_available
 from ..work import within, work_left
+from .closing import means_in, prove_from_facts
+from .events import note_same_event
 
 _SHARE = 0.4  # of the work, for one theorem among several that may fit
 
@@ -60,7 +64,7 @@ def note_linearity(proof: Proof, mean: Term) -> None:
 
 
 def _at_one_time(proof: Proof, goal: Term) -> bool:
-    _note_premises_at(proof, innermost_index(proof))
+    at_this_time = note_premises_at(proof, innermost_index(proof))
     if proof.holds(goal):
         return True
     if not proof.define(goal):
@@ -68,6 +72,9 @@ def _at_one_time(proof: Proof, goal: Term) -> bool:
     before = len(proof.premises())
     for mean in (t for t in subterms(goal) if t.op == "given"):
         _step_back(proof, mean)
+    for own, known in product(means_in(goal), means_in(make("and", *at_this_time))):
+        if own is not known and own.op == known.op == "E" and own.free == known.free:
+            note_same_event(proof, known.args[0], own.args[0])
     facts = proof.premises()[before:]
     proof.kept(Facts).gather(goal)
     for term in subterms(make("and", goal, *facts)):
@@ -79,6 +86,9 @@ def _at_one_time(proof: Proof, goal: Term) -> bool:
                 **dict(zip("amn", term.args, strict=True)),
             ):
                 proof.note(sign)
+    if goal.op in COMPARISONS and goal.args[0].is_scalar:
+        if prove_from_facts(proof, goal, [*facts, *at_this_time], Effort.QUICK):
+            return True
     return all(_is_shown(proof, part) for part in conjuncts(goal))
 
 
@@ -94,11 +104,14 @@ def _is_shown(proof: Proof, goal: Term) -> bool:
     return proof.establish(goal, Effort.QUICK) or proof.establish(goal, Effort.NORMAL)
 
 
-def _note_premises_at(proof: Proof, k: Term) -> None:
+def note_premises_at(proof: Proof, k: Term) -> list[Term]:
+    instances = []
     for general in filter(limits_of, proof.premises()):
         guard, instance = apply(general.args[0], k).args
         if instance.op != "defined" and is_quick(proof, guard) and proof.specialise(general, k):
             proof.note(instance)
+            instances += conjuncts(instance)
+    return instances
 
 
 def _step_back(proof: Proof, mean: Term) -> None:

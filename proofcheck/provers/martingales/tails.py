@@ -23,7 +23,7 @@ from ..matching import Instance, is_quick, settling
 from ..proof import Proof
 from ..sums.applying import applied
 from .closing import weight
-from .first import relation_of, settled
+from .events import relation_of, settled
 from .increments import bounds_of, mean_of
 from .steps import note_linearity, note_start, note_theorem
 
@@ -171,7 +171,10 @@ def _at_end(proof: Proof, goal: Term, rare: Term) -> list[_Cover]:
     if mean is None:
         mean = make("E", apply(terms, k)) if is_independent else ZERO
     drift, closed = make("sum", bind([k], mean), low, high), _closed_sum(proof, mean, k, low, high)
-    if drift is not closed:
+    if mean is ZERO:
+        if not applied(proof, "sum_of_zeros", X=drift.args[0], m=low, n=high):
+            return []
+    elif drift is not closed:
         if not proof.establish(same := make("=", drift, closed)):
             return []
         proof.note(same)

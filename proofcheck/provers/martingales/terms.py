@@ -8,7 +8,7 @@ from ..induction.families import simplified
 from ..matching import Instance, is_quick
 from ..proof import Proof
 from ..sums.applying import conclusion
-from .first import relation_of
+from .events import relation_of
 from .increments import bounds_of, stated_means
 from .steps import note_linearity, note_theorem
 
