@@ -3,7 +3,8 @@
 1. `laws` writes the gap of the goal as one mean: a plain one, or one given its earliest time.
 2. `expansion` writes out the last steps of its recurrences, and squared lengths.
 3. `hypotheses` reads the premises at those indices, each as a term whose mean has a sign. `bounds`
-   adds what a class of functions says of a value at the next point.
+   adds what a class of functions says of a value at the next point, and `freezing` takes a premise
+   about every fixed point to a known one.
 4. `elimination` goes back through the `times`. It takes off each hypothesis with the weight that
    cancels its leading `monomials`, where that weight is known in time. `centring` then takes off
    the tangent at the mean of the noise, and `independence` splits products.

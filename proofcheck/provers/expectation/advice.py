@@ -10,13 +10,12 @@ from ...kernel.language.terms import COMPARISONS, INFINITY, Term, conjuncts, sub
 from ...kernel.rules.logic import arbitrary
 from ...printing import plain_text
 from ...sampling.rewriting import outside_means
-from ..induction.families import tidied
 from ..proof import Proof
 from .elimination import Elimination
 from .expansion import leaves_of
-from .laws import United, has_mean, is_fixed, mean, means_in, time_of
+from .laws import Time, United, has_mean, is_fixed, mean, means_in, time_of
 from .lifting import as_one_mean
-from .monomials import Future
+from .monomials import Future, Monomial
 from .times import compare_indices, latest_first, timed_parts
 
 _MOST_NOTES = 2
@@ -77,34 +76,37 @@ def _beside_noise(proof: Proof, whole: United) -> Iterator[str]:
     plain = Future(proof, None)
     for fact in (fact for fact in elimination.stated if not fact.is_sure):
         own = elimination.future(fact.time)
-        noises = {key(leaf) for leaf in leaves_of(fact.body.last) if own.has(leaf)}
-        for monomial in plain.rows(rest) if len(noises) == 1 else ():
-            leaves = [_upright(leaf) for f in plain.factors(monomial) for leaf in leaves_of(f)]
-            for noise in [leaf for leaf in leaves if key(leaf) in noises][:1]:
-                others = [leaf for leaf in leaves if key(leaf) not in noises]
-                if fact.time:
-                    yield from (_stays_in(proof, x, fact.time) for x in others if own.has(x))
-                elif others or whole.time:
-                    yield _only_plain(proof, fact.term, noise, others, whole)
+        leading = max(own.rows(fact.body.last), key=own.rank)
+        noise = _leaves(own, leading)
+        if len(set(map(key, noise))) != 1:
+            continue
+        for monomial in plain.rows(rest):
+            leaves = _leaves(plain, monomial)
+            others = [leaf for leaf in leaves if key(leaf) != key(noise[0])]
+            if len(leaves) - len(others) != len(noise):
+                continue
+            if fact.time:
+                yield from (_stays_in(proof, x, fact.time) for x in others if own.has(x))
+            elif others or whole.time:
+                yield _only_plain(proof, own.term(leading), others, whole.time)
 
 
-def _upright(leaf: Term) -> Term:
-    return leaf.args[0] if leaf.op == "transpose" else leaf
+def _leaves(future: Future, monomial: Monomial) -> list[Term]:
+    terms = map(future.ring.atom_term, future.letters(monomial))
+    return [term.args[0] if term.op == "transpose" else term for term in terms]
 
 
-def _only_plain(proof: Proof, body: Term, noise: Term, others: list[Term], whole: United) -> str:
-    names = proof.scope.names
+def _only_plain(proof: Proof, noise: Term, others: list[Term], level: Time) -> str:
+    def text(term: Term) -> str:
+        return plain_text(term, proof.scope.names)
+
     parts = timed_parts(noise)
-    time = whole.time or (tidied(proof, shifted(parts[-1].args[-1], -1)) if parts else None)
-    subject = next((t for t in subterms(body) if t.is_random and t.shape == body.shape), body)
-    assumed = f"only the plain mean {plain_text(mean(subject, None), names)} is assumed"
+    time = level or (shifted(parts[-1].args[-1], -1) if parts else None)
+    assumed = f"only the plain mean {text(mean(noise, None))} is assumed"
     if time is None:
-        factors = f"{plain_text(others[0], names)} and {plain_text(noise, names)}"
-        return f"{assumed}, and {factors} are not known to be independent"
-    needed = f"this needs {plain_text(mean(subject, time), names)}"
-    if not others:
-        return f"{assumed}; {needed}"
-    return f"{assumed}; {needed}, since its factor is random: {_lateness(proof, others[0])}"
+        return f"{assumed}, and {text(noise)} is not shown to be independent of {text(others[0])}"
+    needed = f"{assumed}, but this needs {text(mean(noise, time))}"
+    return f"{needed}: the factor {_lateness(proof, others[0])}" if others else needed
 
 
 def _stays_in(proof: Proof, factor: Term, time: Term) -> str:
@@ -120,7 +122,7 @@ def _lateness(proof: Proof, term: Term) -> str:
 def _when(proof: Proof, term: Term) -> str:
     indices = [part.args[-1] for part in timed_parts(term)]
     indices += [p.args[1] for p in (*proof.premises(), *subterms(term)) if p.op in _TIMED]
-    near = (tidied(proof, shifted(index, offset)) for index in indices for offset in (-1, 0, 1, 2))
+    near = (shifted(index, offset) for offset in (0, -1, 1, 2) for index in indices)
     times = latest_first(proof, near)[::-1]
     compare_indices(proof, [term], times)
     first = next((time for time in times if is_fixed(proof, term, time)), None)

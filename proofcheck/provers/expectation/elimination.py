@@ -14,6 +14,7 @@ from . import independence
 from .bounds import bounds
 from .centring import Centre, centre_of, placed, tangent, uncovered
 from .expansion import Expansion, leaves_of, rewritten
+from .freezing import frozen
 from .hypotheses import Fact, deviation, facts_of, instances, sure_fact, take_updates
 from .laws import Time, United, is_same_time, means_in, time_of
 from .monomials import Future, Monomial
@@ -62,6 +63,7 @@ class Elimination:
         if self._has_independence:
             later = (independence.conditioned(proof, f, t) for f in self.facts for t in self._times)
             self.facts += [fact for fact in later if fact]
+            self.facts += filter(self._may_use, frozen(proof, expansion, self._named, self._times))
         self.facts = [f for f in self.facts if f.is_sure or is_no_later(proof, whole.time, f.time)]
 
     @property

@@ -44,7 +44,7 @@ def instances(proof: Proof, terms: Sequence[Term]) -> list[Lemma]:
     found: list[Lemma] = []
     for premise in reversed(proof.premises()):
         if any(x.is_random for x in premise.free):
-            for values, body in islice(_at_indices(proof, premise, parts), _MOST_INSTANCES):
+            for values, body in islice(at_indices(proof, premise, parts), _MOST_INSTANCES):
                 justify = partial(_specialised, proof, premise, values)
                 found += [Lemma(formula, justify) for formula in conjuncts(body)]
     for lemma in found:
@@ -57,13 +57,12 @@ def _specialised(proof: Proof, premise: Term, values: tuple[Term, ...]) -> bool:
     return not values or proof.specialise(premise, *values) is not None
 
 
-def _at_indices(
+def at_indices(
     proof: Proof, formula: Term, parts: Sequence[Term]
 ) -> Iterator[tuple[tuple[Term, ...], Term]]:
-    if formula.op != "forall":
+    """With values for its leading quantifiers over integers."""
+    if formula.op != "forall" or formula.args[0].args[0].data[1] != "integer":
         yield (), formula
-        return
-    if formula.args[0].args[0].data[1] != "integer":
         return
     k = fresh("integer")
     own = timed_parts(opened(apply(formula.args[0], k).args[1])[1])
@@ -75,7 +74,7 @@ def _at_indices(
         value = tidied(proof, shifted(index, -last))
         guard, body = apply(formula.args[0], value).args
         if is_quick(proof, guard):
-            yield from (((value, *rest), b) for rest, b in _at_indices(proof, body, parts))
+            yield from (((value, *rest), b) for rest, b in at_indices(proof, body, parts))
 
 
 def take_updates(proof: Proof, expansion: Expansion, lemmas: Sequence[Lemma]) -> bool:
@@ -100,7 +99,7 @@ def facts_of(proof: Proof, expansion: Expansion, lemmas: Sequence[Lemma]) -> Ite
         whole = united(proof, difference, time) if has_mean(formula) else None
         if whole and whole.parts:
             if proof.scope.is_defined(formula) or is_shown(proof, lemma):
-                justify = partial(_show_mean, proof, lemma, whole, op)
+                justify = partial(show_mean, proof, lemma, whole, op)
                 yield Fact(expansion.of(whole.body), op, time, justify)
         elif formula.is_random and (proof.scope.is_defined(formula) or is_shown(proof, lemma)):
             yield sure_fact(proof, expansion, lemma)
@@ -111,7 +110,7 @@ def sure_fact(proof: Proof, expansion: Expansion, lemma: Lemma) -> Fact:
     return Fact(expansion.of(gap(lemma.formula)), op, None, partial(is_shown, proof, lemma), True)
 
 
-def _show_mean(proof: Proof, lemma: Lemma, whole: United, op: str) -> bool:
+def show_mean(proof: Proof, lemma: Lemma, whole: United, op: str) -> bool:
     average = mean(whole.body, whole.time)
     if not is_shown(proof, lemma):
         return False

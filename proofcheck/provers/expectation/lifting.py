@@ -25,8 +25,9 @@ def as_one_mean(proof: Proof, goal: Term) -> United | None:
     return whole if whole and whole.parts else None
 
 
-def prove_by_lifting(proof: Proof, goal: Term) -> bool:
-    """For an equation or an order that is linear in some means, with known coefficients."""
+def prove_by_lifting(proof: Proof, goal: Term, needs_premise: bool = False) -> bool:
+    """For an equation or an order that is linear in some means, with known coefficients.
+    With `needs_premise`, only proofs that take something off the mean's argument are tried."""
     whole = as_one_mean(proof, goal) if proof.define(goal) else None
     if whole is None:
         return False
@@ -35,6 +36,8 @@ def prove_by_lifting(proof: Proof, goal: Term) -> bool:
         return as_it_stands(Remainder(whole.body))
     elimination = Elimination(proof, whole, goal.op == "=")
     for rest in islice(elimination.remainders(), _MOST_TRIES[proof.effort]):
+        if needs_premise and not rest.credits:
+            continue
         if rest.credits or goal.op == "=":
             work = partial(_by_remainder, proof, goal, whole, elimination.body, rest)
         else:

@@ -2,28 +2,57 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ...kernel.language.terms import Term
 from ...sampling.rewriting import outside_means
 from ..congruence import by_rewriting
 from ..dispatch import Head, Stage
 from ..proof import Effort, Method, Preparation, Proof
+from ..sums.methods import prove_sums
+from ..work import within, work_left
+from .expansion import leaves_of
 from .laws import has_mean, means_in, moved
-from .lifting import prove_by_lifting
+from .lifting import as_one_mean, prove_by_lifting
 from .moments import note_moments
 from .outcomes import is_in_outcome
 from .relations import prove_relation
 
 
 def prove_means(proof: Proof, goal: Term) -> bool:
-    return has_mean(goal) and not is_in_outcome.get() and prove_by_lifting(proof, goal)
+    if is_in_outcome.get() or not has_mean(goal):
+        return False
+    if proof.effort > Effort.QUICK and _may_go_by_terms(proof, goal):
+        if prove_by_lifting(proof, goal, needs_premise=True):
+            return True
+        if within(work_left() / 2, partial(proof.attempt, partial(_by_terms, proof, goal))):
+            return True
+    return prove_by_lifting(proof, goal)
+
+
+def _may_go_by_terms(proof: Proof, goal: Term) -> bool:
+    """Whether it has a sum, and a premise speaks of a mean at each index."""
+    if not any(p.op == "forall" and has_mean(p) for p in proof.premises()):
+        return False
+    whole = as_one_mean(proof, goal) if proof.define(goal) else None
+    return whole is not None and any(leaf.op == "sum" for leaf in leaves_of(whole.body))
+
+
+def _by_terms(proof: Proof, goal: Term) -> bool:
+    changes = _through_sums(proof, goal)
+    return by_rewriting(proof, goal, changes, prove_sums) if changes else prove_sums(proof, goal)
 
 
 def prove_through_sums(proof: Proof, goal: Term) -> bool:
     """The mean of a sum is a sum of means, which the methods for sums take term by term."""
+    changes = _through_sums(proof, goal)
+    return bool(changes) and by_rewriting(proof, goal, changes, Proof.establish)
+
+
+def _through_sums(proof: Proof, goal: Term) -> dict[Term, Term]:
     averages = [m for m in means_in(goal) if m.args[0].binders]
     values = {m: value for m in averages if (value := moved(proof, m))}
-    changes = {m: value for m, value in values.items() if _has_sum_of_means(value)}
-    return bool(changes) and by_rewriting(proof, goal, changes, Proof.establish)
+    return {m: value for m, value in values.items() if _has_sum_of_means(value)}
 
 
 def _has_sum_of_means(term: Term) -> bool:
