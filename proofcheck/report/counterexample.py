@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from fractions import Fraction
 from itertools import accumulate, pairwise, product
 from typing import Any, NamedTuple
 
@@ -87,7 +88,7 @@ def failure(certificate: Mapping[str, Any]) -> Failure:
             return Failure(statement, point, formula)
         outcome = None
         if there.is_random:
-            outcome = evaluator.in_each_outcome(indicator(there)).index([[0]])
+            outcome = evaluator.in_each_outcome(indicator(there)).index([[Fraction(0)]])
             sides = tuple(evaluator.in_each_outcome(side)[outcome] for side in there.args)
         else:
             sides = tuple(map(evaluator.matrix, there.args))

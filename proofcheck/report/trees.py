@@ -44,7 +44,7 @@ def outcome_table(statement: Statement, point: Point) -> OutcomeTable | None:
             values = point.evaluator.in_each_outcome(term)
             yield Column(name, _first_known(point, term, times), values)
 
-    columns, beyond = [], []
+    columns, beyond = list[Column](), list[str]()
     for name in _random_names(statement, times):
         with suppress(KernelError):
             there = substitute(statement.names.term(name), point.values, point.sizes)

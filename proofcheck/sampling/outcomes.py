@@ -131,7 +131,7 @@ class Spread:
         statement.hypotheses += dict.fromkeys(h if h in hypotheses else _scaled(h) for h in met)
         statement.hypotheses += self._horizons(met)
         if question.goal is not FALSE:
-            statement.hypotheses += map(self.surely, self._far_out(hypotheses))
+            statement.hypotheses += (_scaled(self.surely(h)) for h in self._far_out(hypotheses))
         if is_final:
             rules = (h for h in hypotheses if h.op not in COMPARISONS and speaks_of_chance(h))
             statement.hypotheses += map(self.surely, rules)
@@ -194,6 +194,7 @@ class Spread:
                             for size in (10**3, 10**6)
                         )
                         yield make("<=", far, number(2) * near + ONE)
+                        yield make("<=", far, part.args[1])
 
     def _solving(self, hypotheses: list[Term]) -> list[Term]:
         left = []

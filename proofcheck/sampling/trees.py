@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice, product
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from ..kernel.language.binding import bind, fresh
 from ..kernel.language.terms import ONE, ZERO, Term, all_parts, make, number
@@ -29,7 +29,8 @@ class Form(NamedTuple):
     odds: Fraction | None = None  # of the first branch; None leaves it to the search
     start: int = 1  # the time of the first level
     repeats: bool = False  # whether noise goes on for ever, with one law
-    stays: bool = True  # whether a sequence that a rule compares with its past keeps its last value
+    # Which sequences keep their last value. A walk is one that a rule compares with its past.
+    stays: Literal["all", "none", "walks"] = "walks"
 
     @property
     def outcomes(self) -> list[Outcome]:
@@ -45,9 +46,10 @@ CERTAIN = Form(())
 _FORMS = (
     CERTAIN,
     Form((2,), _HALF),
-    Form((2,), _HALF, stays=False),
+    Form((2,), _HALF, stays="none"),
     Form((2, 2), _HALF, repeats=True),
     Form((2, 2), _HALF),
+    Form((2,), _HALF, stays="all"),
     Form((2,)),
     Form((2,), _RARE),
     Form((2,), _HALF, start=0),
@@ -55,7 +57,7 @@ _FORMS = (
     Form((3,)),
     Form((2, 2), repeats=True),
     Form((2, 2)),
-    Form((2, 2), stays=False),
+    Form((2, 2), stays="none"),
     Form((2, 2, 2), _HALF, repeats=True),
     Form((2, 2, 2), _HALF),
 )
@@ -141,9 +143,8 @@ class Tree:
         """From its value at each time. Unless it stays or repeats, it ends in a constant."""
         k, form = fresh("integer"), self.form
         body = value(form.start - 1)
-        stays = (
-            (form.stays and x in self._walks - self._fresh) or self.repeats(x) or not form.widths
-        )
+        is_kept = form.stays == "all" or (form.stays == "walks" and x in self._walks)
+        stays = (is_kept and x not in self._fresh) or self.repeats(x) or not form.widths
         for time in range(form.start, form.end + (not stays)):
             body = make("if", make(">=", k, number(time)), value(time), body)
         return bind([k], body)
@@ -157,7 +158,8 @@ def trees_for(
     has_noise = any(x.data[1] == "process" and x not in walks for x in variables)
     for form in _FORMS:
         is_binary = form.start == 1 and set(form.widths) <= {2}
-        is_idle = (form.repeats and not has_noise) or not (form.stays or walks)
+        is_idle = (form.repeats and not has_noise) or (form.stays == "none" and not walks)
+        is_idle |= form.stays == "all" and not has_noise
         if is_idle or (_needs_draws(hypotheses, drivers) and not is_binary):
             continue
         for sources in islice(_independent_sources(form, hypotheses), 2):

@@ -82,7 +82,11 @@ def _hunted(
             seen.append(on_tree)
             if finds(on_tree, _SHARE_OF_A_GLANCE, Hunt.glance):
                 return
-        for done, on_tree in enumerate(seen if effort > Effort.QUICK else ()):
+        if effort == Effort.QUICK:
+            return
+        if any(finds(on_tree, 1 / 3, lambda hunt: hunt.glance(6000)) for on_tree in seen):
+            return
+        for done, on_tree in enumerate(seen):
             if finds(on_tree, min(1, 2 / (len(seen) - done)), lambda hunt: hunt.run(effort)):
                 return
 

@@ -16,6 +16,7 @@ from ...kernel.language.binding import apply, between, forall, fresh, integer_ra
 from ...kernel.language.terms import (
     COMPARISONS,
     ONE,
+    TRUE,
     Term,
     all_parts,
     indicator,
@@ -83,7 +84,18 @@ class AllTimes:
         )
         if changes:
             return by_rewriting(proof, goal, changes, self._shown, in_means=True)
-        return not _is_closed(goal) and self._otherwise(proof, goal)
+        if _is_closed(goal):
+            return False
+        return self._at_any_iterate(proof, goal) or self._otherwise(proof, goal)
+
+    def _at_any_iterate(self, proof: Proof, goal: Term) -> bool:
+        """As a bound on a gradient holds wherever the iterate is."""
+        for iterate in [t for t in _reachable(goal) if t.op in ("recurrence", "coupled")][-1:]:
+            y = fresh("real", iterate.shape)
+            general = forall(y, TRUE, replaced(goal, {iterate: y}))
+            if not general.free and self._otherwise(proof, general):
+                return proof.specialise(general, iterate) is not None
+        return False
 
     def _at_every_time(self, proof: Proof, rule: Term) -> bool:
         k = fresh("integer")

@@ -69,14 +69,14 @@ class Hunt:
                 self._simplify()
                 return
 
-    def glance(self) -> None:
+    def glance(self, count: int = 400) -> None:
         """One batch for the plainest families, where there are many questions to ask."""
         self._patience = 2
         for asked in self._asked:
             for question in asked.realised(most=2):
                 self._passed[question] = self._passed[asked]
                 method: Callable[[Question, _Sizes], bool]
-                method = partial(self._sample, count=400, checks=2, reach=8, is_hasty=True)
+                method = partial(self._sample, count=count, checks=2, reach=8, is_hasty=True)
                 if not question.variables:
                     method = partial(self._evaluate, effort=Effort.QUICK)
                 for sizes in question.sizes(1 if question.realisation else 2, 3):
