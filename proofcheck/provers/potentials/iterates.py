@@ -1,4 +1,4 @@
-"""The sequences of vectors that an algorithm defines, by `let` or by an assumed update."""
+"""The sequences that an algorithm defines, by `let` or by an assumed update."""
 
 from __future__ import annotations
 
@@ -66,7 +66,26 @@ def iterates_of(proof: Proof, goal: Term) -> list[Iterate]:
                     formulas.append(iterate.update)
         if formula is goal and not found:  # it may speak only of what they produce, such as g(k)
             formulas += [p for p in proof.premises() if p.op == "forall" and _shares(p, goal)]
-    return found
+    return found or _random_scalars(proof, goal)
+
+
+def _random_scalars(proof: Proof, goal: Term) -> list[Iterate]:
+    """Without vectors: a recurrence within a mean, or a sequence whose next mean is bounded."""
+    scalars = [t for t in parts_of(goal) if t.is_scalar and t.is_random and not goal.is_random]
+    found = (_defined(t) or _bounded_in_mean(proof, t) for t in scalars)
+    return list({x.origin: x for x in found if x}.values())
+
+
+def _bounded_in_mean(proof: Proof, term: Term) -> Iterate | None:
+    k = fresh("integer")
+    for premise in proof.premises() if term.op == "apply" else ():
+        if term.args[0] in premise.free and (limits := limits_of(premise)):
+            parts = parts_of(apply(premise.args[0], k).args[1])
+            own = (t for t in parts if t.op == "apply" and t.args[0] is term.args[0])
+            if {distance(proof, index_of(t), k) for t in own} == {0, 1}:
+                origin = at(term, limits[0])
+                return Iterate(origin, _given_value(proof, origin), at(term, shifted(k, 1)), k)
+    return None
 
 
 def _shares(premise: Term, goal: Term) -> bool:

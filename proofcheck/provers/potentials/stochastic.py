@@ -81,9 +81,11 @@ def _rates(theorem: Theorem, orders: list[Term], k: Term) -> Iterator[Term]:
                 yield theorem.ring.ratio_term(-theorem.coefficient(slack, mean) / later)
     moduli = [p.args[1] for p in proof.premises() if p.op == "strongly_convex"]
     x = theorem.iterates[0]
-    for vector, share in coefficients(proof, x.after(k)).items():
-        if x.is_value(vector) and share is not ONE:
-            yield from (share * share, share)
+    shares = [c for vector, c in coefficients(proof, x.after(k)).items() if x.is_value(vector)]
+    if x.origin.is_scalar:
+        shares = [theorem.ring.ratio_term(theorem.coefficient(x.after(k), x.at(k)))]
+    for share in (share for share in shares if share not in (ZERO, ONE)):
+        yield from (share * share, share)
     for size in step_sizes(proof, theorem.iterates, k)[:1]:
         letters = sorted((t for t in size.free if t.data[1] == "real"), key=lambda t: t.data)
         divisors = [t for t in letters if t not in simplified(proof, t * size).free]
