@@ -44,8 +44,8 @@ def read(proof: Proof, goal: Term) -> Theorem | None:
 
 
 def _is_of_run(term: Term, iterates: list[Iterate]) -> bool:
-    """Whether it depends on the vectors of some step that is not fixed."""
-    sequences = [t for t in parts_of(term) if t.op == "apply" and not t.is_scalar]
+    """Whether it depends on the vectors or the draws of some step that is not fixed."""
+    sequences = [t for t in parts_of(term) if t.op == "apply" and (t.is_random or not t.is_scalar)]
     return any(index_of(t).free for t in (*values_in(term, iterates), *sequences))
 
 
