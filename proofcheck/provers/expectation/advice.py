@@ -122,8 +122,8 @@ def _lateness(proof: Proof, term: Term) -> str:
 def _when(proof: Proof, term: Term) -> str:
     indices = [part.args[-1] for part in timed_parts(term)]
     indices += [p.args[1] for p in (*proof.premises(), *subterms(term)) if p.op in _TIMED]
-    near = (shifted(index, offset) for offset in (0, -1, 1, 2) for index in indices)
-    times = latest_first(proof, near)[::-1]
+    near = (shifted(index, offset) for offset in (-1, 1, 2) for index in indices)
+    times = latest_first(proof, [*indices, *near])[::-1]
     compare_indices(proof, [term], times)
     first = next((time for time in times if is_fixed(proof, term, time)), None)
     if first is None:

@@ -52,6 +52,9 @@ class Elimination:
                 break
         self.stated = [f for f in facts_of(proof, expansion, lemmas) if self._may_use(f)]
         self.facts = list(self.stated)
+        # These speak of a mean as a value, as in norm(E(z | k)) <= b.
+        opened = {fact.source for fact in self.stated if not fact.is_sure}
+        self.about_means = [x for x in lemmas if x.formula not in opened and means_in(x.formula)]
         self._has_independence = independence.is_assumed(proof)
         inner = [leaf for leaf in dict.fromkeys(leaves_of(self.body.last)) if leaf.op == "given"]
         times = [t for t in (*(f.time for f in self.facts), *map(time_of, inner)) if t]
@@ -142,14 +145,14 @@ class Elimination:
     def _pivots(
         self, fact: Fact, term: Term, future: Future
     ) -> Iterator[tuple[tuple[int, int], Fact, Ratio | None]]:
-        """Ranks and weights. An equation of another shape has no weight: it is `placed`."""
+        """Ranks and weights. A fact about a matrix may have no weight: it is `placed`."""
         own = future if fact.is_sure else self.future(fact.time)
         rows = own.rows(fact.body.last)
         top = max(map(future.rank, rows), default=(0, 0))
         if not top[1] or (fact.is_sure and not self._leads_on(fact, future)):
             return
-        if fact.op == "=" and not fact.is_sure:
-            if centre_of(own, fact):
+        if not fact.is_sure:
+            if fact.op == "=" and centre_of(own, fact):
                 return
             if not fact.term.is_scalar and placed(own, term, fact):
                 yield top, fact, None
@@ -205,7 +208,7 @@ class Elimination:
             yield from independence.of_the_past(proof, expansion, future, rest.term)
             if not self._level:
                 yield from independence.products(proof, expansion, self.future(None), rest.term)
-        for average in means_in(rest.term):
+        for average in means_in(rest.term, *(lemma.formula for lemma in self.about_means)):
             if is_same_time(proof, time_of(average), time):
                 yield deviation(proof, expansion, average.args[0], time)
 

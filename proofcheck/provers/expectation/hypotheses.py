@@ -31,6 +31,7 @@ class Fact(NamedTuple):
     time: Time
     justify: Callable[[], bool]
     is_sure: bool = False
+    source: Term | None = None  # the premise that it restates
 
     @property
     def term(self) -> Term:
@@ -100,7 +101,7 @@ def facts_of(proof: Proof, expansion: Expansion, lemmas: Sequence[Lemma]) -> Ite
         if whole and whole.parts:
             if proof.scope.is_defined(formula) or is_shown(proof, lemma):
                 justify = partial(show_mean, proof, lemma, whole, op)
-                yield Fact(expansion.of(whole.body), op, time, justify)
+                yield Fact(expansion.of(whole.body), op, time, justify, source=formula)
         elif formula.is_random and (proof.scope.is_defined(formula) or is_shown(proof, lemma)):
             yield sure_fact(proof, expansion, lemma)
 

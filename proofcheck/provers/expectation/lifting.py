@@ -6,11 +6,24 @@ from functools import partial
 from itertools import islice
 
 from ...kernel.language.terms import Term, gap, make
+from ..interpolation.equations import is_shown
 from ..proof import Effort, Proof
 from ..work import within, work_left
 from .elimination import Credit, Elimination, Remainder
 from .expansion import Expanded
-from .laws import Time, United, concluded, equated, lifted, mean, moved, signed, towered, united
+from .laws import (
+    Time,
+    United,
+    concluded,
+    equated,
+    has_mean,
+    lifted,
+    mean,
+    moved,
+    signed,
+    towered,
+    united,
+)
 from .outcomes import in_each_outcome
 from .times import compare_indices, level_of
 
@@ -39,12 +52,21 @@ def prove_by_lifting(proof: Proof, goal: Term, needs_premise: bool = False) -> b
         if needs_premise and not rest.credits:
             continue
         if rest.credits or goal.op == "=":
-            work = partial(_by_remainder, proof, goal, whole, elimination.body, rest)
+            work = partial(_by_elimination, proof, goal, whole, elimination, rest)
         else:
             work = partial(as_it_stands, Remainder(whole.body))
         if within(0.7 * work_left(), partial(proof.attempt, work)):
             return True
     return False
+
+
+def _by_elimination(
+    proof: Proof, goal: Term, whole: United, elimination: Elimination, rest: Remainder
+) -> bool:
+    for lemma in elimination.about_means if has_mean(rest.term) else ():
+        if is_shown(proof, lemma):
+            proof.note(lemma.formula)
+    return _by_remainder(proof, goal, whole, elimination.body, rest)
 
 
 def _by_remainder(proof: Proof, goal: Term, whole: United, body: Expanded, rest: Remainder) -> bool:
@@ -79,6 +101,10 @@ def _has_sign(proof: Proof, credit: Credit, level: Time) -> bool:
     inward, outside = moved(proof, own), moved(proof, average)
     if not (inward and outside and concluded(proof, signed(inward, op), [own], [(inward, own)])):
         return False
+    if not proof.holds(signed(outside, op)):  # a matrix, between factors that are known
+        proof.note(signed(inward, op))
+        if not in_each_outcome(proof, signed(outside, op)):
+            return False
     if not concluded(proof, signed(average, op), [outside], [(average, outside)]):
         return False
     return not time or towered(proof, credit.term, op, time, level)
