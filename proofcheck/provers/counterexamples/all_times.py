@@ -63,7 +63,7 @@ class AllTimes:
             return all(self._shown(proof, part) for part in goal.args)
         if not (speaks_of_chance(goal) or any(p.op in _MEANS for p in all_parts(goal))):
             if goal.op not in COMPARISONS or goal.free:
-                return self._otherwise(proof, goal)
+                return self._at_any_iterate(proof, goal) or self._otherwise(proof, goal)
         if goal.op == "forall":
             return self._at_every_time(proof, goal)
         if goal.op == "independent_of":
@@ -90,7 +90,8 @@ class AllTimes:
 
     def _at_any_iterate(self, proof: Proof, goal: Term) -> bool:
         """As a bound on a gradient holds wherever the iterate is."""
-        for iterate in [t for t in _reachable(goal) if t.op in ("recurrence", "coupled")][-1:]:
+        parts = _reachable(goal) if goal.op in ("<=", ">=") else []
+        for iterate in [t for t in parts if t.op in ("recurrence", "coupled")][-1:]:
             y = fresh("real", iterate.shape)
             general = forall(y, TRUE, replaced(goal, {iterate: y}))
             if not general.free and self._otherwise(proof, general):
