@@ -14,8 +14,8 @@ def means_in(term: Term) -> list[Term]:
 
 
 def _unknowns(term: Term) -> list[Term]:
-    """The means, and the products that they may equal."""
-    return [t for t in outside_means(term) if t.op in ("E", "given", "prod") and t.is_scalar]
+    """The means, and the sums and products of means that they may equal."""
+    return [t for t in outside_means(term) if t.op in ("E", "given", "prod", "sum") and t.is_scalar]
 
 
 def weight(proof: Proof, term: Term, part: Term) -> Term:
@@ -35,7 +35,10 @@ def prove_from_facts(
         unused.remove(fact)
         taken.append(multiple)
         rest = simplified(proof, rest - multiple)
-    left = make({"<": ">", "<=": ">="}.get(goal.op, goal.op), rest, ZERO)
+    is_over = rest.op == "div" and is_quick(proof, make(">", rest.args[1], ZERO))
+    left = make(
+        {"<": ">", "<=": ">="}.get(goal.op, goal.op), rest.args[0] if is_over else rest, ZERO
+    )
     return (
         bool(taken)
         and proof.establish(left, effort)

@@ -24,7 +24,7 @@ from ..induction.families import OPAQUE, index_of, indexed_in
 from ..induction.instances import Facts
 from ..matching import Instance, is_quick
 from ..proof import Effort, Proof
-from ..sums.applying import is_available
+from ..sums.applying import conclusion, is_available
 from .events import relation_of, settled
 from .steps import note_premises_at
 
@@ -91,7 +91,11 @@ def _note_condition(proof: Proof, stop: Term, terms: list[Term]) -> None:
         note_premises_at(proof, indices[-1])
     for j in indices:
         if noted(proof, "fails_before_first", j=j, **values):
-            _read_event(proof, apply(condition, j))
+            event, fact = apply(condition, j), conclusion("fails_before_first", j=j, **values)
+            # At an index such as `first(...) - 1`, the lemma first tests that it is whole.
+            if (guarded := fact.args[0]) is not event and settled(proof, guarded):
+                proof.algebra(make("=", event, ZERO), guarded + (event - guarded))
+            _read_event(proof, event)
         elif is_quick(proof, between(low, j, high)) and _is_met(proof, apply(condition, j)):
             noted(proof, "first_is_least", j=j, **values)
             noted(proof, "holds_at_first_if_ever", j=j, **values)

@@ -2,25 +2,38 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import product
 
 from ...kernel.instances import sequence_conditions
-from ...kernel.language.binding import apply, substitute
-from ...kernel.language.terms import COMPARISONS, ZERO, Term, conjuncts, make, subterms
+from ...kernel.language.binding import apply, between, forall, fresh, shifted, substitute
+from ...kernel.language.terms import (
+    COMPARISONS,
+    ZERO,
+    Term,
+    conjuncts,
+    gap,
+    is_integer,
+    make,
+    negation,
+    number,
+    subterms,
+)
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.lemmas import textbook_fact
 from ...kernel.rules.means import moved_inward
-from ...sampling.rewriting import replaced
+from ...sampling.rewriting import outside_means, replaced
+from ..congruence import by_rewriting
 from ..dispatch import ORDERS
 from ..induction.families import RECURSIVE, at, distance, index_of, limits_of, partners_of, start_of
 from ..induction.instances import Facts
 from ..matching import Instance, is_quick
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Proof, meanings
-from ..sums.applying import applied, for_each, innermost_index, is_available
+from ..sums.applying import applied, conclusion, for_each, innermost_index, is_available
 from ..work import within, work_left
 from .closing import means_in, prove_from_facts
-from .events import note_same_event
+from .events import note_same_event, relation_of, settled
 
 _SHARE = 0.4  # of the work, for one theorem among several that may fit
 
@@ -57,6 +70,27 @@ def _is_known(proof: Proof, goal: Term) -> bool:
     return proof.define(goal.args[0]) and proof.establish(goal, Effort.QUICK)
 
 
+def on_time(proof: Proof, whole: Term) -> Term:
+    """A sum whose term k is known only at k + 1, as an equal one that counts from one later."""
+    terms, low, high = whole.args
+    k = fresh("integer")
+    is_adapted = forall(k, between(low, k, high), make("known", apply(terms, k), k))
+    if proof.holds(is_adapted) or not is_integer(low + high):
+        return whole
+    return moved_on(proof, whole)
+
+
+def moved_on(proof: Proof, whole: Term) -> Term:
+    """The same sum from one index later, with that equation noted; or else the sum as it is."""
+    terms, low, high = whole.args
+    values = {"X": terms, "d": number(-1), "m": shifted(low, 1), "n": shifted(high, 1)}
+    moved = conclusion("sum_shifted", **values).args[0]
+    if not (applied(proof, "sum_shifted", **values) and proof.holds(make("=", whole, moved))):
+        return whole
+    proof.note(make("=", whole, moved))
+    return moved
+
+
 def note_linearity(proof: Proof, mean: Term) -> None:
     if proof.define(mean) and (moved := moved_inward(proof.scope.sure, mean)) is not mean:
         if proof.step("linearity", equation := make("=", mean, moved), term=mean):
@@ -69,7 +103,11 @@ def _at_one_time(proof: Proof, goal: Term) -> bool:
         return True
     if not proof.define(goal):
         return False
+    if _by_jensen(proof, goal):
+        return True
     before = len(proof.premises())
+    for fact in (fact for fact in at_this_time if fact.op == "independent_of"):
+        Instance(proof, "independent_of_the_past", X=fact.args[0], k=fact.args[1]).note()
     for mean in (t for t in subterms(goal) if t.op == "given"):
         _step_back(proof, mean)
     for own, known in product(means_in(goal), means_in(make("and", *at_this_time))):
@@ -92,16 +130,45 @@ def _at_one_time(proof: Proof, goal: Term) -> bool:
     return all(_is_shown(proof, part) for part in conjuncts(goal))
 
 
+def _by_jensen(proof: Proof, goal: Term) -> bool:
+    """The size of a martingale is a submartingale."""
+    if goal.op != ">=" or goal.args[0].op != "given":
+        return False
+    (following, time), size = goal.args[0].args, goal.args[1]
+    if size.op not in ("abs", "norm") or following.op != size.op or size.args[0].shape[1] != 1:
+        return False
+    mean = make("given", following.args[0], time)
+    same = make("=", make(size.op, mean), size)
+    lemma = Instance(proof, f"conditional_mean_{size.op}", X=following.args[0], k=time)
+    return (
+        _at_one_time(proof, make("=", mean, size.args[0]))
+        and proof.step("congruence", same)
+        and lemma.show()
+        and proof.algebra(goal, (goal.args[0] - same.args[0]) + gap(same))
+    )
+
+
 def _is_shown(proof: Proof, goal: Term) -> bool:
     if goal.op not in COMPARISONS:
         return proof.establish(goal, Effort.QUICK)
     if proof.holds(goal) or not is_plausible(proof, goal):
         return proof.holds(goal)
+    for event in outside_means(goal):
+        if (relation := relation_of(event)) and negation(relation):
+            return proof.cases(relation, goal, partial(_with_value, goal=goal, event=event))
     for fact in proof.premises():  # a bound on one side, from a bound on `abs`
         sizes = [side for side in fact.args if side.op == "abs"] if fact.op in ORDERS else []
         for size in sizes:
             Instance(proof, "abs_bounds", x=size.args[0]).note()
     return proof.establish(goal, Effort.QUICK) or proof.establish(goal, Effort.NORMAL)
+
+
+def _with_value(proof: Proof, goal: Term, event: Term) -> bool:
+    def solve(case: Proof, plain: Term) -> bool:
+        return prove_from_facts(case, plain, case.premises()) or _is_shown(case, plain)
+
+    equation = settled(proof, event)
+    return equation is not None and by_rewriting(proof, goal, {event: equation.args[1]}, solve)
 
 
 def note_premises_at(proof: Proof, k: Term) -> list[Term]:
@@ -121,9 +188,9 @@ def _step_back(proof: Proof, mean: Term) -> None:
         term
         for term in subterms(inside)
         if term.op in RECURSIVE
-        and distance(proof, index_of(term), time) == 1
+        and not proof.holds(make("known", term, time))
         and is_quick(proof, make(">", index_of(term), start_of(term)))
-        and all(map(proof.define, partners_of(at(term, time))))
+        and all(map(proof.define, partners_of(at(term, shifted(index_of(term), -1)))))
     ]
     _note_unfolded(proof, mean, late)
 

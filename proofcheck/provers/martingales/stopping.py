@@ -38,7 +38,7 @@ def note_stopped(proof: Proof, goal: Term, means: list[Term]) -> bool:
     ways = [*both_ends[:: 1 if is_above != at_end else -1], until]
     for name, sequence in [("stopped_martingale", process)] if goal.op == "=" else ways:
         if note_theorem(proof, name, M=sequence, **values):
-            for mean in (*stopped, *(make("E", apply(sequence, t)) for t in (low, stop))):
+            for mean in (*stopped, make("E", apply(sequence, stop))):
                 note_linearity(proof, mean)
             note_start(proof, apply(sequence, low))
             return True

@@ -16,6 +16,7 @@ from ...kernel.language.terms import (
     number,
     subterms,
 )
+from ...kernel.rules.means import moved_inward
 from ...sampling.rewriting import outside_means, replaced
 from ..dispatch import ORDERS
 from ..induction.families import at, index_of, simplified, start_of
@@ -25,7 +26,7 @@ from ..sums.applying import applied
 from .closing import weight
 from .events import relation_of, settled
 from .increments import bounds_of, mean_of
-from .steps import note_linearity, note_start, note_theorem
+from .steps import note_linearity, note_start, note_theorem, on_time
 
 
 class _Cover(NamedTuple):
@@ -149,35 +150,21 @@ def _at_end(proof: Proof, goal: Term, rare: Term) -> list[_Cover]:
     if not ends:
         return []
     end, k = ends[-1], fresh("integer")
-    low, high, step = shifted(start_of(end), 1), index_of(end), None
-    terms, start = end.args[0], ZERO
-    if end.op != "sum":
-        before, start = at(end, shifted(k, -1)), at(end, start_of(end))
-        terms = bind([k], at(end, k) - before)
-    if end.op == "recurrence":
-        step = bind([k], apply(end.args[0], shifted(k, -1), before) - before)
+    increments = _increments(proof, end)
+    if increments is None:
+        return []
+    whole, step, start, nothing = increments
+    terms, low, high = whole.args
     bounded = _bounded(proof, goal, terms, low, high, step)
     if bounded is None:
         return []
-    whole = make("sum", terms, low, high)
-    if end.op != "sum":
-        if not applied(
-            proof, "sum_of_differences", X=terms, F=bind([k], at(end, k)), m=low, n=high
-        ):
-            return []
-        proof.note(make("=", whole, end - start))
-    mean = mean_of(proof, apply(step or terms, k), k)
-    is_independent = any(p.op == "forall" and _says_independent(p) for p in proof.premises())
-    if mean is None:
-        mean = make("E", apply(terms, k)) if is_independent else ZERO
+    mean = _mean(proof, apply(step, k), k)
     drift, closed = make("sum", bind([k], mean), low, high), _closed_sum(proof, mean, k, low, high)
     if mean is ZERO:
-        if not applied(proof, "sum_of_zeros", X=drift.args[0], m=low, n=high):
-            return []
-    elif drift is not closed:
-        if not proof.establish(same := make("=", drift, closed)):
-            return []
-        proof.note(same)
+        applied(proof, "sum_of_zeros", X=drift.args[0], m=low, n=high)
+    if not proof.establish(make("=", drift, closed)):
+        return []
+    nothing += closed - drift
     covers = []
     for side, reason, shown in sides:
         at_mean = replaced(side, {end: start + closed})
@@ -190,10 +177,38 @@ def _at_end(proof: Proof, goal: Term, rare: Term) -> list[_Cover]:
         if not note_theorem(proof, "azuma_inequality", a=level, mu=bind([k], mean), **bounded):
             return []
         event = make(">=", whole - drift, level) if is_upper else make("<=", whole - drift, -level)
-        nothing = (whole - (end - start)) + (closed - drift)
         form = shown / size + (nothing if is_upper else -nothing)
         covers.append(_Cover(event, reason, form))
     return covers
+
+
+def _increments(proof: Proof, end: Term) -> tuple[Term, Term, Term, Term] | None:
+    """The sum of the increments up to `end`, a formula for each, and the value at the start.
+    Last comes `start + sum - end`, in a form that shows that it is 0."""
+    if end.op == "sum":
+        whole = on_time(proof, end)
+        return whole, whole.args[0], ZERO, whole - end
+    k, low, high = fresh("integer"), shifted(start_of(end), 1), index_of(end)
+    before, first = at(end, shifted(k, -1)), at(end, start_of(end))
+    terms = bind([k], at(end, k) - before)
+    if not applied(proof, "sum_of_differences", X=terms, F=bind([k], at(end, k)), m=low, n=high):
+        return None
+    whole = make("sum", terms, low, high)
+    if end.op != "recurrence":
+        return whole, terms, first, whole - (end - first)
+    start, step = end.args[2], bind([k], apply(end.args[0], shifted(k, -1), before) - before)
+    proof.step("unfold", make("=", first, start), term=first)
+    return whole, step, start, (whole - (end - first)) + (start - first)
+
+
+def _mean(proof: Proof, term: Term, k: Term) -> Term:
+    """A guess at the mean of an increment, given the past."""
+    if (stated := mean_of(proof, term, k)) is not None:
+        return stated
+    own = make("E", term)
+    is_independent = any(p.op == "forall" and _says_independent(p) for p in proof.premises())
+    is_centred = proof.scope.normal.vanishes(moved_inward(proof.scope.sure, own))
+    return own if is_independent and not is_centred else ZERO
 
 
 def _says_independent(general: Term) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernel.language.binding import bind, fresh
+from ...kernel.language.binding import apply, bind, fresh
 from ...kernel.language.terms import ZERO, Term, make, number
 from ..induction.families import simplified
 from ..matching import Instance, is_quick
@@ -10,7 +10,7 @@ from ..proof import Proof
 from ..sums.applying import conclusion
 from .events import relation_of
 from .increments import bounds_of, stated_means
-from .steps import note_linearity, note_theorem
+from .steps import moved_on, note_linearity, note_theorem, on_time
 
 _TWO = number(2)
 
@@ -35,14 +35,26 @@ def note_square(proof: Proof, mean: Term) -> bool:
     if not _has_fixed_range(whole, "sum") or whole.shape[1] != 1:
         return False
     name = "orthogonal_scalar_differences" if whole.is_scalar else "orthogonal_differences"
-    if not note_theorem(proof, name, **_range_of(whole)):
+    adapted = on_time(proof, whole)
+    if not note_theorem(proof, name, **_range_of(adapted)):
         return False
-    plain = (whole if whole.is_scalar else make("norm", whole)) ** _TWO
+    plain = _square(whole)
+    if adapted is not whole:
+        k = fresh("integer")
+        squares = bind([k], make("E", _square(apply(whole.args[0], k))))
+        moved_on(proof, make("sum", squares, *whole.args[1:]))
+        same = make("=", make("E", plain), make("E", _square(adapted)))
+        if proof.step("congruence", same):
+            proof.note(same)
     if plain is inside:
         return True
     scaled = scale**_TWO * plain
     note_linearity(proof, make("E", scaled))
     return Instance(proof, "mean_equal", X=inside, Y=scaled).note()
+
+
+def _square(term: Term) -> Term:
+    return (term if term.is_scalar else make("norm", term)) ** _TWO
 
 
 def _unscaled(term: Term) -> tuple[Term, Term]:
