@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...kernel.language.binding import apply, fresh
 from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, make
 from ...kernel.randomness import is_known
 from ...sampling.rewriting import replaced, tidied
 from ..congruence import by_rewriting
-from ..expectation.laws import lifted, means_in, moved, time_of
+from ..expectation.laws import has_mean, lifted, means_in, moved, time_of
+from ..expectation.outcomes import in_each_outcome
 from ..identities.methods import algebra_of
 from ..matching import is_quick
 from ..polynomials.positivstellensatz import is_scalar_order, prove_positive
 from ..proof import Effort, Proof
+
+if TYPE_CHECKING:
+    from ...sampling.floats import Floats
+
+_POINTS = 64
 
 
 class Chance(NamedTuple):
@@ -76,6 +82,26 @@ def chances(proof: Proof, order: Term) -> Iterator[Chance]:
                 yield Chance(probability, False, collected(proof, -never / slope), relation)
 
 
+def may_hold(proof: Proof, formula: Term) -> bool:
+    """In each outcome. Samples that met the premises about means would all lie near those means."""
+    return has_mean(formula) or proof.kept(_Outcomes).admit(formula)
+
+
+class _Outcomes:
+    def __init__(self, proof: Proof) -> None:
+        assumed = (fact for fact, origin in proof.scope.facts.items() if isinstance(origin, Term))
+        self._facts = [fact for fact in assumed if not has_mean(fact)]
+        self._points: dict[frozenset[Term], Floats | None] = {}
+
+    def admit(self, formula: Term) -> bool:
+        from ...sampling.drawing import float_points
+
+        if formula.free not in self._points:
+            self._points[formula.free] = float_points(self._facts, [formula], _POINTS)
+        points = self._points[formula.free]
+        return points is None or not points.clearly_fails(formula)
+
+
 def by_events(proof: Proof, surplus: Term, indicators: Sequence[Term]) -> bool:
     """`surplus >= 0`, by cases on the events of the indicators."""
     goal = make(">=", surplus, ZERO)
@@ -90,16 +116,15 @@ def by_events(proof: Proof, surplus: Term, indicators: Sequence[Term]) -> bool:
             case.step("unfold", make("=", term, value), term=term)
         return case.holds(goal) or by_rewriting(case, goal, values, _holds_in_case)
 
-    return proof.define(goal) and solve(proof)
+    return proof.holds(goal) or (proof.define(goal) and solve(proof))
 
 
 def _holds_in_case(case: Proof, order: Term) -> bool:
     if case.holds(order):
         return True
     if case.scope.normal.value(gap(order)) is not None:
-        return case.establish(FALSE, Effort.NORMAL)
-    tidy = make(">=", tidied(gap(order)), ZERO)
-    return case.establish(tidy, Effort.NORMAL)
+        return in_each_outcome(case, FALSE, Effort.NORMAL)
+    return in_each_outcome(case, make(">=", tidied(gap(order)), ZERO), Effort.NORMAL)
 
 
 def note_nonnegative(proof: Proof, mean: Term) -> bool:

@@ -28,7 +28,7 @@ from ..polynomials.plausible import is_plausible
 from ..polynomials.positivstellensatz import is_scalar_order
 from ..proof import Effort, Proof
 from ..work import within, work_left
-from .events import Chance, by_events, collected, follows, note_moved, note_nonnegative
+from .events import Chance, by_events, collected, follows, may_hold, note_moved, note_nonnegative
 
 _TWO = number(2)
 
@@ -112,29 +112,30 @@ def _surplus(chance: Chance, reach: Reach) -> Term:
 
 
 def _fits(proof: Proof, chance: Chance, reach: Reach) -> bool:
-    signs = (make(">=", term, ZERO) for term in (reach.level, _surplus(chance, reach)))
-    return proof.scope.normal.value(reach.level) != 0 and all(is_plausible(proof, s) for s in signs)
+    return (
+        proof.scope.normal.value(reach.level) != 0
+        and is_plausible(proof, make(">=", reach.level, ZERO))
+        and may_hold(proof, make(">=", _surplus(chance, reach), ZERO))
+    )
 
 
 def _by_markov(proof: Proof, chance: Chance, reach: Reach, effort: Effort) -> bool:
     variable, level = reach
-    if not (proof.define(variable) and proof.define(level)):
-        return False
-    mean, ceiling = chance.mean(variable), _product(proof, level, chance.bound)
-    bound = make(chance.relation, mean, ceiling)
-    if not (is_plausible(proof, bound) and _is_bounded(proof, bound, effort)):
+    mean, surplus = chance.mean(variable), _surplus(chance, reach)
+    bound = make(chance.relation, mean, _product(proof, level, chance.bound))
+    if not (
+        is_plausible(proof, bound)
+        and by_events(proof, surplus, [chance.indicator])
+        and _is_bounded(proof, bound, effort)
+    ):
         return False
     proof.note(bound)
     positive = make(">", level, ZERO)
-    if not (is_plausible(proof, positive) and proof.establish(positive, effort)):
+    if not (is_plausible(proof, positive) and proof.establish(positive, Effort.NORMAL)):
         return _beyond_level(proof, chance, reach)
-    surplus, result = _surplus(chance, reach), make(bound.op, chance.probability, chance.bound)
-    if not (
-        by_events(proof, surplus, [chance.indicator])
-        and note_nonnegative(proof, chance.mean(surplus))
-    ):
+    if not note_nonnegative(proof, chance.mean(surplus)):
         return False
-    moved = note_moved(proof, mean)
+    moved, result = note_moved(proof, mean), make(bound.op, chance.probability, chance.bound)
     slack = (moved - level * chance.probability) + (mean - moved)
     if is_shown := proof.algebra(result, (gap(bound) + slack) / level):
         proof.note(result)
@@ -170,7 +171,7 @@ def _beyond_level(proof: Proof, chance: Chance, reach: Reach) -> bool:
     lemma = Instance(proof, "strict_markov", X=reach.variable, a=reach.level, d=chance.bound)
     surplus = beyond - chance.indicator
     return (
-        is_plausible(proof, make(">=", surplus, ZERO))
+        may_hold(proof, make(">=", surplus, ZERO))
         and by_events(proof, surplus, [chance.indicator, beyond])
         and note_nonnegative(proof, chance.mean(surplus))
         and lemma.note()

@@ -8,14 +8,17 @@ from functools import partial
 from ...kernel.language.terms import COMPARISONS, ONE, ZERO, Term, make, number
 from ...kernel.rules.means import moved_inward
 from ..expectation.laws import means_in
+from ..expectation.outcomes import in_each_outcome, is_in_outcome
 from ..matching import Instance, is_quick, matches
 from ..polynomials.plausible import is_plausible
+from ..polynomials.positivstellensatz import prove_positive
 from ..proof import Effort, Proof
 from ..work import within, work_left
 from .events import (
     by_events,
     follows,
     is_indicator,
+    may_hold,
     note_moved,
     note_nonnegative,
 )
@@ -25,37 +28,48 @@ _WORK_OF_HYPOTHESES = 300_000
 _TWO = number(2)
 
 
+def prove_by_jensen(proof: Proof, goal: Term) -> bool:
+    """The lemmas about one mean, and a linear program. This is cheap enough to try first."""
+    return _note_lemmas(proof, goal, is_joint=False) and (
+        proof.holds(goal) or prove_positive(proof, goal, Effort.QUICK)
+    )
+
+
 def prove_by_moments(proof: Proof, goal: Term) -> bool:
-    """A lemma is noted only if it brings in no other mean."""
-    if not (own := means_in(goal)) or not is_plausible(proof, goal):
+    if not _note_lemmas(proof, goal, is_joint=True):
         return False
-    orders = (p for p in proof.premises() if p.op in COMPARISONS)
+    # A goal that is open cannot be asked for again, but the same one read from the right can.
+    mirrored = make(goal.op.translate(str.maketrans("<>", "><")), *goal.args[::-1])
+    return follows(proof, goal) or bool(within(work_left() / 2, partial(proof.establish, mirrored)))
+
+
+def _note_lemmas(proof: Proof, goal: Term, is_joint: bool) -> bool:
+    """Those that bring in no other mean. Says whether there were any."""
+    own = means_in(goal)
+    if not own or is_in_outcome.get() or not (is_plausible(proof, goal) and proof.define(goal)):
+        return False
+    known = proof.premises()
+    orders = (p for p in known if p.op in COMPARISONS)
     means = list(dict.fromkeys([*own, *means_in(*orders)]))[:_MOST_MEANS]
     means += [half for mean in means for half in _halved(mean)]
     keys = {_key(proof, part) for mean in means for part in [mean, *_pieces(proof, mean)]}
 
-    def is_about_these(formula: Term) -> bool:
-        return all(
-            _key(proof, mean) in keys
-            or keys.issuperset(_key(proof, p) for p in _pieces(proof, mean))
-            for mean in means_in(formula)
-        )
+    def is_at_hand(mean: Term) -> bool:
+        return _key(proof, mean) in keys or keys >= {_key(proof, p) for p in _pieces(proof, mean)}
 
-    has_news = any([_note_range(proof, mean) for mean in own if is_indicator(mean.args[0])])
-    for lemma in _lemmas(proof, means):
-        wanted = [c for c in lemma.conclusions if is_about_these(c) and not proof.holds(c)]
+    news = [mean for mean in own if is_indicator(mean.args[0]) and _note_range(proof, mean)]
+    for lemma in _lemmas(proof, means, means if is_joint else []):
+        wanted = [
+            c for c in lemma.conclusions if c not in known and all(map(is_at_hand, means_in(c)))
+        ]
         if wanted and within(_WORK_OF_HYPOTHESES, partial(_note, proof, lemma, wanted)):
-            has_news = True
+            news += wanted
             if proof.holds(goal):
                 return True
-    if not has_news:
-        return False
-    for mean in means:
+    for mean in means if news else ():
         if mean.is_scalar and is_quick(proof, make(">=", mean.args[0], ZERO)):
             note_nonnegative(proof, mean)
-    # A goal that is open cannot be asked for again, but the same one read from the right can.
-    mirrored = make(goal.op.translate(str.maketrans("<>", "><")), *goal.args[::-1])
-    return follows(proof, goal) or bool(within(work_left() / 2, partial(proof.establish, mirrored)))
+    return bool(news)
 
 
 def _key(proof: Proof, mean: Term) -> object:
@@ -86,16 +100,16 @@ def _halved(mean: Term) -> Iterator[Term]:
             yield _of(mean, power.args[0] ** number(exponent))
 
 
-def _lemmas(proof: Proof, means: list[Term]) -> Iterator[Instance]:
+def _lemmas(proof: Proof, means: list[Term], beside: list[Term]) -> Iterator[Instance]:
     for mean in means:
         yield from (_square_of_mean(proof, half) for half in _halved(mean))
-        for lemma in matches(proof, "moment", mean, means):
-            if all(map(partial(is_plausible, proof), lemma.hypotheses)):
+        for lemma in matches(proof, "moment", mean, beside):
+            if all(may_hold(proof, hypothesis) for hypothesis in lemma.hypotheses):
                 yield lemma
 
 
 def _note(proof: Proof, lemma: Instance, conclusions: list[Term]) -> bool:
-    if not all(proof.establish(h, Effort.NORMAL) for h in lemma.hypotheses):
+    if not all(in_each_outcome(proof, h, Effort.NORMAL) for h in lemma.hypotheses):
         return False
     shown = [conclusion for conclusion in conclusions if lemma.show(conclusion)]
     for conclusion in shown:
@@ -108,7 +122,7 @@ def _note(proof: Proof, lemma: Instance, conclusions: list[Term]) -> bool:
 def _note_range(proof: Proof, probability: Term) -> bool:
     """That a probability is at most 1, unless that is known."""
     event = probability.args[0]
-    if proof.holds(make("<=", probability, ONE)):
+    if make(">=", ONE - probability, ZERO) in proof.premises():
         return False
     if event.op == "prod":
         function, low, high = event.args
@@ -130,8 +144,9 @@ def prove_by_second_moment(proof: Proof, goal: Term) -> bool:
     moment, square = _of(mean, size**_TWO), bound.args[0] if bound.op == "sqrt" else bound**_TWO
     plain = _of(mean, _squared(size))
     subgoal = make(relation, plain, square)
-    if not (
-        is_quick(proof, make(">=", bound, ZERO))
+    if is_in_outcome.get() or not (
+        proof.define(goal)
+        and is_quick(proof, make(">=", bound, ZERO))
         and is_plausible(proof, subgoal)
         and within(work_left() / 2, partial(proof.establish, subgoal))
     ):

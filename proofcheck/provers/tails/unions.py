@@ -21,7 +21,7 @@ from ...sampling.rewriting import tidied
 from ..matching import Instance
 from ..polynomials.plausible import is_plausible
 from ..proof import Proof
-from .events import Chance, by_events, chances, collected, follows, note_nonnegative
+from .events import Chance, by_events, chances, collected, follows, may_hold, note_nonnegative
 
 _MOST_EVENTS = 5
 _MIRRORED = str.maketrans("<>", "><")
@@ -54,7 +54,7 @@ def by_known_events(proof: Proof, chance: Chance, goal: Term) -> bool:
 def _note_covered(proof: Proof, chance: Chance, cover: Sequence[Chance]) -> bool:
     surplus = make("add", *(other.count for other in cover), -chance.count)
     return (
-        is_plausible(proof, make(">=", surplus, ZERO))
+        may_hold(proof, make(">=", surplus, ZERO))
         and by_events(proof, surplus, [c.indicator for c in (chance, *cover)])
         and note_nonnegative(proof, chance.mean(surplus))
     )

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from ...kernel.language.terms import ONE, Term, indicator, make, number
 from ..dispatch import ORDERS
-from ..expectation.laws import means_in
+from ..expectation.moments import note_moments
 from ..matching import Instance
 from ..polynomials.plausible import is_plausible
 from ..proof import Proof
-from .events import Chance, by_events, follows, note_moved, note_nonnegative
+from .events import Chance, by_events, follows, note_nonnegative
 
 _TWO = number(2)
 
@@ -21,31 +21,10 @@ def by_cantelli(proof: Proof, chance: Chance, goal: Term) -> bool:
     x, a = (variable, level) if is_upper else (-variable, -level)
     centre = chance.mean(x)
     variance = chance.mean((x - centre) ** _TWO)
-    # The variance about each centre that is mentioned, so that the lemma's meets the author's.
-    mentioned = (mean.args[0] for mean in means_in(goal, *proof.premises()))
-    bases = [t.args[0] for t in mentioned if t.op == "pow" and t.args[1] is _TWO and t.is_scalar]
-    note_moved(proof, centre)
-    for base in dict.fromkeys([x - centre, x, *bases]):
-        _note_expanded(proof, chance, base)
+    note_moments(proof, make("<=", variance, centre))
     reached = indicator(make(">=", x, a))
     lemma = Instance(proof, "cantelli", X=x, a=a, v=variance)
     return _by_lemma(proof, chance, lemma, reached, reached) and follows(proof, goal)
-
-
-def _note_expanded(proof: Proof, chance: Chance, base: Term) -> None:
-    """The mean of a square, multiplied out."""
-    terms = _summands(base)
-    products = (u * v for u in terms for v in terms)
-    ordered = (p.args[1] * p.args[0] if not p.args[1].is_random else p for p in products)
-    note_moved(proof, chance.mean(make("add", *ordered)))
-
-
-def _summands(term: Term) -> list[Term]:
-    if term.op == "add":
-        return [part for arg in term.args for part in _summands(arg)]
-    if term.op == "neg" and term.args[0].op == "add":
-        return [-part for part in _summands(term.args[0])]
-    return [term]
 
 
 def by_paley_zygmund(proof: Proof, chance: Chance, goal: Term) -> bool:
