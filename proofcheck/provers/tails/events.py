@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...kernel.language.binding import apply, fresh
-from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, make
+from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, make, variable
 from ...kernel.randomness import is_known
-from ...sampling.rewriting import replaced, tidied
+from ...sampling.rewriting import replaced, replaced_everywhere, tidied
 from ..congruence import by_rewriting
 from ..expectation.laws import has_mean, lifted, means_in, moved, time_of
 from ..expectation.outcomes import in_each_outcome
 from ..identities.methods import algebra_of
-from ..matching import is_quick
+from ..matching import Instance, is_quick
 from ..polynomials.positivstellensatz import is_scalar_order, prove_positive
 from ..proof import Effort, Proof
 
@@ -83,23 +83,41 @@ def chances(proof: Proof, order: Term) -> Iterator[Chance]:
 
 
 def may_hold(proof: Proof, formula: Term) -> bool:
-    """In each outcome. Samples that met the premises about means would all lie near those means."""
-    return has_mean(formula) or proof.kept(_Outcomes).admit(formula)
+    """False if it fails in some outcome, for values of the means that the assumptions allow.
+    `is_plausible` would not show this, since at its points each variable equals its mean."""
+    return proof.kept(_Outcomes).admit(formula)
 
 
 class _Outcomes:
     def __init__(self, proof: Proof) -> None:
-        assumed = (fact for fact, origin in proof.scope.facts.items() if isinstance(origin, Term))
-        self._facts = [fact for fact in assumed if not has_mean(fact)]
+        self._proof = proof
+        self._unknowns: dict[Hashable, Term] = {}
         self._points: dict[frozenset[Term], Floats | None] = {}
+        self._facts: list[Term] = []
+        assumed = [fact for fact, origin in proof.scope.facts.items() if isinstance(origin, Term)]
+        facts = [self._abstracted(fact) for fact in assumed]
+        self._facts += [fact for fact in facts if not has_mean(fact)]
+
+    def _abstracted(self, formula: Term) -> Term:
+        changes = {}
+        for mean in means_in(formula):
+            if (key := self._proof.scope.normal.call_key(mean)) not in self._unknowns:
+                self._unknowns[key] = variable(f"~{len(self._unknowns):03}", "real", mean.shape)
+                if mean.is_scalar and self._proof.holds(make(">=", mean.args[0], ZERO)):
+                    self._facts.append(make(">=", self._unknowns[key], ZERO))
+            changes[mean] = self._unknowns[key]
+        return replaced_everywhere(formula, changes)
 
     def admit(self, formula: Term) -> bool:
         from ...sampling.drawing import float_points
 
-        if formula.free not in self._points:
-            self._points[formula.free] = float_points(self._facts, [formula], _POINTS)
-        points = self._points[formula.free]
-        return points is None or not points.clearly_fails(formula)
+        plain = self._abstracted(formula)
+        if has_mean(plain):
+            return True
+        if plain.free not in self._points:
+            self._points[plain.free] = float_points(self._facts, [plain], _POINTS)
+        points = self._points[plain.free]
+        return points is None or not points.clearly_fails(plain)
 
 
 def by_events(proof: Proof, surplus: Term, indicators: Sequence[Term]) -> bool:
@@ -117,6 +135,20 @@ def by_events(proof: Proof, surplus: Term, indicators: Sequence[Term]) -> bool:
         return case.holds(goal) or by_rewriting(case, goal, values, _holds_in_case)
 
     return proof.holds(goal) or (proof.define(goal) and solve(proof))
+
+
+def is_at_most_one(proof: Proof, event: Term) -> bool:
+    """For an indicator. A product of them is also shown to lie above 1 less its failures."""
+    if event.op != "prod":
+        return by_events(proof, ONE - event, [event])
+    function, low, high = event.args
+    lemma = Instance(proof, "product_above_shortfalls", a=function, m=low, n=high)
+    (each,) = lemma.hypotheses
+
+    def solve(inner: Proof, bounds: Term) -> bool:
+        return is_at_most_one(inner, conjuncts(bounds)[-1].args[0]) and inner.establish(bounds)
+
+    return (proof.holds(each) or proof.generalise(each, solve)) and lemma.show()
 
 
 def _holds_in_case(case: Proof, order: Term) -> bool:

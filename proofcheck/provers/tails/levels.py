@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -21,9 +20,9 @@ from ...kernel.language.terms import (
     subterms,
 )
 from ...sampling.rewriting import replaced, tidied
-from ..dispatch import ORDERS
 from ..expectation.laws import means_in
 from ..matching import Instance, is_quick
+from ..polynomials.knowledge import is_scalar_comparison
 from ..polynomials.plausible import is_plausible
 from ..polynomials.positivstellensatz import is_scalar_order
 from ..proof import Effort, Proof
@@ -31,6 +30,7 @@ from ..work import within, work_left
 from .events import Chance, by_events, collected, follows, may_hold, note_moved, note_nonnegative
 
 _TWO = number(2)
+_SHARE = 0.7
 
 
 class Reach(NamedTuple):
@@ -40,17 +40,37 @@ class Reach(NamedTuple):
     level: Term
 
 
-def by_level(proof: Proof, chance: Chance, goal: Term) -> bool:
-    """Every variable gets a quick try before any gets a search for the bound on its mean."""
+def by_mentioned_mean(proof: Proof, chance: Chance, goal: Term) -> bool:
     edges = _edges(proof, chance)
     for premise in proof.premises() if edges else ():
         _note_best_instance(proof, chance, edges, premise)
-    reaches = [r for r in dict.fromkeys(_reaches(proof, chance, edges)) if _fits(proof, chance, r)]
+    orders = filter(is_scalar_comparison, proof.premises())
+    terms = [mean.args[0] for mean in means_in(chance.bound, *orders)]
+    return _by_any(proof, chance, goal, _reaches(proof, chance, edges, terms), Effort.QUICK)
+
+
+def by_searched_mean(proof: Proof, chance: Chance, goal: Term) -> bool:
+    """The bound on the variable's mean is a goal for all the methods."""
+    edges = _edges(proof, chance)
+    if not edges:
+        return False
+    own, inner = edges[0].variable, edges[-1]
+    squares = [(own.args[0] if own.op == "abs" else own) ** _TWO, inner.variable**_TWO]
+    plain = [edge.variable for edge in edges]
+    terms = squares + plain if own.op in ("abs", "norm") else plain + squares
+    terms += [gap(p) for p in proof.premises() if p.is_random and is_scalar_order(p)]
+    centre = chance.mean(inner.variable)
+    central = Reach((inner.variable - centre) ** _TWO, (inner.level - centre) ** _TWO)
+    reaches = [*_reaches(proof, chance, edges, terms), central]
+    return _by_any(proof, chance, goal, reaches, Effort.FULL)
+
+
+def _by_any(proof: Proof, chance: Chance, goal: Term, reaches: list[Reach], effort: Effort) -> bool:
     return any(
-        within(work_left() / 2, partial(_by_markov, proof, chance, reach, effort))
+        _fits(proof, chance, reach)
+        and within(_SHARE * work_left(), partial(_by_markov, proof, chance, reach, effort))
         and follows(proof, goal)
-        for effort in (Effort.QUICK, Effort.FULL)
-        for reach in reaches
+        for reach in dict.fromkeys(reaches)
     )
 
 
@@ -90,21 +110,10 @@ def _at_edge(proof: Proof, chance: Chance, edges: list[Reach], term: Term) -> Te
     return None
 
 
-def _reaches(proof: Proof, chance: Chance, edges: list[Reach]) -> Iterator[Reach]:
-    if not edges:
-        return
-    orders = [p for p in proof.premises() if p.op in COMPARISONS and p.args[0].is_scalar]
-    terms = [mean.args[0] for mean in means_in(chance.bound, *orders)]
-    terms += [edge.variable for edge in edges]
-    terms += [gap(order) for order in orders if order.is_random and order.op in ORDERS]
-    inner = edges[-1].variable
-    terms += [edges[0].variable ** _TWO, inner**_TWO]
-    for term in terms:
-        if term.is_scalar and not chance.is_fixed(proof, term):
-            if (level := _at_edge(proof, chance, edges, term)) is not None:
-                yield Reach(term, level)
-    centre = chance.mean(inner)
-    yield Reach((inner - centre) ** _TWO, (edges[-1].level - centre) ** _TWO)
+def _reaches(proof: Proof, chance: Chance, edges: list[Reach], terms: list[Term]) -> list[Reach]:
+    random = (term for term in terms if term.is_scalar and not chance.is_fixed(proof, term))
+    levels = ((term, _at_edge(proof, chance, edges, term)) for term in random)
+    return [Reach(term, level) for term, level in levels if level is not None]
 
 
 def _surplus(chance: Chance, reach: Reach) -> Term:

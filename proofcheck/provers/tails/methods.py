@@ -13,13 +13,21 @@ from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Method, Proof
 from ..work import within, work_left
 from .events import chances, is_indicator
-from .levels import by_level
+from .levels import by_mentioned_mean, by_searched_mean
 from .moments import prove_by_jensen, prove_by_moments, prove_by_second_moment
 from .unions import by_indices, by_known_events, by_parts
 from .variances import by_cantelli, by_paley_zygmund
 
-_WAYS = (by_known_events, by_indices, by_level, by_paley_zygmund, by_parts, by_cantelli)
-_SHARE = 0.7
+_WAYS = (
+    by_known_events,
+    by_indices,
+    by_mentioned_mean,
+    by_paley_zygmund,
+    by_cantelli,
+    by_parts,
+    by_searched_mean,
+)
+_SHARE = 0.8
 
 
 def prove_chance(proof: Proof, goal: Term) -> bool:

@@ -7,7 +7,8 @@ from functools import partial
 
 from ...kernel.language.terms import COMPARISONS, ONE, ZERO, Term, make, number
 from ...kernel.rules.means import moved_inward
-from ..expectation.laws import means_in
+from ...sampling.rewriting import outside_means
+from ..expectation.laws import has_mean, means_in
 from ..expectation.outcomes import in_each_outcome, is_in_outcome
 from ..matching import Instance, is_quick, matches
 from ..polynomials.plausible import is_plausible
@@ -15,8 +16,8 @@ from ..polynomials.positivstellensatz import prove_positive
 from ..proof import Effort, Proof
 from ..work import within, work_left
 from .events import (
-    by_events,
     follows,
+    is_at_most_one,
     is_indicator,
     may_hold,
     note_moved,
@@ -24,13 +25,15 @@ from .events import (
 )
 
 _MOST_MEANS = 8
-_WORK_OF_HYPOTHESES = 300_000
+_WORK_OF_HYPOTHESES = 600_000
 _TWO = number(2)
 
 
 def prove_by_jensen(proof: Proof, goal: Term) -> bool:
-    """The lemmas about one mean, and a linear program. This is cheap enough to try first."""
-    return _note_lemmas(proof, goal, is_joint=False) and (
+    """The lemmas and a linear program. Those about several means serve only roots and powers."""
+    powers = (part for part in outside_means(goal) if part.op in ("sqrt", "pow"))
+    is_joint = any(map(has_mean, powers))
+    return _note_lemmas(proof, goal, is_joint) and (
         proof.holds(goal) or prove_positive(proof, goal, Effort.QUICK)
     )
 
@@ -124,12 +127,7 @@ def _note_range(proof: Proof, probability: Term) -> bool:
     event = probability.args[0]
     if make(">=", ONE - probability, ZERO) in proof.premises():
         return False
-    if event.op == "prod":
-        function, low, high = event.args
-        is_below = Instance(proof, "product_above_shortfalls", a=function, m=low, n=high).show()
-    else:
-        is_below = by_events(proof, ONE - event, [event])
-    return is_below and note_nonnegative(proof, _of(probability, ONE - event))
+    return is_at_most_one(proof, event) and note_nonnegative(proof, _of(probability, ONE - event))
 
 
 def prove_by_second_moment(proof: Proof, goal: Term) -> bool:
@@ -138,7 +136,7 @@ def prove_by_second_moment(proof: Proof, goal: Term) -> bool:
     if means_in(mean) != [mean] or is_indicator(mean.args[0]):
         return False
     size = mean.args[0]
-    if size.op not in ("abs", "norm", "sqrt") and bound.op != "sqrt":
+    if bound.op != "sqrt" and (size.op not in ("abs", "norm", "sqrt") or has_mean(bound)):
         return False
     relation = goal.op.replace(">", "<")
     moment, square = _of(mean, size**_TWO), bound.args[0] if bound.op == "sqrt" else bound**_TWO

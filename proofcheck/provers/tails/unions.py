@@ -10,6 +10,7 @@ from ...kernel.language.terms import (
     ONE,
     ZERO,
     Term,
+    all_parts,
     conjuncts,
     indicator,
     make,
@@ -21,7 +22,16 @@ from ...sampling.rewriting import tidied
 from ..matching import Instance
 from ..polynomials.plausible import is_plausible
 from ..proof import Proof
-from .events import Chance, by_events, chances, collected, follows, may_hold, note_nonnegative
+from .events import (
+    Chance,
+    by_events,
+    chances,
+    collected,
+    follows,
+    is_at_most_one,
+    may_hold,
+    note_nonnegative,
+)
 
 _MOST_EVENTS = 5
 _MIRRORED = str.maketrans("<>", "><")
@@ -85,9 +95,15 @@ def _parts(proof: Proof, chance: Chance) -> Iterator[Term]:
             yield make(op.translate(_MIRRORED), right, left)
         elif left.op == ("max" if is_above else "min"):
             yield from (make(op, arg, right) for arg in left.args)
-        elif left.op == "abs" and is_above:
+        elif left.op == "abs" and is_above and _has_one_sided_premise(proof):
             yield make(op, left.args[0], right)
             yield make(op.translate(_MIRRORED), left.args[0], -right)
+
+
+def _has_one_sided_premise(proof: Proof) -> bool:
+    """Bounds on moments do better with both tails at once."""
+    parts = (part for premise in proof.premises() for part in all_parts(premise))
+    return any(part.is_random and part.op in ("exp", "if") for part in parts)
 
 
 def by_indices(proof: Proof, chance: Chance, goal: Term) -> bool:
@@ -114,16 +130,14 @@ def _counted(proof: Proof, chance: Chance) -> Term | None:
     """A sum of indicators, once it is shown to be at least the event's."""
     k, event = fresh("integer"), chance.indicator.args[0]
     if chance.indicator.op == "prod":
-        if not chance.is_complement:
+        if not (chance.is_complement and is_at_most_one(proof, chance.indicator)):
             return None
         function, low, high = chance.indicator.args
-        lemma = Instance(proof, "product_above_shortfalls", a=function, m=low, n=high)
-        summand = ONE - apply(function, k)
-    else:
-        name = _COUNTING.get((event.args[0].op, event.op))
-        if name is None or chance.is_complement:
-            return None
-        (function, low, high), level = event.args[0].args, event.args[1]
-        lemma = Instance(proof, name, a=function, m=low, n=high, c=level)
-        summand = indicator(make(event.op, apply(function, k), level))
+        return make("sum", bind([k], ONE - apply(function, k)), low, high)
+    name = _COUNTING.get((event.args[0].op, event.op))
+    if name is None or chance.is_complement:
+        return None
+    (function, low, high), level = event.args[0].args, event.args[1]
+    lemma = Instance(proof, name, a=function, m=low, n=high, c=level)
+    summand = indicator(make(event.op, apply(function, k), level))
     return make("sum", bind([k], summand), low, high) if lemma.show() else None

@@ -5,10 +5,9 @@ from __future__ import annotations
 from ...kernel.language.terms import ONE, Term, indicator, make, number
 from ..dispatch import ORDERS
 from ..expectation.moments import note_moments
-from ..matching import Instance
-from ..polynomials.plausible import is_plausible
+from ..matching import Instance, is_quick
 from ..proof import Proof
-from .events import Chance, by_events, follows, note_nonnegative
+from .events import Chance, by_events, follows, note_moved, note_nonnegative
 
 _TWO = number(2)
 
@@ -20,6 +19,9 @@ def by_cantelli(proof: Proof, chance: Chance, goal: Term) -> bool:
     variable, level, is_upper = tail
     x, a = (variable, level) if is_upper else (-variable, -level)
     centre = chance.mean(x)
+    note_moved(proof, centre)
+    if variable.op in ("abs", "norm") or not is_quick(proof, make(">", a, centre)):
+        return False
     variance = chance.mean((x - centre) ** _TWO)
     note_moments(proof, make("<=", variance, centre))
     reached = indicator(make(">=", x, a))
@@ -34,8 +36,9 @@ def by_paley_zygmund(proof: Proof, chance: Chance, goal: Term) -> bool:
     variable, level, _ = tail
     exceeded = indicator(make(">", variable, level))
     lemma = Instance(proof, "paley_zygmund", X=variable, a=level)
-    if proof.holds(make(">=", variable, number(0))):
-        note_nonnegative(proof, chance.mean(variable))
+    note_moments(proof, make("<=", level, chance.mean(variable)))
+    if not all(is_quick(proof, hypothesis) for hypothesis in lemma.hypotheses):
+        return False
     note_nonnegative(proof, chance.mean(variable**_TWO))
     note_nonnegative(proof, chance.mean(exceeded))
     return _by_lemma(proof, chance, lemma, exceeded, ONE - exceeded) and follows(proof, goal)
@@ -56,8 +59,7 @@ def _by_lemma(proof: Proof, chance: Chance, lemma: Instance, own: Term, count: T
     """Notes a lemma about the indicator `own`, and that `count` is at least the chance's."""
     surplus = count - chance.count
     return (
-        all(is_plausible(proof, hypothesis) for hypothesis in lemma.hypotheses)
-        and lemma.note()
+        lemma.note()
         and by_events(proof, surplus, [chance.indicator, own])
         and note_nonnegative(proof, chance.mean(surplus))
     )
