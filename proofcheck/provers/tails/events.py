@@ -76,6 +76,7 @@ def chances(proof: Proof, order: Term) -> Iterator[Chance]:
         if proof.scope.is_defined(slope) and proof.scope.normal.vanishes(
             whole - never - slope * probability
         ):
+            slope = collected(proof, slope)
             if is_quick(proof, make(">", slope, ZERO)):
                 yield Chance(probability, True, collected(proof, always / slope), relation)
             elif is_quick(proof, make("<", slope, ZERO)):

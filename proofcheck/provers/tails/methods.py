@@ -38,7 +38,8 @@ def prove_chance(proof: Proof, goal: Term) -> bool:
     note_moments(proof, goal)
     found = list(chances(proof, goal))
     tries = (partial(way, proof, chance, goal) for way in _WAYS for chance in found)
-    return any(within(_SHARE * work_left(), partial(proof.attempt, work)) for work in tries)
+    with proof.without(lambda _: False):  # what they note on the way would only slow other goals
+        return any(within(_SHARE * work_left(), partial(proof.attempt, work)) for work in tries)
 
 
 METHODS = (

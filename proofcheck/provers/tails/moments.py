@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...kernel.language.terms import COMPARISONS, ONE, ZERO, Term, make, number
@@ -27,6 +27,7 @@ from .events import (
 _MOST_MEANS = 8
 _WORK_OF_HYPOTHESES = 600_000
 _TWO = number(2)
+_LAWS_OF_ABS = {"add": "abs_of_sum", "mul": "abs_of_product"}
 
 
 def prove_by_jensen(proof: Proof, goal: Term) -> bool:
@@ -112,6 +113,7 @@ def _lemmas(proof: Proof, means: list[Term], beside: list[Term]) -> Iterator[Ins
 
 
 def _note(proof: Proof, lemma: Instance, conclusions: list[Term]) -> bool:
+    _note_sizes(proof, lemma.hypotheses)
     if not all(in_each_outcome(proof, h, Effort.NORMAL) for h in lemma.hypotheses):
         return False
     shown = [conclusion for conclusion in conclusions if lemma.show(conclusion)]
@@ -120,6 +122,14 @@ def _note(proof: Proof, lemma: Instance, conclusions: list[Term]) -> bool:
         for mean in means_in(conclusion):
             note_moved(proof, mean)
     return bool(shown)
+
+
+def _note_sizes(proof: Proof, hypotheses: Sequence[Term]) -> None:
+    """These laws spare the search a case for each sign."""
+    for size in (part for h in hypotheses for part in outside_means(h) if part.op == "abs"):
+        name, operands = _LAWS_OF_ABS.get(size.args[0].op), size.args[0].args
+        if name and len(operands) == 2 and operands[0].is_scalar:
+            Instance(proof, name, x=operands[0], y=operands[1]).note()
 
 
 def _note_range(proof: Proof, probability: Term) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...kernel.language.terms import ONE, Term, indicator, make, number
 from ..dispatch import ORDERS
+from ..expectation.laws import means_in
 from ..expectation.moments import note_moments
 from ..matching import Instance, is_quick
 from ..proof import Proof
@@ -14,9 +15,12 @@ _TWO = number(2)
 
 def by_cantelli(proof: Proof, chance: Chance, goal: Term) -> bool:
     tail = _tail(chance)
-    if tail is None:
+    if tail is None or chance.is_complement:
         return False
     variable, level, is_upper = tail
+    mentioned = (mean.args[0] for mean in means_in(goal, *proof.premises()))
+    if not any(x.op == "pow" and x.args[1] is _TWO and x is not variable for x in mentioned):
+        return False
     x, a = (variable, level) if is_upper else (-variable, -level)
     centre = chance.mean(x)
     note_moved(proof, centre)
