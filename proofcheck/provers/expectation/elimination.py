@@ -175,7 +175,10 @@ class Elimination:
         multiplier = future.ring.ratio_term(weight)
         if weight not in self._signs and fact.op != "=":
             self._signs[weight] = self._is_nonnegative(weight, multiplier)
-        if not ((fact.op == "=" or self._signs[weight]) and self._proof.define(multiplier)):
+        # That a mean is not zero is seldom true, and a search for it comes back here.
+        effort = Effort.QUICK if means_in(multiplier) else Effort.FULL
+        is_signed = fact.op == "=" or self._signs[weight]
+        if not (is_signed and self._proof.establish(make("defined", multiplier), effort)):
             return None
         return Credit(fact, multiplier * fact.term, multiplier * fact.body.last)
 
