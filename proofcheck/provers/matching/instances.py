@@ -47,7 +47,12 @@ class Instance:
 
     def facts_on(self, term: Term) -> list[Lemma]:
         """Without the conclusions that are about other functions."""
-        return [f for f in self.facts() if any(t.op == term.op for t in subterms(f.formula))]
+        nested = {t for arg in term.args for t in subterms(arg)}
+        return [
+            fact
+            for fact in self.facts()
+            if any(t.op == term.op and t not in nested for t in subterms(fact.formula))
+        ]
 
     def note(self) -> bool:
         """Make premises of the conclusions."""
