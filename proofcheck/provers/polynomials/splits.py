@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ...kernel.language.terms import FALSE, Term
+from ...kernel.language.terms import FALSE, Term, conjuncts, make
 from ...sampling.rewriting import outside_means
+from ..congruence import by_rewriting
 from ..matching import open_cases
 from ..proof import Effort, Proof
 from .knowledge import is_scalar_comparison
@@ -27,6 +28,20 @@ def _kinks(proof: Proof, formulas: Iterable[Term]) -> Iterator[Term]:
             if term.op == "if" and proof.scope.branch_taken(term) is None:
                 parts = term.args[0].args if term.args[0].op == "and" else term.args[:1]
                 yield from (part for part in parts if not proof.holds(part))
+
+
+def prove_by_vector_branches(proof: Proof, goal: Term) -> bool:
+    """An `if` between vectors is no atom: no method knows it until its branch is written in."""
+    term = next((t for t in outside_means(goal) if t.op == "if" and not t.is_scalar), None)
+    if term is None or not all(map(proof.define, goal.args)):
+        return False
+    if (branch := proof.scope.branch_taken(term)) is not None:
+        is_unfolded = proof.step("unfold", make("=", term, branch), term=term)
+        return is_unfolded and by_rewriting(proof, goal, {term: branch}, Proof.establish)
+    part = next((part for part in conjuncts(term.args[0]) if not proof.holds(part)), None)
+    if part is None or is_nested_deeply(proof) or not is_plausible(proof, goal):
+        return False
+    return proof.cases(part, goal)
 
 
 def prove_by_kinks(proof: Proof, goal: Term) -> bool:
