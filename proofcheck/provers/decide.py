@@ -110,7 +110,7 @@ class _Attempt:
             *self._worst_case(Effort.FULL, 0.5),
         ]
         if self._claim.tries:
-            stages.insert(0, _Stage("hinted point", self._refute_as_hinted, Effort.NORMAL, 1))
+            stages.insert(0, _Stage("hinted point", self._refute_as_hinted, Effort.NORMAL, 2))
         excess, allowance = oversize.excess(self._statement), _FIRST_ALLOWANCE
         last_work: dict[_Stage, int] = {}
         while stages:

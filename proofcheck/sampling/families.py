@@ -86,7 +86,7 @@ class Member:
         value = apply(law.args[0], point).args[1].args[1]
         return make("if", guard, value, value / ZERO), use
 
-    def has_derivation(self, op: str) -> bool:
+    def has_derivation(self, op: str, *arguments: Term) -> bool:
         """Or else the relation is to be shown by its definition."""
         return True
 

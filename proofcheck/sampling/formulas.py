@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cached_property
 
+from ..kernel.errors import KernelError
 from ..kernel.language.binding import apply, bind, fresh
 from ..kernel.language.relations import inner
 from ..kernel.language.terms import ONE, OPERATORS, ZERO, Term, make, number, zeros
+from ..kernel.numerics.evaluate import Evaluator, Undefined
 from .families import Member, Unfit, Use
 from .rewriting import tidied
 
@@ -26,7 +29,11 @@ class Formula(Member):
     def prox(self, step: Term, point: Term) -> tuple[Term, Use]:
         raise Unfit
 
-    def has_derivation(self, op: str) -> bool:
+    def has_derivation(self, op: str, *arguments: Term) -> bool:
+        if op == "minimizer":  # at a kink, the subgradient that was guessed need not be zero
+            with suppress(KernelError, Undefined, Unfit):
+                slope = apply(self.slope, arguments[0])
+                return bool(slope.free) or Evaluator().holds(make("=", slope, zeros(slope.shape)))
         return op in (
             "convex",
             "strongly_convex",

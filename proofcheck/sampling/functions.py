@@ -128,7 +128,7 @@ class Realisation:
     def _require_class(self, relation: Term) -> None:
         op, arguments = relation.op, list(relation.args)
         member = self.members.get(arguments.pop(TAKES_FUNCTION[op][0]))
-        if member is None or not member.has_derivation(op):
+        if member is None or not member.has_derivation(op, *arguments):
             meaning = OPERATORS[op].definition
             assert meaning
             self._probe(meaning(*relation.args))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 from ...kernel.errors import KernelError
@@ -12,6 +13,7 @@ from ...kernel.language.shapes import resized
 from ...kernel.language.terms import (
     COMPARISONS,
     OPERATORS,
+    TRUE,
     ZERO,
     Term,
     blocks,
@@ -24,13 +26,14 @@ from ...kernel.rules.algebra import definition
 from ...kernel.rules.analysis import induction_premises
 from ...kernel.rules.enclosure import evaluator_for
 from ...sampling.functions import CLASSES, Realisation
-from ...sampling.rewriting import parts_of, replaced, split_index
+from ...sampling.rewriting import parts_of, replaced, replaced_everywhere, split_index
 from ..congruence import by_rewriting
 from ..proof import Effort, Proof
 from ..work import MILLION, within
 from . import arguments
 
-_WORK = 8 * MILLION
+_WORK = 20 * MILLION
+_WORK_ON_A_PART = 2 * MILLION
 _WORK_ON_A_PLAIN_BOUND = MILLION / 3
 _STEPWISE = ("recurrence", "coupled")
 
@@ -91,6 +94,7 @@ class _Steps:
             is_shown = self.shown(proof, meaning(*goal.args)) and proof.define(goal)
             return is_shown and proof.step("definition", goal, of=goal)
         if goal.op in COMPARISONS:
+            _define_at_any_state(proof, goal)
             if not proof.define(goal):
                 return False
             if proof.holds(goal) or (goal.op == "=" and _are_congruent(proof, goal)):
@@ -124,7 +128,7 @@ class _Steps:
         return bool(
             within(_WORK_ON_A_PLAIN_BOUND, lambda: proof.generalise(goal, self.shown))
             or within(
-                _WORK / 4,
+                _WORK_ON_A_PART,
                 lambda: (
                     self.shown(proof, base)
                     and proof.generalise(step, by_one_step)
@@ -204,6 +208,13 @@ def are_in_range(proof: Proof, goal: Term) -> bool:
     return all(proof.establish(make(">=", term.args[-1], term.args[-3])) for term in terms)
 
 
+def _define_at_any_state(proof: Proof, goal: Term) -> None:
+    """A step that is defined wherever it starts from needs no induction, which is dear here."""
+    for term in subterms(goal):
+        if term.op in _STEPWISE and not proof.scope.is_defined(term):
+            within(_WORK_ON_A_PART, partial(proof.attempt, partial(proof.meet_conditions, term)))
+
+
 def _are_congruent(proof: Proof, equation: Term) -> bool:
     twins_of(proof, *equation.args)
     return proof.step("congruence", equation)
@@ -225,6 +236,8 @@ def agreement(proof: Proof, first: Term, second: Term) -> Term | None:
     k, start = fresh("integer"), first.args[1]
     sides = (make("recurrence", *term.args[:-1], k) for term in (first, second))
     general = forall(k, make(">=", k, start), make("=", *sides))
+    for term in (first, second):  # here no induction hypothesis is in the way
+        _nonzero_everywhere(proof, apply(term.args[0], k, term.args[2]))
 
     def by_one_step(inner: Proof, equation: Term) -> bool:
         are_in_range(inner, equation)
@@ -256,9 +269,25 @@ def _steps_back(proof: Proof, terms: Sequence[Term]) -> dict[Term, Term]:
             if not (proof.establish(make(">", index, start)) and are_in_range(proof, earlier)):
                 continue
         meaning = definition(proof.scope, term)
+        for general, iterate in _nonzero_everywhere(proof, meaning).items():
+            proof.specialise(general, iterate)
         if proof.define(meaning) and proof.step("unfold", make("=", term, meaning), term=term):
             changes[term] = meaning
     return changes
+
+
+def _nonzero_everywhere(proof: Proof, step: Term) -> dict[Term, Term]:
+    """Each fact that a divisor is non-zero at every point, with the iterate at which it is read.
+    That is quicker to show than at the iterate itself."""
+    found = {}
+    for divisor in (t.args[1] for t in subterms(step) if t.op == "div"):
+        iterates = [t for t in subterms(divisor) if t.op in _STEPWISE]
+        if len(iterates) == 1 and not proof.holds(nonzero := make("!=", divisor, ZERO)):
+            y = fresh("real", iterates[0].shape)
+            general = forall(y, TRUE, replaced_everywhere(nonzero, {iterates[0]: y}))
+            if within(_WORK_ON_A_PART, partial(proof.establish, general, Effort.NORMAL)):
+                found[general] = iterates[0]
+    return found
 
 
 def _by_laws(proof: Proof, goal: Term) -> dict[Term, Term]:
