@@ -16,7 +16,7 @@ from ..interpolation.unrolling import opened
 from ..matching import Lemma, is_quick
 from ..proof import Proof
 from .expansion import Expanded, Expansion
-from .laws import Time, United, concluded, has_mean, mean, moved, signed, united
+from .laws import Time, United, concluded, has_mean, mean, means_in, moved, signed, time_of, united
 from .times import compare_indices, distinct, level_of, timed_parts
 
 _MOST_INSTANCES = 12
@@ -92,6 +92,8 @@ def take_updates(proof: Proof, expansion: Expansion, lemmas: Sequence[Lemma]) ->
 def facts_of(proof: Proof, expansion: Expansion, lemmas: Sequence[Lemma]) -> Iterator[Fact]:
     for lemma in lemmas:
         formula = lemma.formula
+        if formula.op == "subgradient":
+            yield from _of_subgradient(proof, expansion, lemma)
         if formula.op not in (*ORDERS, "="):
             continue
         op, difference = "=" if formula.op == "=" else ">=", gap(formula)
@@ -104,6 +106,14 @@ def facts_of(proof: Proof, expansion: Expansion, lemmas: Sequence[Lemma]) -> Ite
                 yield Fact(expansion.of(whole.body), op, time, justify, source=formula)
         elif formula.is_random and (proof.scope.is_defined(formula) or is_shown(proof, lemma)):
             yield sure_fact(proof, expansion, lemma)
+
+
+def _of_subgradient(proof: Proof, expansion: Expansion, lemma: Lemma) -> Iterator[Fact]:
+    """Noise is centred at a mean that is a subgradient, which becomes a premise."""
+    for average in means_in(lemma.formula):
+        if is_shown(proof, lemma):
+            proof.note(lemma.formula)
+            yield deviation(proof, expansion, average.args[0], time_of(average))
 
 
 def sure_fact(proof: Proof, expansion: Expansion, lemma: Lemma) -> Fact:
