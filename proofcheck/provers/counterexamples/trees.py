@@ -46,11 +46,11 @@ def evidence_on_tree(
         return Miss.OUTSIDE
     if truth_of(plain, substitute(question.goal, values, sizes)):
         return Miss.HOLDS
-    answer: dict[str, Any] | Miss = Miss.UNDECIDED
-    for is_full in (False, True):
-        if isinstance(answer, Miss) and (question.spread.tree.form.widths or not is_full):
-            table = _Table(question.spread, values, sizes, is_full)
-            answer = _evidence(question, table, sizes, search, settings)
+    table = _Table(question.spread, values, sizes, is_full=False)
+    answer = _evidence(question, table, sizes, search, settings)
+    if answer in (Miss.HOLDS, Miss.OUTSIDE):  # the kernel's tree may be too coarse, or too shallow
+        table = _Table(question.spread, values, sizes, is_full=True)
+        return _evidence(question, table, sizes, search, settings)
     return answer
 
 
@@ -64,7 +64,7 @@ class _Table:
     def __init__(
         self, spread: Spread, values: Mapping[Term, Term], sizes: Mapping[str, int], is_full: bool
     ) -> None:
-        self._tree, self._is_full = spread.tree, is_full
+        self._tree, self.is_full = spread.tree, is_full
         self._given, self._sizes, self._solutions = values, sizes, spread.solutions
         self._columns: dict[str, tuple[int, Cells]] = {}
         self._draw = variable("draw", "process")
@@ -83,7 +83,7 @@ class _Table:
         if tree.is_drawn:
             law = zip(tree.chances[0], "10", strict=True)
             rows = [[text(self._exact(chance)), value] for chance, value in law]
-            depth = len(tree.form.widths) + self._is_full
+            depth = len(tree.form.widths) + self.is_full
             return {"repeats": {"name": self._draw.data[0], "depth": depth, "values": rows}}
         weights: dict[tuple[Term, ...], Fraction] = {}
         for outcome in tree.form.outcomes:
@@ -179,7 +179,8 @@ def _evidence(
     if False in truths:
         return Miss.OUTSIDE
     if not evaluator.fails(goal := there(original.goal)):
-        return Miss.HOLDS if truth_of(evaluator, goal) else Miss.UNDECIDED
+        is_shallow = question.spread.tree.is_drawn and not table.is_full
+        return Miss.HOLDS if is_shallow or truth_of(evaluator, goal) else Miss.UNDECIDED
     needed = [h for h, truth in zip(hypotheses, truths, strict=True) if truth is None]
     for x in (x for x in statement.variables if x.data[1] in ("sequence", "process")):
         total, as_read = map(there, sequence_conditions(statement, x))
