@@ -57,8 +57,9 @@ def of_the_past(proof: Proof, expansion: Expansion, future: Future, term: Term) 
 
 def _splits(future: Future, monomial: Monomial) -> Iterator[tuple[Term, Term]]:
     ring, powers, word = future.ring, monomial.powers, monomial.word
+    closed = [ring.atoms[atom] for atom, _ in powers]
     if not word and [(ring.atoms[a].kind, e) for a, e in powers] == [("inner", 1)]:
-        powers, word = (), ring.atoms[powers[0][0]].source
+        powers, word = (), closed[0].source
     letters = ring.word_factors(word)
     for cut in range(1, len(word)) if not powers else ():
         yield product_of(letters[:cut]), product_of(letters[cut:])
