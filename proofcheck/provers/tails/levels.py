@@ -167,9 +167,24 @@ def _is_bounded(proof: Proof, bound: Term, effort: Effort) -> bool:
     for premise in filter(is_scalar_order, proof.premises()):
         low, high = premise.args if "<" in premise.op else premise.args[::-1]
         rest = make(bound.op, high, ceiling)
-        if low is mean and is_plausible(proof, rest) and proof.establish(rest):
+        if low is mean and is_plausible(proof, rest) and _compares(proof, rest):
             return proof.algebra(bound, gap(premise) + gap(rest))
     return proof.establish(bound, effort)
+
+
+def _compares(proof: Proof, order: Term) -> bool:
+    """By exponents, where a plain chance multiplies an exponential level."""
+    small, large = order.args
+    if small.op == "exp" and large.op == "mul" and large.args[0].op == "exp":
+        level, chance = large.args
+        if _exponent(chance) is ZERO:
+            w, u = small.args[0], level.args[0]
+            exponent = collected(proof, w - u)
+            plain = make("<=", exponent, make("log", chance))
+            if proof.establish(plain):
+                proof.note(plain)
+                Instance(proof, "exp_below_multiple", w=w, u=u, d=chance).show()
+    return proof.establish(order)
 
 
 def _beyond_level(proof: Proof, chance: Chance, reach: Reach) -> bool:

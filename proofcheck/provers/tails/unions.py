@@ -118,6 +118,9 @@ def by_indices(proof: Proof, chance: Chance, goal: Term) -> bool:
     share = tidied(chance.bound / collected(proof, high - low + ONE))
     each = forall(k, between(low, k, high), make(chance.relation, apply(function, k), share))
     if proof.define(share) and is_plausible(proof, each) and proof.establish(each):
+        lemma = Instance(proof, "sum_of_shares", a=function, m=low, n=high, c=share)
+        if lemma.note() and follows(proof, goal):
+            return True
         proof.note(each)
     bound = make(chance.relation, total, chance.bound)
     if not (is_plausible(proof, bound) and proof.establish(bound)):
