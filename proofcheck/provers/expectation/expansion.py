@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...kernel.errors import Rejected
 from ...kernel.language.binding import shifted
-from ...kernel.language.terms import Term, make, number
+from ...kernel.language.terms import Term, all_parts, make, number
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.means import moved_inward
 from ...sampling.rewriting import split_index
@@ -27,6 +27,8 @@ def operands(term: Term) -> tuple[Term, ...]:
     """The arguments in which it is a polynomial."""
     if term.op in (*LINEAR, "mul"):
         return term.args
+    if term.op == "entry" and not any(index.is_random for index in term.args[1:]):
+        return term.args[:1]
     is_power = term.op == "pow" and term.args[1].op == "num" and term.args[1].data in range(1, 9)
     return term.args[:1] if is_power or term.op == "div" else ()
 
@@ -77,6 +79,11 @@ class Expansion:
         self._ends = [part.args[-1] for part in parts if part.op in RANGES]
         self._indices = [part.args[-1] for part in parts if part.op not in RANGES]
         self._indices += [level] if level else []
+        self._has_exponential_moments = any(
+            inside.op == "exp" and inside.is_random
+            for part in all_parts(make("and", *proof.premises()))
+            for inside in (all_parts(part) if part.op in MEANS else ())
+        )
         self._meanings: dict[Term, Term | None] = {}
         self.updates: dict[int, Term] = {}  # by the key of the left side
 
@@ -101,6 +108,10 @@ class Expansion:
         if term.op in ("var", "apply") and term.is_random:
             update = self.updates.get(self._proof.scope.normal.key(term))
             return update.args[1] if update else None
+        if term.op == "exp" and term.is_random and self._has_exponential_moments:
+            if term not in self._meanings:
+                self._meanings[term] = self._as_product(term)
+            return self._meanings[term]
         if term.op in MEANS:
             if term not in self._meanings:
                 self._meanings[term] = self._in_monomials(term)
@@ -123,6 +134,21 @@ class Expansion:
             return None
         links = [(average, tidy), (tidy, value)]
         return value if concluded(proof, make("=", average, value), [], links) else None
+
+    def _as_product(self, power: Term) -> Term | None:
+        """With a factor for each monomial of the exponent, so that the known ones come out."""
+        proof, inside = self._proof, self.of(power.args[0])
+        exponent = Future(proof, None).tidy(inside.last)
+        if exponent.op != "add" or not power.is_scalar:
+            return None
+        x, y = make("add", *exponent.args[:-1]), exponent.args[-1]
+        whole, product = make("exp", x + y), make("exp", x) * make("exp", y)
+        if not (inside.show(proof) and equated(proof, power, whole)):
+            return None
+        if not proof.textbook("exp_of_sum", x=x, y=y):
+            return None
+        links = [(power, whole), (whole, product)]
+        return product if concluded(proof, make("=", power, product), [], links) else None
 
     def _square(self, power: Term) -> Term | None:
         length, exponent = power.args[0], int(power.args[1].data)

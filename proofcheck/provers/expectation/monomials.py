@@ -69,7 +69,9 @@ class Future:
         letters = self.letters(monomial)
         sources = (self.ring.atoms[a].source for a in letters if self.ring.atoms[a].kind == "block")
         terms = (s[0].args[0] if s[0].op == "transpose" else s[0] for s in sources)
-        return sum(term.op in CALLS and term.args[-1].op != "blocks" for term in terms), len(letters)
+        return sum(term.op in CALLS and term.args[-1].op != "blocks" for term in terms), len(
+            letters
+        )
 
     def factors(self, monomial: Monomial) -> list[Term]:
         scalars = [(self.ring.atom_term(atom), exponent) for atom, exponent in monomial.powers]
