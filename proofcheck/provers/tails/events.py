@@ -36,7 +36,7 @@ class Chance(NamedTuple):
         return self.probability.args[0]
 
     @property
-    def count(self) -> Term:
+    def tally(self) -> Term:
         """1 in the outcomes whose chance is bounded, and 0 in the others."""
         return ONE - self.indicator if self.is_complement else self.indicator
 

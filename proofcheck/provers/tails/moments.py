@@ -66,7 +66,9 @@ def _note_lemmas(proof: Proof, goal: Term, is_joint: bool) -> bool:
         wanted = [
             c for c in lemma.conclusions if c not in known and all(map(is_at_hand, means_in(c)))
         ]
-        if wanted and within(_WORK_OF_HYPOTHESES, partial(_note, proof, lemma, wanted)):
+        work = partial(_note, proof, lemma, wanted)
+        is_noted = within(_WORK_OF_HYPOTHESES, work) if wanted else False
+        if is_noted:
             news += wanted
             if proof.holds(goal):
                 return True

@@ -48,7 +48,7 @@ def by_known_events(proof: Proof, chance: Chance, goal: Term) -> bool:
     others = [c._replace(is_complement=not c.is_complement) for c in chances(proof, goal)]
     others += [c for premise in proof.premises() for c in chances(proof, premise)]
     alike = {
-        other.count: other
+        other.tally: other
         for other in others
         if other.indicator.op == "if"
         and other.indicator is not chance.indicator
@@ -62,7 +62,7 @@ def by_known_events(proof: Proof, chance: Chance, goal: Term) -> bool:
 
 
 def _note_covered(proof: Proof, chance: Chance, cover: Sequence[Chance]) -> bool:
-    surplus = make("add", *(other.count for other in cover), -chance.count)
+    surplus = make("add", *(other.tally for other in cover), -chance.tally)
     return (
         may_hold(proof, make(">=", surplus, ZERO))
         and by_events(proof, surplus, [c.indicator for c in (chance, *cover)])
@@ -109,7 +109,7 @@ def _has_one_sided_premise(proof: Proof) -> bool:
 def by_indices(proof: Proof, chance: Chance, goal: Term) -> bool:
     """For an event that happens if one of a range does."""
     total = _counted(proof, chance)
-    if total is None or not note_nonnegative(proof, chance.mean(total - chance.count)):
+    if total is None or not note_nonnegative(proof, chance.mean(total - chance.tally)):
         return False
     if follows(proof, goal):
         return True

@@ -61,7 +61,7 @@ def _tail(chance: Chance) -> tuple[Term, Term, bool] | None:
 
 def _by_lemma(proof: Proof, chance: Chance, lemma: Instance, own: Term, count: Term) -> bool:
     """Notes a lemma about the indicator `own`, and that `count` is at least the chance's."""
-    surplus = count - chance.count
+    surplus = count - chance.tally
     return (
         lemma.note()
         and by_events(proof, surplus, [chance.indicator, own])
