@@ -1,1 +1,5 @@
-"""A paper's ledger: what stands behind each of its numbered statements."""
+"""A paper's ledger: what stands behind each of its numbered statements.
+
+`rows` reads and checks the file. `standing` gives each row the weakest status among its own and
+those of the rows that it needs.
+"""

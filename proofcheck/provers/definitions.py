@@ -30,11 +30,7 @@ def _meanings(proof: Proof, formula: Term) -> dict[Term, Term]:
     found: dict[Term, Term] = {}
     for term in outside_means(formula):
         definition = OPERATORS[term.op].definition
-        if (
-            definition
-            and term.op not in _BY_LEMMAS
-            and found.keys().isdisjoint(subterms(term))
-        ):
+        if definition and term.op not in _BY_LEMMAS and found.keys().isdisjoint(subterms(term)):
             meaning = definition(*term.args)
             equation = make("=", term, meaning)
             if proof.holds(equation) or (

@@ -1,4 +1,8 @@
-"""Property tests: Hypothesis strategies for matrices, and points that meet a claim's hypotheses."""
+"""Property tests: Hypothesis strategies for matrices, and points that meet a claim's hypotheses.
+
+The `decorator` runs a user's test at such points, and the `command` tries the claim itself there
+(`sampling`). The pytest `plugin` makes a test of each claim in a `.claims` file (`collection`).
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

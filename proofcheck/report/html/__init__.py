@@ -1,4 +1,8 @@
-"""The report: one HTML page, with the certificates that it links to beside it."""
+"""The report: one HTML page, with the certificates that it links to beside it.
+
+Each of the `entries` reuses a result's LaTeX derivation: `prose` turns its text into HTML, and
+`mathml` its formulas. `curves` and `chart` add a picture where one helps, and `page` joins them.
+"""
 
 from __future__ import annotations
 

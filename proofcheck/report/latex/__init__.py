@@ -1,4 +1,9 @@
-"""Derivations in LaTeX, printed from certificates."""
+"""Derivations in LaTeX, printed from certificates.
+
+`replay` notes a proof down while the kernel checks it. `outline` picks the steps that a reader
+needs, and `proofs` tells them in prose, with the `calculations` behind each `algebra` step.
+`typeset` writes the formulas, and `page` breaks them by their estimated `widths`.
+"""
 
 from __future__ import annotations
 
