@@ -27,8 +27,13 @@ def assert_expected(claim):
     return result
 
 
+def opened(lines):
+    """An empty proof of a statement, and its goal."""
+    statement = Statement(lines)
+    return Proof.of(statement, Search(METHODS)), make("and", *statement.conclusions)
+
+
 def is_established(claim):
     """By the search for a proof alone, which no counterexample stops."""
-    statement = Statement(claim.statement())
-    proof = Proof.of(statement, Search(METHODS))
-    return proof.establish(make("and", *statement.conclusions), Effort.NORMAL)
+    proof, goal = opened(claim.statement())
+    return proof.establish(goal, Effort.NORMAL)

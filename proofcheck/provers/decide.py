@@ -17,11 +17,12 @@ from ..kernel.language.terms import FALSE, Term, is_function
 from ..results import CONTRADICTION_WARNING, FailedHint, Result
 from . import oversize
 from .certify import certified
-from .diagnosis import is_plainly_false, obstacles, prove_contradiction, shown
+from .diagnosis import obstacles, prove_contradiction, shown
 from .hints import GuidedProof
 from .methods import METHODS
 from .proof import Effort, Search, renumbered
 from .simplify import Simplifier
+from .structure import is_plainly_false
 from .trace import traced
 from .work import MILLION, shortfalls, spent, until, within, work_left
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
 
-from ..kernel.errors import KernelError
 from ..kernel.language.domains import sufficient
 from ..kernel.language.terms import (
     COMPARISONS,
@@ -19,7 +18,6 @@ from ..kernel.language.terms import (
     number,
     subterms,
 )
-from ..kernel.numerics.evaluate import Evaluator
 from ..printing import plain_text
 from .dispatch import ORDERS
 from .expectation.advice import advice
@@ -56,13 +54,6 @@ def doubtful_term(proof: Proof, formula: Term) -> Term | None:
 def shown(proof: Proof, term: Term) -> str:
     text = plain_text(term, proof.scope.names)
     return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]} ..."
-
-
-def is_plainly_false(formula: Term) -> bool:
-    try:
-        return not formula.free and Evaluator().fails(formula)
-    except KernelError:
-        return False
 
 
 def prove_contradiction(proof: Proof, hypotheses: list[Term]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..kernel.errors import Undecided
+from ..kernel.errors import KernelError, Undecided
 from ..kernel.language.terms import Term, conjuncts, negation
 from ..kernel.numerics.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
 from .definitions import prove_by_definitions
@@ -29,6 +29,13 @@ def prove_defined(proof: Proof, goal: Term) -> bool:
 
 def prove_quantified(proof: Proof, goal: Term) -> bool:
     return proof.generalise(goal)
+
+
+def is_plainly_false(formula: Term) -> bool:
+    try:
+        return not formula.free and Evaluator().fails(formula)
+    except KernelError:
+        return False
 
 
 def prove_by_evaluation(proof: Proof, goal: Term) -> bool:

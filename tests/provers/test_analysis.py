@@ -3,21 +3,14 @@
 from pathlib import Path
 
 import pytest
+from deciding import opened
 
 from proofcheck.claims.reader import read_text
-from proofcheck.kernel.language.statement import Statement
-from proofcheck.kernel.language.terms import make
 from proofcheck.provers.certify import certified
-from proofcheck.provers.methods import METHODS
-from proofcheck.provers.proof import Effort, Proof, Search, renumbered
+from proofcheck.provers.proof import Effort, renumbered
 from proofcheck.provers.transcendental.laws import by_laws
 
 CLAIMS = read_text(Path(__file__).with_name("analysis.claims").read_text("utf-8"))
-
-
-def opened(lines):
-    statement = Statement(lines)
-    return Proof.of(statement, Search(METHODS)), make("and", *statement.conclusions)
 
 
 @pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim.name)

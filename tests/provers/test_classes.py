@@ -1,11 +1,9 @@
 """Single steps and fixed horizons over classes of functions, maps and sets."""
 
 import pytest
-from deciding import claims_beside
+from deciding import claims_beside, opened
 
 from proofcheck.kernel.certificate import check_certificate
-from proofcheck.kernel.language.statement import Statement
-from proofcheck.kernel.language.terms import make
 from proofcheck.provers.certify import certified
 from proofcheck.provers.interpolation.gathering import Gathering
 from proofcheck.provers.interpolation.methods import prove_order
@@ -15,11 +13,6 @@ from proofcheck.provers.proof import Effort, Proof, Search, renumbered
 
 SMOOTH = ["dim n", "real L", "function f : n, convex, smooth(L)", "vector v, xs : n"]
 SMOOTH += ["assume L > 0 and minimizer(xs, f)"]
-
-
-def opened(lines):
-    statement = Statement(lines)
-    return Proof.of(statement, Search(METHODS)), make("and", *statement.conclusions)
 
 
 @pytest.mark.parametrize("claim", claims_beside(__file__, "classes.claims"), ids=lambda c: c.name)

@@ -65,7 +65,7 @@ def sum_of(summands: Sequence[Term], shape: Shape) -> Term:
     return make("add", *summands) if summands else zeros(shape)
 
 
-def raised(base: Term, exponent: int) -> Term:
+def raised(base: Term, exponent: Fraction | int) -> Term:
     return base if exponent == 1 else base ** number(exponent)
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from ...kernel.errors import KernelError
 from ...kernel.language.terms import FALSE, Term
-from ...kernel.numerics.evaluate import Evaluator
 from ..dispatch import Head, Stage
 from ..proof import Effort, Method, Proof
+from ..structure import is_plainly_false
 from . import factors, integers, radicals, splits
 from .positivstellensatz import prove_positive
 
@@ -26,14 +25,7 @@ def prove_by_large_squares(proof: Proof, goal: Term) -> bool:
 def prove_by_false_fact(proof: Proof, goal: Term) -> bool:
     """0 < 0, because a fact without variables is false. Elimination in contradictory equations
     leaves such facts too, as 4 = 0."""
-
-    def fails(fact: Term) -> bool:
-        try:
-            return not fact.free and Evaluator().fails(fact)
-        except KernelError:
-            return False
-
-    false = filter(fails, list(proof.scope.facts))
+    false = filter(is_plainly_false, list(proof.scope.facts))
     return any(proof.step("evaluate", FALSE, fails=fact) for fact in false)
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
-from ...kernel.language.terms import ZERO, Term, make, number
+from ...kernel.language.terms import ZERO, Term, make
 from ...sampling.rewriting import outside_means
-from ..identities.free_algebra import Ring, product_of
+from ..identities.free_algebra import Ring, product_of, raised
 from ..identities.rational_functions import Ratio
 from ..proof import Effort, Proof
 from ..work import within, work_left
@@ -39,10 +39,6 @@ def ring_of(proof: Proof) -> Ring:
 def tidied(proof: Proof, term: Term) -> Term:
     ring = ring_of(proof)
     return ring.ratio_term(ring.ratio(term))
-
-
-def raised(base: Term, exponent: Fraction | int) -> Term:
-    return base if exponent == 1 else base ** number(exponent)
 
 
 def product(factors: list[tuple[Term, int]]) -> Term:

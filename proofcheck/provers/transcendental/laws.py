@@ -13,10 +13,11 @@ from math import floor, gcd, lcm
 from typing import NamedTuple
 
 from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number
+from ..identities.free_algebra import raised
 from ..identities.rational_functions import Ratio
 from ..matching import Instance, open_cases, settling
 from ..proof import Effort, Proof
-from .exp_polynomials import factors_of, has_sign, product, raised, ring_of
+from .exp_polynomials import factors_of, has_sign, product, ring_of
 
 _ENTERED = ("add", "neg", "mul", "div", "pow", "exp", "log", "sqrt", "abs", "min", "max")
 _PRIMES = (2, 3, 5, 7, 11, 13)
