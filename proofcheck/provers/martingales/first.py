@@ -8,15 +8,12 @@ from contextvars import ContextVar
 from ...kernel.language.binding import apply, between, shifted
 from ...kernel.language.terms import (
     COMPARISONS,
-    FALSE,
     ONE,
     ZERO,
     Term,
-    conjuncts,
     is_integer,
     make,
     negation,
-    number,
     subterms,
 )
 from ...sampling.rewriting import outside_means
@@ -25,7 +22,7 @@ from ..induction.instances import Facts
 from ..matching import Instance, is_quick
 from ..proof import Effort, Proof
 from ..sums.applying import conclusion, is_available
-from .events import relation_of, settled
+from .events import read_event, relation_of, settled
 from .steps import note_premises_at
 
 _MOST_INDICES = 4
@@ -95,7 +92,7 @@ def _note_condition(proof: Proof, stop: Term, terms: list[Term]) -> None:
             # At an index such as `first(...) - 1`, the lemma first tests that it is whole.
             if (guarded := fact.args[0]) is not event and settled(proof, guarded):
                 proof.algebra(make("=", event, ZERO), guarded + (event - guarded))
-            _read_event(proof, event)
+            read_event(proof, event)
         elif is_quick(proof, between(low, j, high)) and _is_met(proof, apply(condition, j)):
             noted(proof, "first_is_least", j=j, **values)
             noted(proof, "holds_at_first_if_ever", j=j, **values)
@@ -104,7 +101,7 @@ def _note_condition(proof: Proof, stop: Term, terms: list[Term]) -> None:
     for other in terms:
         if other.op in ("sup", "inf") and other.args[1:] == (low, high):
             _note_extreme(proof, stop, other)
-    _read_event(proof, apply(condition, stop))
+    read_event(proof, apply(condition, stop))
     for later in terms:
         if later.op == "first" and later is not stop and later.args[:2] == stop.args[:2]:
             _is_met(proof, apply(condition, stop))
@@ -141,29 +138,6 @@ def _is_met(proof: Proof, event: Term) -> bool:
             settled(proof, event)
         return False
     return bool(settled(proof, event)) and proof.algebra(make(">", event, ZERO), event - ONE + ONE)
-
-
-def _read_event(proof: Proof, event: Term) -> None:
-    """From the value of an indicator to its relation."""
-    relation = relation_of(event)
-    if relation is None:
-        return
-    wanted: tuple[Term | None, ...] = ()
-    if proof.holds(make("!=", event, ZERO)):
-        wanted = conjuncts(relation)
-    elif proof.holds(make("=", event, ZERO)):
-        unknown = [part for part in conjuncts(relation) if not is_quick(proof, part)]
-        wanted = (negation(unknown[0]),) if len(unknown) == 1 else ()
-
-    def by_clash(case: Proof) -> bool:
-        if not case.holds(formula) and settled(case, event):  # it is both 0 and not 0
-            case.algebra(make(">", event, ZERO), event - ONE + ONE)
-            case.algebra(FALSE, event ** number(2) + -event * event)
-        return case.holds(formula)
-
-    for formula in filter(None, wanted):
-        if proof.holds(formula) or proof.cases(formula, formula, by_clash):
-            proof.note(formula)
 
 
 def _splits(proof: Proof, goal: Term) -> Iterator[Term]:

@@ -13,7 +13,7 @@ from .closing import means_in, prove_from_facts
 from .first import note_about_first, prove_by_stop
 from .stopping import note_stopped
 from .tails import note_tail
-from .terms import note_decrease, note_exponential, note_product, note_square
+from .terms import note_exponential, note_monotone, note_product, note_square
 
 # The means that an enclosing goal has tried. Its subgoals have its premises already.
 _tried: ContextVar[frozenset[Term]] = ContextVar("tried", default=frozenset())
@@ -27,7 +27,7 @@ def prove_by_theorem(proof: Proof, goal: Term) -> bool:
     try:
         before = len(proof.premises())
         means = [mean for mean in found if mean.op == "E"]
-        gains = [note_stopped(proof, goal, means) or note_decrease(proof, means)]
+        gains = [note_stopped(proof, goal, means) or note_monotone(proof, goal, means)]
         for mean in means:
             gains.append(
                 note_tail(proof, goal, mean)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from ...kernel.language.binding import apply, bind, fresh, shifted
+from ...kernel.language.binding import apply, between, bind, forall, fresh, shifted
 from ...kernel.language.terms import (
     ONE,
     ZERO,
@@ -17,13 +18,14 @@ from ...kernel.language.terms import (
     subterms,
 )
 from ...kernel.rules.means import moved_inward
-from ...sampling.rewriting import outside_means, replaced
+from ...sampling.rewriting import outside_means, replaced, replaced_everywhere
 from ..dispatch import ORDERS
-from ..induction.families import at, index_of, simplified, start_of
+from ..induction.families import OPAQUE, at, index_of, simplified, start_of
 from ..matching import Instance, is_quick, settling
 from ..proof import Proof
-from ..sums.applying import applied
-from .closing import weight
+from ..sums.applying import applied, for_each
+from ..work import within, work_left
+from .closing import means_in, weight
 from .events import relation_of, settled
 from .increments import bounds_of, mean_of
 from .steps import note_linearity, note_start, note_theorem, on_time
@@ -35,6 +37,7 @@ class _Cover(NamedTuple):
     event: Term
     reason: Term
     form: Term
+    show: Callable[[Proof], bool] | None = None  # for an event that takes more than algebra
 
 
 def note_tail(proof: Proof, goal: Term, mean: Term) -> bool:
@@ -46,7 +49,10 @@ def note_tail(proof: Proof, goal: Term, mean: Term) -> bool:
     if rare is None:
         return False
     small, large = rare.args if rare.op in ("<", "<=") else rare.args[::-1]
-    covers = _ever(proof, large, small) if large.op == "sup" else _at_end(proof, goal, rare)
+    if large.op == "sup":
+        covers = _ever_greater(proof, goal, mean, large, small) or _ever(proof, large, small)
+    else:
+        covers = _at_end(proof, goal, rare)
     return bool(covers) and _note_covered(proof, mean, rare, covers)
 
 
@@ -78,6 +84,8 @@ def _note_covered(proof: Proof, mean: Term, rare: Term, covers: list[_Cover]) ->
             return case.cases(
                 cover.reason, order, lambda c: solve(c, left if c.holds(cover.reason) else others)
             )
+        if cover.show:
+            return cover.show(case) and by_values(case)
         for size in (t for t in outside_means(cover.form) if t.op == "abs" and t.is_random):
             if value := settling(case, size):
                 value.justify()
@@ -88,6 +96,61 @@ def _note_covered(proof: Proof, mean: Term, rare: Term, covers: list[_Cover]) ->
     for side in order.args:
         note_linearity(proof, make("E", side))
     return Instance(proof, "mean_order", X=bad, Y=total).note()
+
+
+def _ever_greater(
+    proof: Proof, goal: Term, mean: Term, greatest: Term, level: Term
+) -> list[_Cover]:
+    """Doob's inequality for another process, such as the square, whose last mean is in the goal."""
+    process, low, high = greatest.args
+    k, event = fresh("integer"), make(">=", greatest, level)
+    others = [m for m in means_in(goal) if m is not mean and m.op == "E" and m.is_scalar]
+    if len(others) != 1 or level.is_random or not high.free:
+        return []
+    last = others[0].args[0]
+    ends = [t for t in subterms(last) if t.op in OPAQUE and t.is_random and index_of(t) is high]
+    image = bind([k], replaced_everywhere(last, {t: at(t, k) for t in ends}))
+    share = weight(proof, gap(goal), others[0])
+    if not ends or share is ZERO or last is apply(process, high):
+        return []
+    height = simplified(proof, -weight(proof, gap(goal), mean) / share)
+    cover = make(">=", make("sup", image, low, high), height)
+    stop = make("first", bind([k], indicator(make(">=", apply(process, k), level))), low, high)
+
+    crossed = make("and", between(low, k, high), make(">=", apply(process, k), level))
+    follows = forall(k, crossed, make(">=", apply(image, k), height))
+
+    def at_the_crossing(case: Proof) -> bool:
+        if not (case.holds(event) or case.algebra(event, gap(event))):
+            return False
+        there = make(">=", apply(image, stop), height)
+        return (
+            applied(case, "first_in_range", c=stop.args[0], m=low, n=high)
+            and applied(case, "level_is_reached", a=process, b=level, m=low, n=high)
+            and applied(case, "term_between_extremes", a=image, m=low, j=stop, n=high)
+            and case.specialise(follows, stop) is not None
+            and case.algebra(cover, (cover.args[0] - there.args[0]) + gap(there))
+        )
+
+    if not within(work_left() / 4, lambda: for_each(proof, follows, _by_size)):
+        return []
+    if not note_theorem(proof, "doob_maximal", M=image, m=low, n=high, a=height):
+        return []
+    return [_Cover(cover, event, gap(cover), at_the_crossing)]
+
+
+def _by_size(proof: Proof, goal: Term) -> bool:
+    """By cases on the sign under an `abs` that has just been assumed."""
+    sizes = [t for t in outside_means(proof.premises()[-1]) if t.op == "abs"]
+
+    def solve(case: Proof) -> bool:
+        for size in sizes:
+            if (value := settling(case, size)) and value.justify():
+                case.note(value.formula)
+        with case.without(lambda premise: premise.op == "forall"):
+            return case.establish(goal)
+
+    return proof.cases(make(">=", sizes[0].args[0], ZERO), goal, solve) if sizes else solve(proof)
 
 
 def _ever(proof: Proof, greatest: Term, level: Term) -> list[_Cover]:

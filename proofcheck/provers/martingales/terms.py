@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from itertools import permutations
+
 from ...kernel.language.binding import apply, bind, fresh
-from ...kernel.language.terms import ZERO, Term, make, number
-from ..induction.families import simplified
+from ...kernel.language.terms import ZERO, Term, gap, make, number, subterms
+from ...sampling.rewriting import replaced_everywhere
+from ..induction.families import at, simplified
 from ..matching import Instance, is_quick
 from ..proof import Proof
 from ..sums.applying import conclusion
+from .closing import weight
 from .events import relation_of
 from .increments import bounds_of, stated_means
 from .steps import moved_on, note_linearity, note_theorem, on_time
 
 _TWO = number(2)
+_MOST_MEANS = 4
 
 
 def _range_of(whole: Term) -> dict[str, Term]:
@@ -100,15 +105,26 @@ def note_exponential(proof: Proof, mean: Term) -> bool:
     return note_theorem(proof, "hoeffding_lemma", **values)
 
 
-def note_decrease(proof: Proof, means: list[Term]) -> bool:
-    """For the means of a declared sequence at two times."""
-    values = [m.args[0] for m in means if m.args[0].op == "apply" and m.is_scalar]
-    if len(values) != 2 or values[0].args[0] is not values[1].args[0]:
-        return False
-    for early, late in (values, values[::-1]):
-        low, high = early.args[1], late.args[1]
-        if not (low.is_random or high.is_random) and is_quick(proof, make("<=", low, high)):
-            k = fresh("integer")
-            process = bind([k], make("apply", early.args[0], k))
-            return note_theorem(proof, "supermartingale_means", M=process, m=low, n=high)
+def note_monotone(proof: Proof, goal: Term, means: list[Term]) -> bool:
+    """For the means of one expression in declared sequences, at two times."""
+    scalars = [mean for mean in means if mean.is_scalar]
+    for early, late in permutations(scalars[:_MOST_MEANS], 2):
+        values = [t for t in subterms(late.args[0]) if t.op == "apply" and t.args[0].is_random]
+        starts = [t for t in subterms(early.args[0]) if t.op == "apply" and t.args[0].is_random]
+        if not (values and starts):
+            continue
+        k, low, high = fresh("integer"), starts[0].args[1], values[0].args[1]
+        if low.is_random or high.is_random:
+            continue
+        changes = {x: at(x, k) for x in values if x.args[1] is high}
+        body = replaced_everywhere(late.args[0], changes)
+        if apply(bind([k], body), low) is early.args[0] and is_quick(proof, make("<=", low, high)):
+            is_rising = proof.holds(make(">", weight(proof, gap(goal), late), ZERO))
+            is_rising &= goal.op != "="
+            process = bind([k], -body if is_rising else body)
+            if not note_theorem(proof, "supermartingale_means", M=process, m=low, n=high):
+                return False
+            for time in (low, high):
+                note_linearity(proof, make("E", apply(process, time)))
+            return True
     return False
