@@ -12,7 +12,9 @@
    shows by the tower rule that nothing that was taken off has a negative mean.
 
 A goal that is not linear in its means gets `moments`: relations between means, which the other
-theories take as atoms. `advice` says which factor stood in the way, and when it becomes known.
+theories take as atoms. Among them are the means of `products` of bounds. `advice` says which factor
+stood in the way, and when it becomes known. `sizes` puts in the squares that premises fix, and
+`steps` proves equations about one step that have no mean.
 
 The weights are read off, not searched for. So a hypothesis is missed if its weight shows only
 after an inequality that `bounds` does not give.

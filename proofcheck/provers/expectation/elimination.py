@@ -19,6 +19,7 @@ from .hypotheses import Fact, deviation, facts_of, instances, sure_fact, take_up
 from .laws import Time, United, is_same_time, means_in, time_of
 from .monomials import Future, Monomial
 from .outcomes import in_each_outcome
+from .sizes import quotient, sizes
 from .times import compare_indices, is_no_later, stages
 
 _MOST_CREDITS = 24
@@ -50,6 +51,7 @@ class Elimination:
             lemmas = instances(proof, self._named)
             if not take_updates(proof, expansion, lemmas):
                 break
+        self._sizes = list(sizes(proof, expansion, lemmas))
         self.stated = [f for f in facts_of(proof, expansion, lemmas) if self._may_use(f)]
         self.facts = list(self.stated)
         # These speak of a mean as a value, as in norm(E(z | k)) <= b.
@@ -90,11 +92,23 @@ class Elimination:
     def remainders(self) -> Iterator[Remainder]:
         """The one that uses most comes first."""
         seen: set[int] = set()
-        starts = [*self._by_tower(), Remainder(self.body.last)]
+        starts = [*self._by_sizes(), *self._by_tower(), Remainder(self.body.last)]
         for found in (rest for start in starts for rest in self._from(start, self.stages)):
             if (key := self._proof.scope.normal.key(found.term)) not in seen:
                 seen.add(key)
                 yield found
+
+    def _by_sizes(self) -> list[Remainder]:
+        """The body with the values of the squares that the premises fix, if it has any."""
+        rest = Remainder(self.body.last)
+        for fact in self._sizes:
+            while len(rest.credits) < _MOST_CREDITS and (
+                weight := quotient(self.future(None), rest.term, fact)
+            ):
+                if not (credit := self._linear(fact, weight * fact.term)):
+                    break
+                rest = self._less(rest, [credit])
+        return [rest] if rest.credits else []
 
     def _by_tower(self) -> list[Remainder]:
         """The body without the later conditional means that it is linear in, if there are any."""

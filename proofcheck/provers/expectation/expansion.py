@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...kernel.errors import Rejected
 from ...kernel.language.binding import shifted
-from ...kernel.language.terms import Term, all_parts, make, number
+from ...kernel.language.terms import COMPARISONS, ONE, Term, all_parts, indicator, make, number
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.means import moved_inward
 from ...sampling.rewriting import split_index
@@ -84,6 +84,7 @@ class Expansion:
             for part in all_parts(make("and", *proof.premises()))
             for inside in (all_parts(part) if part.op in MEANS else ())
         )
+        self._has_independence = any(p.op.startswith("independent") for p in proof.premises())
         self._meanings: dict[Term, Term | None] = {}
         self.updates: dict[int, Term] = {}  # by the key of the left side
 
@@ -111,6 +112,10 @@ class Expansion:
         if term.op == "exp" and term.is_random and self._has_exponential_moments:
             if term not in self._meanings:
                 self._meanings[term] = self._as_product(term)
+            return self._meanings[term]
+        if term.op == "if" and term.args[0].is_random and self._has_independence:
+            if term not in self._meanings:
+                self._meanings[term] = self._by_indicator(term)
             return self._meanings[term]
         if term.op in MEANS:
             if term not in self._meanings:
@@ -149,6 +154,27 @@ class Expansion:
             return None
         links = [(power, whole), (whole, product)]
         return product if concluded(proof, make("=", power, product), [], links) else None
+
+    def _by_indicator(self, choice: Term) -> Term | None:
+        """As a product, whose factors may be independent."""
+        proof, (event, yes, no) = self._proof, choice.args
+        if not (yes.is_random or no.is_random) or event.op not in COMPARISONS:
+            return None
+        if not all(map(proof.scope.is_defined, choice.args)):
+            return None
+        flag = indicator(event)
+        equation = make("=", choice, flag * yes + (ONE - flag) * no)
+
+        def solve(case: Proof) -> bool:
+            values = [case.scope.branch_taken(term) for term in (choice, flag)]
+            if not (values[0] and values[1]):
+                return False
+            for term, value in ((choice, values[0]), (flag, values[1])):
+                case.step("unfold", make("=", term, value), term=term)
+            return case.algebra(equation, (choice - values[0]) + (values[1] - flag) * (yes - no))
+
+        is_shown = proof.holds(equation) or proof.cases(event, equation, solve)
+        return equation.args[1] if is_shown else None
 
     def _square(self, power: Term) -> Term | None:
         length, exponent = power.args[0], int(power.args[1].data)

@@ -17,6 +17,7 @@ from .lifting import as_one_mean, prove_by_lifting
 from .moments import note_moments
 from .outcomes import is_in_outcome
 from .relations import prove_relation
+from .steps import prove_step
 
 
 def prove_means(proof: Proof, goal: Term) -> bool:
@@ -69,6 +70,7 @@ _COMPARISON = Head.ANY_EQUATION | Head.ANY_ORDER
 METHODS = (
     # Early, so that a mean of function values is not taken for a goal about their class.
     Method(prove_means, _COMPARISON, Stage.EARLY, Effort.QUICK),
+    Method(prove_step, Head.ANY_EQUATION, Stage.EARLY, Effort.NORMAL),
     Method(prove_relation, Head.OTHER, Stage.FORM, Effort.QUICK),
     Method(prove_through_sums, _COMPARISON, Stage.FORM, Effort.NORMAL),
     Preparation(prepare_moments, _COMPARISON | Head.ABSURD, Stage.FORM, Effort.QUICK),

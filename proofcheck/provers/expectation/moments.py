@@ -11,14 +11,17 @@ from ..interpolation.equations import is_shown
 from ..proof import Effort, Proof
 from .elimination import Elimination
 from .hypotheses import instances
-from .laws import has_mean, lifted, mean, means_in, moved, signed, time_of, united
+from .laws import concluded, has_mean, lifted, mean, means_in, moved, signed, time_of, united
 from .lifting import prove_by_lifting
+from .outcomes import in_each_outcome, is_in_outcome
+from .products import mean_of_nonnegative, products_of_bounds
 
 _MOST_MEANS = 8
 
 
 def note_moments(proof: Proof, goal: Term) -> None:
-    """Signs, the premises at the goal's indices, and with more effort values and variances."""
+    """Signs, the premises at the goal's indices, and with more effort values, variances and
+    products of bounds."""
     comparisons = [p for p in proof.premises() if p.op in (*ORDERS, "=") and p.free & goal.free]
     own = means_in(goal)
     if own and proof.effort > Effort.QUICK:
@@ -38,6 +41,10 @@ def note_moments(proof: Proof, goal: Term) -> None:
         for first, second in permutations(parts, 2):
             if done.is_new("variance", first, second):
                 _note_variance(proof, first, second)
+        for product, time in () if is_in_outcome.get() else products_of_bounds(proof, parts):
+            if done.is_new("product", product, time):
+                if value := mean_of_nonnegative(proof, product, time):
+                    _note(proof, signed(value, ">="))
 
 
 class _Done:
@@ -65,6 +72,19 @@ def _note_sign(proof: Proof, average: Term) -> None:
     if term.is_scalar and not time and proof.holds(make("<=", average, ZERO)):
         if proof.textbook("mean_vanishes", X=term):
             _note(proof, make("=", term, ZERO))
+            _note_root(proof, term)
+
+
+def _note_root(proof: Proof, term: Term) -> None:
+    """What a power or a size is taken of vanishes with it."""
+    root = term
+    while root.op in ("pow", "abs", "norm"):
+        root = root.args[0]
+    if root is term or root.shape[1] != 1 or proof.holds(signed(root, "=")):
+        return
+    if in_each_outcome(proof, make("<=", inner(root, root), ZERO), Effort.NORMAL):
+        if proof.textbook("zero_gram", X=root):
+            _note(proof, signed(root, "="))
 
 
 def _note_value(proof: Proof, average: Term) -> Term | None:
@@ -91,5 +111,7 @@ def _note_variance(proof: Proof, first: Term, second: Term) -> None:
     if term.shape[1] != 1 or not second.is_scalar or time is not time_of(second):
         return
     if proof.scope.normal.vanishes(inner(term, term) - second.args[0]):
-        if prove_by_lifting(proof, bound := make("<=", inner(first, first), second)):
+        bound = make("<=", inner(first, first), second)
+        variance = mean_of_nonnegative(proof, inner(term - first, term - first), time)
+        if (variance and concluded(proof, bound, [variance], [])) or prove_by_lifting(proof, bound):
             _note(proof, bound)

@@ -12,6 +12,8 @@ to bound, and that order passes to the means:
 
 Cantelli's and Paley and Zygmund's inequalities come last. For any order between means, `moments.py`
 notes the lemmas tagged `moment` that relate means which the goal and the premises already have.
+`truncations.py` sets the mean of a variable on an event against the chance of that event, and
+`powers.py` bounds an absolute moment by a lower and a higher one.
 
 The inequalities are in Boucheron, Lugosi and Massart, "Concentration Inequalities" (2013).
 """

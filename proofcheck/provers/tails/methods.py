@@ -15,6 +15,8 @@ from ..work import within, work_left
 from .events import chances, is_indicator
 from .levels import by_mentioned_mean, by_searched_mean
 from .moments import prove_by_jensen, prove_by_moments, prove_by_second_moment
+from .powers import prove_by_interpolation
+from .truncations import prove_by_truncation
 from .unions import by_indices, by_known_events, by_parts
 from .variances import by_cantelli, by_paley_zygmund
 
@@ -44,6 +46,8 @@ def prove_chance(proof: Proof, goal: Term) -> bool:
 
 METHODS = (
     # Early, since an order between means is seldom true in each outcome, and that is dear to learn.
+    Method(prove_by_truncation, Head.ORDER, Stage.EARLY, Effort.NORMAL),
+    Method(prove_by_interpolation, Head.ORDER, Stage.EARLY, Effort.NORMAL),
     Method(prove_chance, Head.ORDER, Stage.EARLY, Effort.NORMAL),
     Method(prove_by_jensen, Head.ORDER, Stage.EARLY, Effort.NORMAL),
     Method(prove_by_moments, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
