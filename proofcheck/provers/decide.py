@@ -99,12 +99,14 @@ class _Attempt:
 
     def _deepen(self) -> None:
         """Rounds of the stages. A stage comes again, with more work, only if it ran out."""
+        # Hints take work of their own, and a claim that comes with a proof is seldom false.
+        proving, refuting = (2.5, 1) if self._claim.hints else (1, 3)
         stages = [
             _Stage("counterexample", self._refute, Effort.QUICK, 0.25),
             *self._worst_case(Effort.QUICK, 1),
-            _Stage("proof", self._prove, Effort.NORMAL, 1),
+            _Stage("proof", self._prove, Effort.NORMAL, proving),
             *self._worst_case(Effort.NORMAL, 1),
-            _Stage("counterexample", self._refute, Effort.NORMAL, 3),
+            _Stage("counterexample", self._refute, Effort.NORMAL, refuting),
             _Stage("contradiction", self._prove_vacuously, Effort.NORMAL, 0.15),
             _Stage("proof", self._prove, Effort.FULL, 1.25),
             _Stage("counterexample", self._refute, Effort.FULL, 0.5),

@@ -7,7 +7,7 @@ indices that occur, and splits cases on whether the end is reached.
 premise: optional stopping (`stopping.py`), a maximal inequality or a tail bound (`tails.py`),
 orthogonality or independence (`terms.py`). A hypothesis about each time is proved at one time,
 with sums and recurrences taken one step back (`steps.py`). Bounds on increments are read off the
-premises (`increments.py`).
+premises (`increments.py`). `closing.py` then takes the means out of the goal, one fact at a time.
 
 It finds no martingale that the goal does not contain. The theorems are as in Williams,
 "Probability with Martingales" (1991).

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...kernel.errors import Undecided
 from ...kernel.language.terms import COMPARISONS, ONE, ZERO, Term, gap, make
 from ...sampling.rewriting import outside_means, replaced
 from ..induction.families import simplified
@@ -20,7 +21,10 @@ def _unknowns(term: Term) -> list[Term]:
 
 def weight(proof: Proof, term: Term, part: Term) -> Term:
     """By how much the term grows with the part, if it is linear in it."""
-    return simplified(proof, replaced(term, {part: ONE}) - replaced(term, {part: ZERO}))
+    try:
+        return simplified(proof, replaced(term, {part: ONE}) - replaced(term, {part: ZERO}))
+    except Undecided:  # it stands in a denominator
+        return ZERO
 
 
 def prove_from_facts(

@@ -35,7 +35,8 @@ def _affine(proof: Proof, term: Term, part: Term) -> tuple[Term, Term] | None:
 
 def bounds_of(proof: Proof, term: Term, k: Term | None = None) -> tuple[Term, Term] | None:
     """Fixed bounds, still to be proved."""
-    lows, highs = [], []
+    lows: list[Term] = []
+    highs: list[Term] = []
     for fact in (f for f in _said_near(proof, k) if f.op in ORDERS):
         small, large = fact.args if fact.op in ("<", "<=") else fact.args[::-1]
         if small.is_random == large.is_random:

@@ -172,7 +172,7 @@ def _with_value(proof: Proof, goal: Term, event: Term) -> bool:
 
 
 def note_premises_at(proof: Proof, k: Term) -> list[Term]:
-    instances = []
+    instances: list[Term] = []
     for general in filter(limits_of, proof.premises()):
         guard, instance = apply(general.args[0], k).args
         if instance.op != "defined" and is_quick(proof, guard) and proof.specialise(general, k):

@@ -14,7 +14,7 @@ from ...kernel.language.binding import apply, fresh, shifted, substitute
 from ...kernel.language.terms import ONE, ZERO, Term, make, number, subterms
 from ..identities.rational_functions import Ratio
 from ..induction.families import at, distance, has_opaque, index_of, limits_of, simplified, tidied
-from .closing import Potential, plain_index
+from .closing import Potential, plain_index, with_plain_indices
 from .iterates import Iterate, coefficients, parts_of, step_sizes, values_in
 from .means import replaced
 from .stochastic import contracting, summed
@@ -297,7 +297,7 @@ def _stated(theorem: Theorem, k: Term) -> Iterator[Potential]:
         small = sides_of(order)[0]
         if _offsets(theorem, small, k) != {1}:
             continue
-        value = substitute(small, {k: shifted(k, -1)})
+        value = with_plain_indices(proof, substitute(small, {k: shifted(k, -1)}))
         decay, rate = (theorem.moved(term, k) for term in theorem.geometric or (ONE, ONE))
         for start in (low, tidied(proof, shifted(low, 1))):
             level = replaced(simplified(proof, value / decay), {k: start})
