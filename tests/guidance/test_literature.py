@@ -1,0 +1,17 @@
+"""The theorems from the literature and their false twins. `make examples` searches for them anew."""
+
+from pathlib import Path
+
+import pytest
+
+import proofcheck
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*/*.claims")), ids=lambda path: path.stem)
+def test_each_claim_has_a_certificate_for_its_label(path):
+    results = proofcheck.verify(path, out=EXAMPLES / "certificates")
+    assert len(results) == path.read_text("utf-8").count("\nclaim ")
+    assert {r.name: r.notes for r in results if r.verdict != r.claim.expected} == {}
+    assert {r.verdict for r in results} == {"proved", "refuted"}
