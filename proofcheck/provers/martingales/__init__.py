@@ -9,6 +9,6 @@ orthogonality or independence (`terms.py`). A hypothesis about each time is prov
 with sums and recurrences taken one step back (`steps.py`). Bounds on increments are read off the
 premises (`increments.py`). `closing.py` then takes the means out of the goal, one fact at a time.
 
-It finds no martingale that the goal does not contain. The theorems are as in Williams,
+It finds no martingale whose parts the goal does not contain. The theorems are as in Williams,
 "Probability with Martingales" (1991).
 """

@@ -11,6 +11,7 @@ from ..proof import Effort, Method, Preparation, Proof
 from ..work import within, work_left
 from .closing import means_in, prove_from_facts
 from .first import note_about_first, prove_by_stop
+from .steps import prove_by_convexity
 from .stopping import note_stopped
 from .tails import note_tail
 from .terms import note_exponential, note_monotone, note_product, note_square
@@ -51,6 +52,7 @@ def prove_by_theorem(proof: Proof, goal: Term) -> bool:
 
 METHODS = (
     Preparation(note_about_first, Head.RELATION | Head.DEFINED, Stage.EARLY, Effort.QUICK),
+    Method(prove_by_convexity, Head.ORDER, Stage.EARLY, Effort.NORMAL),
     Method(prove_by_theorem, Head.ORDER | Head.EQUATION, Stage.EARLY, Effort.NORMAL),
     Method(prove_by_stop, Head.RELATION, Stage.SPECIAL, Effort.NORMAL),
 )

@@ -9,8 +9,10 @@ from ...kernel.instances import sequence_conditions
 from ...kernel.language.binding import apply, between, forall, fresh, shifted, substitute
 from ...kernel.language.terms import (
     COMPARISONS,
+    OVER_OUTCOMES,
     ZERO,
     Term,
+    all_parts,
     conjuncts,
     gap,
     is_integer,
@@ -22,18 +24,18 @@ from ...kernel.language.terms import (
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.lemmas import textbook_fact
 from ...kernel.rules.means import moved_inward
-from ...sampling.rewriting import outside_means, replaced
+from ...sampling.rewriting import outside_means, replaced, replaced_everywhere
 from ..congruence import by_rewriting
 from ..dispatch import ORDERS
 from ..induction.families import RECURSIVE, at, distance, index_of, limits_of, partners_of, start_of
 from ..induction.instances import Facts
-from ..matching import Instance, is_quick
+from ..matching import Instance, is_quick, matches
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Proof, meanings
 from ..sums.applying import applied, conclusion, for_each, innermost_index, is_available
 from ..work import within, work_left
-from .closing import means_in, prove_from_facts
-from .events import note_same_event, relation_of, settled
+from .closing import means_in, prove_from_facts, weight
+from .events import note_same_event, read_event, relation_of, settled
 
 _SHARE = 0.4  # of the work, for one theorem among several that may fit
 
@@ -98,13 +100,19 @@ def note_linearity(proof: Proof, mean: Term) -> None:
 
 
 def _at_one_time(proof: Proof, goal: Term) -> bool:
-    at_this_time = note_premises_at(proof, innermost_index(proof))
+    return _at_time(proof, goal, innermost_index(proof))
+
+
+def _at_time(proof: Proof, goal: Term, time: Term) -> bool:
+    at_this_time = note_premises_at(proof, time)
     if proof.holds(goal):
         return True
     if not proof.define(goal):
         return False
-    if _by_jensen(proof, goal):
+    if prove_by_convexity(proof, goal):
         return True
+    if any(fact.op == "independent_of" for fact in at_this_time):
+        at_this_time += note_premises_at(proof, shifted(time, 1), about="E")
     before = len(proof.premises())
     for fact in (fact for fact in at_this_time if fact.op == "independent_of"):
         Instance(proof, "independent_of_the_past", X=fact.args[0], k=fact.args[1]).note()
@@ -130,22 +138,38 @@ def _at_one_time(proof: Proof, goal: Term) -> bool:
     return all(_is_shown(proof, part) for part in conjuncts(goal))
 
 
-def _by_jensen(proof: Proof, goal: Term) -> bool:
-    """The size of a martingale is a submartingale."""
-    if goal.op != ">=" or goal.args[0].op != "given":
+def prove_by_convexity(proof: Proof, goal: Term) -> bool:
+    """A convex function of a martingale is a submartingale; a concave one, a supermartingale."""
+    sides = goal.args if goal.op in ("<=", ">=") else ()
+    mean = next((side for side in sides if side.op == "given" and side.is_scalar), None)
+    if mean is None or mean.args[0].op in ("add", "neg") or not mean.args[1].free:
         return False
-    (following, time), size = goal.args[0].args, goal.args[1]
-    if size.op not in ("abs", "norm") or following.op != size.op or size.args[0].shape[1] != 1:
+    (following, time), present = mean.args, sides[mean is sides[0]]
+    back = {shifted(time, 1): time}
+    if replaced_everywhere(following, back) is not present:
         return False
-    mean = make("given", following.args[0], time)
-    same = make("=", make(size.op, mean), size)
-    lemma = Instance(proof, f"conditional_mean_{size.op}", X=following.args[0], k=time)
-    return (
-        _at_one_time(proof, make("=", mean, size.args[0]))
-        and proof.step("congruence", same)
-        and lemma.show()
-        and proof.algebra(goal, (goal.args[0] - same.args[0]) + gap(same))
-    )
+    for lemma in matches(proof, "moment", mean):
+        value = lemma.values.get("X")
+        bound = next((c for c in lemma.conclusions if c.op in ORDERS and mean in c.args), None)
+        if not isinstance(value, Term) or bound is None:
+            continue
+        inner, image = make("given", value, time), bound.args[mean is bound.args[0]]
+        earlier = replaced_everywhere(value, back)
+        is_same_way = (bound.op == goal.op) == ((mean is bound.args[0]) == (mean is sides[0]))
+        if is_same_way and replaced(image, {inner: earlier}) is present:
+            same, fair = make("=", image, present), make("=", inner, earlier)
+            if not (is_plausible(proof, fair) and _is_fair(proof, fair, time)):
+                continue
+            if lemma.hypotheses:
+                note_premises_at(proof, shifted(time, 1))
+            if lemma.show(bound) and proof.step("congruence", same):
+                change = replaced(gap(goal), {mean: image})
+                return proof.algebra(goal, gap(bound) + change)
+    return False
+
+
+def _is_fair(proof: Proof, equation: Term, time: Term) -> bool:
+    return bool(within(_SHARE * work_left(), partial(_at_time, proof, equation, time)))
 
 
 def _is_shown(proof: Proof, goal: Term) -> bool:
@@ -165,16 +189,43 @@ def _is_shown(proof: Proof, goal: Term) -> bool:
 
 def _with_value(proof: Proof, goal: Term, event: Term) -> bool:
     def solve(case: Proof, plain: Term) -> bool:
-        return prove_from_facts(case, plain, case.premises()) or _is_shown(case, plain)
+        return prove_from_facts(case, plain, facts) or _is_shown(case, plain)
 
     equation = settled(proof, event)
+    facts = [*_before_the_stop(proof, event.args[0]), *proof.premises()]
     return equation is not None and by_rewriting(proof, goal, {event: equation.args[1]}, solve)
 
 
-def note_premises_at(proof: Proof, k: Term) -> list[Term]:
+def _before_the_stop(proof: Proof, relation: Term) -> list[Term]:
+    """There the condition fails, which may select the branches in what is said of the drift."""
+    if relation.op != "<" or relation.args[1].op != "first" or not proof.holds(relation):
+        return []
+    j, (condition, low, high) = relation.args[0], relation.args[1].args
+    if not applied(proof, "fails_before_first", c=condition, m=low, j=j, n=high):
+        return []
+    read_event(proof, apply(condition, j))
+    found = []
+    for fact in (p for p in proof.premises() if p.op in ORDERS and j in p.free and means_in(p)):
+        choices = [t for t in outside_means(fact) if t.op == "if"]
+        for choice in choices:
+            is_quick(proof, choice.args[0])
+        values = {t: same.args[1] for t in choices if (same := settled(proof, t))}
+        changes = [weight(proof, gap(fact), t) * (value - t) for t, value in values.items()]
+        plain = replaced(fact, values)
+        if values and proof.algebra(plain, make("add", gap(fact), *changes)):
+            found.append(plain)
+    return found
+
+
+def note_premises_at(proof: Proof, k: Term, about: str | None = None) -> list[Term]:
+    """Those over a range; with `about`, only those that have this operator."""
     instances: list[Term] = []
     for general in filter(limits_of, proof.premises()):
+        if k.is_random and any(part.op in OVER_OUTCOMES for part in all_parts(general)):
+            continue  # what holds of a mean at each fixed time may fail at a random one
         guard, instance = apply(general.args[0], k).args
+        if about and all(part.op != about for part in subterms(instance)):
+            continue
         if instance.op != "defined" and is_quick(proof, guard) and proof.specialise(general, k):
             proof.note(instance)
             instances += conjuncts(instance)
@@ -196,13 +247,18 @@ def _step_back(proof: Proof, mean: Term) -> None:
 
 
 def note_start(proof: Proof, value: Term) -> None:
-    """The mean of a process at its start, where its sums are empty."""
-    recursive = (t for t in subterms(value) if t.op in RECURSIVE)
-    early = [t for t in recursive if distance(proof, index_of(t), start_of(t)) == 0]
-    _note_unfolded(proof, make("E", value), early)
+    """The mean of a process at its start, where its sums are empty or have one term."""
+    mean = make("E", value)
+    for steps in (1, 0):
+        recursive = (t for t in subterms(mean.args[0]) if t.op in RECURSIVE)
+        early = [t for t in recursive if distance(proof, index_of(t), start_of(t)) == steps]
+        if early or not steps:
+            mean = _note_unfolded(proof, mean, early, is_last=not steps)
+        for term in early if steps else ():
+            note_premises_at(proof, index_of(term), about="E")
 
 
-def _note_unfolded(proof: Proof, mean: Term, terms: list[Term]) -> None:
+def _note_unfolded(proof: Proof, mean: Term, terms: list[Term], is_last: bool = True) -> Term:
     changes = {}
     for term in terms:
         meaning = definition(proof.scope, term)
@@ -212,4 +268,6 @@ def _note_unfolded(proof: Proof, mean: Term, terms: list[Term]) -> None:
     if unfolded is not mean and proof.define(unfolded):
         if proof.step("congruence", equation := make("=", mean, unfolded)):
             proof.note(equation)
-    note_linearity(proof, unfolded)
+    if is_last:
+        note_linearity(proof, unfolded)
+    return unfolded
