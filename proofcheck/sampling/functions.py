@@ -174,6 +174,11 @@ class Realisation:
         members = [member for x, member in self.members.items() if x in rule.free]
         if not least and any(m.family == "quadratic" and not m.is_centred for m in members):
             raise Unfit
+        if guard is TRUE and body.op in ("<=", ">="):
+            low, value = body.args if body.op == "<=" else body.args[::-1]
+            member = self.members.get(value.args[0]) if value.op == "call" else None
+            if member and member.family in ("quadratic", "huber") and y not in low.free:
+                self._rest_on(member.derivation("convex")[:1])  # or else it has no floor
         direction = ONE if y.is_scalar else unit(ONE, y.shape[0])
         points = [number(sign * size) * direction for size in _PROBES for sign in (1, -1)]
         if body.op == "forall" or guard is not TRUE:

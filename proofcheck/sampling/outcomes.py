@@ -11,10 +11,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from itertools import product
+from enum import Enum, auto
+from itertools import islice, pairwise, product, zip_longest
 
 from ..kernel.errors import Rejected
-from ..kernel.language.binding import apply, bind, forall, fresh, integer_range, shifted, substitute
+from ..kernel.language.binding import apply, bind, fresh, integer_range, shifted, substitute
 from ..kernel.language.entries import unit
 from ..kernel.language.terms import (
     COMPARISONS,
@@ -29,9 +30,8 @@ from ..kernel.language.terms import (
     make,
     number,
     subterms,
-    variable,
-    zeros,
 )
+from .oracles import Oracles, is_over_integers
 from .pinning import Pinning
 from .plan import solved_for
 from .question import Question
@@ -39,6 +39,16 @@ from .rewriting import replaced, replaced_everywhere, split_index, tidied
 from .trees import Outcome, Tree, trees_for
 
 _PAST_THE_END = 2  # how far a horizon may lie beyond the last branching
+_PLAIN_TREES = 2
+_LATER = 6  # steps after which a run that only drifts has mostly broken its rules
+
+
+class _Lasting(Enum):
+    """Why a rule on the iterates is to hold at every time."""
+
+    BOUNDED = auto()  # no moment grows with their distance, as that of a quadratic's gradient does
+    ANYWHERE = auto()  # and the other inequalities hold wherever the iterates are
+    SETTLING = auto()  # once the noise is over, no step raises a moment
 
 
 def speaks_of_chance(term: Term) -> bool:
@@ -51,21 +61,33 @@ def on_trees(question: Question, is_final: bool = False) -> Iterator[Question]:
     If it `is_final`, the kernel will not check the point. Then no tree repeats, as floats see only
     its first levels, and each hypothesis is also written out in full.
     """
-    statement = question.statement
-    if not any(x.is_random for x in statement.variables):
+    if not any(x.is_random for x in question.statement.variables):
         yield question
         return
-    hypotheses, noises = _with_noise(statement.hypotheses)
+    others = () if is_final else (_Lasting.ANYWHERE, _Lasting.SETTLING)
+    ways = (_asked(question, lasting, is_final) for lasting in (_Lasting.BOUNDED, *others))
+    yield from (each for turn in zip_longest(*ways) for each in turn if each)
+
+
+def _asked(question: Question, lasting: _Lasting, is_final: bool) -> Iterator[Question]:
+    statement = question.statement
+    oracles = Oracles(statement.hypotheses, steers=lasting is _Lasting.ANYWHERE)
+    hypotheses, variables = oracles.hypotheses, [*statement.variables, *oracles.variables]
     pinning = Pinning([h for h in hypotheses if h.is_random], {})
     if not (pinning.formulas and all(x.is_random for x in pinning.formulas)):
-        hypotheses, noises, pinning = statement.hypotheses, [], Pinning((), {})
+        hypotheses, variables, pinning = statement.hypotheses, statement.variables, Pinning((), {})
     left = [_pinned(pinning, pinning.remainder(hypothesis)) for hypothesis in hypotheses]
-    variables = [*statement.variables, *noises]
     free = [x for x in variables if x not in pinning.formulas]
     read = {x for formula in pinning.formulas.values() for x in formula.free}
-    for tree in trees_for(left, free, [x for x in free if x in read and x.data[1] == "process"]):
+    trees = trees_for(left, free, [x for x in free if x in read and x.data[1] == "process"])
+    if lasting is not _Lasting.BOUNDED:
+        is_settling = lasting is _Lasting.SETTLING
+        if not any(_bounds_a_moment(part) == is_settling for part in _on_iterates(left, 0)):
+            return
+        trees = islice((tree for tree in trees if not tree.form.repeats), _PLAIN_TREES)
+    for tree in trees:
         if not (is_final and tree.form.repeats):
-            yield Spread(question, tree, pinning, variables).asking(left, is_final)
+            yield Spread(question, tree, pinning, variables).asking(left, is_final, lasting)
 
 
 def choices_for(question: Question) -> list[Question]:
@@ -82,33 +104,6 @@ def _pinned(pinning: Pinning, term: Term) -> Term:
     return substitute(term, pinning.formulas)
 
 
-def _with_noise(hypotheses: Sequence[Term]) -> tuple[list[Term], list[Term]]:
-    """`E(g(k + 1) | k) = m` for a moving m, as the rule that g is m plus centred noise."""
-    changed, noises, k = [], list[Term](), fresh("integer")
-    for rule in hypotheses:
-        if not (rule.op == "forall" and rule.is_random and _is_over_integers(rule)):
-            changed.append(rule)
-            continue
-        guard, body = apply(rule.args[0], k).args
-        for part in conjuncts(body):
-            parts = [part]
-            for mean, value in (part.args, part.args[::-1]) if part.op == "=" else ():
-                if mean.op == "given" and mean.args[0].op == "apply" and value.free - {k}:
-                    (g, index), time = mean.args[0].args, mean.args[1]
-                    is_still = not (value.is_random or any(map(is_function, value.free)))
-                    if g.is_random and not is_still and value is not make("apply", g, time):
-                        noises.append(variable(f"~noise{len(noises)}", "process", g.shape))
-                        noise = make("apply", noises[-1], index)
-                        centred = make("=", make("given", noise, time), zeros(g.shape))
-                        parts = [make("=", mean.args[0], value + noise), centred]
-            changed += [forall(k, guard, each) for each in parts]
-    return changed, noises
-
-
-def _is_over_integers(rule: Term) -> bool:
-    return bool(rule.args[0].args[0].data[1] == "integer")
-
-
 class Spread:
     """The terms of a question in each outcome of a tree."""
 
@@ -117,12 +112,13 @@ class Spread:
     ) -> None:
         self.original, self.tree, self.pinning = original, tree, pinning
         self.randoms = [x for x in variables if x.is_random and x not in pinning.formulas]
+        self._constants = [x for x in variables if not x.is_random]
         self.solutions: dict[Term, Term] = {}  # for the parameters that equations determine
         self._done: dict[tuple[Term, Outcome], Term] = {}
         for x in self.randoms:  # so that every parameter exists
             self._value(x, tree.form.outcomes[0])
 
-    def asking(self, hypotheses: Sequence[Term], is_final: bool) -> Question:
+    def asking(self, hypotheses: Sequence[Term], is_final: bool, lasting: _Lasting) -> Question:
         question, tree = self.original, self.tree
         parts = (part for h in (*hypotheses, *question.guards) for part in self._instances(h))
         met = self._solving([c for part in parts for c in conjuncts(self._everywhere(part))])
@@ -131,13 +127,14 @@ class Spread:
         statement.hypotheses += dict.fromkeys(h if h in hypotheses else _scaled(h) for h in met)
         statement.hypotheses += self._horizons(met)
         if question.goal is not FALSE:
-            statement.hypotheses += (_scaled(self.surely(h)) for h in self._far_out(hypotheses))
+            far = (conjuncts(self.surely(h)) for h in self._far_out(hypotheses, lasting))
+            statement.hypotheses += (_scaled(part) for parts in far for part in parts)
         if is_final:
             rules = (h for h in hypotheses if h.op not in COMPARISONS and speaks_of_chance(h))
             statement.hypotheses += map(self.surely, rules)
         statement.conclusions = [self.surely(question.goal)]
         statement.variables = [
-            *(x for x in statement.variables if not x.is_random),
+            *self._constants,
             *self.pinning.firsts.values(),
             *(p for p in tree.parameters if p not in self.solutions),
         ]
@@ -168,7 +165,7 @@ class Spread:
             with suppress(Rejected):
                 low = integer_range(hypothesis)[0]
                 first = int(low.data) if low.op == "num" else 0
-            if not _is_over_integers(hypothesis):
+            if not is_over_integers(hypothesis):
                 yield hypothesis
                 return
             last = max(
@@ -179,22 +176,26 @@ class Spread:
         else:
             yield hypothesis
 
-    def _far_out(self, hypotheses: Sequence[Term]) -> Iterator[Term]:
-        """A bound on a moment at all the iterates can be shown if it holds wherever they are. So
-        the moment is not to grow with their distance, as that of a quadratic's gradient does."""
-        end = number(self.tree.form.end)
-        for rule in (h for h in hypotheses if h.op == "forall" and _is_over_integers(h)):
-            for part in conjuncts(apply(rule.args[0], end).args[1]):
-                if part.op == "<=" and part.args[0].op in ("E", "given") and part.args[0].is_scalar:
-                    if not part.args[1].is_random and (iterates := _iterates(part.args[0])):
-                        near, far = (
-                            replaced(
-                                part.args[0], {x: _point(size, x) for x in iterates}, in_means=True
-                            )
-                            for size in (10**3, 10**6)
-                        )
-                        yield make("<=", far, number(2) * near + ONE)
-                        yield make("<=", far, part.args[1])
+    def _far_out(self, hypotheses: Sequence[Term], lasting: _Lasting) -> Iterator[Term]:
+        """What makes it likely that the rules on the iterates can be shown past the tree."""
+        end = self.tree.form.end
+        for part in _on_iterates(hypotheses, end):
+            if not _bounds_a_moment(part):
+                if lasting is _Lasting.ANYWHERE:
+                    yield from (_moved_to(size, part) for size in (0, 10**3, -(10**3)))
+            elif lasting is not _Lasting.SETTLING:
+                near, far = (_moved_to(size, part.args[0]) for size in (10**3, 10**6))
+                yield make("<=", far, number(2) * near + ONE)
+                yield make("<=", far, part.args[1])
+        if lasting is _Lasting.BOUNDED and not self.tree.form.repeats:
+            later = _on_iterates(hypotheses, end + _LATER)
+            yield from (part for part in later if not _bounds_a_moment(part))
+        if lasting is _Lasting.SETTLING:
+            runs = (_on_iterates(hypotheses, time) for time in range(end - 1, end + 3))
+            for now, then in pairwise(list(filter(_bounds_a_moment, run)) for run in runs):
+                for part, later in zip(now, then, strict=False):
+                    yield make("<=", later.args[0].args[0], part.args[0].args[0])
+                    yield make("<=", part.args[0].args[0], part.args[1])
 
     def _solving(self, hypotheses: list[Term]) -> list[Term]:
         left = []
@@ -295,6 +296,23 @@ class Spread:
 
 def _iterates(term: Term) -> list[Term]:
     return [t for t in subterms(term) if t.op == "recurrence" and t.shape[1] == 1]
+
+
+def _on_iterates(hypotheses: Sequence[Term], time: int) -> Iterator[Term]:
+    """The inequalities that rules state of the iterates at that time."""
+    for rule in filter(is_over_integers, hypotheses):
+        parts = conjuncts(apply(rule.args[0], number(time)).args[1])
+        yield from (part for part in parts if part.op in ("<=", ">=") and _iterates(part))
+
+
+def _bounds_a_moment(part: Term) -> bool:
+    moment, bound = part.args
+    is_moment = part.op == "<=" and moment.op in ("E", "given") and moment.is_scalar
+    return is_moment and not bound.is_random and bool(_iterates(moment))
+
+
+def _moved_to(size: int, term: Term) -> Term:
+    return replaced(term, {x: _point(size, x) for x in _iterates(term)}, in_means=True)
 
 
 def _point(size: int, like: Term) -> Term:

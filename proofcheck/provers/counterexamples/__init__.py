@@ -61,6 +61,11 @@ def _found(hunts: Sequence[Hunt]) -> dict[str, Any] | None:
     return next((hunt.find.evidence for hunt in hunts if hunt.find), None)
 
 
+def _is_certain(question: Question) -> bool:
+    spread = question.spread
+    return bool(spread and not spread.tree.form.widths and question.is_stepwise)
+
+
 def _hunted(
     statement: Statement, questions: list[Question], search: Search, effort: Effort, units: float
 ) -> list[Hunt]:
@@ -84,6 +89,10 @@ def _hunted(
                 return
         if effort == Effort.QUICK:
             return
+        # With one outcome a long run is cheap, and a bias shows only after many steps.
+        for on_tree in [each for each in seen if _is_certain(each[0])][-1:]:
+            if finds(on_tree, 1 / 3, lambda hunt: hunt.run(Effort.NORMAL)):
+                return
         if any(finds(on_tree, 1 / 3, lambda hunt: hunt.glance(6000)) for on_tree in seen):
             return
         for done, on_tree in enumerate(seen):

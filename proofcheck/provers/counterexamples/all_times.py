@@ -2,13 +2,15 @@
 
 The times of the tree are evaluated. After them each sequence follows one formula, so the `if` that
 selects it is unfolded, and each mean is moved inward until it is gone. A mean over the repeating
-draw is first split into its two values.
+draw is first split into its two values. A bound that is left holds wherever the iterate is, or
+else each step keeps it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import permutations
 
 from ...kernel.errors import Rejected
@@ -17,8 +19,10 @@ from ...kernel.language.terms import (
     COMPARISONS,
     ONE,
     TRUE,
+    ZERO,
     Term,
     all_parts,
+    gap,
     indicator,
     is_function,
     make,
@@ -27,6 +31,7 @@ from ...kernel.language.terms import (
     subterms,
     zeros,
 )
+from ...kernel.rules.analysis import induction_premises
 from ...kernel.rules.means import moved_inward
 from ...sampling.outcomes import speaks_of_chance
 from ...sampling.rewriting import replaced, split_index
@@ -44,9 +49,14 @@ class AllTimes:
     """`otherwise` shows what is left once no mean is."""
 
     def __init__(
-        self, form: Form, laws: Sequence[Term], otherwise: Callable[[Proof, Term], bool]
+        self,
+        form: Form,
+        laws: Sequence[Term],
+        slopes: Mapping[Term, Term],
+        otherwise: Callable[[Proof, Term], bool],
     ) -> None:
         self._form, self._laws, self._otherwise = form, laws, otherwise
+        self._slopes = slopes
 
     def show(self, proof: Proof, goal: Term) -> bool:
         def run() -> bool:
@@ -63,11 +73,17 @@ class AllTimes:
             return all(self._shown(proof, part) for part in goal.args)
         if not (speaks_of_chance(goal) or any(p.op in _MEANS for p in all_parts(goal))):
             if goal.op not in COMPARISONS or goal.free:
-                return self._at_any_iterate(proof, goal) or self._otherwise(proof, goal)
+                return self._plainly(proof, goal)
         if goal.op == "forall":
             return self._at_every_time(proof, goal)
         if goal.op == "independent_of":
             return _draw_is_new(proof, goal.args[1]) and proof.holds(goal)
+        if goal.op == "subgradient" and goal.args[1] in self._slopes:
+            g, f, z = goal.args
+            is_slope = self._shown(proof, make("=", g, apply(self._slopes[f], z)))
+            return is_slope and proof.textbook(
+                "parabolas_subgradient", f=f, G=self._slopes[f], m=ZERO, g=g, z=z
+            )
         if goal.op not in COMPARISONS:
             return members.are_in_range(proof, goal) and proof.define(goal) and proof.holds(goal)
         if _is_closed(goal) and proof.step("evaluate", goal, self._laws):
@@ -86,7 +102,79 @@ class AllTimes:
             return by_rewriting(proof, goal, changes, self._shown, in_means=True)
         if _is_closed(goal):
             return False
-        return self._at_any_iterate(proof, goal) or self._otherwise(proof, goal)
+        return self._in_each_outcome(proof, goal) or self._plainly(proof, goal)
+
+    def _plainly(self, proof: Proof, goal: Term) -> bool:
+        if goal.op == "<=" and members.are_in_range(proof, goal) and proof.define(goal):
+            if changes := members.by_laws(proof, goal):
+                return by_rewriting(proof, goal, changes, self._plainly, in_means=True)
+        return (
+            self._by_induction(proof, goal)
+            or self._at_any_iterate(proof, goal)
+            or self._otherwise(proof, goal)
+        )
+
+    def _in_each_outcome(self, proof: Proof, goal: Term) -> bool:
+        """A bound on a mean, from the same bound with probability 1."""
+        mean, bound = goal.args
+        if goal.op != "<=" or mean.op != "E" or bound.free or not mean.is_scalar:
+            return False
+        return (
+            self._shown(proof, make("<=", mean.args[0], bound))
+            and proof.textbook("mean_order", X=mean.args[0], Y=bound)
+            and proof.establish(goal, Effort.QUICK)
+        )
+
+    def _by_induction(self, proof: Proof, goal: Term) -> bool:
+        """A bound on the iterates past the tree that each step keeps."""
+        if goal.op != "<=" or goal.args[1].free or not goal.args[1].is_scalar:
+            return False
+        iterates = [t for t in _reachable(goal) if t.op == "recurrence"]
+        if len(iterates) != 1 or not iterates[0].args[-1].free:
+            return False
+        (iterate,), k, y = iterates, fresh("integer"), fresh("real", iterates[0].shape)
+        index, bound = iterate.args[-1], replaced(goal, {iterate: y})
+        # A gradient with a ceiling is bounded at any point, which is quicker to show.
+        if bound.free != {y} or any(t.op in ("min", "max", "if") for t in subterms(bound)):
+            return False
+        times = (make(">=", index, number(t)) for t in range(self._form.end, -1, -1))
+        known = (t for t in times if within(_WORK / 100, partial(proof.establish, t, Effort.QUICK)))
+        late = next(known, None)
+        if late is None:
+            return False
+        at_k = replaced(bound, {y: make("recurrence", *iterate.args[:-1], k)})
+        general = forall(k, make(">=", k, late.args[1]), at_k)
+        _, base, step = induction_premises(general).values()
+        return bool(
+            proof.step("evaluate", base, self._laws)
+            and within(_WORK / 4, lambda: proof.generalise(step, self._is_kept))
+            and proof.step("induction", general)
+            and proof.specialise(general, index)
+        )
+
+    def _is_kept(self, proof: Proof, goal: Term) -> bool:
+        """One step does not raise the left side, wherever it starts."""
+        (iterate,) = (t for t in _reachable(goal) if t.op == "recurrence")
+        earlier = make("recurrence", *iterate.args[:-1], shifted(iterate.args[-1], -1))
+        assumed, y = replaced(goal, {iterate: earlier}), fresh("real", iterate.shape)
+
+        def simplified(inner: Proof, bound: Term) -> bool:
+            if not inner.define(bound):
+                return False
+            if changes := self._branches(inner, bound) or members.by_laws(inner, bound):
+                return by_rewriting(inner, bound, changes, simplified)
+            falls = make("<=", bound.args[0], assumed.args[0])
+            general = forall(y, TRUE, replaced(falls, {earlier: y}))
+            return bool(
+                inner.establish(general, Effort.NORMAL)
+                and inner.specialise(general, earlier)
+                and inner.algebra(bound, gap(falls) + gap(assumed))
+            )
+
+        if not (members.are_in_range(proof, goal) and proof.define(goal)):
+            return False
+        changes = members.steps_back(proof, [iterate])
+        return by_rewriting(proof, goal, changes, simplified)
 
     def _at_any_iterate(self, proof: Proof, goal: Term) -> bool:
         """As a bound on a gradient holds wherever the iterate is."""

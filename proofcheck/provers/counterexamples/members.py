@@ -17,9 +17,11 @@ from ...kernel.language.terms import (
     ZERO,
     Term,
     blocks,
+    gap,
     make,
     number,
     subterms,
+    zeros,
 )
 from ...kernel.numerics.laws import laws_in
 from ...kernel.rules.algebra import definition
@@ -65,12 +67,18 @@ def show(
     sizes: Mapping[str, int],
 ) -> bool:
     """Prove hypotheses at the point, once `use_lemmas` has given what is known of its functions."""
-    slopes = {
+    slopes = slopes_of(realisation, values, sizes)
+    return bool(within(_WORK, lambda: _Steps(slopes).shown(proof, goal)))
+
+
+def slopes_of(
+    realisation: Realisation, values: Mapping[Term, Term], sizes: Mapping[str, int]
+) -> dict[Term, Term]:
+    return {
         values[x]: substitute(member.slope, values, sizes)
         for x, member in realisation.members.items()
         if member.has_slope
     }
-    return bool(within(_WORK, lambda: _Steps(slopes).shown(proof, goal)))
 
 
 class _Steps:
@@ -99,13 +107,36 @@ class _Steps:
                 return False
             if proof.holds(goal) or (goal.op == "=" and _are_congruent(proof, goal)):
                 return True
+            if self._by_the_floor(proof, goal):
+                return True
             if (
                 changes := self._at_rest(proof, goal)
                 or unfolded(proof, goal)
-                or _by_laws(proof, goal)
+                or by_laws(proof, goal)
             ):
                 return by_rewriting(proof, goal, changes, self.shown)
         return arguments.show(proof, goal)
+
+    def _by_the_floor(self, proof: Proof, goal: Term) -> bool:
+        """A lower bound on a convex member that is least at 0."""
+        if goal.op not in ("<=", ">=") or len(goal.free) != 1:
+            return False
+        (y,), (low, value) = goal.free, goal.args if goal.op == "<=" else goal.args[::-1]
+        if low.free or y.data[1] != "real":
+            return False
+        for f, slope in self._slopes.items():
+            if f.args[0].shape == y.shape and apply(f, y) is value:
+                origin, meaning = zeros(y.shape), OPERATORS["minimizer"].definition
+                assert meaning
+                floor, least = make(">=", apply(f, origin), low), meaning(origin, f)
+                above = (
+                    proof.step("evaluate", floor)
+                    and proof.textbook("parabolas_minimizer", f=f, G=slope, m=ZERO, z=origin)
+                    and proof.step("definition", least, of=make("minimizer", origin, f))
+                    and proof.specialise(least, y)
+                )
+                return bool(above and proof.algebra(goal, gap(above) + gap(floor)))
+        return False
 
     def _by_induction(self, proof: Proof, goal: Term) -> bool:
         """For a bound on all the iterates that one step keeps, as a projection does."""
@@ -121,7 +152,7 @@ class _Steps:
             if not (are_in_range(inner, bound) and inner.define(bound)):
                 return False
             stepwise = [t for t in parts_of(bound) if t.op in _STEPWISE]
-            changes = self._at_rest(inner, bound) or _steps_back(inner, stepwise)
+            changes = self._at_rest(inner, bound) or steps_back(inner, stepwise)
             return bool(changes) and by_rewriting(inner, bound, changes, self.shown)
 
         _, base, step = induction_premises(goal).values()
@@ -167,7 +198,7 @@ class _Steps:
         def from_rest(inner: Proof, goal: Term) -> bool:
             return by_rewriting(inner, goal, {earlier: value}, self.shown)
 
-        changes = are_in_range(proof, equation) and _steps_back(proof, [term])
+        changes = are_in_range(proof, equation) and steps_back(proof, [term])
         return bool(changes and by_rewriting(proof, equation, changes, from_rest))
 
     def _is_subgradient(self, proof: Proof, goal: Term) -> bool:
@@ -241,7 +272,7 @@ def agreement(proof: Proof, first: Term, second: Term) -> Term | None:
 
     def by_one_step(inner: Proof, equation: Term) -> bool:
         are_in_range(inner, equation)
-        changes = _steps_back(inner, equation.args)
+        changes = steps_back(inner, equation.args)
         return by_rewriting(inner, equation, changes, lambda p, goal: p.step("congruence", goal))
 
     _, base, step = induction_premises(general).values()
@@ -257,10 +288,10 @@ def unfolded(proof: Proof, goal: Term) -> dict[Term, Term]:
     """One step of each recurrence that the goal reads past its earliest index."""
     offsets = {t: split_index(t.args[-1])[1] for t in subterms(goal) if t.op in _STEPWISE}
     earliest = min(offsets.values(), default=0)
-    return _steps_back(proof, [term for term, offset in offsets.items() if offset > earliest])
+    return steps_back(proof, [term for term, offset in offsets.items() if offset > earliest])
 
 
-def _steps_back(proof: Proof, terms: Sequence[Term]) -> dict[Term, Term]:
+def steps_back(proof: Proof, terms: Sequence[Term]) -> dict[Term, Term]:
     changes = {}
     for term in terms:
         start, index = term.args[-3], term.args[-1]
@@ -290,7 +321,7 @@ def _nonzero_everywhere(proof: Proof, step: Term) -> dict[Term, Term]:
     return found
 
 
-def _by_laws(proof: Proof, goal: Term) -> dict[Term, Term]:
+def by_laws(proof: Proof, goal: Term) -> dict[Term, Term]:
     """The formula for the innermost gradient or proximal point."""
     for term in (t for t in subterms(goal) if t.op in ("grad", "prox")):
         for fact in laws(proof):

@@ -186,7 +186,8 @@ def _evidence(
         total, as_read = map(there, sequence_conditions(statement, x))
         is_pinned = x in question.spread.pinning.formulas
         needed.append(as_read if is_pinned or x in getattr(realisation, "sequences", ()) else total)
-    steps = AllTimes(question.spread.tree.form, laws, show)
+    slopes = members.slopes_of(realisation, values, sizes) if realisation else {}
+    steps = AllTimes(question.spread.tree.form, laws, slopes, show)
     if not steps.show(proof, whole := make("and", *needed)):
         return Miss.UNDECIDED
     parts = {"steps": proof.steps_for(make("and", whole, *laws))}
