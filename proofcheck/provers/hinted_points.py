@@ -14,7 +14,7 @@ from ..kernel.instances import is_total
 from ..kernel.language.binding import substitute
 from ..kernel.language.names import Names
 from ..kernel.language.statement import Statement
-from ..kernel.language.terms import Term, conjuncts, is_function, make
+from ..kernel.language.terms import Term, conjuncts, is_function, make, variable
 from ..kernel.numerics.evaluate import Evaluator, Undefined
 from ..printing import Printer, plain_text
 from ..results import FailedHint
@@ -133,7 +133,10 @@ class _Try:
         put_into = partial(substitute, values=point.values | left, sizes=point.sizes)
         hypotheses = make("and", *defined, *map(put_into, self._statement.hypotheses))
         conclusions = map(put_into, self._statement.conclusions)
-        return _statement_of(left.values(), conjuncts(hypotheses), conclusions)
+        variables = list(left.values())
+        if any(x.is_random for x in point.values) and not any(x.is_random for x in variables):
+            variables.append(variable("~chance", "random"))  # the means still need a tree
+        return _statement_of(variables, conjuncts(hypotheses), conclusions)
 
     def _whole(self, rest: Statement, found: dict[str, str]) -> dict[str, str]:
         sizes = {x.data[0]: int(found[x.data[0]]) for x in rest.variables if x.data[1] == "dim"}

@@ -188,8 +188,8 @@ class Spread:
                 yield make("<=", far, number(2) * near + ONE)
                 yield make("<=", far, part.args[1])
         if lasting is _Lasting.BOUNDED and not self.tree.form.repeats:
-            later = _on_iterates(hypotheses, end + _LATER)
-            yield from (part for part in later if not _bounds_a_moment(part))
+            parts = _on_iterates(hypotheses, end + _LATER)
+            yield from (part for part in parts if not _bounds_a_moment(part))
         if lasting is _Lasting.SETTLING:
             runs = (_on_iterates(hypotheses, time) for time in range(end - 1, end + 3))
             for now, then in pairwise(list(filter(_bounds_a_moment, run)) for run in runs):

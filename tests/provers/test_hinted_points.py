@@ -96,3 +96,9 @@ def test_a_hinted_function_is_shown_to_be_of_its_class(hint, formula):
 def test_a_hinted_function_outside_its_class_gets_a_warning():
     (failure,) = decide(read_text(DESCENT % "L = 1, n = 1, f(y) = y^2")[0], 30).failed_hints
     assert failure.text.endswith("the hypothesis smooth(f, L) fails there")
+
+
+def test_a_hint_may_give_every_random_sequence():
+    lines = "random sequence g", "assume E(g(k + 1) | k) = a*k for k >= 0", "show E(g(T)^2) > b^2"
+    result = decide(claim(*lines, "try g(k) = 0"), 10)
+    assert result.verdict == "refuted" and not result.failed_hints

@@ -87,12 +87,12 @@ def _hunted(
             seen.append(on_tree)
             if finds(on_tree, _SHARE_OF_A_GLANCE, Hunt.glance):
                 return
+            # With one outcome a long run is cheap, and a bias shows only after many steps.
+            if effort != Effort.QUICK and _is_certain(on_tree[0]):
+                if finds(on_tree, 1 / 5, Hunt.climb):
+                    return
         if effort == Effort.QUICK:
             return
-        # With one outcome a long run is cheap, and a bias shows only after many steps.
-        for on_tree in [each for each in seen if _is_certain(each[0])][-1:]:
-            if finds(on_tree, 1 / 3, lambda hunt: hunt.run(Effort.NORMAL)):
-                return
         if any(finds(on_tree, 1 / 3, lambda hunt: hunt.glance(6000)) for on_tree in seen):
             return
         for done, on_tree in enumerate(seen):

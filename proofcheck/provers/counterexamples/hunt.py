@@ -84,6 +84,13 @@ class Hunt:
                         self._simplify()
                         return
 
+    def climb(self) -> None:
+        """A short evolution for the plainest family, in dimension 1."""
+        for question in (each for asked in self._asked for each in asked.realised(most=1)):
+            if question.variables and self._evolve(question, question.sizes(1, 1)[0], 60, True):
+                self._simplify()
+                return
+
     def _attempts(
         self, effort: Effort
     ) -> Iterator[tuple[Question, _Sizes, Callable[[Question, _Sizes], bool]]]:
