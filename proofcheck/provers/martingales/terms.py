@@ -7,7 +7,7 @@ from itertools import permutations
 from ...kernel.language.binding import apply, bind, fresh
 from ...kernel.language.terms import ZERO, Term, gap, make, number, subterms
 from ...sampling.rewriting import replaced_everywhere
-from ..induction.families import at, simplified
+from ..induction.families import at, distance, simplified
 from ..matching import Instance, is_quick
 from ..proof import Proof
 from ..sums.applying import conclusion
@@ -115,6 +115,10 @@ def note_monotone(proof: Proof, goal: Term, means: list[Term]) -> bool:
             continue
         k, low, high = fresh("integer"), starts[0].args[1], values[0].args[1]
         if low.is_random or high.is_random:
+            continue
+        # Other means, or a single step, suggest a descent lemma, which this would starve of work.
+        is_bare = len(means) == 2 and distance(proof, high, low) is None
+        if late.args[0] is not values[0] and not is_bare:
             continue
         changes = {x: at(x, k) for x in values if x.args[1] is high}
         body = replaced_everywhere(late.args[0], changes)
