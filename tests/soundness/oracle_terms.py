@@ -61,6 +61,8 @@ def _numbered(items, index):
 
 def size(axis, dims):
     total = sum(size(part, dims) for part in axis) if type(axis) is tuple else dims.get(axis, axis)
+    if type(total) is str:
+        raise CannotTell("a size that no variable has")
     if total > 12:
         raise CannotTell("a large matrix")
     return total
@@ -272,7 +274,9 @@ class Meaning:
             given = [on.scaled(ZERO, shift), *self._values_of_shape(*shape)]
             near = [move(x, shift) for x in given for move in (on.plus, on.minus)]
         if not variable.is_scalar:
-            return near + [random_matrix(rng, *shape) for _ in range(self.samples)]
+            given = self._values_of_shape(*shape) if self.is_thorough else []
+            along = [on.scaled(Fraction(i, 4), x) for x in given for i in range(-8, 9)]
+            return near + along + [random_matrix(rng, *shape) for _ in range(self.samples)]
         ends = []
         for part in guard.args if guard.op == "and" else [guard]:
             if variable in part.args:
@@ -287,12 +291,19 @@ class Meaning:
             values = sorted({on.floor(end) + i for end in ends or [ZERO] for i in reach})
         else:
             values = [*ends, ZERO]
+            if self.is_thorough:
+                values += [sign * Fraction(10) ** i for sign in (1, -1) for i in range(-6, 7)]
             for _ in range(self.samples):
                 share = Fraction(rng.randint(1, 31), 32)
                 values.append(random_scalar(rng))
                 for a, b in pairwise(ends):
                     values.append(on.add(on.multiply(share, a), on.multiply(1 - share, b)))
         return near + [[[x]] for x in values]
+
+    @property
+    def is_thorough(self):
+        """A second look also tries far and tiny numbers, and multiples of the given vectors."""
+        return self.samples >= 60
 
     def _values_of_shape(self, *shape):
         return [x for x in self.point.values() if not callable(x) and (len(x), len(x[0])) == shape]

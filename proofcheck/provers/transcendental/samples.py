@@ -48,7 +48,9 @@ class Samples:
     def __init__(self, proof: Proof) -> None:
         from ...sampling.noise import Estimates
 
-        self._known, points = sampled(proof, _POINTS)
+        known, points = sampled(proof, _POINTS)
+        # A function, or a sequence that a rule pins down, has no values of its own in the batch.
+        self._known = {x for x in known if x.data[1] == "dim" or (points and x in points.batch)}
         self._estimates = Estimates(points.batch, points.sizes) if points else None
         self.of = cache(self._measured)
 
