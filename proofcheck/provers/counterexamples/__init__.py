@@ -82,15 +82,15 @@ def _hunted(
 
     def run() -> None:
         """Every tree gets a glance before any is searched."""
-        seen = []
+        seen: list[tuple[Question, ...]] = []
         for on_tree in zip(*map(on_trees, questions), strict=True):
+            # With one outcome a long run is cheap, and a bias shows only after many steps.
+            if effort != Effort.QUICK and seen and _is_certain(seen[-1][0]):
+                if not _is_certain(on_tree[0]) and finds(seen[-1], 1 / 2, Hunt.climb):
+                    return
             seen.append(on_tree)
             if finds(on_tree, _SHARE_OF_A_GLANCE, Hunt.glance):
                 return
-            # With one outcome a long run is cheap, and a bias shows only after many steps.
-            if effort != Effort.QUICK and _is_certain(on_tree[0]):
-                if finds(on_tree, 1 / 5, Hunt.climb):
-                    return
         if effort == Effort.QUICK:
             return
         if any(finds(on_tree, 1 / 3, lambda hunt: hunt.glance(6000)) for on_tree in seen):
