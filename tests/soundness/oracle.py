@@ -94,7 +94,7 @@ def _given_tree(tree):
 
     def drawn(outcome, k):
         if not 1 <= k <= depth:
-            raise CannotTell("a draw outside the tree")
+            raise on.OutsideTree("a draw outside the tree")
         return draws[outcome[len(columns) + k]][1]
 
     if draws:

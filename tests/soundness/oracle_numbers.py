@@ -20,6 +20,10 @@ class CannotTell(Exception):
     pass
 
 
+class OutsideTree(CannotTell):
+    """A draw past the depth of a tree. A quantifier is not sampled there."""
+
+
 def inexact(x):
     return mp.mpf(x.numerator) / x.denominator if type(x) is Fraction else x
 

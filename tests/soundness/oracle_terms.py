@@ -262,7 +262,8 @@ class Meaning:
             except Undefined:
                 continue
             if applies:
-                yield self.holds(body, inner)
+                with suppress(on.OutsideTree):
+                    yield self.holds(body, inner)
 
     def _candidates(self, variable, guard, bound):
         """More samples keep the earlier ones. They cluster at the limits that the guard names."""

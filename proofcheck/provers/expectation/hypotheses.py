@@ -13,11 +13,12 @@ from ..dispatch import ORDERS
 from ..induction.families import distance, family_of, tidied
 from ..interpolation.equations import is_shown
 from ..interpolation.unrolling import opened
+from ..loewner.weights import distinct
 from ..matching import Lemma, is_quick
 from ..proof import Proof
 from .expansion import Expanded, Expansion
 from .laws import Time, United, concluded, has_mean, mean, means_in, moved, signed, time_of, united
-from .times import compare_indices, distinct, level_of, timed_parts
+from .times import compare_indices, level_of, timed_parts
 
 _MOST_INSTANCES = 12
 

@@ -8,6 +8,7 @@ from ...kernel.language.binding import shifted
 from ...kernel.language.terms import Term, is_integer, make, subterms
 from ...sampling.rewriting import parts_of
 from ..induction.families import OPAQUE, distance, is_indexed, tidied
+from ..loewner.weights import distinct
 from ..matching import is_quick
 from ..proof import Proof
 from .laws import Time, is_same_time, means_in, time_of
@@ -29,13 +30,6 @@ def is_no_later(proof: Proof, first: Time, second: Time) -> bool:
         return not first
     apart = distance(proof, second, first)
     return is_quick(proof, make("<=", first, second)) if apart is None else apart >= 0
-
-
-def distinct(proof: Proof, times: Iterable[Term]) -> list[Term]:
-    found: dict[int, Term] = {}
-    for time in times:
-        found.setdefault(proof.scope.normal.key(time), time)
-    return list(found.values())
 
 
 def latest_first(proof: Proof, times: Iterable[Term]) -> list[Term]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import combinations
 
 from ...kernel.language.shapes import leaves
@@ -59,7 +60,7 @@ def quadratic_forms(proof: Proof, subject: Term, weights: list[Term]) -> list[Te
     return found
 
 
-def distinct(proof: Proof, terms: list[Term]) -> list[Term]:
+def distinct(proof: Proof, terms: Iterable[Term]) -> list[Term]:
     first: dict[int, Term] = {}
     for term in terms:
         first.setdefault(proof.scope.normal.key(term), term)

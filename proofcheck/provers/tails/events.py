@@ -12,7 +12,7 @@ from ...sampling.rewriting import replaced, replaced_everywhere, tidied
 from ..congruence import by_rewriting
 from ..expectation.laws import has_mean, lifted, means_in, moved, time_of
 from ..expectation.outcomes import in_each_outcome
-from ..identities.methods import algebra_of
+from ..induction.families import simplified
 from ..matching import Instance, is_quick
 from ..polynomials.positivstellensatz import is_scalar_order, prove_positive
 from ..proof import Effort, Proof
@@ -56,11 +56,6 @@ def is_indicator(term: Term) -> bool:
     return term.op == "if" and term.args[1:] == (ONE, ZERO)
 
 
-def collected(proof: Proof, term: Term) -> Term:
-    ring = algebra_of(proof).ring
-    return ring.ratio_term(ring.ratio(term))
-
-
 def chances(proof: Proof, order: Term) -> Iterator[Chance]:
     """The order, solved for each probability in which it is linear."""
     if not is_scalar_order(order):
@@ -76,11 +71,11 @@ def chances(proof: Proof, order: Term) -> Iterator[Chance]:
         if proof.scope.is_defined(slope) and proof.scope.normal.vanishes(
             whole - never - slope * probability
         ):
-            slope = collected(proof, slope)
+            slope = simplified(proof, slope)
             if is_quick(proof, make(">", slope, ZERO)):
-                yield Chance(probability, True, collected(proof, always / slope), relation)
+                yield Chance(probability, True, simplified(proof, always / slope), relation)
             elif is_quick(proof, make("<", slope, ZERO)):
-                yield Chance(probability, False, collected(proof, -never / slope), relation)
+                yield Chance(probability, False, simplified(proof, -never / slope), relation)
 
 
 def may_hold(proof: Proof, formula: Term) -> bool:

@@ -21,13 +21,14 @@ from ...kernel.language.terms import (
 )
 from ...sampling.rewriting import replaced, tidied
 from ..expectation.laws import means_in
+from ..induction.families import simplified
 from ..matching import Instance, is_quick
 from ..polynomials.knowledge import is_scalar_comparison
 from ..polynomials.plausible import is_plausible
 from ..polynomials.positivstellensatz import is_scalar_order
 from ..proof import Effort, Proof
 from ..work import within, work_left
-from .events import Chance, by_events, collected, follows, may_hold, note_moved, note_nonnegative
+from .events import Chance, by_events, follows, may_hold, note_moved, note_nonnegative
 
 _TWO = number(2)
 _SHARE = 0.7
@@ -179,7 +180,7 @@ def _compares(proof: Proof, order: Term) -> bool:
         level, chance = large.args
         if _exponent(chance) is ZERO:
             w, u = small.args[0], level.args[0]
-            exponent = collected(proof, w - u)
+            exponent = simplified(proof, w - u)
             plain = make("<=", exponent, make("log", chance))
             if proof.establish(plain):
                 proof.note(plain)
@@ -218,7 +219,7 @@ def _note_best_instance(proof: Proof, chance: Chance, edges: list[Reach], premis
     left, middle, right = (substitute(exponent, {t: number(value)}) for value in (-1, 0, 1))
     curvature, points = left + right - _TWO * middle, []
     if proof.define(curvature) and is_quick(proof, make("!=", curvature, ZERO)):
-        points.append(collected(proof, (left - right) / (_TWO * curvature)))
+        points.append(simplified(proof, (left - right) / (_TWO * curvature)))
     points += [side for end in conjuncts(guard) if t in end.args for side in end.args]
     for point in points:
         if t not in point.free and point is not ZERO and point.is_scalar:

@@ -19,6 +19,7 @@ from ...kernel.language.terms import (
 )
 from ...kernel.rules.means import moved_inward
 from ...sampling.rewriting import tidied
+from ..induction.families import simplified
 from ..matching import Instance
 from ..polynomials.plausible import is_plausible
 from ..proof import Proof
@@ -26,7 +27,6 @@ from .events import (
     Chance,
     by_events,
     chances,
-    collected,
     follows,
     is_at_most_one,
     may_hold,
@@ -115,7 +115,7 @@ def by_indices(proof: Proof, chance: Chance, goal: Term) -> bool:
         return True
     total = moved_inward(proof.scope.sure, chance.mean(total))
     k, (function, low, high) = fresh("integer"), total.args
-    share = tidied(chance.bound / collected(proof, high - low + ONE))
+    share = tidied(chance.bound / simplified(proof, high - low + ONE))
     each = forall(k, between(low, k, high), make(chance.relation, apply(function, k), share))
     if proof.define(share) and is_plausible(proof, each) and proof.establish(each):
         lemma = Instance(proof, "sum_of_shares", a=function, m=low, n=high, c=share)
