@@ -46,6 +46,7 @@ def test_linearity(mean, moved):
         ("E(z(0)*X)", "z(0)*E(X)"),
         ("E(z(floor(X))*Y|k)", "z(floor(X))*E(Y|k)"),
         ("E(sum(1, j, 1, floor(X)))", "sum(1, j, 1, floor(X))"),
+        ("E(sum(Y, j, floor(X), 1))", "sum(E(Y), j, floor(X), 1)"),
         ("E(X/exp(Y))", "E(X)/exp(Y)"),
         ("E(1/exp(Y))", "1/E(exp(Y))"),
     ],
@@ -167,6 +168,16 @@ STOP = "assume k >= 0 | let tau = first(z(j + %d) > c, j, 0, k) | "
         ("", "known(E(X|k), k)", True),
         ("", "known(E(X|k + 1), k)", False),
         ("", "known(X, k)", False),
+        ("assume known(z(k + 1), k) | ", "known(z(1 + k), k)", True),
+        ("", "known(prod(z(j), j, 1, k) + sup(z(j), j, k, k) + inf(z(j), j, k, k), k)", True),
+        ("", "known(sum(z(j), j, floor(X), k), k)", False),
+        ("assume z(0) <= k | assume floor(z(0)) <= k | ",
+         "known(sum(z(j + 1), j, 1, floor(z(0))), k)", False),
+        (STOP % 0, "known(if(tau <= X, 1, 0), k)", False),
+        (STOP % 0, "known(if(X <= 0, 1, 0), k)", False),
+        ("", "known(if(k <= 0, 0, z(0)), k)", True),
+        ("assume independent(X, Y) | ", "independent(Z*exp(X), Y)", False),
+        ("assume independent(X, Y) | ", "independent(exp(X)*Z, Y)", False),
         ("assume known(X, 1) | ", "known(if(k >= 1, X, 0), k)", True),
         ("assume known(X, 1) | ", "known(if(k >= 0, X, 0), k)", False),
         ("assume independent(X, Y) | ", "independent(exp(Y), X^2 + c)", True),
@@ -257,6 +268,22 @@ def test_a_repeating_draw_is_independent_for_ever():
     text = "random sequence z | assume independent(z) | show z(1) = 2"
     accept(refutation(text, {"z": "u"}, tree=COINS))
     reject(refutation(text, {"z": "k -> u(k - 1)"}, tree=COINS), "hypothesis 1")
+
+
+@pytest.mark.parametrize(
+    ("fact", "is_given"),
+    [
+        ("known(A, 1)", True),
+        ("known(A, 0)", False),
+        ("Pr(u(k) = 2) = 1/3 for k >= 1", True),
+        ("Pr(u(k) = 2) = 1/3 for k >= 0", False),
+        ("Pr(u(k) = 2) = 2/3 for k >= 1", False),
+        ("if(u(k) = 2, 1, 0) + if(u(k) = -1, 1, 0) = 1 for k >= 1", True),
+    ],
+)
+def test_the_facts_that_a_tree_gives(fact, is_given):
+    record = refutation("show 0 = 1", {}, tree=COINS, steps=[step("known", fact)])
+    accept(record) if is_given else reject(record, "what it shows")
 
 
 def test_a_fact_of_one_case_does_not_fail_on_the_whole_tree():
