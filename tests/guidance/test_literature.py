@@ -1,4 +1,4 @@
-"""The theorems from the literature and their false twins. `make examples` searches for them anew."""
+"""The theorems from the literature, and their false twins. `make examples` proves them anew."""
 
 from pathlib import Path
 
