@@ -66,7 +66,20 @@ def iterates_of(proof: Proof, goal: Term) -> list[Iterate]:
                     formulas.append(iterate.update)
         if formula is goal and not found:  # it may speak only of what they produce, such as g(k)
             formulas += [p for p in proof.premises() if p.op == "forall" and _shares(p, goal)]
-    return found or _random_scalars(proof, goal)
+    return found or _random_scalars(proof, goal) or _on_the_line(proof, goal)
+
+
+def _on_the_line(proof: Proof, goal: Term) -> list[Iterate]:
+    """In size 1: the scalars whose update asks for a gradient or a proximal point."""
+    if not any(x.data[1] == "function" for x in goal.free):
+        return []
+    scalars = (t for t in parts_of(goal) if t.is_scalar and not t.is_random)
+    found = {x.origin: x for t in scalars if (x := _defined(t) or _assumed(proof, t))}
+    return [x for x in found.values() if any(map(_is_scalar_step, parts_of(x.update)))]
+
+
+def _is_scalar_step(term: Term) -> bool:
+    return term.op in ("grad", "prox") and term.is_scalar
 
 
 def _random_scalars(proof: Proof, goal: Term) -> list[Iterate]:

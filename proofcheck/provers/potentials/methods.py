@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from functools import partial
 
-from ...kernel.language.terms import ONE, Term, gap
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number
 from ..dispatch import Head, Stage
 from ..expectation.laws import has_mean
 from ..expectation.methods import prove_means
@@ -18,12 +19,15 @@ from .closing import Potential, close
 from .invariants import note_definedness, note_membership, note_signs, prove_iterates_defined
 from .means import averaged, by_linearity, inner_forms, replaced
 from .reductions import reductions
-from .theorem import Theorem, read
+from .theorem import Theorem, read, sides_of
 
 _WORK_OF_A_STEP = 800_000  # enough for most that are true
+_MOST = number(Fraction(99, 100))  # of a strict bound
 
 
 def prove_by_potential(proof: Proof, goal: Term) -> bool:
+    if goal.op in ("<", ">"):
+        return _with_room(proof, goal)
     theorem = read(proof, goal) if may_start_induction() else None
     if theorem is None:
         return False
@@ -43,6 +47,20 @@ def prove_by_potential(proof: Proof, goal: Term) -> bool:
     from .search import searched
 
     return any(_closes(theorem, potential) for potential in searched(theorem))
+
+
+def _with_room(proof: Proof, goal: Term) -> bool:
+    """A strict bound that is positive, from the same with a slightly smaller constant."""
+    measure, bound = sides_of(goal)
+    tighter = make("<=", measure, _MOST * bound)
+    theorem = read(proof, tighter) if may_start_induction() else None
+    if theorem is None or not theorem.initial or theorem.is_of_run(bound):
+        return False
+    return (
+        attempt(proof, partial(proof.establish, make(">", bound, ZERO)), 0.2)
+        and prove_by_potential(proof, tighter)
+        and proof.algebra(goal, gap(tighter) + number(1 - _MOST.data) * bound)
+    )
 
 
 def _closes(theorem: Theorem, potential: Potential) -> bool:
