@@ -132,3 +132,30 @@ def test_a_coupled_value_is_not_undefined_because_another_is():
         Evaluator().number(names.term("q(1)"))
     with pytest.raises(Undecided):
         Evaluator().number(names.term("q(2)"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("coupled(0, 2, 1, t, p, 0, p) = 0", "1 recurrences here"),
+        ("convex(z : n -> z*z')", "from vectors to vectors or scalars"),
+        ("tanh(L)", "expected a relation"),
+    ],
+)
+def test_forms_that_only_a_step_would_write_are_checked_too(text, message):
+    with pytest.raises(InputError, match=message):
+        statement(HEAD).names.formula(text)
+
+
+def test_too_many_recurrences_use_each_other():
+    firsts = [f"let p{i}(0) = 0" for i in range(21)]
+    steps = [f"let p{i}(k + 1) = p{(i + 1) % 21}(k)" for i in range(21)]
+    with pytest.raises(InputError, match="more than 20 recurrences"):
+        statement(" | ".join([*firsts, *steps, "show p0(1) = 0"]))
+
+
+def test_a_let_may_hold_a_lambda_and_an_as_may_cover_two_orders():
+    names = statement(f"{HEAD} | let slope = grad(z : n -> f(2*z), v)").names
+    assert names.term("slope") is names.term("grad(y : n -> f(2*y), v)")
+    both = "(a(k) = O(1) as k -> oo) and (g(k) = o(k) as k -> oo)"
+    assert names.formula("a(k) = O(1) and g(k) = o(k) as k -> oo") is names.formula(both)

@@ -329,6 +329,8 @@ def test_an_event_ranges_over_the_integers_between_its_limits():
     [
         ("show defined(E(integral(z(floor(1/t)), t, 0, 1)))", "infinitely many times"),
         ("show E(integral(t*sum(z(j), j, 1, floor(1/t)), t, 0, 1)) = 0", "infinitely many times"),
+        ("let x(0) = 0 | let x(j + 1) = z(j) | show E(integral(x(floor(1/t)), t, 0, 1)) = 0",
+         "infinitely many times"),
         ("let y(a, 0) = a | let y(a, t + 1) = E(y(a, t)) | let x(0) = X"
          " | let x(t + 1) = y(x(t), 1) | show x(1) = E(X)", "a mean of its own value"),
         ("let m(j, 0) = E(z(j)) | let m(j, t + 1) = m(j, t) | show m(floor(X), 0) = 0",
@@ -407,3 +409,37 @@ def test_a_declared_name_is_no_word_of_probability(word, lines):
 def test_it_is_known_whether_a_stopping_time_has_come(ahead, term, is_plain):
     lines = f"assume T >= 0 | let tau = first(z(j + {ahead}) > c, j, 0, T) | "
     test_what_is_plainly_known_or_independent(lines, f"known({term}, k)", is_plain)
+
+
+@pytest.mark.parametrize(
+    ("index", "is_in_time"),
+    [
+        ("first(z(j) > 0, j, 0, 3)", True),
+        ("first(z(j) > 0, j, -1, 3)", False),
+        ("floor(z(0))", False),
+    ],
+)
+def test_a_sequence_at_a_random_time_is_read_at_each_value_of_that(index, is_in_time):
+    lemma = f"random sequence z | show defined(z({index}))"
+    record = by("lemma", HEAD + "show 0 = 0", name="l", with_={"z": "j -> w(0)"})
+    record = with_lemma(lemma, record)
+    accept(record) if is_in_time else reject(record, "known at its time")
+
+
+@pytest.mark.parametrize(
+    ("text", "tree"),
+    [
+        ("E(sqrt(2)) = 1", None),
+        ("known(1, 0)", None),
+        ("known(sqrt(2 + A), 0)", COINS),
+        ("u(3) = 0", COINS),
+    ],
+)
+def test_what_no_tree_evaluates(text, tree):
+    steps, evidence = [step("evaluate", text)], {"tree": tree} if tree else {}
+    reject(refutation("show 0 = 1", {}, steps=steps, **evidence), "step 1")
+
+
+def test_an_event_ranges_over_integers_only():
+    with pytest.raises(InputError, match="finitely many times"):
+        statement(HEAD + "show Pr(X > t for real t where t < 0) = 1")
