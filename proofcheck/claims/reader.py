@@ -31,6 +31,12 @@ _LOCAL = ("show", *_HINTS, "try", "source", "expect")
 _VERDICTS = ("proved", "refuted", "tested", "open")
 _HEADER = re.compile(r"\w+ ([^\W\d]\w*) ?: ?")
 _PLAIN_LET = re.compile(r"let ([^\W\d]\w*) ?= ?")
+_CALL = re.compile(r"(\w+) ?([(\[])")
+_SPELT_OUT = {
+    "P": "for a probability, write `Pr(X > 0)`",
+    "Var": "for a variance, write `E((X - E(X))^2)`",
+    "Cov": "for a covariance, write `E(X*Y) - E(X)*E(Y)`",
+}
 
 
 @dataclass
@@ -151,11 +157,22 @@ def located(line: Line) -> Iterator[None]:
     try:
         yield
     except KernelError as error:
-        raise line.error(error, error.position if isinstance(error, InputError) else 0) from None
+        position = error.position if isinstance(error, InputError) else 0
+        raise line.error(_with_advice(str(error), line.text[position:]), position) from None
     except RecursionError:
         raise line.error("this line nests too deeply") from None
     except (MemoryError, OverflowError):
         raise line.error("this line is too large to read") from None
+
+
+def _with_advice(message: str, rest: str) -> str:
+    """The kernel's message, or how to spell the call that `rest` starts with."""
+    call = _CALL.match(rest)
+    if call and call[2] == "[" and message == f"`{call[1]}` needs arguments in brackets":
+        return f"write `{call[1]}(...)`, with round brackets"
+    if call and call[1] in _SPELT_OUT and message == f"`{call[1]}` is not declared":
+        return f"{message}; {_SPELT_OUT[call[1]]}"
+    return message
 
 
 def _paragraphs(lines: Iterator[Line]) -> list[tuple[Line, list[Line]]]:
