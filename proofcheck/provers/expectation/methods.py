@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import islice
 
-from ...kernel.language.terms import Term
+from ...kernel.language.binding import fresh
+from ...kernel.language.terms import Term, number
 from ...sampling.rewriting import outside_means
 from ..congruence import by_rewriting
-from ..dispatch import Head, Stage
+from ..dispatch import ORDERS, Head, Stage
 from ..proof import Effort, Method, Preparation, Proof
+from ..sums.differences import by_differences
 from ..sums.methods import prove_sums
+from ..sums.pieces import summand_of, sums_in
 from ..work import within, work_left
 from .expansion import leaves_of
 from .laws import has_mean, means_in, moved
@@ -26,6 +30,9 @@ def prove_means(proof: Proof, goal: Term) -> bool:
     if proof.effort > Effort.QUICK and _may_go_by_terms(proof, goal):
         if prove_by_lifting(proof, goal, needs_premise=True):
             return True
+        if _bounds_second_moments(goal):
+            if within(work_left() / 3, partial(_by_shares, proof, goal)):
+                return True
         if within(work_left() / 2, partial(proof.attempt, partial(_by_terms, proof, goal))):
             return True
     return prove_by_lifting(proof, goal)
@@ -37,6 +44,24 @@ def _may_go_by_terms(proof: Proof, goal: Term) -> bool:
         return False
     whole = as_one_mean(proof, goal) if proof.define(goal) else None
     return whole is not None and any(leaf.op == "sum" for leaf in leaves_of(whole.body))
+
+
+def _bounds_second_moments(goal: Term) -> bool:
+    """Whether it is an order with one sum, of mean squares, and with no other mean."""
+    sums = sums_in(goal)
+    if goal.op not in ORDERS or len(sums) != 1 or not sums[0].is_scalar:
+        return False
+    each = summand_of(sums[0], fresh("integer"))
+    if each.op != "E" or each.args[0].op != "pow" or each.args[0].args[1] is not number(2):
+        return False
+    return not means_in(goal)
+
+
+def _by_shares(proof: Proof, goal: Term) -> bool:
+    """Each term gets a share of the bound. The first guess, a share of 0, is left out: samples
+    seldom meet hypotheses about means, so nothing else shows that it is false."""
+    guesses = islice(by_differences(proof, goal, Proof.establish), 1, 3)
+    return any(proof.attempt(guess) for guess in guesses)
 
 
 def _by_terms(proof: Proof, goal: Term) -> bool:
