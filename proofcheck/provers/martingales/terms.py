@@ -5,12 +5,12 @@ from __future__ import annotations
 from itertools import permutations
 
 from ...kernel.language.binding import apply, bind, fresh
-from ...kernel.language.terms import ZERO, Term, gap, make, number, subterms
+from ...kernel.language.terms import INFINITY, ZERO, Term, gap, make, number, subterms
 from ...sampling.rewriting import replaced_everywhere
 from ..induction.families import at, distance, simplified
 from ..matching import Instance, is_quick
 from ..proof import Proof
-from ..sums.applying import conclusion
+from ..sums.applying import applied, conclusion, innermost_index
 from .closing import weight
 from .events import relation_of
 from .increments import bounds_of, stated_means
@@ -31,6 +31,8 @@ def _has_fixed_range(term: Term, op: str) -> bool:
 def note_square(proof: Proof, mean: Term) -> bool:
     """Orthogonality for the square of a sum, and Doob's inequality for that of a `sup`."""
     inside = mean.args[0]
+    if _has_fixed_range(inside, "sup"):
+        return _note_greatest_square(proof, inside)
     if inside.op != "pow" or inside.args[1] is not _TWO:
         return False
     base = inside.args[0]
@@ -56,6 +58,40 @@ def note_square(proof: Proof, mean: Term) -> bool:
     scaled = scale**_TWO * plain
     note_linearity(proof, make("E", scaled))
     return Instance(proof, "mean_equal", X=inside, Y=scaled).note()
+
+
+def _note_greatest_square(proof: Proof, greatest: Term) -> bool:
+    """The greatest square is at most the square of the greatest size, which Doob bounds."""
+    squares, low, high = greatest.args
+    k = fresh("integer")
+    each = apply(squares, k)
+    if each.op != "pow" or each.args[1] is not _TWO or high is INFINITY:
+        return False
+    base = each.args[0]
+    sizes = bind([k], base if base.op in ("abs", "norm") else make("abs", base))
+    top = make("sup", sizes, low, high)
+    order, middle = make("<=", greatest, top**_TWO), (greatest + top**_TWO) / _TWO
+
+    def below_middle(inner: Proof, goal: Term) -> bool:
+        j = innermost_index(inner)
+        size = apply(sizes, j)
+        room, same = top - size, make("=", size**_TWO, apply(squares, j))
+        form = (greatest - top**_TWO) / _TWO + room**_TWO + _TWO * room * size
+        form += same.args[0] - same.args[1]
+        is_below = applied(inner, "term_between_extremes", a=sizes, m=low, j=j, n=high)
+        return is_below and inner.establish(same) and inner.algebra(goal, form)
+
+    def solve(case: Proof) -> bool:
+        return case.holds(order) or (
+            applied(case, "sup_below_bound", below_middle, a=squares, m=low, n=high, b=middle)
+            and case.algebra(order, _TWO * (middle - greatest))
+        )
+
+    return (
+        note_theorem(proof, "doob_l2", M=sizes, m=low, n=high)
+        and proof.cases(order, order, solve)
+        and Instance(proof, "mean_order", X=greatest, Y=top**_TWO).note()
+    )
 
 
 def _square(term: Term) -> Term:
