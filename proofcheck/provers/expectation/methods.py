@@ -6,10 +6,11 @@ from functools import partial
 from itertools import islice
 
 from ...kernel.language.binding import fresh
-from ...kernel.language.terms import Term, number
+from ...kernel.language.terms import Term, all_parts, number
 from ...sampling.rewriting import outside_means
 from ..congruence import by_rewriting
 from ..dispatch import ORDERS, Head, Stage
+from ..induction.families import RECURSIVE
 from ..proof import Effort, Method, Preparation, Proof
 from ..sums.differences import by_differences
 from ..sums.methods import prove_sums
@@ -54,7 +55,8 @@ def _bounds_second_moments(goal: Term) -> bool:
     each = summand_of(sums[0], fresh("integer"))
     if each.op != "E" or each.args[0].op != "pow" or each.args[0].args[1] is not number(2):
         return False
-    return not means_in(goal)
+    # A sum along a recurrence wants a potential, and all of the work to find it.
+    return not means_in(goal) and not any(part.op in RECURSIVE for part in all_parts(each))
 
 
 def _by_shares(proof: Proof, goal: Term) -> bool:
