@@ -27,7 +27,14 @@ from .differences import Guesses, by_differences, with_gap
 from .estimates import by_cauchy_schwarz, by_closed_bounds, by_log_gain, by_triangle
 from .pieces import multiplied_out, summand_of, sums_in
 from .potentials import ratio_between
-from .premises import by_spelling, by_subtracting, by_summing, note_conjuncts, note_monotone
+from .premises import (
+    by_spelling,
+    by_subtracting,
+    by_summing,
+    note_conjuncts,
+    note_monotone,
+    note_positive,
+)
 from .rearranging import by_ranges, by_splitting, by_swapping
 from .series import by_partial_sums, note_partial_sums, series_in
 
@@ -88,6 +95,10 @@ def _note_signs_of_recurrences(proof: Proof, goal: Term) -> bool:
     for term in indexed_in(goal) if is_curved else ():
         if term.op == "recurrence" and term.is_scalar:
             note_invariants(proof, term)
+    sequences = {t.args[0]: t for t in subterms(goal) if t.op == "apply" and not t.is_random}
+    for term in sequences.values() if is_curved else ():
+        if term.is_scalar:
+            note_positive(proof, term)
     return True
 
 

@@ -26,7 +26,7 @@ from ..induction.families import (
     tidied,
 )
 from ..induction.instances import Facts
-from ..induction.principle import Solver, induct, over_range
+from ..induction.principle import Solver, attempt, induct, over_range
 from ..matching import is_quick
 from ..proof import Proof
 from .applying import applied, conclusion, for_each
@@ -192,6 +192,23 @@ def note_monotone(proof: Proof, goal: Term) -> bool:
                 if general not in proof.premises() and induct(proof, general):
                     proof.note(general)
     return True
+
+
+def note_positive(proof: Proof, term: Term) -> None:
+    """A sequence with an assumed update may stay positive, if it starts so."""
+    k, family = fresh("integer"), term.args[0]
+    for premise, order in list(ruled(proof, k)):
+        own = [t for t in unknowns_in(order, k) if t.args[0] is family]
+        offsets = {distance(proof, index_of(t), k) for t in own}
+        limits = limits_of(premise)
+        if limits and order.op == "=" and offsets in ({-1, 0}, {0, 1}):
+            start = tidied(proof, past(limits[0], -(-1 in offsets)))
+            if is_quick(proof, make(">", at(term, start), ZERO)):
+                end = limits[1] and past(limits[1], int(1 in offsets))
+                general = over_range(k, start, end, make(">", at(term, k), ZERO))
+                is_new = general not in proof.premises()
+                if is_new and attempt(proof, partial(induct, proof, general), 0.2):
+                    proof.note(general)
 
 
 def _note_growth(proof: Proof, term: Term) -> None:
