@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..kernel.language.terms import COMPARISONS, OPERATORS, Term, gap, make, subterms
 from ..sampling.rewriting import outside_means, replaced
 from .congruence import by_rewriting
+from .dispatch import mirrored
 from .proof import Proof
 
 # Their definitions are sums of unit vectors, which help no method. `entries/` has their laws.
@@ -18,11 +19,7 @@ def prove_by_definitions(proof: Proof, goal: Term) -> bool:
     are_news = [_note_written_out(proof, p) for p in proof.premises() if p.op in COMPARISONS]
     if meanings := _meanings(proof, goal):
         return by_rewriting(proof, goal, meanings, Proof.establish)
-    return any(are_news) and proof.establish(make(_MIRRORED[goal.op], *goal.args[::-1]))
-
-
-# A goal that is open cannot be asked for again, but the same one read from the right can.
-_MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+    return any(are_news) and proof.establish(mirrored(goal))
 
 
 def _meanings(proof: Proof, formula: Term) -> dict[Term, Term]:

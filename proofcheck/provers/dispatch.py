@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Flag, IntEnum, auto
 
-from ..kernel.language.terms import FALSE, Term
+from ..kernel.language.terms import FALSE, Term, make
 
 ORDERS = ("<", "<=", ">", ">=")
 
@@ -63,3 +63,8 @@ def head_of(goal: Term) -> Head:
         scalar, matrix = _SCALAR_AND_MATRIX_HEADS[goal.op]
         return scalar if goal.args[0].is_scalar else matrix
     return _HEADS.get(goal.op, Head.OTHER)
+
+
+def mirrored(goal: Term) -> Term:
+    """The comparison read from the right. An open goal cannot be asked for again, but this can."""
+    return make(goal.op.translate(str.maketrans("<>", "><")), *goal.args[::-1])

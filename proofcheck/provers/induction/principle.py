@@ -19,6 +19,7 @@ from ...kernel.language.terms import (
     variable,
 )
 from ...kernel.rules.analysis import induction_premises
+from ..dispatch import mirrored
 from ..proof import Effort, Proof
 from ..work import within, work_left
 from .families import OPAQUE, RECURRENCES, indexed_in
@@ -96,7 +97,7 @@ def directly(proof: Proof, goal: Term, steps_back: int = 0) -> bool:
 def _respelled(proof: Proof, goal: Term) -> Term:
     """`establish` refuses a goal that is open, but here more is known than when it was opened."""
     if goal.op in COMPARISONS and (proof, goal) in proof.search.open_goals:
-        return make(goal.op.translate(str.maketrans("<>", "><")), *goal.args[::-1])
+        return mirrored(goal)
     return goal
 
 

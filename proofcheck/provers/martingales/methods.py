@@ -5,8 +5,8 @@ from __future__ import annotations
 from contextvars import ContextVar
 from functools import partial
 
-from ...kernel.language.terms import Term, make
-from ..dispatch import Head, Stage
+from ...kernel.language.terms import Term
+from ..dispatch import Head, Stage, mirrored
 from ..proof import Effort, Method, Preparation, Proof
 from ..work import within, work_left
 from .closing import means_in, prove_from_facts
@@ -43,9 +43,7 @@ def prove_by_theorem(proof: Proof, goal: Term) -> bool:
             work_left() / 2, partial(prove_from_facts, proof, goal, facts)
         ):
             return True
-        # The goal is open, so it is asked for as read from the right.
-        mirrored = make(goal.op.translate(str.maketrans("<>", "><")), *goal.args[::-1])
-        return proof.establish(mirrored)
+        return proof.establish(mirrored(goal))
     finally:
         _tried.reset(token)
 

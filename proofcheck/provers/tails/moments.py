@@ -8,6 +8,7 @@ from functools import partial
 from ...kernel.language.terms import COMPARISONS, ONE, ZERO, Term, make, number
 from ...kernel.rules.means import moved_inward
 from ...sampling.rewriting import outside_means
+from ..dispatch import mirrored
 from ..expectation.laws import has_mean, means_in
 from ..expectation.outcomes import in_each_outcome, is_in_outcome
 from ..matching import Instance, is_quick, matches
@@ -43,8 +44,10 @@ def prove_by_moments(proof: Proof, goal: Term) -> bool:
     if not _note_lemmas(proof, goal, is_joint=True):
         return False
     # A goal that is open cannot be asked for again, but the same one read from the right can.
-    mirrored = make(goal.op.translate(str.maketrans("<>", "><")), *goal.args[::-1])
-    return follows(proof, goal) or bool(within(work_left() / 2, partial(proof.establish, mirrored)))
+    reversed_goal = mirrored(goal)
+    return follows(proof, goal) or bool(
+        within(work_left() / 2, partial(proof.establish, reversed_goal))
+    )
 
 
 def _note_lemmas(proof: Proof, goal: Term, is_joint: bool) -> bool:
