@@ -19,7 +19,7 @@ from .model import BadInput, Claim, Hint
 from .notation import notation
 from .spellings import in_one_spelling
 from .tries import PartialPoint
-from .uses import lemma_name, lemma_values
+from .uses import lemma_name, read_use
 
 FILE_BYTES = 2_000_000
 IMPORT_DEPTH = 50
@@ -296,7 +296,7 @@ def _hint(line: Line, local: Statement, lemmas: Lemmas) -> Hint:
         return Hint(line.text, line.number)
     with located(line):
         name = lemma_name(line.text)
-        lemma_values(line.text, lemmas.statement(name, line), local.names)
+        read_use(line.text, lemmas.statement(name, line), local.names)
     return Hint(line.text, line.number, name)
 
 

@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
 
 from ..kernel.errors import InputError
-from ..kernel.language.binding import bind, fresh
+from ..kernel.language.binding import apply, bind, fresh
 from ..kernel.language.names import Names
 from ..kernel.language.shapes import Axis, Shape, fits, is_square, leaves, resized, shape_text
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import (
     Term,
+    conjuncts,
     declared_shape,
     identity,
     is_function,
@@ -21,11 +24,38 @@ from ..kernel.language.terms import (
     zeros,
 )
 
-_USE = re.compile(r"use ([^\W\d]\w*)(?:$| with )")
+_USE = re.compile(r"use ([^\W\d]\w*)(?:$| with | (?=for ))")
+_FOR = re.compile(" for ")
 BINDING = re.compile(r" ?([^\W\d]\w*) ?(?:\( ?([^\W\d]\w*) ?\) ?)?=")
 _SEQUENCES = ("sequence", "process")
 CALLED = (*_SEQUENCES, "function", "set")
 _FORM = "write `use NAME` or `use NAME with A = EXPR, a(k) = EXPR`"
+
+
+class Use(NamedTuple):
+    values: dict[str, Term | Axis]
+    ranges: list[tuple[Term, Term]]  # the variable and the guard of each `for`, outermost first
+
+
+def read_use(line: str, lemma: Statement, names: Names) -> Use:
+    """The values may mention the variables of the `for`s that end the line."""
+    words = (found.start() for found in _FOR.finditer(line, len("use ")))
+    cuts = [*(at for at in words if _depth(line[:at]) == 0), len(line)]
+    inner, ranges = Names(names), []
+    for start, stop in reversed([*pairwise(cuts)]):
+        inner.bound_names = {}  # or an equal quantifier elsewhere would lend its name
+        general = conjuncts(inner.formula("0=0".rjust(start) + line[start:stop]))[-1]
+        if general.op != "forall":
+            raise InputError("a `use` may end in a range, such as `for 1 <= k <= n`", start + 1)
+        function = general.args[0]
+        index = fresh(function.args[0].data[1], function.args[0].shape)
+        inner.meanings[inner.bound_names[function][0]] = index
+        ranges.append((index, apply(function, index).args[0]))
+    return Use(lemma_values(line[: cuts[0]], lemma, inner), ranges)
+
+
+def _depth(text: str) -> int:
+    return sum(map(text.count, "([")) - sum(map(text.count, ")]"))
 
 
 def lemma_name(line: str) -> str:

@@ -9,9 +9,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ..claims.model import Claim, Hint
-from ..claims.uses import lemma_values
+from ..claims.uses import Use, read_use
 from ..kernel.citations import Citation
 from ..kernel.errors import KernelError
+from ..kernel.language.binding import forall, substitute
 from ..kernel.language.shapes import Axis
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import Term, conjuncts, is_integer, make, negation
@@ -191,8 +192,9 @@ class GuidedProof:
             if use.lemma is None or use not in case.followed:
                 break
             _, lemma = self._cited(use.lemma)
-            if (index, "integer") in (x.data for x in lemma.variables):
-                uses.append((use.lemma, lemma_values(use.text, lemma, self._names)))
+            values, ranges = read_use(use.text, lemma, self._names)
+            if not ranges and (index, "integer") in (x.data for x in lemma.variables):
+                uses.append((use.lemma, values))
 
         def solve(inner: Proof, body: Term) -> bool:
             for fixed in sorted(filter(is_integer, body.free - general.free), key=repr):
@@ -236,9 +238,36 @@ class GuidedProof:
             return self._fail(
                 case, hint, f"was not applied: `{name}` was not proved, but {verdict}"
             )
-        values = lemma_values(hint.text, self._cited(name)[1], self._names)
-        obstacle = self._obstacle(case.proof, name, values, effort)
+        use = read_use(hint.text, self._cited(name)[1], self._names)
+        if use.ranges:
+            obstacle = self._obstacle_in_range(case.proof, name, use, effort)
+        else:
+            obstacle = self._obstacle(case.proof, name, use.values, effort)
         return obstacle is None or self._fail(case, hint, f"was not applied: {obstacle}")
+
+    def _obstacle_in_range(self, proof: Proof, name: str, use: Use, effort: Effort) -> str | None:
+        """Note each conclusion of a lemma, for every index in the ranges."""
+        obstacle: str | None = None
+
+        def solve(inner: Proof, body: Term) -> bool:
+            nonlocal obstacle
+            opened = inner.scope.names.meanings.maps[0].values()
+            pairs = zip(use.ranges, opened, strict=False)
+            at = {index: fixed for (index, _), fixed in pairs if isinstance(fixed, Term)}
+            values = {
+                key: substitute(value, at) if isinstance(value, Term) else value
+                for key, value in use.values.items()
+            }
+            obstacle = self._obstacle(inner, name, values, effort)
+            return obstacle is None and inner.establish(body, effort)
+
+        for general in conjuncts(instantiated(self._cited(name)[1], use.values)[2]):
+            for index, guard in reversed(use.ranges):
+                general = forall(index, guard, general)
+            if not proof.generalise(general, solve):
+                return obstacle or "the kernel did not accept its range"
+            proof.note(general)
+        return None
 
     def _obstacle(
         self, proof: Proof, name: str, values: Mapping[str, Term | Axis], effort: Effort

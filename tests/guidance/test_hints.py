@@ -103,6 +103,23 @@ def test_a_quantified_have_repeats_the_use_above_it():
     assert step["steps"][-1]["rule"] == "lemma"
 
 
+@pytest.mark.parametrize(
+    ("hint", "goal"),
+    [
+        ("use l for t >= 1", "log(a(t)) <= a(t) - 1 for t >= 1"),
+        ("use l with t = i + j for 0 <= i <= j for j >= 1", "log(a(2)) <= a(2) - 1"),
+    ],
+)
+def test_a_use_may_end_in_ranges(hint, goal):
+    result = last(f"{STEP}claim c:\n  assume a(k) > 0 for k >= 1\n  {hint}\n  show {goal}")
+    assert result.verdict == "proved" and not result.warnings
+
+
+def test_a_use_in_a_range_needs_its_hypotheses_throughout():
+    body = "  assume a(1) > 0\n  use l for 1 <= t <= 2\n  show log(a(2)) <= a(2) - 1"
+    assert last(f"{STEP}claim c:\n{body}").verdict == "refuted"
+
+
 def test_a_repeated_use_needs_its_hypotheses_at_every_index():
     hints = "  use l with t = 1\n  have log(a(t)) <= a(t) - 1 for 1 <= t <= 2\n"
     result = last(f"{STEP}claim c:\n  assume a(1) > 0\n{hints}  show log(a(2)) <= a(2) - 1")
