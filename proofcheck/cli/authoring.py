@@ -13,6 +13,7 @@ from .shared import (
     UNEXPECTED,
     certificates_option,
     chosen_claims,
+    json_option,
     out_folder,
     run_with_progress,
     status_of,
@@ -96,12 +97,13 @@ def report(targets: tuple[str, ...], out: str, certificates: str) -> int:
 @targets_argument
 @click.option("--all", "is_whole", is_flag=True, help="List every row, with its claims and needs.")
 @certificates_option
-def ledger(targets: tuple[str, ...], is_whole: bool, certificates: str) -> int:
+@json_option
+def ledger(targets: tuple[str, ...], is_whole: bool, certificates: str, as_json: bool) -> int:
     """Show where each numbered statement of a paper stands.
 
     A TARGET is a bundled paper, or a folder with claim files and a ledger.toml.
     """
-    from ..report.ledger_text import ledger_text
+    from ..report.ledger_text import ledger_text, ledgers_json
     from ..report.terminal import report_text
     from ..running.ledgers import audits, read_ledgers
     from ..running.runner import Options
@@ -112,7 +114,9 @@ def ledger(targets: tuple[str, ...], is_whole: bool, certificates: str) -> int:
     if not ledgers:
         raise BadInput("there is no ledger: name a folder with claim files and a ledger.toml")
     results = run_with_progress(claims, Options(Store(Path(certificates), False)))
-    emit("\n\n".join(ledger_text(audit, is_whole) for audit in audits(ledgers, results)))
+    audited = audits(ledgers, results)
+    texts = (ledger_text(audit, is_whole) for audit in audited)
+    emit(ledgers_json(audited) if as_json else "\n\n".join(texts))
     if surprises := [result for result in results if not result.is_expected]:
-        emit(f"\n{report_text(surprises)}")
+        emit(f"\n{report_text(surprises)}", err=as_json)
     return status_of(results)

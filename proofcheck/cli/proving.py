@@ -17,6 +17,7 @@ from .shared import (
     SUCCESS,
     UNEXPECTED,
     chosen_claims,
+    json_option,
     out_folder,
     run_with_progress,
     status_of,
@@ -25,8 +26,6 @@ from .shared import (
 
 if TYPE_CHECKING:
     from ..report.findings import Finding
-
-_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
 
 
 @click.command()
@@ -76,7 +75,7 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print only JSON on
     help="Print only a ledger's headlines and errata, and what needs attention.  "
     "[default: when no target, --only or --set is given]",
 )
-@_json
+@json_option
 def prove(
     targets: tuple[str, ...],
     out: str | None,
@@ -148,7 +147,7 @@ def prove(
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@_json
+@json_option
 def verify(paths: tuple[str, ...], as_json: bool) -> int:
     """Recheck certificates, and print the statement of each.
 

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 SUCCESS, UNEXPECTED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 targets_argument = click.argument("targets", nargs=-1, metavar="[TARGET]...")
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print only JSON on standard output."
+)
 certificates_option = click.option(
     "--certificates",
     metavar="DIR",

@@ -25,7 +25,7 @@ FILE_BYTES = 2_000_000
 class Row:
     says: str = ""
     definition: bool = False
-    claims: tuple[str, ...] = ()  # as printed
+    claims: tuple[str, ...] = ()  # the whole of it, as printed
     repairs: tuple[str, ...] = ()  # claims that correct it
     tests: tuple[str, ...] = ()
     cited: str = ""
@@ -34,6 +34,7 @@ class Row:
     needs_repaired: tuple[str, ...] = ()
     note: str = ""
     erratum: str = ""  # what is wrong with it as printed, in a line
+    lines: tuple[str, ...] = ()  # claims that check only some lines of it, or of its proof
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Ledger:
     title: str
     rows: dict[str, Row]
     headlines: tuple[str, ...] = ()  # labels of rows, and names of claims
+    name: str = ""  # of the bundled paper, or else of the folder
 
     def in_order_of_need(self) -> list[str]:
         needs = {label: (*row.needs, *row.needs_repaired) for label, row in self.rows.items()}
@@ -56,7 +58,7 @@ _DEFAULTS = {field.name: field.default for field in fields(Row)}
 _KINDS = {str: "text in quotes", bool: "true or false", tuple: "a list of names in quotes"}
 
 
-def read_ledger(path: Path, claim_names: Iterable[str]) -> Ledger:
+def read_ledger(path: Path, claim_names: Iterable[str], name: str = "") -> Ledger:
     if path.stat().st_size > FILE_BYTES:
         raise BadInput(f"{path}: a ledger is at most {FILE_BYTES} bytes")
     try:
@@ -74,7 +76,13 @@ def read_ledger(path: Path, claim_names: Iterable[str]) -> Ledger:
         raise BadInput(f'{path}: a ledger has a `title` in quotes, and rows such as ["Lemma 1"]')
     known = Counter(claim_names)
     rows = {k: _respelt(_row(f"{path}: {k}", table), known, tables) for k, table in tables.items()}
-    ledger = Ledger(path, title, rows, _headlines(path, headlines, {*rows, *known}))
+    ledger = Ledger(
+        path,
+        title,
+        rows,
+        _headlines(path, headlines, {*rows, *known}),
+        name or path.resolve().parent.name,
+    )
     for label, row in ledger.rows.items():
         _require_targets(f"{path}: {label}", row, ledger, known)
     ledger.in_order_of_need()
@@ -103,8 +111,9 @@ def _row(place: str, table: Any) -> Row:
         if not isinstance(values[key], kind := type(_DEFAULTS[key])):
             raise BadInput(f"{place}: `{key}` takes {_KINDS[kind]}")
     row = Row(**values)
-    if not (row.definition or row.claims or row.tests or row.cited or row.unchecked):
-        raise BadInput(f"{place}: give `claims`, `tests`, `cited`, `unchecked` or `definition`")
+    if not (row.definition or row.claims or row.lines or row.tests or row.cited or row.unchecked):
+        keys = "`claims`, `lines`, `tests`, `cited`, `unchecked` or `definition`"
+        raise BadInput(f"{place}: give {keys}")
     if row.definition and (row.tests or row.cited or row.unchecked):
         raise BadInput(f"{place}: a `definition` takes no `tests`, `cited` or `unchecked`")
     return row
@@ -114,6 +123,7 @@ def _respelt(row: Row, claims: Collection[str], labels: Collection[str]) -> Row:
     return replace(
         row,
         claims=_as_known(row.claims, claims),
+        lines=_as_known(row.lines, claims),
         repairs=_as_known(row.repairs, claims),
         needs=_as_known(row.needs, labels),
         needs_repaired=_as_known(row.needs_repaired, labels),
@@ -136,7 +146,7 @@ def _headlines(path: Path, given: Any, known: Collection[str]) -> tuple[str, ...
 
 
 def _require_targets(place: str, row: Row, ledger: Ledger, known: Counter[str]) -> None:
-    for name in (*row.claims, *row.repairs):
+    for name in (*row.claims, *row.lines, *row.repairs):
         if not known[name]:
             raise BadInput(f"{place}: no claim is named `{name}`{suggestion(name, known)}")
         if known[name] > 1:

@@ -7,11 +7,13 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ..results import CONTRADICTION_WARNING, Result
+from .dependencies import used_rows
 from .rows import Ledger, Row
 
 GAP = "rests on a refuted step"
+PARTLY = "partly checked"
 # From the strongest to the weakest. A definition holds nothing back.
-STATUSES = ("definition", "proved", "tested", "cited", "open", GAP, "refuted")
+STATUSES = ("definition", "proved", "tested", "cited", PARTLY, "open", GAP, "refuted")
 
 
 class Standing(NamedTuple):
@@ -20,6 +22,7 @@ class Standing(NamedTuple):
     own: str  # its status if all that it needs is granted
     status: str
     causes: tuple[str, ...]  # the rows at the root of a status that is weaker than its own
+    uses: tuple[str, ...] = ()  # the rows whose claims its certificates cite
 
 
 class Audit(NamedTuple):
@@ -43,12 +46,24 @@ def audit(ledger: Ledger, results: Iterable[Result]) -> Audit:
         row = ledger.rows[label]
         under = [*(printed[n] for n in row.needs), *(repaired[n] for n in row.needs_repaired)]
         verdicts = [_verdict(named.get(name)) for name in row.claims]
+        if not verdicts:
+            verdicts = [_of_line(_verdict(named.get(name)), row) for name in row.lines]
         printed[label] = _standing(label, row, verdicts, under)
         # A repair replaces only what was refuted.
         kept = [verdict for verdict in verdicts if verdict != "refuted"]
         repairs = [_verdict(named.get(name)) for name in row.repairs]
         repaired[label] = _standing(label, row, kept + repairs, under)
-    return Audit(ledger, named, [printed[label] for label in ledger.rows])
+    uses = used_rows(ledger, named)
+    return Audit(
+        ledger, named, [printed[label]._replace(uses=uses[label]) for label in ledger.rows]
+    )
+
+
+def _of_line(verdict: str, row: Row) -> str:
+    """A line neither proves nor refutes the whole."""
+    if verdict == "proved":
+        return verdict if row.cited or row.definition else PARTLY
+    return GAP if verdict == "refuted" else "open"
 
 
 def _verdict(result: Result | None) -> str:

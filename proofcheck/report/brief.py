@@ -31,7 +31,9 @@ def _paper_text(audit: Audit) -> str:
         for name in audit.ledger.headlines
     ]
     errata = [_erratum_cells(s) for s in audit.standings if s.row.erratum or s.own == "refuted"]
-    in_rows = {name for standing in audit.standings for name in standing.row.claims}
+    in_rows = {
+        name for standing in audit.standings for name in (*standing.row.claims, *standing.row.lines)
+    }
     errata += [
         _claim_cells(audit, name)
         for name, result in audit.results.items()

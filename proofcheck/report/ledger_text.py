@@ -1,6 +1,9 @@
-"""A ledger as a person reads it in a terminal."""
+"""A ledger as a terminal shows it."""
 
 from __future__ import annotations
+
+import json
+from collections.abc import Iterable
 
 from ..ledger.standing import GAP, Audit, Standing
 from .terminal import printable
@@ -22,7 +25,7 @@ def summary_lines(audit: Audit) -> list[str]:
 def status_text(standing: Standing) -> str:
     causes = ", ".join(standing.causes)
     if standing.status == GAP:
-        return f"{GAP}: {causes}; not itself refuted"
+        return f"{GAP}: {causes or 'one of its lines'}; not itself refuted"
     if standing.status == standing.own == "tested" and not standing.row.claims:
         return "tested on trajectories"
     return f"{standing.status}, through {causes}" if causes else standing.status
@@ -47,6 +50,15 @@ def ledger_text(audit: Audit, is_whole: bool) -> str:
     return "\n".join(map(printable, [*lines, *summary_lines(audit)]))
 
 
+def ledgers_json(audits: Iterable[Audit]) -> str:
+    rows = [
+        {"paper": audit.ledger.name, "row": standing.label, "status": standing.status}
+        for audit in audits
+        for standing in audit.standings
+    ]
+    return json.dumps({"rows": rows}, indent=2)
+
+
 def _details(standing: Standing, audit: Audit) -> list[str]:
     row = standing.row
 
@@ -55,10 +67,12 @@ def _details(standing: Standing, audit: Audit) -> list[str]:
 
     details = {
         "claims": verdicts(row.claims),
+        "some lines": verdicts(row.lines),
         "repairs": verdicts(row.repairs),
         "tests": ", ".join(row.tests),
         "cited": row.cited,
         "not checked": row.unchecked,
+        "its certificates use": ", ".join(standing.uses),
         "needs": ", ".join([*row.needs, *(f"{label} as repaired" for label in row.needs_repaired)]),
     }
     return [f"{title}: {text}" for title, text in details.items() if text]

@@ -23,8 +23,11 @@ def read_ledgers(targets: Sequence[str], claims: Sequence[Claim]) -> list[Ledger
         for path in visible_files(folder, FILE_NAME)
         if path.name == FILE_NAME
     }
+    bundled = {folder.resolve(): name for name, folder in papers.items()}
     return [
-        read_ledger(path, (claim.name for claim in claims if _is_beside(claim, real)))
+        read_ledger(
+            path, (c.name for c in claims if _is_beside(c, real)), bundled.get(real.parent, "")
+        )
         for real, path in paths.items()
     ]
 

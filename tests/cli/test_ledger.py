@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 CLAIMS = """real x
@@ -111,3 +113,54 @@ def test_a_bad_ledger_is_named(ledger, rows, words):
 def test_a_folder_without_a_ledger(command):
     status, _, errors = command("ledger", ".")
     assert status == 2 and "there is no ledger" in errors
+
+
+CHAIN = """real x
+claim square: x^2 >= 0
+claim base: exp(x) + exp(-x) >= 2
+claim helper:
+    show exp(2*x) + exp(-2*x) >= 2
+    use base with x = 2*x
+claim top:
+    show exp(6*x) + exp(-6*x) >= 1
+    use helper with x = 3*x
+claim slip: x > 0
+    expect refuted
+"""
+CHAIN_ROWS = """["Lemma 1"]
+claims = ["base"]
+["Theorem 1"]
+claims = ["top"]
+lines = ["slip"]
+["Theorem 2"]
+lines = ["square"]
+["Theorem 3"]
+lines = ["square"]
+cited = "Fatou's lemma"
+["Theorem 4"]
+lines = ["square", "slip"]
+["Corollary 1"]
+claims = ["square"]
+needs = ["Theorem 2"]
+"""
+
+
+def test_only_a_whole_claim_proves_a_row_and_its_certificate_gives_what_it_uses(folder, command):
+    (folder / "paper.claims").write_text(CHAIN)
+    (folder / "ledger.toml").write_text(CHAIN_ROWS)
+    command("prove", ".")
+    status, output, _ = command("ledger", ".", "--json")
+    assert status == 0
+    assert json.loads(output)["rows"] == [
+        {"paper": folder.name, "row": label, "status": standing}
+        for label, standing in [
+            ("Lemma 1", "proved"),
+            ("Theorem 1", "proved"),
+            ("Theorem 2", "partly checked"),
+            ("Theorem 3", "cited"),
+            ("Theorem 4", "rests on a refuted step"),
+            ("Corollary 1", "partly checked"),
+        ]
+    ]
+    lines = [line.strip() for line in command("ledger", ".", "--all")[1].splitlines()]
+    assert [line for line in lines if "use:" in line] == ["its certificates use: Lemma 1"]
