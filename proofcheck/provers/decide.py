@@ -33,6 +33,7 @@ _GROWTH = 4
 _OVERSIZE_SHARE = 0.4  # of one round, for a claim that cannot be multiplied out
 _ASIDE_WORK = 2 * MILLION  # for each search that cannot change the verdict
 _EXAMPLE_WORK = 6 * MILLION
+_HINTED_EXAMPLE_WORK = 20 * MILLION
 _SIMPLIFYING_WORK = 20 * MILLION
 # The search leaves this much of the time limit for checking what it found, or saying what is left.
 _CLOSING_SECONDS, _CLOSING_SHARE = 3, 0.15
@@ -113,7 +114,8 @@ class _Attempt:
             *self._worst_case(Effort.FULL, 0.5),
         ]
         if self._claim.tries:
-            stages.insert(0, _Stage("hinted point", self._refute_as_hinted, Effort.NORMAL, 2))
+            place = 1 + [s.name for s in stages].index("proof") if self._claim.hints else 0
+            stages.insert(place, _Stage("hinted point", self._refute_as_hinted, Effort.NORMAL, 2))
         excess, allowance = oversize.excess(self._statement), _FIRST_ALLOWANCE
         last_work: dict[_Stage, int] = {}
         while stages:
@@ -225,11 +227,17 @@ class _Attempt:
 
     def _add_example(self) -> None:
         from .counterexamples import find_example
+        from .hinted_points import hinted_example
 
+        self._failed_tries.clear()
         if not (self._found and self._statement.hypotheses) or self._proof.holds(FALSE):
             return
         find = partial(find_example, self._statement, self._search, _EXAMPLE_WORK)
-        if example := self._guarded(inf, find, "point at which the hypotheses hold"):
+        example = None
+        if self._claim.tries:
+            hinted = partial(hinted_example, self._claim, self._search, self._failed_tries)
+            example = self._guarded(_HINTED_EXAMPLE_WORK, hinted, "hinted instance")
+        if example := example or self._guarded(inf, find, "point at which the hypotheses hold"):
             self._found.evidence["example"] = example
         elif self._guarded(_ASIDE_WORK, self._is_contradictory, "contradiction"):
             # With this proof stored, the contradiction is reported without a search.

@@ -1,4 +1,4 @@
-"""`try`: a counterexample from values that the author gives."""
+"""`try`: a counterexample, or an instance of the hypotheses, from values that the author gives."""
 
 import pytest
 
@@ -38,8 +38,8 @@ def test_the_search_completes_a_hint(lines, values):
     ],
 )
 def test_a_hint_that_refutes_nothing_says_why(hint, reason):
-    result = decide(claim("assume a > 0", "show a + b^2 > 0", f"try {hint}"), 10)
-    assert result.verdict == "proved"
+    result = decide(claim("assume a > 0", "show a + b^2 > 1", f"try {hint}"), 10)
+    assert result.verdict == "refuted"
     assert [h.text for h in result.failed_hints] == [
         f"<text>:9: `try {hint}` refutes nothing: {reason}"
     ]
@@ -102,3 +102,80 @@ def test_a_hint_may_give_every_random_sequence():
     lines = "random sequence g", "assume E(g(k + 1) | k) = a*k for k >= 0", "show E(g(T)^2) > b^2"
     result = decide(claim(*lines, "try g(k) = 0"), 10)
     assert result.verdict == "refuted" and not result.failed_hints
+
+
+THREE_POINTS = (
+    "random sequence z",
+    "assume independent(z) and a > 1",
+    "assume Pr(z(k) = a) = 1/(2*a^2) and Pr(z(k) = 0) = 1 - 1/a^2 for k >= 1",
+)
+ORACLE = (
+    "function f : n, smooth(a)",
+    "random sequence z : n",
+    "let y(0) = x",
+    "let y(k + 1) = y(k) - s(k + 1)*(grad(f, y(k)) + z(k + 1))",
+    "assume s(k) > 0 for k >= 1",
+    "assume E(z(k + 1) | k) = 0 and E(norm(z(k + 1))^2 | k) <= b for k >= 0",
+)
+LAW = "(-2: 1/8, 0: 3/4, 2: 1/8)"
+
+
+@pytest.mark.parametrize(
+    ("lines", "hint", "values"),
+    [
+        (["assume T^3 = 123457^3 and a > T"], "T = 123457", {"T": "123457"}),
+        (["assume s(k)^2*k = 1 for k >= 1"], "s(k) = 1/sqrt(k)", {"s": "k -> 1/sqrt(k)"}),
+        (ORACLE[:1], "n = 1, f(y) = 3*y^2", {"f": "x -> 3*x^2"}),
+        (["random sequence z", "assume E(z(1)) = 2"], "z(k) = 2*k", {"z": "k -> 2*k"}),
+        (THREE_POINTS, f"a = 2, z ~ {LAW}", {"a": "2"}),
+        (["random real X", "assume E(X^2) = 2"], "X ~ (sqrt(2), -sqrt(2))", {}),
+        (ORACLE, "n = 1, b = 4, f(y) = y^2, s(k) = 1/k, u ~ (-1, 1), z(k) = 2*u(k)", {"b": "4"}),
+        (ORACLE, "n = 2, b = 2, z ~ ([1; 0], [0; 1], [-1; -1])", {"n": "2"}),
+    ],
+)
+def test_a_hint_under_a_proved_claim_is_its_example(lines, hint, values):
+    result = decide(claim(*lines, "show b^2 >= 0", f"try {hint}"), 30)
+    assert result.verdict == "proved" and not result.failed_hints
+    assert values.items() <= result.certificate["evidence"]["example"]["point"].items()
+
+
+@pytest.mark.parametrize(
+    ("lines", "hint", "reason"),
+    [
+        (["assume a > 0"], "a = -1", "a > 0 fails there"),
+        (["random sequence z", "assume E(z(k)) = 0 for k >= 1"], "z ~ (0, 1)", "1 fails there"),
+        (
+            ["random sequence z", "assume z(1) >= 0"],
+            "u ~ (0, 1), z(k) = u(k + 1)",
+            "known at their times",
+        ),
+    ],
+)
+def test_a_hint_that_gives_no_instance_says_why(lines, hint, reason):
+    (failure,) = decide(claim(*lines, "show b^2 >= 0", f"try {hint}"), 30).failed_hints
+    assert "gives no instance of the hypotheses: " in failure.text and reason in failure.text
+
+
+def test_a_draw_refutes():
+    result = decide(claim(*THREE_POINTS, "show E(z(1)^2*z(3)^4) < 4", f"try a = 2, z ~ {LAW}"), 30)
+    assert result.verdict == "refuted" and not result.failed_hints
+
+
+@pytest.mark.parametrize(
+    ("hint", "message"),
+    [
+        ("z ~ 1", "write `u ~"),
+        ("z ~ (1)", "from 2 to 8 values"),
+        ("z ~ (1: 1/2, 2)", "for every value"),
+        ("z ~ (1: 1/2, 2: 1/3)", "add up to 1"),
+        ("z ~ (1: a, 2: 1 - a)", ":9:17: a probability must be"),
+        ("z ~ (1, [1; 2])", "one shape"),
+        ("z ~ (1, q)", ":9:17: `q` is not declared"),
+        ("a ~ (0, 1)", "`a` is not random"),
+        ("u ~ (0, 1), a = u(1)", "`a` is not random"),
+        ("u ~ (0, 1), z ~ (0, 1)", "one draw"),
+    ],
+)
+def test_a_bad_draw_is_refused_with_its_place(hint, message):
+    with pytest.raises(BadInput, match=message):
+        claim("random sequence z", "show a > 0", f"try {hint}")

@@ -11,6 +11,7 @@ evidence then cites the library for their classes and gradients (`members`).
 
 One about random variables is asked on each of some small trees (`sampling.outcomes`). The evidence
 then holds the tree (`trees`), and steps for the hypotheses on all times (`all_times`).
+Where the author has named the law of the noise, only the rest is sought (`draws`).
 """
 
 from __future__ import annotations
@@ -52,9 +53,12 @@ def find_counterexample(
     return Sampling(_found(hunts), sum(hunt.samples for hunt in hunts), SEED)
 
 
-def find_example(statement: Statement, search: Search, units: float) -> dict[str, Any] | None:
+def find_example(
+    statement: Statement, search: Search, units: float, hinted: tuple[tuple[Term, Term], ...] = ()
+) -> dict[str, Any] | None:
     """A point at which the hypotheses hold, as the `example` of a proof."""
-    return _found(_hunted(statement, [for_example(statement)], search, Effort.FULL, units))
+    question = replace(for_example(statement), hinted=hinted)
+    return _found(_hunted(statement, [question], search, Effort.FULL, units))
 
 
 def _found(hunts: Sequence[Hunt]) -> dict[str, Any] | None:

@@ -2,7 +2,7 @@
 
 The times of the tree are evaluated. After them each sequence follows one formula, so the `if` that
 selects it is unfolded, and each mean is moved inward until it is gone. A mean over the repeating
-draw is first split into its two values. A bound that is left holds wherever the iterate is, or
+draw is first split into its values. A bound that is left holds wherever the iterate is, or
 else each step keeps it.
 """
 
@@ -17,7 +17,6 @@ from ...kernel.errors import Rejected
 from ...kernel.language.binding import apply, between, forall, fresh, integer_range, shifted
 from ...kernel.language.terms import (
     COMPARISONS,
-    ONE,
     TRUE,
     ZERO,
     Term,
@@ -32,6 +31,7 @@ from ...kernel.language.terms import (
     zeros,
 )
 from ...kernel.rules.analysis import induction_premises
+from ...kernel.rules.enclosure import evaluator_for
 from ...kernel.rules.means import moved_inward
 from ...sampling.outcomes import speaks_of_chance
 from ...sampling.rewriting import replaced, split_index
@@ -40,6 +40,7 @@ from ..congruence import by_rewriting
 from ..proof import Effort, Proof
 from ..work import MILLION, within
 from . import members
+from .verdicts import truth_of
 
 _WORK = 8 * MILLION
 _MEANS = ("E", "given")
@@ -100,8 +101,9 @@ class AllTimes:
         )
         if changes:
             return by_rewriting(proof, goal, changes, self._shown, in_means=True)
-        if _is_closed(goal):
-            return False
+        if _is_closed(goal):  # evaluation cannot settle a tie of irrational numbers
+            is_tie = not goal.free and truth_of(evaluator_for({}, self._laws), goal) is None
+            return is_tie and self._otherwise(proof, goal)
         return self._in_each_outcome(proof, goal) or self._plainly(proof, goal)
 
     def _plainly(self, proof: Proof, goal: Term) -> bool:
@@ -269,10 +271,28 @@ class AllTimes:
             return {}
         if inside is indicator(event):
             return _law(proof, mean, event)
-        then, otherwise = (_if_drawn(inside, event, branch) for branch in (1, 2))
-        split = otherwise + indicator(event) * (then - otherwise)
+        rivals = [e for e in dict.fromkeys(events) if e.op == "=" and e.args[0] is event.args[0]]
+
+        def given(happened: Term | None) -> Term:
+            term = inside
+            for rival in rivals:
+                term = _if_drawn(term, rival, 1 if rival is happened else 2)
+            return term
+
+        otherwise = given(None)
+        split = make("add", otherwise, *(indicator(e) * (given(e) - otherwise) for e in rivals))
         same = make("=", inside, split)
-        if not proof.cases(event, same, lambda case: self._shown(case, same)):
+
+        def by_value(case: Proof) -> bool:
+            denials = {e: make("!=", *e.args) for e in rivals if not case.holds(e)}
+            if len(denials) < len(rivals):
+                if not all(case.establish(other, Effort.NORMAL) for other in denials.values()):
+                    return False
+            elif left := [e for e, denial in denials.items() if not case.holds(denial)]:
+                return case.cases(left[0], same, by_value)
+            return self._shown(case, same)
+
+        if not by_value(proof):
             return {}
         simpler = make(mean.op, split, *mean.args[1:])
         return {mean: simpler} if proof.step("congruence", make("=", mean, simpler)) else {}
@@ -302,7 +322,9 @@ def _is_closed(formula: Term) -> bool:
 
 
 def _asks_the_draw(condition: Term) -> bool:
-    return condition.op == "=" and condition.args[0].op == "apply" and condition.args[1] is ONE
+    if condition.op != "=" or condition.args[0].op != "apply":
+        return False
+    return condition.args[1].op == "num"
 
 
 def _changes(body: Term) -> list[int]:
@@ -349,8 +371,12 @@ def _law(proof: Proof, mean: Term, event: Term) -> dict[Term, Term]:
             "independent_of_the_past", X=inside, k=time
         )
         return {mean: plain} if is_shown else {}
-    law = proof.specialise(_facts_of_the_draw(proof, "=")[0], event.args[0].args[1])
-    return {mean: law.args[1]} if law and law.args[0] is mean else {}
+    time = event.args[0].args[1]
+    for rule in _facts_of_the_draw(proof, "="):
+        if apply(rule.args[0], time).args[1].args[0] is mean:
+            law = proof.specialise(rule, time)
+            return {mean: law.args[1]} if law else {}
+    return {}
 
 
 def _cancelled(proof: Proof, goal: Term) -> dict[Term, Term]:

@@ -51,7 +51,7 @@ def evidence_for(
     """`values` are those of the question's variables."""
     try:
         build = evidence_on_tree if question.spread else _evidence
-        return build(question, _completed(question, values, sizes), sizes, search, settings)
+        return build(question, completed(question, values, sizes), sizes, search, settings)
     except (KernelError, ValueError):  # ValueError: an integer too long to print
         return Miss.UNDECIDED
 
@@ -124,7 +124,7 @@ def _evidence(
     return {"point": texts, **settings, **{k: v for k, v in parts.items() if v or k in extra}}
 
 
-def _completed(
+def completed(
     question: Question, given: Mapping[Term, Term], sizes: Mapping[str, int]
 ) -> dict[Term, Term]:
     """With zero for each variable that does not matter, and the formulas for sequences."""

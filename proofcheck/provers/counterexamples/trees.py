@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...kernel.errors import Undecided
 from ...kernel.instances import sequence_conditions
@@ -24,13 +24,24 @@ from ...kernel.numerics.evaluate import Evaluator
 from ...kernel.rules.enclosure import evaluator_for
 from ...kernel.trees import declare_tree
 from ...printing import Printer
+from ...sampling.functions import Realisation
 from ...sampling.outcomes import Spread
 from ...sampling.question import Question
-from ...sampling.trees import Cells, Outcome
+from ...sampling.trees import Cells, Form, Outcome
 from ..proof import Proof, Search, renumbered
 from . import arguments, members
 from .all_times import AllTimes
 from .verdicts import Miss, truth_of, value_text
+
+
+class RandomPoint(NamedTuple):
+    values: Mapping[Term, Term]
+    sizes: Mapping[str, int]
+    record: dict[str, Any]  # the kernel's tree
+    form: Form
+    realisation: Realisation | None
+    pinned: Collection[Term] = ()  # sequences that need be defined only where they are read
+    is_shallow: bool = False  # whether a deeper tree may settle what this one does not
 
 
 def evidence_on_tree(
@@ -162,13 +173,23 @@ def _evidence(
     search: Search,
     settings: Mapping[str, Any],
 ) -> dict[str, Any] | Miss:
-    assert question.spread
-    original, values, record = question.spread.original, table.values, table.record()
+    spread = question.spread
+    assert spread
+    pinned, is_shallow = spread.pinning.formulas, spread.tree.is_drawn and not table.is_full
+    record, form = table.record(), spread.tree.form
+    point = RandomPoint(table.values, sizes, record, form, question.realisation, pinned, is_shallow)
+    return evidence_at_random_point(spread.original, point, search, settings)
+
+
+def evidence_at_random_point(
+    original: Question, point: RandomPoint, search: Search, settings: Mapping[str, Any]
+) -> dict[str, Any] | Miss:
+    values, sizes, record, form, realisation, pinned, is_shallow = point
     statement, proof = original.statement, Proof.from_nothing(search)
     declare_tree(proof.scope, record)
     there = partial(substitute, values=values, sizes=sizes)
     show: Callable[[Proof, Term], bool] = arguments.show
-    if realisation := question.realisation:
+    if realisation:
         if not members.use_lemmas(proof, realisation, values, sizes):
             return Miss.UNDECIDED
         show = partial(members.show, realisation=realisation, values=values, sizes=sizes)
@@ -179,15 +200,15 @@ def _evidence(
     if False in truths:
         return Miss.OUTSIDE
     if not evaluator.fails(goal := there(original.goal)):
-        is_shallow = question.spread.tree.is_drawn and not table.is_full
         return Miss.HOLDS if is_shallow or truth_of(evaluator, goal) else Miss.UNDECIDED
     needed = [h for h, truth in zip(hypotheses, truths, strict=True) if truth is None]
     for x in (x for x in statement.variables if x.data[1] in ("sequence", "process")):
         total, as_read = map(there, sequence_conditions(statement, x))
-        is_pinned = x in question.spread.pinning.formulas
-        needed.append(as_read if is_pinned or x in getattr(realisation, "sequences", ()) else total)
+        needed.append(
+            as_read if x in pinned or x in getattr(realisation, "sequences", ()) else total
+        )
     slopes = members.slopes_of(realisation, values, sizes) if realisation else {}
-    steps = AllTimes(question.spread.tree.form, laws, slopes, show)
+    steps = AllTimes(form, laws, slopes, show)
     if not steps.show(proof, whole := make("and", *needed)):
         return Miss.UNDECIDED
     parts = {"steps": proof.steps_for(make("and", whole, *laws))}
