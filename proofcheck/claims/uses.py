@@ -35,6 +35,7 @@ _FORM = "write `use NAME` or `use NAME with A = EXPR, a(k) = EXPR`"
 class Use(NamedTuple):
     values: dict[str, Term | Axis]
     ranges: list[tuple[Term, Term]]  # the variable and the guard of each `for`, outermost first
+    late: Term | None = None  # or the variable of a lone `for large k`
 
 
 def read_use(line: str, lemma: Statement, names: Names) -> Use:
@@ -45,6 +46,9 @@ def read_use(line: str, lemma: Statement, names: Names) -> Use:
     for start, stop in reversed([*pairwise(cuts)]):
         inner.bound_names = {}  # or an equal quantifier elsewhere would lend its name
         general = conjuncts(inner.formula("0=0".rjust(start) + line[start:stop]))[-1]
+        if general.op == "eventually" and len(cuts) == 2:
+            late = inner.meanings[inner.bound_names[general.args[0]][0]] = fresh("integer")
+            return Use(lemma_values(line[:start], lemma, inner), [], late)
         if general.op != "forall":
             raise InputError("a `use` may end in a range, such as `for 1 <= k <= n`", start + 1)
         function = general.args[0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -22,6 +22,8 @@ from ..results import FailedHint
 from .certify import certified
 from .diagnosis import doubtful_term, prove_contradiction
 from .expectation.advice import advice
+from .growth.methods import prove_for_large
+from .growth.tails import for_large
 from .induction.methods import prove_jointly
 from .proof import Effort, Proof, Search, instantiated
 from .sizes import prove_for_all_sizes
@@ -192,8 +194,8 @@ class GuidedProof:
             if use.lemma is None or use not in case.followed:
                 break
             _, lemma = self._cited(use.lemma)
-            values, ranges = read_use(use.text, lemma, self._names)
-            if not ranges and (index, "integer") in (x.data for x in lemma.variables):
+            values, ranges, late = read_use(use.text, lemma, self._names)
+            if not (ranges or late) and (index, "integer") in (x.data for x in lemma.variables):
                 uses.append((use.lemma, values))
 
         def solve(inner: Proof, body: Term) -> bool:
@@ -239,7 +241,9 @@ class GuidedProof:
                 case, hint, f"was not applied: `{name}` was not proved, but {verdict}"
             )
         use = read_use(hint.text, self._cited(name)[1], self._names)
-        if use.ranges:
+        if use.late:
+            obstacle = self._obstacle_for_large(case.proof, name, use.values, use.late, effort)
+        elif use.ranges:
             obstacle = self._obstacle_in_range(case.proof, name, use, effort)
         else:
             obstacle = self._obstacle(case.proof, name, use.values, effort)
@@ -254,11 +258,7 @@ class GuidedProof:
             opened = inner.scope.names.meanings.maps[0].values()
             pairs = zip(use.ranges, opened, strict=False)
             at = {index: fixed for (index, _), fixed in pairs if isinstance(fixed, Term)}
-            values = {
-                key: substitute(value, at) if isinstance(value, Term) else value
-                for key, value in use.values.items()
-            }
-            obstacle = self._obstacle(inner, name, values, effort)
+            obstacle = self._obstacle(inner, name, _moved(use.values, at), effort)
             return obstacle is None and inner.establish(body, effort)
 
         for general in conjuncts(instantiated(self._cited(name)[1], use.values)[2]):
@@ -269,8 +269,30 @@ class GuidedProof:
             proof.note(general)
         return None
 
+    def _obstacle_for_large(
+        self, proof: Proof, name: str, values: Mapping[str, Term | Axis], k: Term, effort: Effort
+    ) -> str | None:
+        """Note the conclusion of a lemma whose hypotheses hold from some index on."""
+        obstacle: str | None = None
+
+        def prepare(inner: Proof, fixed: Term, show: Callable[[Term], bool]) -> bool:
+            nonlocal obstacle
+            obstacle = self._obstacle(inner, name, _moved(values, {k: fixed}), effort, show)
+            return obstacle is None
+
+        general = for_large(k, instantiated(self._cited(name)[1], values)[2])
+        if not proof.attempt(partial(prove_for_large, proof, general, prepare)):
+            return obstacle or "the kernel did not accept its range"
+        proof.note(general)
+        return None
+
     def _obstacle(
-        self, proof: Proof, name: str, values: Mapping[str, Term | Axis], effort: Effort
+        self,
+        proof: Proof,
+        name: str,
+        values: Mapping[str, Term | Axis],
+        effort: Effort,
+        show: Callable[[Term], bool] | None = None,
     ) -> str | None:
         """Apply a proved lemma and note its conclusion, or say what stood in the way."""
         rule, lemma = self._cited(name)
@@ -280,12 +302,16 @@ class GuidedProof:
             wanted = "defined, with each term known at its time" if is_process else "defined"
             return f"the value of `{variable}` was not shown to be {wanted}"
         for hypothesis in conjuncts(hypotheses):
-            if not proof.establish(hypothesis, effort):
+            if not (show(hypothesis) if show else proof.establish(hypothesis, effort)):
                 return f"its hypothesis {plain_text(hypothesis, self._names)} was not shown"
         if not proof.use(rule, name, lemma, values):
             return "the kernel did not accept these values"
         proof.note(conclusion)
         return None
+
+
+def _moved(values: Mapping[str, Term | Axis], at: dict[Term, Term]) -> dict[str, Term | Axis]:
+    return {x: substitute(v, at) if isinstance(v, Term) else v for x, v in values.items()}
 
 
 def _before_split(hints: Sequence[Hint]) -> list[Hint]:

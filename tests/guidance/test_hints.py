@@ -124,3 +124,19 @@ def test_a_repeated_use_needs_its_hypotheses_at_every_index():
     hints = "  use l with t = 1\n  have log(a(t)) <= a(t) - 1 for 1 <= t <= 2\n"
     result = last(f"{STEP}claim c:\n  assume a(1) > 0\n{hints}  show log(a(2)) <= a(2) - 1")
     assert result.verdict == "refuted"
+
+
+@pytest.mark.parametrize(("least", "applies"), [("1 - 9/k", True), ("9/k - 1", False)])
+def test_a_use_for_large_indices_needs_its_hypotheses_only_there(least, applies):
+    body = (
+        f"  assume a(k) >= 0 for k >= 1\n  use l with a(j) = {least.replace('k', 'j')} for large t"
+    )
+    warnings = last(f"{STEP}claim c:\n{body}\n  show a(1) >= 0").warnings
+    assert any("was not applied" in warning for warning in warnings) != applies
+
+
+def test_a_premise_gives_the_values_of_for_some():
+    bounds = "{}*b(t)*I <= A(t) <= {}*b(t)*I for large t"
+    goal = f"{bounds.format('c', 'C')} for some real C where C >= c for some real c where c > 0"
+    given = f"  sequence b\n  sequence A : 2 x 2\n  assume {bounds.format('(3/7)', '(1 + pi)')}"
+    assert last(f"claim c:\n{given}\n  show {goal}").verdict == "proved"

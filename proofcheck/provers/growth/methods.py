@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 
-from ...kernel.language.binding import apply, bind, fresh
+from ...kernel.language.binding import apply, bind, fresh, substitute
 from ...kernel.language.relations import length
 from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, make, negation
 from ...sampling.floats import ASYMPTOTIC
@@ -75,6 +76,23 @@ def _holds_late(opened: Opened, goal: Term) -> bool:
     tail = Tail(opened, goal.args)
     body = apply(goal.args[0], tail.k)
     return all(_holds_at(tail, part) for part in conjuncts(body)) and _concluded(tail, body)
+
+
+def prove_for_large(
+    proof: Proof, goal: Term, prepare: Callable[[Proof, Term, Callable[[Term], bool]], bool]
+) -> bool:
+    """`P for large k`. `prepare` proves P at k, and is given a way to show formulas there."""
+
+    def solve(opened: Opened) -> bool:
+        tail = Tail(opened, goal.args)
+
+        def show(formula: Term) -> bool:
+            return tail.show(formula) or tail.proof.establish(formula)
+
+        body = apply(goal.args[0], tail.k)
+        return prepare(tail.proof, tail.k, show) and _concluded(tail, body)
+
+    return with_premises_opened(proof, goal, solve)
 
 
 def _holds_at(tail: Tail, formula: Term) -> bool:
@@ -149,11 +167,37 @@ def prove_by_obtaining(proof: Proof, goal: Term) -> bool:
 def prove_by_witness(proof: Proof, goal: Term) -> bool:
     if goal.op != "exists":
         return False
+    if any(proof.witness(goal, value) for value in _stated_values(proof, goal)):
+        return True
     return _by_size(proof, goal) or any(
         is_plausible(proof, apply(goal.args[0], value))
         and within(work_left() / 3, partial(proof.witness, goal, value))
         for value in dict.fromkeys(_candidates(proof, goal))
     )
+
+
+def _stated_values(proof: Proof, goal: Term) -> Iterator[Term]:
+    """Values at which a quantified or asymptotic part of the goal is a premise."""
+    fixed, body = [], goal
+    while body.op == "exists":
+        bound = body.args[0].args[0]
+        fixed.append(fresh(bound.data[1], bound.shape))
+        body = apply(body.args[0], fixed[-1])
+        body = body.args[-1] if body.op == "and" and body.args[-1].op == "exists" else body
+    parts = [p for p in conjuncts(body) if p.op in (*ASYMPTOTIC, "forall") and fixed[0] in p.free]
+    for part, premise in product(parts, proof.premises()):
+        values = {x: value for x, value in _aligned(part, premise) if x in fixed}
+        if fixed[0] in values and substitute(part, values) is premise:
+            yield values[fixed[0]]
+
+
+def _aligned(pattern: Term, term: Term) -> Iterator[tuple[Term, Term]]:
+    """The variables of the pattern, each with what stands in its place."""
+    if pattern.op == "var" and pattern.shape == term.shape:
+        yield pattern, term
+    elif pattern is not term and (pattern.op, len(pattern.args)) == (term.op, len(term.args)):
+        for own, other in zip(pattern.args, term.args, strict=True):
+            yield from _aligned(own, other)
 
 
 def _by_size(proof: Proof, goal: Term) -> bool:
