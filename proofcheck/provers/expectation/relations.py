@@ -15,6 +15,8 @@ def prove_relation(proof: Proof, goal: Term) -> bool:
     """The kernel sees these by their form, once the premises and the order of times are shown."""
     if goal.op not in RANDOM_RELATIONS or not all(map(proof.define, goal.args)):
         return False
+    if proof.holds(goal):
+        return True
     lemmas = instances(proof, goal.args)
     pasts = [lemma.formula.args[1] for lemma in lemmas if lemma.formula.op == "independent_of"]
     term, time = goal.args

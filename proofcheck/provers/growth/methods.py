@@ -36,7 +36,7 @@ from .tails import (
 def prove_asymptotic(proof: Proof, goal: Term) -> bool:
     if goal.op not in ASYMPTOTIC:
         return False
-    if _from_premises(proof, goal):
+    if _is_an_instance(proof, goal) or _from_premises(proof, goal):
         return True
     k = fresh("integer")
     body = apply(goal.args[0], k)
@@ -51,6 +51,32 @@ def prove_asymptotic(proof: Proof, goal: Term) -> bool:
         if proof.holds(goal) or _from_premises(proof, goal):
             return True
     return False
+
+
+def _is_an_instance(proof: Proof, goal: Term) -> bool:
+    """Of a premise for every tolerance, such as convergence in probability."""
+    for premise in (premise for premise in proof.premises() if premise.op == "forall"):
+        bound = premise.args[0].args[0]
+        x = fresh(bound.data[1], bound.shape)
+        for value in _in_place_of(x, apply(premise.args[0], x).args[1], goal):
+            if apply(premise.args[0], value).args[1] is goal and proof.specialise(premise, value):
+                return True
+    return False
+
+
+def _in_place_of(x: Term, pattern: Term, term: Term) -> Iterator[Term]:
+    """What the term has where the pattern has x, if no binder around it bears on that."""
+    if x not in pattern.free or pattern.shape != term.shape:
+        return
+    if pattern is x:
+        yield term
+    elif pattern.op == term.op == "lambda" and pattern.args[:-1] == term.args[:-1]:
+        own = [fresh(bound.data[1], bound.shape) for bound in term.args[:-1]]
+        values = _in_place_of(x, apply(pattern, *own), apply(term, *own))
+        yield from (value for value in values if value.free.isdisjoint(own))
+    elif pattern.op == term.op != "lambda":
+        for part, other in zip(pattern.args, term.args, strict=False):
+            yield from _in_place_of(x, part, other)
 
 
 def _from_premises(proof: Proof, goal: Term) -> bool:
