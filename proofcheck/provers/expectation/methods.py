@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 
-from ...kernel.language.binding import fresh
-from ...kernel.language.terms import Term, all_parts, number
+from ...kernel.language.binding import apply, fresh
+from ...kernel.language.terms import Term, all_parts, conjuncts, is_integer, number, subterms
+from ...sampling.oracles import is_over_integers
 from ...sampling.rewriting import outside_means
 from ..congruence import by_rewriting
 from ..dispatch import ORDERS, Head, Stage
 from ..induction.families import RECURSIVE
+from ..matching import is_quick
 from ..proof import Effort, Method, Preparation, Proof
 from ..sums.differences import by_differences
 from ..sums.methods import prove_sums
@@ -23,6 +25,21 @@ from .moments import note_moments
 from .outcomes import is_in_outcome
 from .relations import prove_relation
 from .steps import prove_step
+from .times import timed_parts
+
+
+def prove_instance(proof: Proof, goal: Term) -> bool:
+    """A premise at one index, such as `Pr(z(k + 1) = 0) = p`. The kernel compares events as they
+    are written, so the index is taken from the goal untidied."""
+    rules = [p for p in proof.premises() if is_over_integers(p) and has_mean(p)]
+    if not (rules and has_mean(goal)):
+        return False
+    written = (t for part in timed_parts(goal) for t in subterms(part.args[-1]))
+    for index, rule in product(dict.fromkeys(filter(is_integer, written)), rules):
+        guard, body = apply(rule.args[0], index).args
+        if goal in conjuncts(body) and is_quick(proof, guard) and proof.specialise(rule, index):
+            return True
+    return False
 
 
 def prove_means(proof: Proof, goal: Term) -> bool:
@@ -95,6 +112,7 @@ def prepare_moments(proof: Proof, goal: Term) -> bool:
 
 _COMPARISON = Head.ANY_EQUATION | Head.ANY_ORDER
 METHODS = (
+    Method(prove_instance, _COMPARISON, Stage.EARLY, Effort.NORMAL),
     # Early, so that a mean of function values is not taken for a goal about their class.
     Method(prove_means, _COMPARISON, Stage.EARLY, Effort.QUICK),
     Method(prove_step, Head.ANY_EQUATION, Stage.EARLY, Effort.NORMAL),
