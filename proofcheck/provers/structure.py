@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..kernel.errors import KernelError, Undecided
-from ..kernel.language.terms import Term, conjuncts, negation
+from ..kernel.language.binding import apply
+from ..kernel.language.terms import Term, conjuncts, is_integer, negation, subterms
 from ..kernel.numerics.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
 from .definitions import prove_by_definitions
 from .dispatch import Head, Stage
@@ -25,6 +26,21 @@ def prove_defined(proof: Proof, goal: Term) -> bool:
         return proof.define(branch)
     undecided = (part for part in conjuncts(term.args[0]) if not proof.holds(part))
     return any(negation(part) and proof.cases(part, goal) for part in undecided)
+
+
+def prove_defined_in_a_premise(proof: Proof, goal: Term) -> bool:
+    """A premise for every index speaks of the term, which spares a proof for each of its parts."""
+    term = goal.args[0]
+    for index in sorted(filter(is_integer, term.free), key=repr):
+        for premise in proof.premises():
+            if premise.op != "forall" or not term.free - {index} <= premise.free:
+                continue
+            if premise.args[0].args[0].data[1] == "integer":
+                guard, body = apply(premise.args[0], index).args
+                is_there = term in subterms(body) and proof.holds(guard)
+                if is_there and proof.specialise(premise, index) and proof.holds(goal):
+                    return True
+    return False
 
 
 def prove_quantified(proof: Proof, goal: Term) -> bool:
@@ -56,6 +72,7 @@ def prove_by_evaluation(proof: Proof, goal: Term) -> bool:
 METHODS = (
     # Evaluation shows definedness too, and far faster for a long sum without variables.
     Method(prove_by_evaluation, Head.ANY, Stage.EARLY, Effort.QUICK),
+    Method(prove_defined_in_a_premise, Head.DEFINED, Stage.EARLY, Effort.QUICK),
     Method(prove_defined, Head.DEFINED, Stage.FORM, Effort.QUICK),
     Method(prove_quantified, Head.FORALL, Stage.FORM, Effort.QUICK),
     Method(prove_by_definitions, Head.RELATION, Stage.FORM, Effort.QUICK),
