@@ -61,6 +61,27 @@ def test_samples_have_the_stated_moments(design):
     assert_allclose((a.T * noise**2) @ a / count, design.noise_covariance, atol=0.1)
 
 
+@pytest.mark.parametrize("momentum, preconditioned", [(0, 0), (1, 1)])
+def test_leaps_follow_single_steps(momentum, preconditioned):
+    # From a far start the average is mostly its offset, which the first steps of a replicate fix.
+    arms = (Arm("arm", Schedule(eta0=0.01, shift=0, second_shift=1), momentum, preconditioned),)
+    design, ends = Toeplitz(3, distance=20 - 17 * preconditioned), []
+    for leap_after in (None, 1000):
+        streams = Streams(design, arms, 30_000, seed=1, v0=1, leap_after=leap_after)
+        state = streams.start(range(1))
+        for done, stop in zip([0, *streams.stops], streams.stops, strict=False):
+            state = streams.advance(state, range(1), done, stop)
+        ends.append(state["errors"][0, -1, 0])
+    assert (ends[0] != ends[1]).all()
+    assert_allclose(*ends, rtol=0.03)
+
+
+@pytest.mark.parametrize("assignment", ["sign=2", "v0=0", "leap_after=-1", "leap_after=0.5"])
+def test_bad_start(experiment, assignment):
+    status, _, errors = experiment("projection", *SMALL, "--set", assignment)
+    assert status == 2 and assignment.split("=")[0] in errors
+
+
 def test_projection(experiment, tmp_path):
     status, rows, errors = experiment("projection", *SMALL)
     assert status == 0 and "expected to take" in errors

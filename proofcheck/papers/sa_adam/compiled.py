@@ -53,3 +53,30 @@ def regress(
                 total[j] += error[j]
                 m[j] += rho * (residual * row[j] - m[j])
                 error[j] -= eta * m[j]
+
+
+@_compiled
+def leap(
+    state: Array,
+    moments: tuple[Array, Array],
+    shocks: Array,
+    gains: Array,
+    eps: float,
+    is_preconditioned: bool,
+) -> None:
+    """`regress` over many steps at a time, for Gaussian covariates. Each leap takes the mean
+    gradient plus a row of `shocks`, and the mean of the squared gradient.
+
+    `moments` are H and S. The rows of `gains` are a leap's eta, rho, rho_v and number of steps.
+    """
+    error, m, v, total = state[0], state[1], state[2], state[3]
+    hessian, covariance = moments
+    for t in range(len(shocks)):
+        slope = hessian @ error
+        excess = slope @ error
+        for j in range(len(error)):
+            total[j] += gains[3, t] * error[j]
+            m[j] += gains[1, t] * (slope[j] + shocks[t, j] - m[j])
+            error[j] -= gains[0, t] * m[j] / (np.sqrt(v[j]) if is_preconditioned else 1.0)
+            square = covariance[j, j] + hessian[j, j] * excess + 2 * slope[j] ** 2
+            v[j] += gains[2, t] * (square + eps - v[j])

@@ -22,10 +22,10 @@ class Design(Protocol):
 class Toeplitz:
     decay, sigmas = 0.4, (0.35, 0.8)
 
-    def __init__(self, d: int = 20) -> None:
+    def __init__(self, d: int = 20, distance: float = 1.0, sign: float = 1.0) -> None:
         spread = np.linspace(0.6, 1.6, d)
         self.u = spread / np.linalg.norm(spread)
-        self.minimiser = np.ones(d) / np.sqrt(d)
+        self.minimiser = distance * sign ** np.arange(d) / np.sqrt(d)
         self.hessian = self.decay ** np.abs(np.subtract.outer(range(d), range(d)))
         along, (plain, varying) = self.hessian @ self.u, self.sigmas
         level = plain**2 + varying**2 * self.u @ along

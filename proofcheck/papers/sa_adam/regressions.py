@@ -24,6 +24,8 @@ _GAMMAS = (0.75, 0.85, 0.95)
 _PAPER_MEDIANS = (20.4, 20.6, 20.7, 21.2, 25.9)
 _PAPER_DISTANCES = (0.86, 0.99, 1.04, 1.44, None)
 _PAPER_JOINT, _PAPER_MARGINAL = (0.947, 0.942), (0.950, 0.951)
+# The parameters of `projection` beside its schedule. At leap_after = 0 every step is taken singly.
+_START = {"distance": 0.5, "sign": -1.0, "v0": 1.0, "leap_after": 0.0}
 
 
 def _streams(design: Design, arms: list[Arm], request: Request) -> Streams:
@@ -33,14 +35,19 @@ def _streams(design: Design, arms: list[Arm], request: Request) -> Streams:
 
 
 def _schedule(request: Request) -> Schedule:
-    return Schedule(**request.parameters, shift=0, second_shift=1)
+    given = {key: value for key, value in request.parameters.items() if key not in _START}
+    return Schedule(**given, shift=0, second_shift=1)
 
 
 def _projection_streams(request: Request) -> Streams:
     schedule = _schedule(request)
     arms = [Arm("SGD", schedule, False, False), Arm("SA-RMSProp", schedule, False, True)]
     arms += [Arm(f"SA-Adam, gamma = {g}", replace(schedule, gamma=g), True, True) for g in _GAMMAS]
-    return _streams(Toeplitz(), arms, request)
+    distance, sign, v0, leap_after = (request.parameters[key] for key in _START)
+    if abs(sign) != 1 or not v0 > 0 or not (leap_after >= 0 and leap_after % 1 == 0):
+        raise BadInput("sign must be 1 or -1, v0 positive, and leap_after a whole number")
+    streams = _streams(Toeplitz(distance=distance, sign=sign), arms, request)
+    return replace(streams, v0=v0, leap_after=int(leap_after) or None)
 
 
 def _coverage_streams(request: Request) -> Streams:
@@ -101,6 +108,7 @@ def _projection(streams: Streams, state: State) -> Outcome:
                 f"normalised MSE, {arm.name}", *mean_of(squares), "1.04 to 1.09" if k < 4 else None
             ),
         ]
+        rows.append(Row(f"largest T, {arm.name}", float(final.max())))
         if k:
             paper = "0.15 to 0.51" if k in (2, 3) else None
             rows.append(Row(f"mean paired statistic, {arm.name}", *mean_of(paired), paper))
@@ -141,7 +149,7 @@ PROJECTION = Experiment(
     "Section 6.1 of the SA-Adam paper, whose figures are for n = 10^8 and 200 replicates",
     Size(2 * 10**6, 200),
     Size(10**8, 200),
-    {"eta0": 0.2, "alpha": 0.7, "c1": 1.0, "eps": 0.5},
+    {"eta0": 0.2, "alpha": 0.7, "c1": 1.0, "eps": 0.5, **_START},
     _projection_streams,
     _projection,
 )

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from ..experiments.replicates import State, generator_for
-from .compiled import regress
+from .compiled import leap, regress
 from .designs import Design
 from .optimizers import Array, Schedule
 
 CHUNK = 1024  # steps drawn at once: few enough to stay in the cache, whatever n is
 _SEGMENT = 500_000
+_LEAP = 0.02  # a leap's steps add up to at most this, and it is at most this share of the past
 
 
 class Arm(NamedTuple):
@@ -26,6 +28,11 @@ class Arm(NamedTuple):
         rho = self.schedule.rho(t) if self.has_momentum else np.ones(len(t))
         return np.array([self.schedule.eta(t), rho, self.schedule.rho_v(t)])
 
+    def leap_gains(self, ends: Array) -> Array:
+        lengths = np.diff(ends)
+        eta, rho, rho_v = self.gains(ends[:-1] + (lengths + 1) / 2)
+        return np.array([eta * lengths, *(1 - (1 - g) ** lengths for g in (rho, rho_v)), lengths])
+
 
 @dataclass(frozen=True)
 class Streams:
@@ -33,6 +40,8 @@ class Streams:
     arms: tuple[Arm, ...]
     steps: int
     seed: int
+    v0: float | None = None  # the first second moment; by default, each arm's eps
+    leap_after: int | None = None  # later steps are approximated, as `leap` describes
     batch = 10
 
     @property
@@ -42,20 +51,28 @@ class Streams:
 
     @property
     def stops(self) -> list[int]:
-        return sorted({*self.checkpoints, *range(_SEGMENT, self.steps, _SEGMENT)})
+        exact = min(self.steps, self.leap_after or self.steps)
+        return sorted({*self.checkpoints, *range(_SEGMENT, exact, _SEGMENT), exact})
 
     def start(self, replicates: range) -> State:
         """`errors` holds the average of x - x* for each replicate, checkpoint and arm."""
         d = len(self.design.minimiser)
         states = np.zeros((len(replicates), len(self.arms), 4, d))
         states[:, :, 0] = -self.design.minimiser
-        states[:, :, 2] = np.array([arm.schedule.eps for arm in self.arms])[:, None]
+        states[:, :, 2] = np.array([self.v0 or arm.schedule.eps for arm in self.arms])[:, None]
         shape = len(replicates), len(self.checkpoints), len(self.arms), d
         return {"states": states, "errors": np.zeros(shape)}
 
     def advance(self, state: State, replicates: range, done: int, stop: int) -> State:
         states, errors = state["states"].copy(), state["errors"].copy()
         generators = [generator_for(self.seed, replicate, done) for replicate in replicates]
+        is_leaping = self.leap_after is not None and done >= self.leap_after
+        (self._leap if is_leaping else self._step)(states, generators, done, stop)
+        if stop in self.checkpoints:
+            errors[:, self.checkpoints.index(stop)] = states[:, :, 3] / stop
+        return {"states": states, "errors": errors}
+
+    def _step(self, states: Array, generators: list[Generator], done: int, stop: int) -> None:
         for first in range(done, stop, CHUNK):
             t = np.arange(first, min(first + CHUNK, stop)) + 1.0
             gains = [arm.gains(t) for arm in self.arms]
@@ -63,6 +80,16 @@ class Streams:
                 a, noise = self.design.draw(generator, len(t))
                 for arm, arm_state, arm_gains in zip(self.arms, own, gains, strict=True):
                     regress(arm_state, a, noise, arm_gains, arm.schedule.eps, arm.is_preconditioned)
-        if stop in self.checkpoints:
-            errors[:, self.checkpoints.index(stop)] = states[:, :, 3] / stop
-        return {"states": states, "errors": errors}
+
+    def _leap(self, states: Array, generators: list[Generator], done: int, stop: int) -> None:
+        ends = [done]
+        while (t := ends[-1]) < stop:
+            eta = max(arm.schedule.eta(t) for arm in self.arms)
+            ends.append(min(stop, t + max(1, int(_LEAP * min(t, 1 / eta)))))
+        gains = [arm.leap_gains(np.array(ends, dtype=float)) for arm in self.arms]
+        moments = self.design.hessian, self.design.noise_covariance
+        root, scales = np.linalg.cholesky(moments[1]), np.sqrt(np.diff(ends))[:, None]
+        for generator, own in zip(generators, states, strict=True):
+            shocks = generator.standard_normal((len(scales), len(root))) @ root.T / scales
+            for arm, arm_state, arm_gains in zip(self.arms, own, gains, strict=True):
+                leap(arm_state, moments, shocks, arm_gains, arm.schedule.eps, arm.is_preconditioned)
