@@ -33,6 +33,7 @@ from ...kernel.language.terms import (
 from ...kernel.rules.analysis import induction_premises
 from ...kernel.rules.enclosure import evaluator_for
 from ...kernel.rules.means import moved_inward
+from ...sampling.floats import ASYMPTOTIC
 from ...sampling.outcomes import speaks_of_chance
 from ...sampling.rewriting import replaced, split_index
 from ...sampling.trees import Form
@@ -77,6 +78,8 @@ class AllTimes:
                 return self._plainly(proof, goal)
         if goal.op == "forall":
             return self._at_every_time(proof, goal)
+        if goal.op in ASYMPTOTIC:
+            return proof.establish(goal, Effort.NORMAL)
         if goal.op == "independent_of":
             return _draw_is_new(proof, goal.args[1]) and proof.holds(goal)
         if goal.op == "subgradient" and goal.args[1] in self._slopes:
