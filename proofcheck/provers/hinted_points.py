@@ -9,6 +9,7 @@ from typing import Any
 
 from ..claims.model import Claim, Hint
 from ..claims.tries import PartialPoint
+from ..kernel.certificate import check_point
 from ..kernel.errors import KernelError
 from ..kernel.instances import is_total, sequence_conditions, where_read
 from ..kernel.language.binding import substitute
@@ -121,6 +122,13 @@ class _Try:
         return "no point with these values was shown to meet the hypotheses and to fail"
 
     def example(self) -> Evidence | str:
+        """Raises `Rejected` here, where that costs the hint alone and not the proof."""
+        answer = self._meeting_hypotheses()
+        if isinstance(answer, dict):
+            check_point(self._search.checker, self._statement, answer)
+        return answer
+
+    def _meeting_hypotheses(self) -> Evidence | str:
         rest = self._remainder()
         if self._point.draw:
             return self._on_draws(rest, Drawn.example)

@@ -143,6 +143,11 @@ def test_a_hint_under_a_proved_claim_is_its_example(lines, hint, values):
     ("lines", "hint", "reason"),
     [
         (["assume a > 0"], "a = -1", "a > 0 fails there"),
+        (
+            ["random real X", "assume E(X) > 0"],
+            "u ~ (0, 2), X = 1/(u(1) - 1)^2",
+            "shown to be defined",
+        ),
         (["random sequence z", "assume E(z(k)) = 0 for k >= 1"], "z ~ (0, 1)", "1 fails there"),
         (
             ["random sequence z", "assume z(1) >= 0"],
