@@ -25,6 +25,7 @@ from .expectation.advice import advice
 from .growth.methods import prove_for_large
 from .growth.tails import for_large
 from .induction.methods import prove_jointly
+from .matching.premises import define_as_instances, prove_as_instance
 from .proof import Effort, Proof, Search, instantiated
 from .sizes import prove_for_all_sizes
 from .work import within, work_left
@@ -297,11 +298,14 @@ class GuidedProof:
         """Apply a proved lemma and note its conclusion, or say what stood in the way."""
         rule, lemma = self._cited(name)
         _, hypotheses, conclusion = instantiated(lemma, values)
+        define_as_instances(proof, lemma, values)
         if variable := proof.undefined_value(lemma, values, effort):
             is_process = (variable, "process") in (x.data for x in lemma.variables)
             wanted = "defined, with each term known at its time" if is_process else "defined"
             return f"the value of `{variable}` was not shown to be {wanted}"
         for hypothesis in conjuncts(hypotheses):
+            if prove_as_instance(proof, hypothesis):
+                continue
             if not (show(hypothesis) if show else proof.establish(hypothesis, effort)):
                 return f"its hypothesis {plain_text(hypothesis, self._names)} was not shown"
         if not proof.use(rule, name, lemma, values):

@@ -115,6 +115,15 @@ def test_a_use_may_end_in_ranges(hint, goal):
     assert result.verdict == "proved" and not result.warnings
 
 
+def test_a_hypothesis_is_read_off_a_premise_only_within_its_range():
+    head = f"{STEP}claim c:\n  integer j\n  assume 0 < a(k) for k >= 1\n"
+    tail = "  use l with t = j\n  show log(a(j)) <= a(j) - 1"
+    result = last(f"{head}  assume j >= 1\n{tail}")
+    rules = [step["rule"] for step in result.certificate["evidence"]["steps"]]
+    assert rules == ["specialise", "lemma"]
+    assert last(f"{head}  assume j >= 0\n{tail}").verdict == "refuted"
+
+
 def test_a_use_in_a_range_needs_its_hypotheses_throughout():
     body = "  assume a(1) > 0\n  use l for 1 <= t <= 2\n  show log(a(2)) <= a(2) - 1"
     assert last(f"{STEP}claim c:\n{body}").verdict == "refuted"
