@@ -27,7 +27,7 @@ from .kernel.language.terms import (
 )
 
 # How tightly each form binds; an operand that binds less tightly than its place needs brackets.
-QUANTIFIER, CONJUNCTION, SUM, PRODUCT, SIGN, POWER, TRANSPOSE, ATOM = range(8)
+QUANTIFIER, DISJUNCTION, CONJUNCTION, SUM, PRODUCT, SIGN, POWER, TRANSPOSE, ATOM = range(9)
 Form: TypeAlias = "tuple[str, int]"  # a text, and how tightly it binds
 _TRIVIAL = ("num", "var", "I", "zeros", "pi")
 _RECURRENCES = ("recurrence", "coupled")
@@ -60,7 +60,7 @@ def _selected(selector: Term) -> int:
 def _event_of(term: Term) -> Term | None:
     """The comparisons whose indicator the term is."""
     is_one = term.op == "if" and term.args[1:] == (ONE, ZERO)
-    return term.args[0] if is_one and term.args[0].op in (*COMPARISONS, "and") else None
+    return term.args[0] if is_one and term.args[0].op in (*COMPARISONS, "and", "or") else None
 
 
 def _independent_sequence(formula: Term) -> Term | None:
@@ -298,6 +298,21 @@ class Printer:
             previous = formula if formula.args and formula.args[-1].is_scalar else None
         return text, CONJUNCTION
 
+    def _disjunction(self, term: Term) -> Form:
+        return " or ".join(self.text(part, CONJUNCTION) for part in term.args), DISJUNCTION
+
+    def _ones(self, term: Term) -> Form:
+        return self._call(self._word("ones"), axis_text(term.shape[0]))
+
+    def _derivative(self, term: Term) -> Form:
+        function, point = term.args
+        is_usual = term.op == "diff" or not (function.is_scalar or point.is_scalar)
+        is_variable = point.op == "var" and point.data[1] == "real" and point not in function.free
+        if is_usual and is_variable and point not in self._bound:
+            return self._call(self._word("diff"), apply(function, point), point)
+        (name,), (body,) = self._opened(function, function.args[-1:])
+        return self._call(self._word("diff_at" if is_usual else "jacobian"), body, name, point)
+
     def _binder(self, term: Term) -> Form:
         op, (function, *rest) = term.op, term.args
         if self._plain and (sequence := _independent_sequence(term)):
@@ -360,6 +375,15 @@ NOTATION: dict[str, Notation] = {
     **dict.fromkeys(("E", "given"), Notation(Printer._mean, None)),
     "first": Notation(Printer._first, None),
     **dict.fromkeys(RANDOM_RELATIONS, Notation(Printer._function, None)),
+    "or": Notation(Printer._disjunction, None),
+    "ones": Notation(Printer._ones, r"\mathbf{1}"),
+    **dict.fromkeys(("diff", "jacobian"), Notation(Printer._derivative, r"\operatorname{diff}")),
+    **{
+        name: Notation(Printer._function, rf"\operatorname{{{name}}}")
+        for name in ("sign", "binomial", "dot", "fro", "eigmin", "eigmax", "pinv", "kron", "vec")
+    },
+    "atan": Notation(Printer._function, r"\arctan"),
+    "ceil": Notation(Printer._function, (r"\lceil", r"\rceil")),
     "and": Notation(Printer._conjunction, None),
     **dict.fromkeys(COMPARISONS, Notation(Printer._comparison, None)),
     **dict.fromkeys(
@@ -368,7 +392,7 @@ NOTATION: dict[str, Notation] = {
     ),
     **{
         name: Notation(Printer._function, f"\\{name}")
-        for name in ("det", "exp", "log", "min", "max", "tanh")
+        for name in ("det", "exp", "log", "min", "max", "sin", "cos", "tan", "sinh", "cosh", "tanh")
     },
     "if": Notation(Printer._function, r"\operatorname{if}"),
     "trace": Notation(Printer._function, r"\operatorname{tr}"),

@@ -26,6 +26,7 @@ ORDER = 1_000  # of a Taylor polynomial
 EVALUATION_STEPS = 5_000_000
 SUBPROOF_DEPTH = 60
 AXIS_PARTS = 1_000  # blocks along one side of a matrix
+SIZE_FACTORS = 16  # `dim`s in one product
 COUPLED = 20  # recurrences that use each other
 TABLE_ROWS = 60  # of a function that a counterexample gives by its values
 OUTCOMES = 4_096  # of a tree

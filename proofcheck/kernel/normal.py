@@ -13,9 +13,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 from . import limits
 from .errors import TooLarge, Undecided
+from .language.binding import size_of
 from .language.entries import entry
 from .language.shapes import extent, leaves
-from .language.terms import Term, is_function, is_integer, make, rows_of, variable
+from .language.terms import Term, is_function, is_integer, make, rows_of
 from .polynomials import (
     Monomial,
     Polynomial,
@@ -125,7 +126,7 @@ class Normaliser:
     def trace_powers(self, word: Word, size: str | int) -> Powers:
         """The trace of a word of the given size, as a product of scalar atoms."""
         if not word:
-            return () if size == 1 else next(iter(self.grid(variable(str(size), "dim"))[0][0]))[0]
+            return () if size == 1 else next(iter(self.grid(size_of(size))[0][0]))[0]
         for cut, letter in enumerate(word):
             if self.atoms[letter].rows == 1:
                 return self._monomial((), word[cut:] + word[:cut])[0]

@@ -30,7 +30,7 @@ from .numerics.outcomes import Tree
 from .signs import Signs
 
 Origin: TypeAlias = "int | Term"  # the id of a step, or a formula that was assumed
-_TOTAL = ("num", "var", "add", "neg", "mul", "transpose", "blocks", "and", *COMPARISONS)
+_TOTAL = ("num", "var", "add", "neg", "mul", "transpose", "blocks", "and", "or", *COMPARISONS)
 
 
 class Scope:
@@ -133,6 +133,8 @@ class Scope:
         op, args = formula.op, formula.args
         if op == "and":
             return all(map(self.holds, args))
+        if op == "or":
+            return self.is_defined(formula) and any(map(self.holds, args))
         if op == "forall":
             bound = args[0].args[0]
             guard, body = apply(args[0], fresh(bound.data[1], bound.shape)).args
@@ -156,8 +158,13 @@ class Scope:
         condition, then, otherwise = choice.args
         if self.holds(condition):
             return then
-        denials = map(negation, conjuncts(condition))
-        return otherwise if any(denial and self.holds(denial) for denial in denials) else None
+        return otherwise if self._is_denied(condition) else None
+
+    def _is_denied(self, formula: Term) -> bool:
+        if formula.op in ("and", "or"):
+            return (any if formula.op == "and" else all)(map(self._is_denied, formula.args))
+        denial = negation(formula)
+        return denial is not None and self.holds(denial)
 
     def is_defined(self, term: Term) -> bool:
         if term not in self._defined:

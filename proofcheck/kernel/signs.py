@@ -15,6 +15,8 @@ from .language.shapes import is_square
 from .language.terms import INFINITY, Term, make, rows_of
 from .normal import Normaliser
 
+_NONNEGATIVE = ("I", "pi", "sqrt", "exp", "abs", "norm", "fro", "factorial")
+
 
 class Signs:
     def __init__(self, normal: Normaliser, is_recorded: Callable[[str, int], bool]) -> None:
@@ -81,7 +83,7 @@ class Signs:
 
     def _nonnegative_by_form(self, term: Term) -> bool:
         op, args = term.op, term.args
-        if op in ("I", "pi", "sqrt", "exp", "abs", "norm", "factorial") or _is_dim(term):
+        if op in _NONNEGATIVE or _is_dim(term):
             return True
         if self.zero(term):
             return True

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from . import limits
 from .errors import KernelError, Rejected
+from .language.shapes import SCALAR, Shape
 from .language.statement import Statement
 from .language.terms import COMPARISONS, Term, gap
 from .scope import Scope
@@ -97,9 +98,9 @@ class Step:
         """A term of the evidence, which must be defined like any other."""
         return defined_term(self.scope, field(self.record, name, str))
 
-    def function(self, name: str, sort: str) -> Term:
+    def function(self, name: str, sort: str, shape: Shape = SCALAR) -> Term:
         """A lambda of the evidence. Nothing says where it is defined."""
-        function = self.scope.names.function(field(self.record, name, str), sort)
+        function = self.scope.names.function(field(self.record, name, str), sort, shape)
         if function.op != "lambda":
             raise Rejected(f"`{name}` must be written `x -> body`")
         return function

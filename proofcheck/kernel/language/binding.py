@@ -7,10 +7,12 @@ such names are therefore one object, and no inner binder can capture an outer va
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import count
+from operator import mul
 
 from ..errors import Rejected
-from .shapes import SCALAR, Axis, Shape, extent, resized
+from .shapes import SCALAR, Axis, Shape, extent, factors, resized
 from .terms import (
     ONE,
     OVER_OUTCOMES,
@@ -72,6 +74,11 @@ def value_at(function: Term, point: Term) -> Term:
     return make("if", make("defined", point), value, value)
 
 
+def only_if(condition: Term, value: Term) -> Term:
+    """The value where the condition holds. Elsewhere it is undefined."""
+    return make("if", condition, value, (ONE if value.is_scalar else zeros(value.shape)) / ZERO)
+
+
 def forall(bound: Term, guard: Term, body: Term) -> Term:
     """`body` is defined and holds for each value of `bound` where `guard` is defined and holds."""
     return make("forall", bind([bound], make("implies", guard, body)))
@@ -110,8 +117,12 @@ def shifted(index: Term, offset: int) -> Term:
 
 
 def size_of(axis: Axis) -> Term:
-    sizes = (number(s) if isinstance(s, int) else variable(s, "dim") for s in extent(axis))
-    return make("add", *sizes)
+    def of_part(size: str | int) -> Term:
+        if isinstance(size, int):
+            return number(size)
+        return reduce(mul, (variable(name, "dim") for name in factors(size)))
+
+    return make("add", *map(of_part, extent(axis)))
 
 
 def _as_when_read(args: list[Term]) -> list[Term]:
@@ -152,8 +163,7 @@ def substitute(
             if is_read or (is_integer(index) and is_polynomial(index)):
                 return value
             # The index may be undefined or fractional, and then so must the result be.
-            undefined = (ONE if value.is_scalar else zeros(value.shape)) / ZERO
-            return make("if", make("=", make("floor", index), index), value, undefined)
+            return only_if(make("=", make("floor", index), index), value)
         if node.op == "var" and node.data[1] == "dim" and node.data[0] in axes:
             return size_of(axes[node.data[0]])
         if node.op in ("I", "zeros"):

@@ -13,7 +13,7 @@ def unit(index: Term, axis: Axis) -> Term:
     return make("unit", index, identity(axis))
 
 
-def _summed(axis: Axis, summand: Callable[[Term], Term]) -> Term:
+def summed(axis: Axis, summand: Callable[[Term], Term]) -> Term:
     i = fresh("integer")
     return make("sum", bind([i], summand(i)), ONE, size_of(axis))
 
@@ -25,7 +25,7 @@ def entry(matrix: Term, row: Term, column: Term) -> Term:
 
 
 def entries(function: Term, size: Term) -> Term:
-    return _summed(size.shape[0], lambda i: apply(function, i) * unit(i, size.shape[0]))
+    return summed(size.shape[0], lambda i: apply(function, i) * unit(i, size.shape[0]))
 
 
 def diagonal(vector: Term) -> Term:
@@ -33,7 +33,7 @@ def diagonal(vector: Term) -> Term:
         e = unit(i, vector.shape[0])
         return make("entry", vector, i, ONE) * e * make("transpose", e)
 
-    return _summed(vector.shape[0], part)
+    return summed(vector.shape[0], part)
 
 
 def entrywise(op: str) -> Callable[[Term, Term], Term]:
@@ -47,6 +47,6 @@ def entrywise(op: str) -> Callable[[Term, Term], Term]:
 
         if columns == 1:
             return column(ONE)
-        return _summed(columns, lambda j: column(j) * make("transpose", unit(j, columns)))
+        return summed(columns, lambda j: column(j) * make("transpose", unit(j, columns)))
 
     return definition

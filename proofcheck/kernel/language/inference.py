@@ -22,7 +22,7 @@ _LIKE_FIRST = (
 )  # fmt: skip
 _TO_SCALAR = (
     signatures.scalars, signatures.any_to_scalar, signatures.square_to_scalar,
-    signatures.equation, signatures.order, signatures.over_spectrum,
+    signatures.equation, signatures.order, signatures.over_spectrum, signatures.pair_to_scalar,
 )  # fmt: skip
 
 
@@ -154,7 +154,7 @@ def _inferred(op: str, shapes: list[Any], data: Any) -> Any:
     signature = OPERATORS[op].shape
     if signature is signatures.grid:
         return _inferred_blocks(shapes, data)
-    if signature in _ALIKE:
+    if signature in (*_ALIKE, signatures.pair_to_scalar):
         for shape in shapes[1:]:
             unify(shapes[0], shape)
     if signature in _SQUARE:
@@ -164,7 +164,7 @@ def _inferred(op: str, shapes: list[Any], data: Any) -> Any:
             return shapes[1] if shapes[0] == SCALAR else shapes[0]
         unify(shapes[0][1], shapes[1][0])
         return shapes[0][0], shapes[1][1]
-    if op in ("transpose", "inv"):
+    if op in ("transpose", "inv", "pinv"):
         return shapes[0][::-1]
     return shapes[0] if signature in _LIKE_FIRST else SCALAR if signature in _TO_SCALAR else None
 

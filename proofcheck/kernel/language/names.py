@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Callable, Sequence
+from functools import partial, reduce
 from typing import Any, NamedTuple, TypeAlias
 
 from .. import limits
 from ..errors import InputError
-from . import words
+from . import infinity, words
 from .binding import bind, fresh
+from .connectives import denial, require_plain
 from .inference import (
     Draft,
     Pending,
@@ -20,8 +22,8 @@ from .inference import (
     resolved,
 )
 from .recurrences import Recurrences
-from .shapes import SCALAR, Axis, Shape, extent, join, parts
-from .syntax import Node, Parser, bound_name, counted
+from .shapes import SCALAR, Axis, Shape, dimensions, extent, join, parts, times
+from .syntax import Node, Parser, bound_name, bracketed_mean, counted
 from .terms import (
     INFINITY,
     NAMED_RELATIONS,
@@ -114,11 +116,11 @@ class Names:
 
     def draft(self, source: str | Node) -> Draft:
         self._visited = 0
-        return self.expression(_tree(source), {})
+        return self.expression(self._tree(source), {})
 
     def formula(self, source: str | Node) -> Term:
         self._visited, self._ranged = 0, {}
-        formula = built(self.relation(_tree(source), {}))
+        formula = built(self.relation(self._tree(source), {}))
         # Otherwise `... for n >= 2` would seem to restrict the declared n, and range over another.
         for hidden, position in self._ranged.items():
             name = hidden.data[0]
@@ -130,7 +132,7 @@ class Names:
 
     def function(self, text: str, sort: str, shape: Shape = SCALAR) -> Term:
         """The lambda written `x -> body`, or a sequence, function or set by its name."""
-        parser = Parser(text)
+        parser = Parser(text, self.meanings)
         name = parser.name().text
         if parser.peek().kind == "end" and isinstance(own := self.meanings.get(name), Term):
             if _is_called(own) or is_function(own):
@@ -142,11 +144,21 @@ class Names:
 
     def axis(self, source: str | Node) -> Axis:
         self._visited = 0
-        return self.size(_tree(source), {})
+        return self.size(self._tree(source), {})
+
+    def _tree(self, source: str | Node) -> Node:
+        if isinstance(source, Node):
+            return source
+        parser = Parser(source, self.meanings)
+        node = parser.formula()
+        parser.finish()
+        return node
 
     def size(self, node: Node, local: Locals) -> Axis:
         if node.op == "blocks":
             return join([self.size(cell, local) for cell in node.args])
+        if node.op == "mul":
+            return reduce(times, (self.size(factor, local) for factor in node.args))
         size = built(self.expression(node, local))
         if size.op == "var" and size.data[1] == "dim":
             return str(size.data[0])
@@ -154,17 +166,21 @@ class Names:
             if size.data > limits.FIXED_SIZE:
                 raise InputError(f"a size is at most {limits.FIXED_SIZE}", node.position)
             return int(size.data)
-        raise InputError("a size is a `dim` name or a positive integer", node.position)
+        raise InputError(
+            "a size is a `dim` name or a positive integer, or a product of these", node.position
+        )
 
     def relation(self, node: Node, local: Locals) -> Draft:
         if node.op == "and":
             return combined("and", [self.relation(arg, local) for arg in node.args], node.position)
+        if node.op == "or":
+            return lifted(
+                SCALAR, [self.relation(a, local) for a in node.args], _either, node.position
+            )
+        if node.op == "not":
+            return lifted(SCALAR, [self.relation(node.args[0], local)], denial, node.position)
         if node.op == "chain":
-            sides = [self.expression(arg, local) for arg in node.args]
-            links = [
-                combined(s.text, sides[i : i + 2], s.position) for i, s in enumerate(node.data)
-            ]
-            return combined("and", links, node.position)
+            return self._chain(node, local)
         if node.op == "call" and node.data in _PREDICATES:
             return combined(node.data, self._arguments(node, local, 1), node.position)
         if node.op == "call" and self.meaning(node.data, local) is None:
@@ -185,6 +201,28 @@ class Names:
         if node.op in ("for", "forall", "exists"):
             return self._quantified(node, local)
         raise InputError("expected a relation, such as `x <= y`", node.position)
+
+    def _chain(self, node: Node, local: Locals) -> Draft:
+        ends = [infinity.direction(arg) for arg in node.args]
+        sides = [
+            ZERO if end else self.expression(a, local)
+            for a, end in zip(node.args, ends, strict=True)
+        ]
+
+        def link(place: int, sign: str, position: int) -> Draft:
+            left, right = ends[place : place + 2]
+            if left and right:
+                raise InputError("`oo` is no number", position)
+            if not (left or right):
+                return combined(sign, sides[place : place + 2], position)
+            turned = {"<": ">", ">": "<"}.get(sign, sign) if left else sign
+            finite = sides[place + bool(left)]
+            return lifted(
+                SCALAR, [finite], lambda t: infinity.compared(t, turned, left or right), position
+            )
+
+        links = [link(place, sign.text, sign.position) for place, sign in enumerate(node.data)]
+        return combined("and", links, node.position)
 
     def _over_set(self, node: Node, local: Locals) -> Draft:
         body, region = node.args
@@ -254,6 +292,8 @@ class Names:
             raise InputError(f"this line expands to more than {limits.TERMS_PER_LINE} terms")
         if node.op == "number":
             return number(node.data)
+        if node.op == "entry":
+            node = bracketed_mean(node, ChainMap[str, Any](local, self.meanings))
         if node.op == "name":
             return self._name(node, local)
         if node.op == "call":
@@ -293,7 +333,9 @@ class Names:
         if meaning is not None or is_word(name):
             raise InputError(f"`{name}` needs arguments in brackets", node.position)
         if name == "oo":
-            raise InputError("`oo` may only be the upper limit of a range", node.position)
+            raise InputError(
+                "`oo` may only be an end of a range, or a side of a relation", node.position
+            )
         if name not in CONSTANTS:
             raise InputError(f"`{name}` is not declared", node.position)
         return PI if name == "pi" else any_identity(node.position)
@@ -442,23 +484,24 @@ class Names:
         counted(node, 2 if name == "limit" else 4)
         bound = fresh("real" if name in ("integral", "root") else "integer")
         drafts = [self.binder([bound_name(args[1])], [bound], args[0], local, self.expression)]
-        for place, limit in enumerate(args[2:]):
-            is_infinite = place == 1 and (limit.op, limit.data) == ("name", "oo")
-            drafts.append(INFINITY if is_infinite else self.expression(limit, local))
+        if name == "limit":
+            return combined(name, drafts, position)
+        high = INFINITY if infinity.direction(args[3]) > 0 else None
+        if infinity.direction(args[2]) < 0:
+            drafts.append(high or self.expression(args[3], local))
+            return lifted(drafts[0].shape, drafts, partial(infinity.from_below, name), position)
+        drafts += [self.expression(args[2], local), high or self.expression(args[3], local)]
         return combined(name, drafts, position)
 
 
-def _tree(source: str | Node) -> Node:
-    if isinstance(source, Node):
-        return source
-    parser = Parser(source)
-    node = parser.formula()
-    parser.finish()
-    return node
+def _either(*parts: Term) -> Term:
+    for part in parts:
+        require_plain(part)
+    return make("or", *parts)
 
 
 def _has_size(formula: Term, name: str) -> bool:
-    return any(name in extent(axis) for term in all_parts(formula) for axis in term.shape)
+    return any(name in dimensions(axis) for term in all_parts(formula) for axis in term.shape)
 
 
 def _over_range(name: str, body: Node, formula: Term) -> Term:
@@ -472,10 +515,10 @@ def _over_range(name: str, body: Node, formula: Term) -> Term:
             message = f"this `for` would take in a relation that has no `{name}`"
             raise InputError(f"{message}; give that a line of its own, or bracket the `for`")
     sides = [side for guard in guards for side in guard.args]
-    partial = [
+    doubtful = [
         s for s in sides if bound not in s.free and s.op != "lambda" and not is_polynomial(s)
     ]
-    return make("and", *(make("defined", side) for side in partial), formula)
+    return make("and", *(make("defined", side) for side in doubtful), formula)
 
 
 def _is_called(term: Term) -> bool:

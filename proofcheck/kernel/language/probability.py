@@ -15,7 +15,9 @@ from .terms import ZERO, Term, indicator, is_integer, make
 if TYPE_CHECKING:
     from .names import Locals, Names
 
-_RELATIONS = ("chain", "and", "member", "for", "forall", "exists", "eventually", "asymptotic")
+_RELATIONS = (
+    "chain", "and", "or", "not", "member", "for", "forall", "exists", "eventually", "asymptotic",
+)  # fmt: skip
 
 
 def _event(formula: Term) -> Term:

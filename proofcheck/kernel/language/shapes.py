@@ -1,9 +1,12 @@
-"""Shapes. An axis is a `dim` name, a fixed size, or a partition into further axes."""
+"""Shapes. An axis is a `dim` name, a fixed size, or a partition into further axes.
+
+A product of `dim`s is named as one is, by its sorted factors: `m*n`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import TypeAlias
 
 from .. import limits
@@ -23,6 +26,32 @@ def join(axes: Sequence[Axis]) -> Axis:
 def _part_count(axis: Axis) -> int:
     limits.spend(1)
     return sum(map(_part_count, axis)) if isinstance(axis, tuple) else 1
+
+
+def factors(size: str) -> list[str]:
+    return size.split("*")
+
+
+def times(outer: Axis, inner: Axis) -> Axis:
+    """The axis of `outer` copies of `inner`. A fixed number of copies is a partition."""
+    if isinstance(outer, tuple):
+        return join([times(part, inner) for part in outer])
+    if isinstance(outer, int) and isinstance(inner, int):
+        if outer * inner > limits.FIXED_SIZE:
+            raise InputError(f"a size is at most {limits.FIXED_SIZE}")
+        return outer * inner
+    if isinstance(outer, int):
+        return join([inner] * min(outer, limits.AXIS_PARTS + 1))
+    if not isinstance(inner, str):
+        return times(inner, outer)
+    names = sorted(factors(outer) + factors(inner))
+    if len(names) > limits.SIZE_FACTORS:
+        raise InputError(f"a size is a product of at most {limits.SIZE_FACTORS} `dim`s")
+    return "*".join(names)
+
+
+def dimensions(axis: Axis) -> set[str]:
+    return {name for size in extent(axis) if isinstance(size, str) for name in factors(size)}
 
 
 def parts(axis: Axis) -> tuple[Axis, ...]:
@@ -71,7 +100,9 @@ def partitioned(axes: Sequence[Axis]) -> Axis:
 def resized(axis: Axis, sizes: Mapping[str, Axis]) -> Axis:
     if isinstance(axis, tuple):
         return join([resized(part, sizes) for part in axis])
-    return sizes.get(axis, axis) if isinstance(axis, str) else axis
+    if isinstance(axis, int):
+        return axis
+    return reduce(times, (sizes.get(name, name) for name in factors(axis)))
 
 
 def axis_text(axis: object) -> str:

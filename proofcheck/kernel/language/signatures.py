@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import InputError
-from .shapes import SCALAR, Shape, extent, fits, is_square, join, partitioned, shape_text
+from .shapes import SCALAR, Shape, extent, fits, is_square, join, partitioned, shape_text, times
 from .terms import (
     INFINITY,
     TAKES_FUNCTION,
@@ -228,6 +228,37 @@ def entrywise(op: str, args: Sequence[Term], data: Any) -> Shape:
         left, right = (shape_text(arg.shape) for arg in args)
         raise InputError(f"`{op}` needs two of one shape, not {left} and {right}")
     return args[0].shape
+
+
+def pair_to_scalar(op: str, args: Sequence[Term], data: Any) -> Shape:
+    entrywise(op, args, data)
+    return SCALAR
+
+
+def kronecker(op: str, args: Sequence[Term], data: Any) -> Shape:
+    (rows, columns), (height, width) = args[0].shape, args[1].shape
+    return times(rows, height), times(columns, width)
+
+
+def stacked(op: str, args: Sequence[Term], data: Any) -> Shape:
+    return times(args[0].shape[1], args[0].shape[0]), 1
+
+
+def column_of_size(op: str, args: Sequence[Term], data: Any) -> Shape:
+    return args[0].shape[0], 1
+
+
+def derivative(op: str, args: Sequence[Term], data: Any) -> Shape:
+    """A Jacobian is an operator of its own, since with one row it is no gradient."""
+    function, point = args
+    if not fits(function.args[0].shape, point.shape):
+        raise InputError("the point of a derivative has the shape of its variable")
+    if op == "diff" and (function.is_scalar or point.is_scalar):
+        return point.shape if function.is_scalar else function.shape
+    if op == "diff" or function.shape[1] != 1 or point.shape[1] != 1:
+        shapes = f"{shape_text(function.shape)} in {shape_text(point.shape)}"
+        raise InputError(f"the derivative of {shapes} is no matrix; differentiate an entry")
+    return function.shape[0], point.shape[0]
 
 
 def growth(op: str, args: Sequence[Term], data: Any) -> Shape:

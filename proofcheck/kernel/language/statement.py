@@ -9,7 +9,7 @@ from ..errors import InputError
 from .inference import built, combined
 from .names import CONSTANTS, FUNCTIONS, Let, Names, is_word
 from .shapes import SCALAR, is_square, shape_text
-from .syntax import Node, Parser, counted
+from .syntax import Node, Parser, bracketed_mean, counted
 from .terms import OPERATORS, RANGE_BINDERS, TAKES_FUNCTION, Term, conjuncts, make, variable, zeros
 
 DECLARATIONS = (
@@ -50,7 +50,7 @@ class Statement:
 
     @limits.metered()
     def read(self, line: str) -> None:
-        parser = Parser(line)
+        parser = Parser(line, self.names.meanings)
         keyword = parser.expect(*DECLARATIONS, "let", "assume", "show").text
         known = len(self.hypotheses)
         if keyword in _CLASSES:
@@ -77,11 +77,11 @@ class Statement:
     def _functions(self, keyword: str, parser: Parser) -> None:
         tokens = parser.separated(parser.name)
         parser.expect(":")
-        size = self.names.axis(parser.atom())
+        size = self.names.axis(parser.size())
         values = 1 if keyword == "function" else size
         if keyword == "map":
             parser.expect("->")
-            values = self.names.axis(parser.atom())
+            values = self.names.axis(parser.size())
         classes = []
         while parser.accept(","):
             classes.append(self._class(keyword, parser))
@@ -109,8 +109,8 @@ class Statement:
         tokens = parser.separated(parser.name)
         sort, shape, properties = keyword, SCALAR, []
         if keyword == "sequence" and parser.accept(":"):
-            rows = self.names.axis(parser.atom())
-            shape = rows, self.names.axis(parser.atom()) if parser.accept("x", "*") else 1
+            rows, columns = map(self.names.axis, parser.sides(may_be_column=True))
+            shape = rows, columns
         elif keyword in ("matrix", "vector"):
             rows, columns = map(self.names.axis, parser.shape(keyword))
             shape = rows, columns
@@ -175,6 +175,8 @@ class Statement:
         """A `let` may use only earlier names, and its built-in words are marked as such, so that
         nothing in it can come to mean something else later."""
         limits.spend(1 + len(local) // 16)
+        if node.op == "entry" and node.args[0].op == "name" and node.args[0].data not in local:
+            node = bracketed_mean(node, self.names.meanings)
         if node.op in ("name", "call") and node.data not in local and node.data not in CONSTANTS:
             is_function = node.op == "call" and node.data in FUNCTIONS
             if not is_function and node.data not in self.names.meanings:
@@ -190,7 +192,10 @@ class Statement:
             word = None  # the user's own
         if node.op == "lambda":
             head, args, local = [self._resolved(args[0], local)], args[1:], local | {node.data}
-        if word in (*RANGE_BINDERS, "limit", "entries", "first") and len(args) > 1:
+        if (
+            word in (*RANGE_BINDERS, "limit", "entries", "first", "diff_at", "jacobian")
+            and len(args) > 1
+        ):
             bound = {args[1].data} if args[1].op == "name" else set()
             args, head = args[2:], [self._resolved(args[0], local | bound), args[1]]
         return node._replace(args=(*head, *(self._resolved(arg, local) for arg in args)))

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from .. import limits
@@ -17,6 +18,7 @@ _TOKEN = re.compile(
     r"|(?P<sign><=|>=|!=|->|\.[*/]|[-+*/^'()\[\],;:=<>|])|(?P<other>[^ ]))"
 )
 _SORTS = ("integer", "real", "vector", "matrix")
+_BETWEEN_OPERANDS = ("and", "or", "for", "in", "as")
 _Item = TypeVar("_Item")
 
 
@@ -57,12 +59,23 @@ def _literal(token: Token) -> Fraction:
     return value
 
 
+def _starts_relation(token: Token) -> bool:
+    is_operand = token.kind in ("name", "number") or token.text in ("(", "[", "-", "+")
+    return is_operand and token.text not in (*_BETWEEN_OPERANDS, "where")
+
+
 class Parser:
     """Recursive descent, loosest operator first. Words such as `and` are special only between
-    operands, so they remain free as names."""
+    operands, so they remain free as names. `not` is a name if it is `declared`, or if it stands
+    as one anywhere in the line."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, declared: Container[str] = ()) -> None:
         self._tokens = _tokens(text)
+        is_taken = "not" in declared or any(
+            token.text == "not" and not _starts_relation(following)
+            for token, following in pairwise(self._tokens)
+        )
+        self._denials = ("@not",) if is_taken else ("@not", "not")
         self._index = 0
         self._depth = 0
 
@@ -116,7 +129,7 @@ class Parser:
 
     def formula(self) -> Node:
         """A formula or an expression: which one is wanted is checked later."""
-        node = self._conjunction()
+        node = self._disjunction()
         if token := self.accept("as"):
             node = Node("asymptotic", token.position, (node,), self.name().text)
             self.expect("->")
@@ -138,9 +151,12 @@ class Parser:
             sort, name = self.name().text, self.name().text
             one = Node("number", position, data=Fraction(1))
             shape = self.shape(sort) if sort in ("vector", "matrix") else (one, one)
-            guard = self._conjunction() if self.accept("where") else Node("and", position)
+            guard = self._disjunction() if self.accept("where") else Node("and", position)
             return Node(op, position, (body, guard, *shape), (name, sort))
         guard = self._conjunction()
+        if self.peek().text == "or":
+            message = "`or` after a `for` is ambiguous; write `for integer k where ... or ...`"
+            raise InputError(message, self.peek().position)
         if guard.op == "and" and self.peek().text == "for":  # `P for k >= 1 and Q for k >= 1`
             message = "`and` between two `for`s is ambiguous; use brackets, or a line for each"
             raise InputError(message, self.peek().position)
@@ -149,16 +165,39 @@ class Parser:
     def shape(self, keyword: str) -> tuple[Node, Node]:
         """`: n` after a vector's name, or `: n x k` after a matrix's."""
         position = self.expect(":").position
-        rows = self.atom()
         if keyword == "vector":
-            return rows, Node("number", position, data=Fraction(1))
-        if not self.accept("*"):
+            return self.size(), Node("number", position, data=Fraction(1))
+        return self.sides()
+
+    def sides(self, may_be_column: bool = False) -> tuple[Node, Node]:
+        """`n x k`, where each may be a product. Alone, `n*k` is `n x k`."""
+        rows = self._size_factors()
+        if self.accept("x"):
+            return _size(rows), self.size()
+        if len(rows) == 2:
+            return rows[0], rows[1]
+        if not may_be_column or len(rows) > 2:
             self.expect("x")
-        return rows, self.atom()
+        return rows[0], Node("number", rows[0].position, data=Fraction(1))
+
+    def size(self) -> Node:
+        return _size(self._size_factors())
+
+    def _size_factors(self) -> list[Node]:
+        return self.separated(self.atom, "*")
+
+    def _disjunction(self) -> Node:
+        parts = self.separated(self._conjunction, "or")
+        return parts[0] if len(parts) == 1 else Node("or", parts[0].position, tuple(parts))
 
     def _conjunction(self) -> Node:
-        parts = self.separated(self._chain, "and")
+        parts = self.separated(self._denial, "and")
         return parts[0] if len(parts) == 1 else Node("and", parts[0].position, tuple(parts))
+
+    def _denial(self) -> Node:
+        if word := self.accept(*self._denials):
+            return Node("not", word.position, (self._nested(self._denial),))
+        return self._chain()
 
     def _chain(self) -> Node:
         sides, signs = [self.expression()], []
@@ -183,7 +222,7 @@ class Parser:
             node = Node(op, sign.position, (node, self._signed()))
         token = self.peek()
         starts_operand = token.kind in ("name", "number") or token.text in ("(", "[")
-        if starts_operand and token.text not in ("and", "for", "in", "as"):
+        if starts_operand and token.text not in _BETWEEN_OPERANDS:
             raise InputError(f"write `*` before `{token.text}` for a product", token.position)
         return node
 
@@ -248,9 +287,22 @@ class Parser:
             return Node("given", bar.position, (item, self.formula())) if bar else item
         name = self.name()
         self.expect(":")
-        size = self.atom()
+        size = self.size()
         self.expect("->")
         return Node("lambda", name.position, (size, self.expression()), name.text)
+
+
+def _size(factors: list[Node]) -> Node:
+    return factors[0] if len(factors) == 1 else Node("mul", factors[0].position, tuple(factors))
+
+
+def bracketed_mean(node: Node, declared: Container[str]) -> Node:
+    """`E[...]` and `Pr[...]` as calls, unless the user has such a name."""
+    head = node.args[0] if node.op == "entry" else node
+    if node.op == "entry" and head.op == "name" and head.data not in declared:
+        if head.data.removeprefix("@") in ("E", "Pr"):
+            return Node("call", head.position, node.args[1:], head.data)
+    return node
 
 
 def counted(call: Node, count: int) -> tuple[Node, ...]:

@@ -18,8 +18,9 @@
 | exists, eventually; big_o, little_o  | lambda; two lambdas          |               |
 | E; given                             | a term; a term, a time       |               |
 | first                                | lambda, low, high            |               |
+| diff, jacobian; ones                 | lambda, point; I             |               |
 | a comparison, invertible, defined    | its arguments                |               |
-| and; forall                          | formulas; lambda of implies  |               |
+| and, or; forall                      | formulas; lambda of implies  |               |
 
 A sort is dim, integer, real (of any shape), symmetric, complex (an eigenvalue), sequence (with the
 shape of its values), function or set (k x n, for a map from n to k; a set is its projection).
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from ..numerics.calculus import Calculus
     from ..numerics.evaluate import Evaluator
     from ..numerics.matrices import Matrix
+    from .differentials import Along
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 # The operators that take a function: its place among the arguments, and those of points.
@@ -59,7 +61,7 @@ RANDOM_RELATIONS = ("known", "independent", "independent_of")
 # These bind the outcome, as a sum binds its index. Only a conditional mean is random again.
 OVER_OUTCOMES = ("E", "given", *RANDOM_RELATIONS)
 FORMULAS = (
-    *COMPARISONS, "invertible", "defined", "and", "implies", "forall", "exists", "eigall",
+    *COMPARISONS, "invertible", "defined", "and", "or", "implies", "forall", "exists", "eigall",
     *NAMED_RELATIONS, *RANDOM_RELATIONS,
 )  # fmt: skip
 RANGE_BINDERS = ("sum", "prod", "sup", "inf", "integral", "root")
@@ -122,6 +124,7 @@ Value: TypeAlias = "Callable[[Evaluator, Term], Matrix]"
 Enclosure: TypeAlias = "Callable[[Calculus[Any], Term], list[list[Any]]]"
 Slope: TypeAlias = "Callable[[Term], Term]"
 Derivative: TypeAlias = "Callable[[Term, Slope, Term], Term]"
+Differential: TypeAlias = "Callable[[Term, Along], Term]"
 
 
 class Domain(NamedTuple):
@@ -138,6 +141,7 @@ class Operator(NamedTuple):
     value: Value | None  # exact at exact arguments where it can be, and otherwise an interval
     enclosure: Enclosure | None  # over a range, as a Taylor model or an expansion
     derivative: Derivative | None  # from the term, the slope of any other, and the variable
+    differential: Differential | None  # of a term of any shape, along a direction
     definition: Callable[..., Term] | None  # of the arguments, for the rule `unfold`
 
 
@@ -204,7 +208,10 @@ def make(op: str, *args: Term, data: Any = None) -> Term:
     if op == "and":
         limits.spend(sum(len(arg.args) for arg in args))
         args = tuple(part for arg in args for part in conjuncts(arg))
-    if op in ("add", "and", "blocks") and len(args) == 1:
+    if op == "or":
+        limits.spend(sum(len(arg.args) for arg in args))
+        args = tuple(part for arg in args for part in disjuncts(arg))
+    if op in ("add", "and", "or", "blocks") and len(args) == 1:
         return args[0]
     if op in TAKES_FUNCTION:
         args = tuple(map(_named, args))
@@ -274,6 +281,10 @@ def conjuncts(formula: Term) -> tuple[Term, ...]:
     return formula.args if formula.op == "and" else (formula,)
 
 
+def disjuncts(formula: Term) -> tuple[Term, ...]:
+    return formula.args if formula.op == "or" else (formula,)
+
+
 def negation(formula: Term) -> Term | None:
     """The comparison that holds exactly where this one is defined and fails, if there is one."""
     if formula.op in ("=", "!=") or (formula.op in COMPARISONS and formula.args[0].is_scalar):
@@ -338,7 +349,7 @@ def is_integer(term: Term) -> bool:
             waiting += [arg for arg in dict.fromkeys(node.args) if arg not in seen]
             seen.update(node.args)
         elif not (
-            node.op in ("floor", "factorial", "first")
+            node.op in ("floor", "ceil", "sign", "factorial", "binomial", "first")
             or (node.op == "num" and node.data.denominator == 1)
             or (node.op == "var" and node.data[1] in ("dim", "integer"))
         ):

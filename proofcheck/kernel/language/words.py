@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from . import probability
-from .binding import fresh
+from .binding import bind, fresh
 from .inference import Draft, built, combined, lifted, unify
 from .shapes import SCALAR, Shape
 from .syntax import Node, bound_name, counted
@@ -123,6 +124,48 @@ def _entries(names: Names, node: Node, local: Locals) -> Draft:
     return combined("entries", [function, identity(names.size(size, local))], node.position)
 
 
+def _ones(names: Names, node: Node, local: Locals) -> Draft:
+    sizes = counted(node, 2 if len(node.args) > 1 else 1)
+    column, *row = (make("ones", identity(names.size(size, local))) for size in sizes)
+    return column * make("transpose", row[0]) if row else column
+
+
+def _derivative(function: Term, point: Term, is_jacobian: bool = False) -> Term:
+    is_jacobian |= not (function.is_scalar or point.is_scalar)
+    return make("jacobian" if is_jacobian else "diff", function, point)
+
+
+def _diff(names: Names, node: Node, local: Locals) -> Draft:
+    if len(node.args) == 3:
+        raise InputError("a higher derivative is written `diff(diff(e, x), x)`", node.position)
+    body, variable = counted(node, 2)
+    name = bound_name(variable)
+    x = built(names.expression(variable, local))
+    is_free = x.op == "var" and x.data[1] == "real"
+    if not (is_free or (name in local and x.op != "var")):
+        message = (
+            f"the entries of `{name}` must vary freely: declare it `real`, `vector` or `matrix`"
+        )
+        raise InputError(f"{message}, and not symmetric, definite or random", variable.position)
+    if name in local:
+        function = built(
+            names.binder([name], [fresh("real", x.shape)], body, local, names.expression)
+        )
+    else:  # it is bound inside the `let`s too
+        function = bind([x], built(names.expression(body, local)))
+        names.bound_names.setdefault(function, [name])
+    return lifted(SCALAR, [function, x], _derivative, node.position)
+
+
+def _diff_at(names: Names, node: Node, local: Locals) -> Draft:
+    body, variable, at = counted(node, 3)
+    point = built(names.expression(at, local))
+    bound = [bound_name(variable)], [fresh("real", point.shape)]
+    function = built(names.binder(*bound, body, local, names.expression))
+    build = partial(_derivative, is_jacobian=node.data == "jacobian")
+    return lifted(SCALAR, [function, point], build, node.position)
+
+
 def _coupled(names: Names, node: Node, local: Locals) -> Draft:
     """`coupled(start, which, index, t, p1, first1, step1, p2, first2, step2, ...)`"""
     ends, rest = node.args[:3], counted(node, max(7, len(node.args) // 3 * 3 + 1))[4:]
@@ -170,5 +213,9 @@ WORDS: dict[str, Callable[[Names, Node, Locals], Draft]] = {
     "proj": _projection,
     "unit": _unit,
     "entries": _entries,
+    "ones": _ones,
+    "diff": _diff,
+    "diff_at": _diff_at,
+    "jacobian": _diff_at,
     "coupled": _coupled,
 }

@@ -118,6 +118,8 @@ class Evaluator:
         if op == "and":
             # Every part is evaluated, since one that is undefined makes the whole undefined.
             return all([self.holds(arg) for arg in args])  # noqa: C419
+        if op == "or":
+            return any([self.holds(arg) for arg in args])  # noqa: C419
         if op == "defined":
             return bool(self.matrix(args[0]))
         if op == "invertible":

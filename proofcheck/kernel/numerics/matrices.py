@@ -118,6 +118,27 @@ class LinearAlgebra(Arithmetic):
                 return self.sqrt(simple)
         return self.sqrt(self.hull(low, high))
 
+    def least_eigenvalue(self, symmetric: Matrix) -> Number:
+        """Below a bound c on the eigenvalues, the least is the norm of c*I - A away."""
+        bound = self.total(self.absolute(entry) for row in symmetric for entry in row)
+        shifted = self.minus(self.scaled(bound, unit_matrix(len(symmetric))), symmetric)
+        return self.subtract(bound, self.spectral_norm(shifted))
+
+    def _left_inverse(self, matrix: Matrix) -> Matrix | None:
+        mirror = transposed(matrix)
+        inverse = self.determinant_and_inverse(self.times(mirror, matrix))[1]
+        return inverse and self.times(inverse, mirror)
+
+    def pseudoinverse(self, matrix: Matrix) -> Matrix:
+        """From A = B*C, where the columns of B are a basis among those of A."""
+        basis: Matrix = []
+        for column in transposed(matrix):
+            if len(basis) < len(matrix) and self._left_inverse(transposed([*basis, column])):
+                basis.append(column)
+        first = self._left_inverse(transposed(basis)) if basis else None
+        second = first and self._left_inverse(transposed(self.times(first, matrix)))
+        return self.times(transposed(second), first) if first and second else transposed(matrix)
+
     def square_root(self, matrix: Matrix, guesses: Sequence[Matrix]) -> Matrix:
         """The root of a positive semidefinite matrix A, from the nearest of some guesses R.
 

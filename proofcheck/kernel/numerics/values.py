@@ -10,11 +10,12 @@ from itertools import pairwise
 
 from .. import limits
 from ..errors import Undecided
+from ..language.derived import by_factorials
 from ..language.shapes import Axis, leaves
 from ..language.spectra import as_matrix_function
-from ..language.terms import INFINITY, Term, Value, rows_of, system_of
+from ..language.terms import INFINITY, Term, Value, number, rows_of, system_of
 from .evaluate import Evaluator, Undefined, geometric_ratio
-from .intervals import Number, bounds, is_zero, negative
+from .intervals import Number, bounds, is_zero, negative, sign
 from .matrices import Matrix, transposed, unit_matrix
 
 
@@ -147,6 +148,36 @@ def factorial(at: Evaluator, term: Term) -> Matrix:
     if bounds(*_numbers(at, term))[1] < 0:
         raise Undefined(term)
     return [[at.numbers.factorial(at.integer(term, term.args[0]))]]
+
+
+def binomial(at: Evaluator, term: Term) -> Matrix:
+    if bounds(_numbers(at, term)[0])[1] < 0:
+        raise Undefined(term)
+    n, k = (at.integer(term, arg) for arg in term.args)
+    return at.matrix(by_factorials(number(n), number(k))) if 0 <= k <= n else [[Fraction(0)]]
+
+
+def least_eigenvalue(at: Evaluator, term: Term) -> Matrix:
+    (value,) = _arguments(at, term)
+    skew = at.numbers.minus(value, transposed(value))
+    if any(sign(entry) for i, row in enumerate(skew) for entry in row[:i]):
+        raise Undefined(term)
+    return [[at.numbers.least_eigenvalue(value)]] if len(value) > 1 else value
+
+
+def pseudoinverse(at: Evaluator, term: Term) -> Matrix:
+    return at.numbers.pseudoinverse(*_arguments(at, term))
+
+
+def kronecker(at: Evaluator, term: Term) -> Matrix:
+    left, right = _arguments(at, term)
+    for axis in term.shape:
+        _size(axis)  # refuses one that is too large
+    return [[at.numbers.multiply(a, b) for a in u for b in v] for u in left for v in right]
+
+
+def stacked(at: Evaluator, term: Term) -> Matrix:
+    return [[entry] for column in transposed(*_arguments(at, term)) for entry in column]
 
 
 def over_spectrum(at: Evaluator, term: Term) -> Matrix:

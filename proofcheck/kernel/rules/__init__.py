@@ -1,12 +1,24 @@
 """The rules of inference, by the names that certificates use."""
 
 from ..steps import Rule
-from . import algebra, analysis, asymptotics, enclosure, lemmas, logic, means, pieces, recurrences
+from . import (
+    algebra,
+    analysis,
+    asymptotics,
+    calculus,
+    enclosure,
+    lemmas,
+    logic,
+    means,
+    pieces,
+    recurrences,
+)
 
 RULES: dict[str, Rule] = {
     "known": logic.known,
     "domain": logic.domain,
     "cases": logic.cases,
+    "alternatives": logic.alternatives,
     "generalise": logic.generalise,
     "specialise": logic.specialise,
     "witness": logic.witness,
@@ -21,6 +33,7 @@ RULES: dict[str, Rule] = {
     "lemma": lemmas.lemma,
     "induction": analysis.induction,
     "monotone": analysis.monotone,
+    "differentiate": calculus.differentiate,
     "box": analysis.box,
     "evaluate": enclosure.evaluate,
     "pieces": pieces.pieces,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..errors import Rejected
 from ..instances import require_value_for
-from ..language.binding import apply
+from ..language.binding import apply, forall, fresh
 from ..language.domains import necessary
 from ..language.spectra import as_real_formula
 from ..language.terms import OPERATORS, TAKES_FUNCTION, Term, held, make, negation, variable
@@ -31,6 +31,21 @@ def cases(step: Step) -> Term:
     step.scope.require_defined(comparison)
     for case, name in ((comparison, "then"), (opposite, "otherwise")):
         step.subproof(step.scope.assuming([case]), step.record.get(name), step.shows)
+    return step.shows
+
+
+def under_each(disjunction: Term, goal: Term) -> list[Term]:
+    return [forall(fresh("integer"), part, goal) for part in disjunction.args]
+
+
+def alternatives(step: Step) -> Term:
+    """What holds under each part of an `or`, holds."""
+    formula = step.formula("of")
+    if formula.op != "or":
+        raise Rejected("`of` must be an `or`")
+    step.scope.require(formula, "that one of the parts holds")
+    for premise in under_each(formula, step.shows):
+        step.scope.require(premise, "what it shows, under each part,")
     return step.shows
 
 
