@@ -95,7 +95,7 @@ def test_an_or_is_plain_if_one_part_is_and_all_are_defined():
 def test_an_or_is_evaluated_in_every_part():
     accept(refutation("real x | show x > 0 or x < 0", {"x": "0"}))
     accept(refutation("real x | show x = 0 or 1/x > 0", {"x": "0"}))
-    reject(refutation("real x | show x > 0 or x < 0", {"x": "-1"}), "no conclusion")
+    reject(refutation("real x | show x > 0 or x < 0", {"x": "-1"}), "does not evaluate to false")
 
 
 def test_a_branch_is_selected_when_every_part_is_denied():

@@ -174,7 +174,7 @@ def test_a_wrong_gradient_is_refuted_and_a_right_one_is_not():
     text = "dim n | matrix X : n x n | vector x : n | show diff(x'*X*x, x) = %s"
     point = {"n": "2", "X": "[0, 1; 0, 0]", "x": "[1; 0]"}
     accept(refutation(text % "2*X*x", point))
-    reject(refutation(text % "(X + X')*x", point), "no conclusion")
+    reject(refutation(text % "(X + X')*x", point), "does not evaluate to false")
 
 
 @pytest.mark.parametrize(
