@@ -25,6 +25,7 @@ _THEORIES = (
     signs.METHODS,
     enclosures.METHODS,
     growth.METHODS,
+    expectation.PLAIN_METHODS,
     entries.METHODS,
     potentials.METHODS,
     martingales.METHODS,

@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
-from ...kernel.language.binding import between, forall, fresh, size_of
+from ...kernel.language.binding import apply, between, forall, fresh, size_of
 from ...kernel.language.entries import unit
 from ...kernel.language.shapes import Axis
-from ...kernel.language.terms import COMPARISONS, ONE, ZERO, Term, gap, make, number, subterms
+from ...kernel.language.terms import (
+    COMPARISONS,
+    ONE,
+    ZERO,
+    Term,
+    conjuncts,
+    gap,
+    make,
+    number,
+    subterms,
+)
 from ...sampling.rewriting import replaced
 from ..congruence import by_rewriting
 from ..dispatch import Head, Stage
@@ -23,6 +33,20 @@ def prove_entry_defined(proof: Proof, goal: Term) -> bool:
     """By its parts, before an induction is tried on the whole."""
     term = goal.args[0]
     return any(t.op in ENTRYWISE for t in subterms(term)) and proof.meet_conditions(term)
+
+
+def prove_sign_of_entry(proof: Proof, goal: Term) -> bool:
+    """From a premise that compares every entry with 0. Each sum of roots or quotients of entries
+    asks this at an index of its own, where a search would take all premises to that coordinate."""
+    entry, zero = goal.args
+    if entry.op != "entry" or zero is not ZERO:
+        return False
+    for premise in proof.premises():
+        if premise.op == "forall" and premise.args[0].args[0].data[1] == "integer":
+            guard, body = apply(premise.args[0], entry.args[1]).args
+            if any(part.args == goal.args for part in conjuncts(body)) and proof.holds(guard):
+                proof.specialise(premise, entry.args[1])
+    return proof.holds(goal)
 
 
 def prove_at_coordinate(proof: Proof, goal: Term) -> bool:
@@ -136,6 +160,7 @@ def prove_diagonal_invertible(proof: Proof, goal: Term) -> bool:
 
 
 METHODS = (
+    Method(prove_sign_of_entry, Head.ORDER | Head.UNEQUAL, Stage.EARLY, Effort.QUICK),
     Preparation(note_at_coordinates, Head.RELATION, Stage.EARLY, Effort.QUICK),
     Method(prove_entry_defined, Head.DEFINED, Stage.EARLY, Effort.QUICK),
     Method(prove_square_of_quotient, Head.ORDER, Stage.EARLY, Effort.NORMAL),

@@ -42,6 +42,15 @@ def prove_instance(proof: Proof, goal: Term) -> bool:
     return False
 
 
+def prove_by_linearity(proof: Proof, goal: Term) -> bool:
+    """An equation that is plain once its means have gone inside their sums."""
+    if is_in_outcome.get() or not has_mean(goal):
+        return False
+    averages = [m for m in means_in(goal) if m.args[0].binders]
+    changes = {m: value for m in averages if (value := moved(proof, m)) and value is not m}
+    return bool(changes) and by_rewriting(proof, goal, changes, Proof.holds)
+
+
 def prove_means(proof: Proof, goal: Term) -> bool:
     if is_in_outcome.get() or not has_mean(goal):
         return False
@@ -111,6 +120,8 @@ def prepare_moments(proof: Proof, goal: Term) -> bool:
 
 
 _COMPARISON = Head.ANY_EQUATION | Head.ANY_ORDER
+# Ahead of `entries`, which would search a sum over the coordinates term by term.
+PLAIN_METHODS = (Method(prove_by_linearity, Head.EQUATION, Stage.EARLY, Effort.QUICK),)
 METHODS = (
     Method(prove_instance, _COMPARISON, Stage.EARLY, Effort.NORMAL),
     # Early, so that a mean of function values is not taken for a goal about their class.
