@@ -40,3 +40,12 @@ def test_a_goal_goes_only_to_the_methods_that_declare_its_head(relation, head):
 def test_contradictory_orders_between_matrices(other, is_absurd):
     statement = stated(f"assume A > B and {other}", "show x = 7")
     assert Proof.of(statement, Search(METHODS)).establish(FALSE, Effort.NORMAL) == is_absurd
+
+
+@pytest.mark.parametrize(
+    ("goal", "follows"), [("z > 0", True), ("1 <= z", True), ("z > 1", False), ("x >= z", False)]
+)
+def test_a_chain_of_premises_needs_no_other_method(goal, follows):
+    statement = stated("real y, z", "assume 1 <= x <= y and z >= y", f"show {goal}")
+    chain = [method for method in METHODS if method.prove.__name__ == "prove_by_chain"]
+    assert Proof.of(statement, Search(chain)).establish(*statement.conclusions) == follows
