@@ -17,16 +17,15 @@ from ..kernel.language.names import Names
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import FALSE, Term, conjuncts, is_function, make, variable
 from ..kernel.numerics.evaluate import Evaluator, Undefined
-from ..kernel.scope import Scope
 from ..printing import Printer, plain_text
 from ..results import FailedHint
 from ..sampling.families import Unfit
 from ..sampling.formulas import slope_of
 from ..sampling.outcomes import speaks_of_chance
-from .counterexamples import find_counterexample, find_example
+from .counterexamples import arguments, find_counterexample, find_example
 from .counterexamples.draws import Drawn
 from .counterexamples.verdicts import Miss
-from .proof import Effort, Search
+from .proof import Effort, Proof, Search
 from .work import MILLION, within, work_left
 from .worst_case import find_worst_case
 
@@ -216,7 +215,14 @@ class _Try:
             )
             total = is_total(value)
             as_read = self._there(substitute(where_read(lines, [plain]), {plain: x}))
-        return total if FALSE in conjuncts(as_read) or Scope(Names()).holds(total) else as_read
+        return total if FALSE in conjuncts(as_read) or self._is_quickly_true(total) else as_read
+
+    def _is_quickly_true(self, formula: Term) -> bool:
+        proof = Proof.from_nothing(self._search)
+        show = partial(arguments.show, proof, formula)
+        return proof.holds(formula) or bool(
+            not formula.free and within(_WORK_ON_A_HYPOTHESIS, show)
+        )
 
     def _whole(self, rest: Statement, found: dict[str, str]) -> dict[str, str]:
         sizes = {x.data[0]: int(found[x.data[0]]) for x in rest.variables if x.data[1] == "dim"}

@@ -128,6 +128,7 @@ LAW = "(-2: 1/8, 0: 3/4, 2: 1/8)"
         (ORACLE[:1], "n = 1, f(y) = 3*y^2", {"f": "x -> 3*x^2"}),
         (["random sequence z", "assume E(z(1)) = 2"], "z(k) = 2*k", {"z": "k -> 2*k"}),
         (THREE_POINTS, f"a = 2, z ~ {LAW}", {"a": "2"}),
+        (["random sequence z", "assume E(z(k)^2) = O(1/k) as k -> oo"], "u ~ (-1, 1)", {}),
         (["random real X", "assume E(X^2) = 2"], "X ~ (sqrt(2), -sqrt(2))", {}),
         (ORACLE, "n = 1, b = 4, f(y) = y^2, s(k) = 1/k, u ~ (-1, 1), z(k) = 2*u(k)", {"b": "4"}),
         (ORACLE, "n = 2, b = 2, z ~ ([1; 0], [0; 1], [-1; -1])", {"n": "2"}),
