@@ -18,6 +18,7 @@ from ..results import CONTRADICTION_WARNING, FailedHint, Result
 from . import oversize
 from .certify import certified
 from .diagnosis import obstacles, prove_contradiction, shown
+from .hinted_contradiction import Contradiction, uses_its_conclusion
 from .hints import GuidedProof
 from .methods import METHODS
 from .proof import Effort, Search, renumbered
@@ -116,6 +117,8 @@ class _Attempt:
         if self._claim.tries:
             place = 1 + [s.name for s in stages].index("proof") if self._claim.hints else 0
             stages.insert(place, _Stage("hinted point", self._refute_as_hinted, Effort.NORMAL, 2))
+        if uses_its_conclusion(self._guided):
+            stages = self._stages_of_a_contradiction()
         excess, allowance = oversize.excess(self._statement), _FIRST_ALLOWANCE
         last_work: dict[_Stage, int] = {}
         while stages:
@@ -138,6 +141,16 @@ class _Attempt:
                 self._troubles.append(f"the search was kept short, since {excess}")
                 return
             allowance *= _GROWTH
+
+    def _stages_of_a_contradiction(self) -> list[_Stage]:
+        """Hints that assume the conclusion cannot prove it."""
+        search = Contradiction(self._claim, self._search, self._failed_tries)
+        self._guided = search.guided  # whose failed hints are the ones to report
+
+        def refute(effort: Effort) -> bool:
+            return self._is_refuted_by(search.evidence(effort))
+
+        return [_Stage("hinted contradiction", refute, e, 5) for e in (Effort.NORMAL, Effort.FULL)]
 
     def _worst_case(self, effort: Effort, share: float) -> list[_Stage]:
         """No stage, unless the claim has a function, a map or a set."""

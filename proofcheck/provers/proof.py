@@ -309,6 +309,7 @@ class Proof:
         cites: Iterable[Term],
         fields: dict[str, Any],
         is_checked: bool,
+        rests_on: Iterable[Origin] = (),
     ) -> bool:
         scope, identifier = self.scope, next(self.search.ids)
         cited = [i for formula in cites for i, shown in scope.steps.items() if shown is formula]
@@ -336,7 +337,7 @@ class Proof:
         except BaseException:  # the scope may have half of the step
             self._take_back_steps(mark)
             raise
-        origins = {*scope.used, *cited, *map(int, _REFERENCE.findall(str(record)))}
+        origins = {*scope.used, *rests_on, *cited, *map(int, _REFERENCE.findall(str(record)))}
         origins = {o for o in origins if o != identifier and (o in scope.steps or o in scope.facts)}
         record["from"] = sorted(origin for origin in origins if isinstance(origin, int))
         self._records[identifier], self._origins[identifier] = record, origins
@@ -385,9 +386,17 @@ class Proof:
                     for way in sequence_conditions(statement, x):
                         if self.holds(needed := substitute(way, terms, sizes)):
                             break
-            if not self.establish(needed, effort):
+            if not (self._is_met_by_signs(needed) or self.establish(needed, effort)):
                 return str(x.data[0])
         return None
+
+    def _is_met_by_signs(self, needed: Term) -> bool:
+        """A sequence is mostly defined by the signs of the parameters. A search with the
+        premises on all indices would first gather their instances, which is dear."""
+        if self.holds(needed) or needed.is_random or not needed.binders:
+            return self.holds(needed)
+        with self.without(lambda premise: bool(premise.binders)):
+            return bool(within(work_left() / 4, lambda: self.establish(needed, Effort.NORMAL)))
 
     # Subproofs
 
@@ -463,9 +472,13 @@ class Proof:
         inner.scope.names.declare(fixed.data[0], fixed)
         inner._premises.pop(some, None)
         inner._assume(apply(some.args[0], fixed))
-        return solve(inner) and self.step(
-            "obtain", goal, of=some, fix=fixed.data[0], steps=inner.steps_for(goal)
-        )
+        if not (solve(inner) and inner.holds(goal) and self.holds(some)):
+            return False
+        # Its steps were checked as they were made. These subproofs nest, one for each premise,
+        # and a replay at each level would cost more than the search.
+        fields = {"of": some, "fix": fixed.data[0], "steps": inner.steps_for(goal)}
+        origins = {*inner.origins_of(goal), *self.origins_of(some)}
+        return self._added("obtain", goal, (), fields, is_checked=False, rests_on=origins)
 
     def unused_name(self, stem: str) -> str:
         options = chain([stem], (f"{stem}{n}" for n in count(1)))

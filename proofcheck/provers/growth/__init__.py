@@ -15,6 +15,7 @@ A sequence with a(k + 1) <= f(k)*a(k) + h(k) is compared by induction with a pow
 sequence (`comparison.py`). That gives the lemmas of Chung, "On a stochastic approximation method"
 (1954), up to their constants.
 
+A premise a(k + 1) = ... + O(g) is put in for a(k + 1), and a long sum is bounded term by term.
 Summands cancel as rational functions do. A second try expands powers, `log` and `exp` to first
 order (`expansions.py`); a difference of higher order gets too large a size.
 """

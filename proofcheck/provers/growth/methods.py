@@ -14,11 +14,11 @@ from ...sampling.plan import solved_for
 from ..dispatch import ORDERS, Head, Stage
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Method, Proof
-from ..work import within, work_left
+from ..work import MILLION, within, work_left
 from .comparison import rates_for
 from .expansions import may_expand
 from .orders import Tail
-from .sizes import unknowns_in
+from .sizes import Sizes, unknowns_in
 from .tails import (
     Opened,
     approach,
@@ -36,7 +36,8 @@ from .tails import (
 def prove_asymptotic(proof: Proof, goal: Term) -> bool:
     if goal.op not in ASYMPTOTIC:
         return False
-    if _is_an_instance(proof, goal) or _from_premises(proof, goal):
+    ways = (_is_an_instance, _is_plainly_defined, _restates_a_premise, _from_premises)
+    if any(way(proof, goal) for way in ways):
         return True
     k = fresh("integer")
     body = apply(goal.args[0], k)
@@ -51,6 +52,52 @@ def prove_asymptotic(proof: Proof, goal: Term) -> bool:
         if proof.holds(goal) or _from_premises(proof, goal):
             return True
     return False
+
+
+def _is_plainly_defined(proof: Proof, goal: Term) -> bool:
+    """Each `use` asks that its sequences be defined for large k. That seldom needs a premise."""
+    k = fresh("integer")
+    body = apply(goal.args[0], k)
+    if goal.op != "eventually" or any(part.op != "defined" for part in conjuncts(body)):
+        return False
+
+    def unopened() -> bool:
+        tail = Tail(Opened(proof, proof, None), [])
+        parts = apply(goal.args[0], tail.k)
+        return tail.show(parts) and _concluded(tail, parts)
+
+    return bool(within(min(work_left() / 4, MILLION / 2), unopened))
+
+
+def _restates_a_premise(proof: Proof, goal: Term) -> bool:
+    """The same `O` or `o`, with its sides written in another way. Other premises stay closed."""
+    k = fresh("integer")
+
+    def is_alike(premise: Term) -> bool:
+        gaps = (apply(x, k) - apply(y, k) for x, y in zip(premise.args, goal.args, strict=True))
+        return all(map(proof.scope.normal.vanishes, gaps))
+
+    def is_of_its_kind(relation: Term) -> bool:
+        return relation.op == goal.op != "eventually" and apply(relation.args[0], k).is_scalar
+
+    def tail_of(opened: Opened) -> Tail:
+        tail = Tail(opened, goal.args)
+        own, given = (apply(relation.args[0], tail.k) for relation in (goal, alike))
+        if tail.define(own) and tail.key(own) != tail.key(given):  # a denominator cancels
+            tail.proof.algebra(make("=", own, given))
+            if tail.proof.step("congruence", make("=", length(own), length(given))):
+                tail.sizes.note_bound(own, length(given))
+        return tail
+
+    def by_it(inner: Proof, part: Term) -> bool:
+        solve = _bounded_at if part is goal else _small_at
+        return with_premises_opened(inner, part, lambda x: solve(tail_of(x), part), only=[alike])
+
+    candidates = filter(is_of_its_kind, proof.premises()) if is_of_its_kind(goal) else ()
+    alike = next(filter(is_alike, candidates), FALSE)
+    if alike is FALSE or goal.op == "big_o":
+        return alike is not FALSE and by_it(proof, goal)
+    return proof.generalise(meaning_of(goal), by_it, ["eps"]) and by_definition(proof, goal)
 
 
 def _is_an_instance(proof: Proof, goal: Term) -> bool:
@@ -122,13 +169,33 @@ def prove_for_large(
 
 
 def _holds_at(tail: Tail, formula: Term) -> bool:
-    return tail.show(formula) or bool(
-        within(work_left() / 3, lambda: tail.proof.establish(formula, Effort.NORMAL))
+    return (
+        _is_a_share(tail, formula)
+        or tail.show(formula)
+        or bool(within(work_left() / 3, lambda: tail.proof.establish(formula, Effort.NORMAL)))
     )
 
 
+def _is_a_share(tail: Tail, formula: Term) -> bool:
+    """`abs(e) <= c*abs(g)` for a constant c, where only premises compare e with g."""
+    if formula.op != "<=" or [side.op for side in formula.args] != ["abs", "mul"]:
+        return False
+    small, (factor, large) = formula.args[0].args[0], formula.args[1].args
+    if large.op != "abs" or not unknowns_in(large) or tail.varies(factor):
+        return False
+    if not tail.constant(make(">", factor, ZERO)):
+        return False
+    sizes = Sizes(tail)
+    sizes.compare_with(large.args[0])
+    return sizes.is_within(small, large.args[0], factor)
+
+
 def _bounded(opened: Opened, goal: Term) -> bool:
-    tail = Tail(opened, goal.args)
+    return _bounded_at(Tail(opened, goal.args), goal)
+
+
+def _bounded_at(tail: Tail, goal: Term) -> bool:
+    opened = tail.opened
     small, large = (apply(side, tail.k) for side in goal.args)
     tail.sizes.compare_with(large)
     factor = tail.sizes.factor_between(small, large)
@@ -142,15 +209,14 @@ def _bounded(opened: Opened, goal: Term) -> bool:
 
 def _small(proof: Proof, goal: Term) -> bool:
     """The goal reads `size <= eps*size for large k`."""
+    return _coarse_then_fine(proof, goal, lambda opened: _small_at(Tail(opened, goal.args), goal))
 
-    def solve(opened: Opened) -> bool:
-        tail = Tail(opened, goal.args)
-        body = apply(goal.args[0], tail.k)
-        small, (factor, large) = body.args[0].args[0], body.args[1].args
-        tail.sizes.compare_with(large.args[0])
-        return tail.sizes.is_within(small, large.args[0], factor) and _concluded(tail, body)
 
-    return _coarse_then_fine(proof, goal, solve)
+def _small_at(tail: Tail, goal: Term) -> bool:
+    body = apply(goal.args[0], tail.k)
+    small, (factor, large) = body.args[0].args[0], body.args[1].args
+    tail.sizes.compare_with(large.args[0])
+    return tail.sizes.is_within(small, large.args[0], factor) and _concluded(tail, body)
 
 
 def prove_limit(proof: Proof, goal: Term) -> bool:

@@ -10,6 +10,7 @@ from ...kernel.language.relations import length
 from ...kernel.language.terms import ONE, ZERO, Term, is_integer, make, number, subterms, zeros
 from ...sampling.rewriting import replaced
 from ..dispatch import ORDERS
+from ..induction.families import simplified
 from ..proof import Effort
 from .tails import at_most, by_adding, folded
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _UNKNOWN = ("apply", "recurrence", "coupled", "sum", "prod", "sup", "inf", "call", "grad")
 _TWO = number(2)
 _HALF = ONE / _TWO
+_FEW_SUMMANDS = 3
 
 
 def is_unknown(term: Term) -> bool:
@@ -129,6 +131,56 @@ class Sizes:
         """Show `is_within` for some factor that does not depend on k."""
         if self._vanishes(small):
             return ONE if self.is_within(small, large, ONE) else None
+        is_sum = small.op == "add" and small.is_scalar and unknowns_in(small)
+        summands = self._monomials(small) if is_sum and not self._is_bounded(small) else []
+        if len(summands) > _FEW_SUMMANDS and (factor := self._termwise(small, summands, large)):
+            return factor
+        return self._factor_by_sizes(small, large)
+
+    def _monomials(self, term: Term) -> list[Term]:
+        """Its summands, with the numerator of a single fraction taken apart."""
+        summands = self._tail.summands(term)
+        if len(summands) == 1:
+            [(part, scale)] = self._tail.collected(summands[0]).items()
+            if part.op == "div":
+                above, below = part.args
+                parts = self._tail.collected(above).items()
+                return [scale * c * self._cancelled(x, below) for x, c in parts]
+        return summands
+
+    def _cancelled(self, above: Term, below: Term) -> Term:
+        """A remainder that stands as a factor must stay whole."""
+        is_plain = not any(t.op == "add" and unknowns_in(t) for t in subterms(above))
+        is_plain = is_plain and self._remainders.isdisjoint(subterms(above))
+        return simplified(self._proof, above / below) if is_plain else above / below
+
+    def _is_bounded(self, term: Term) -> bool:
+        """Whether a premise bounds the term as a whole."""
+        key = self._tail.key(term)
+        return any(x.op == "abs" and self._tail.key(x.args[0]) == key for x, _ in self._orders)
+
+    def _termwise(self, term: Term, summands: list[Term], large: Term) -> Term | None:
+        """The sum of a factor for each summand. That asks for no sign of a coefficient, and
+        compares no two summands."""
+        proof, factors, form = self._proof, [], []
+        for part, coefficient in self._tail.collected(make("add", *summands)).items():
+            if (factor := self._factor_by_sizes(part, large)) is None:
+                return None
+            sides = {"x": part, "y": length(large), "c": coefficient, "C": factor}
+            if not proof.textbook("multiple_within", None, **sides):
+                return None
+            factors.append(length(coefficient) * factor)
+            form.append((factors[-1] * length(large), coefficient * part))
+        total = make("add", ZERO, *factors)
+        bound = total * length(large)
+        is_between = proof.algebra(
+            at_most(term, bound), make("add", ZERO, *(most - x for most, x in form))
+        ) and proof.algebra(
+            at_most(-bound, term), make("add", ZERO, *(x + most for most, x in form))
+        )
+        return total if is_between and proof.textbook("abs_within", x=term, y=bound) else None
+
+    def _factor_by_sizes(self, small: Term, large: Term) -> Term | None:
         above, below = self.upper(small), self.lower(large)
         if not (above and below):
             return None
@@ -145,12 +197,19 @@ class Sizes:
         return sorted(terms, key=cmp_to_key(order))
 
     def error_of(self, unknown: Term) -> Term | None:
-        """The unknown less something known, where a premise bounds the size of that."""
+        """The unknown less something known or earlier, where a premise bounds the size of that."""
         for small, _ in self._orders if unknown.is_scalar else ():
             if small.op == "abs" and (error := small.args[0]).op == "add":
-                if unknown in error.args and unknowns_in(error) == unknowns_in(unknown):
+                others = (x for x in unknowns_in(error) if x not in unknowns_in(unknown))
+                if unknown in error.args and all(self._is_earlier(x, unknown) for x in others):
                     return error
         return None
+
+    def _is_earlier(self, first: Term, second: Term) -> bool:
+        """Whether they are terms of sequences, at k and at k + 1."""
+        k, key = self._tail.k, self._tail.key
+        indices = [key(x.args[-1]) for x in (first, second) if x.op == "apply"]
+        return indices == [key(k), key(k + ONE)]
 
     # One bound from another
 

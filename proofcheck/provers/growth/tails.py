@@ -118,12 +118,16 @@ class Opened(NamedTuple):
         return [(premise, ends[0]) for premise, ends in ranges if ends and ends[1] is None]
 
 
-def with_premises_opened(proof: Proof, goal: Term, solve: Callable[[Opened], bool]) -> bool:
-    premises = [*proof.premises(), *_approaches(proof)]
+def with_premises_opened(
+    proof: Proof, goal: Term, solve: Callable[[Opened], bool], only: Sequence[Term] = ()
+) -> bool:
+    """Those that are asymptotic, or `only` these."""
+    premises = only or [*proof.premises(), *_approaches(proof)]
+    before = set(proof.premises())
     late, bounded, small = ([p for p in premises if p.op == op] for op in ASYMPTOTIC)
 
     def with_starts(inner: Proof, precision: Large | None) -> bool:
-        found = [p for p in inner.premises() if p.op == "eventually" and p not in late]
+        found = [p for p in inner.premises() if p.op == "eventually" and p not in before]
         return _obtained(
             inner, [*late, *found], "N", goal, lambda last: solve(Opened(last, proof, precision))
         )
