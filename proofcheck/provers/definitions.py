@@ -10,7 +10,8 @@ from .proof import Proof
 
 # Their definitions are sums of unit vectors, which help no method. `entries/` has their laws.
 _BY_COORDINATES = ("entry", "entries", "diag", ".*", "./")
-_BY_LEMMAS = (*_BY_COORDINATES, "first")  # `martingales/` has the laws of `first`
+_BY_MATRIX_LAWS = ("kron", "vec", "eigmin", "eigmax", "ones")
+_BY_LEMMAS = (*_BY_COORDINATES, *_BY_MATRIX_LAWS, "first")  # `martingales/` has the laws of `first`
 
 
 def prove_by_definitions(proof: Proof, goal: Term) -> bool:
