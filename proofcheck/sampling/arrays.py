@@ -16,6 +16,7 @@ from ..kernel import limits
 Array: TypeAlias = NDArray[Any]
 _ROUNDING = 4e-15
 _SINGULAR = 1e-13
+RANK_CUTOFF = 1e-12  # a singular value below this share of the largest counts as zero
 _FACTORIALS = np.array([*(float(math.factorial(k)) for k in range(171)), math.inf])
 
 
@@ -74,6 +75,49 @@ def factorial(x: Array) -> Array:
     return np.where(is_natural, _FACTORIALS[place], np.nan)
 
 
+def _zero_if_rounding(value: Array, x: Array) -> Array:
+    return np.where(np.abs(value) < np.minimum(4e-16 * np.abs(x), 1e-12), 0, value)
+
+
+def sine(x: Array) -> Array:
+    return _zero_if_rounding(np.sin(x), x)
+
+
+def cosine(x: Array) -> Array:
+    """It is zero at the float nearest to pi/2, so that a pole of the tangent is seen."""
+    return _zero_if_rounding(np.cos(x), x)
+
+
+def _choose(n: float, k: float) -> float:
+    if not (n >= 0 and n % 1 == k % 1 == 0):
+        return math.nan
+    if not 0 <= k <= n:
+        return 0.0
+    fewer = int(min(k, n - k))
+    return math.inf if fewer > 520 else to_float(Fraction(math.comb(int(n), fewer)))
+
+
+def binomial(n: Array, k: Array) -> Array:
+    pairs = np.real(n) + 1j * np.real(k)
+    distinct, places = np.unique(pairs, return_inverse=True)
+    limits.charge(2 * len(distinct))
+    values = np.array([_choose(pair.real, pair.imag) for pair in distinct.tolist()])
+    return np.asarray(values[places].reshape(pairs.shape))
+
+
+def dot(x: Array, y: Array) -> Array:
+    return np.asarray((x * y).sum(axis=(-2, -1), keepdims=True))
+
+
+def kronecker(x: Array, y: Array) -> Array:
+    each = x[..., :, None, :, None] * y[..., None, :, None, :]
+    return np.asarray(each.reshape(*each.shape[:-4], x.shape[-2] * y.shape[-2], -1))
+
+
+def stacked(x: Array) -> Array:
+    return transposed(x).reshape(*x.shape[:-2], -1, 1)
+
+
 def trace(x: Array) -> Array:
     return np.asarray(np.trace(x, axis1=-2, axis2=-1)[..., None, None])
 
@@ -111,11 +155,31 @@ def inverse(x: Array) -> Array:
     return np.where(is_regular, np.linalg.inv(np.where(is_regular, x, np.eye(x.shape[-1]))), np.nan)
 
 
-def norm(x: Array) -> Array:
-    if 1 in x.shape[-2:]:
-        return np.asarray(np.sqrt((np.abs(x) ** 2).sum(axis=(-2, -1), keepdims=True)))
+def pseudoinverse(x: Array) -> Array:
     clean, flaw = _finite(x)
-    return np.asarray(np.linalg.svd(clean, compute_uv=False)[..., :1, None] + flaw)
+    return np.asarray(np.linalg.pinv(clean, RANK_CUTOFF) + flaw)
+
+
+def singular_values(x: Array) -> Array:
+    """As a column, the largest first."""
+    clean, flaw = _finite(x)
+    return np.asarray(np.linalg.svd(clean, compute_uv=False)[..., None] + flaw)
+
+
+def frobenius(x: Array) -> Array:
+    return np.asarray(np.sqrt((np.abs(x) ** 2).sum(axis=(-2, -1), keepdims=True)))
+
+
+def norm(x: Array) -> Array:
+    return frobenius(x) if 1 in x.shape[-2:] else singular_values(x)[..., :1, :]
+
+
+def least_eigenvalue(x: Array) -> Array:
+    clean, flaw = _finite(np.real(x))
+    least = np.linalg.eigvalsh(clean + transposed(clean))[..., :1, None] / 2 + flaw
+    size = largest(clean)
+    least = np.where(np.abs(least) < _ROUNDING * size, 0, least)
+    return np.where(largest(clean - transposed(clean)) > 1e-9 * size, np.nan, least)
 
 
 def eigenvalues(x: Array) -> Array:

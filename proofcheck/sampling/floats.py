@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from copy import copy
-from functools import reduce
+from functools import partial, reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -18,7 +18,7 @@ import numpy as np
 from ..kernel import limits
 from ..kernel.errors import Rejected
 from ..kernel.language.binding import integer_range
-from ..kernel.language.shapes import extent
+from ..kernel.language.shapes import extent, factors
 from ..kernel.language.terms import (
     COMPARISONS,
     INFINITY,
@@ -29,7 +29,7 @@ from ..kernel.language.terms import (
     rows_of,
     system_of,
 )
-from . import arrays
+from . import arrays, slopes
 from .arrays import Array
 from .operators import MEANINGS
 from .sorts import TABLE
@@ -39,6 +39,7 @@ TOLERANCE = 1e-12  # a formula counts as true where its margin is at least -TOLE
 CLEAR = 1e-7  # a margin below minus this is no rounding error
 _EQUATION_NOISE = 1e-9
 _CELLS = 2_000_000  # the most points times indices that a binder may spread over
+_SLOPE_CELLS = 20_000_000  # the most points times directions times entries in a derivative
 _CALL_WORK, _ENTRIES_PER_UNIT = 25, 30
 _REDUCTIONS: dict[str, tuple[np.ufunc, float]] = {
     "sum": (np.add, 0),
@@ -50,7 +51,10 @@ _REDUCTIONS: dict[str, tuple[np.ufunc, float]] = {
 
 def shape_of(term: Term, sizes: Mapping[str, int]) -> tuple[int, int]:
     rows, columns = (
-        sum(sizes[part] if isinstance(part, str) else part for part in extent(axis))
+        sum(
+            math.prod(sizes[name] for name in factors(part)) if isinstance(part, str) else part
+            for part in extent(axis)
+        )
         for axis in term.shape
     )
     return rows, columns
@@ -71,6 +75,7 @@ class Floats:
         self._outer: Floats | None = None
         self._bound: frozenset[Term] = frozenset()
         self._axes, self._cells = 3, self.count
+        self._differentials: dict[Term, slopes.Differential | None] = {}
 
     def branched(self) -> Floats:
         """The same points. What the copy evaluates leaves no mark on this one."""
@@ -110,8 +115,9 @@ class Floats:
         inner = copy(self)
         inner._values = dict(zip(function.args[:-1], values, strict=True))
         inner._outer, inner._bound = self, frozenset(inner._values)
-        if values[0].ndim > self._axes:
-            inner._axes, inner._cells = self._axes + 1, self._cells * len(values[0])
+        widest = max(values, key=np.ndim)
+        if widest.ndim > self._axes:
+            inner._axes, inner._cells = self._axes + 1, self._cells * len(widest)
         return inner
 
     def _call(self, function: Term, *values: Array) -> Array:
@@ -193,6 +199,35 @@ class Floats:
         each = self._call(term.args[0], indices) + 0 * indices
         return np.asarray(np.moveaxis(each[..., 0], 0, -2))
 
+    def _derivative(self, term: Term) -> Array:
+        function, point = term.args[0], self._value(term.args[1])
+        count = math.prod(point.shape[-2:])
+        if self._cells * count**2 > _SLOPE_CELLS:
+            return self._unknown(term)
+        units = np.eye(count).reshape(count, *(1,) * (self._axes - 2), *point.shape[-2:])
+        each = self._slopes(function, point, units) + 0 * units[..., :1, :1]
+        each = np.moveaxis(each, 0, -1)
+        return each.reshape(*each.shape[:-3], *shape_of(term, self.sizes))
+
+    def _slopes(self, function: Term, point: Array, directions: Array) -> Array:
+        """By the kernel's differential, and by differences where that has no value."""
+        if function not in self._differentials:
+            self._differentials[function] = slopes.differential_of(function)
+        value = self._call(function, point)
+        known, is_open = value * np.nan, ~np.isnan(arrays.largest(value))
+        if rule := self._differentials[function]:
+            known = self._call(rule.function, point, directions) + 0 * value
+            is_open = is_open & np.isnan(arrays.largest(known))
+            if rule.has_kinks:
+                known = slopes.two_sided(known, self._call(rule.function, point, -directions))
+        if not is_open.any():
+            return known
+        guess, is_doubtful = slopes.by_differences(
+            partial(self._call, function), point, directions
+        )
+        self._mark_rough(is_open & is_doubtful)
+        return np.where(is_open, guess, known)
+
     def _unknown(self, term: Term) -> Array:
         """A function has values once `functions` has put a formula in its place."""
         self.rough[:] = True
@@ -240,7 +275,9 @@ class Floats:
             parts = (self._margin(arg, by_sides) for arg in args)
             ones: Array = np.ones((1, 1, 1))
             return reduce(np.minimum, parts, ones)
-        if op == "defined" and args[0].op in (*COMPARISONS, "and", "invertible"):
+        if op == "or":  # every part must be defined
+            return reduce(np.maximum, (self._margin(arg, by_sides) for arg in args))
+        if op == "defined" and args[0].op in (*COMPARISONS, "and", "or", "invertible"):
             return np.where(np.isnan(self._margin(args[0])), np.nan, 1.0)
         if op == "defined":
             return np.where(np.isnan(arrays.largest(self._value(args[0]))), np.nan, 1.0)
@@ -348,6 +385,7 @@ FORMS: dict[str, Callable[[Floats, Term], Array]] = {
     "recurrence": Floats._recurrence,
     "coupled": Floats._coupled,
     "entries": Floats._entries,
+    **dict.fromkeys(("diff", "jacobian"), Floats._derivative),
     **dict.fromkeys(("call", "grad", "prox", "least_subgradient"), Floats._unknown),
     "first": Floats._first,
     **dict.fromkeys(("E", "given"), Floats._mean),

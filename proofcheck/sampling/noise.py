@@ -11,7 +11,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..kernel.language.terms import COMPARISONS, Term, is_integer
+from ..kernel.language.terms import COMPARISONS, Term, is_integer, make
 from . import arrays
 from .arrays import Array, largest, transposed
 from .floats import Floats
@@ -73,6 +73,10 @@ class _Noisy(Floats):
         return np.asarray(value + scale * self._rng.standard_normal(shape))
 
     def _computed(self, term: Term) -> Array:
+        if term.op == "pinv":  # near the cutoff, floats cannot tell the rank
+            sizes = arrays.singular_values(self._value(term.args[0]))
+            shares = sizes / sizes[..., :1, :] / arrays.RANK_CUTOFF
+            self._mark_rough(((shares > 0.3) & (shares < 1e3)).any(axis=-2, keepdims=True))
         if term.op not in ("inv", "det", "pow") or term.args[0].is_scalar:
             return self._jolted(term, super()._computed(term))
         value = self._value(term.args[0])
@@ -122,6 +126,10 @@ class Estimates:
                         [np.full(self.count, Truth.HOLDS), *map(self.truth, formula.args)], axis=0
                     )
                 )
+            if formula.op == "or":
+                best = np.max([*map(self.truth, formula.args)], axis=0)
+                is_defined = self._floats.holds(make("defined", formula))[::_COPIES]
+                return np.where(is_defined, best, Truth.DOUBTFUL)
             holds, fails = (self._compared if formula.op in COMPARISONS else self._by_margin)(
                 formula
             )

@@ -170,11 +170,11 @@ def degree(term: Term, x: Term) -> float:
         if node is x or x not in node.free:
             return node is x
         op, args = node.op, node.args
-        if op in ("add", "neg", "transpose", "blocks", "trace"):
+        if op in ("add", "neg", "transpose", "blocks", "trace", "vec", "diag"):
             return max(map(of, args))
         if op == "if" and x not in args[0].free:
             return max(map(of, args[1:]))
-        if op == "mul":
+        if op in ("mul", "dot", "kron", ".*"):
             return of(args[0]) + of(args[1])
         if op == "div" and x not in args[1].free:
             return of(args[0])

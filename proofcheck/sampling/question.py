@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING
 
 from ..kernel.language.binding import apply, bind, fresh, substitute
 from ..kernel.language.domains import necessary
+from ..kernel.language.shapes import dimensions, extent, factors
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import (
+    COMPARISONS,
     FALSE,
     OPERATORS,
     TRUE,
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from .outcomes import Spread
 
 _MOST_FAMILIES = 9
+_MOST_ENTRIES = 1300  # of a matrix whose size is a product
 
 
 @dataclass(frozen=True)
@@ -98,16 +101,26 @@ class Question:
     def has_ranges(self) -> bool:
         return (self.hypotheses.binders or self.goal.binders) > 0
 
+    def largest_dimension(self, wanted: int) -> int:
+        """At most `wanted`, and less where a product of sizes would fill the memory."""
+        degrees = (
+            sum(max(len(factors(str(size))) for size in extent(axis)) for axis in shape)
+            for shape in {t.shape for t in self.terms}
+        )
+        degree = max(degrees, default=0)
+        return wanted if degree <= 2 else min(wanted, max(2, int(_MOST_ENTRIES ** (1 / degree))))
+
     def sizes(self, largest: int, most: int) -> list[dict[str, int]]:
         """Choices of dimensions, smallest first; at most `most` for each largest size."""
         declared = [x for x in self.statement.variables if x.data[1] == "dim"]
         names = [x.data[0] for x in declared]
         used = {x.data[0] for x in self.terms if x in declared}
         used |= {x.data[0] for x in (self.hypotheses.free | self.goal.free) if x in declared}
-        shapes = str([t.shape for t in (*self.terms, *self.variables)])
-        free = [name for name in names if name in used or repr(name) in shapes]
+        axes = {axis for t in (*self.terms, *self.variables) for axis in t.shape}
+        used = used.union(*map(dimensions, axes))
+        free = [name for name in names if name in used]
         chosen: list[tuple[int, ...]] = []
-        for top in range(1, largest + 1 if free else 2):
+        for top in range(1, self.largest_dimension(largest) + 1 if free else 2):
             every = islice(product(range(top, 0, -1), repeat=len(free)), 2000)
             level = sorted((s for s in every if max(s, default=top) == top), key=sum)
             chosen += level[-most:]
@@ -161,6 +174,10 @@ class Question:
                 vanishing.append(term.args[0])
             elif term.op in ("<", ">", "!="):
                 vanishing.append(gap(term))
+            elif term.op in ("pinv", "sign"):
+                vanishing.append(term.args[0])
+            elif term.op in ("diff", "jacobian"):
+                vanishing += _kinks(apply(*term.args))
         for term in dict.fromkeys(f for whole in vanishing for f in _factors(whole)):
             if not term.free or term.op == "var":
                 continue  # zero and singular values of a variable are drawn anyway
@@ -170,6 +187,17 @@ class Question:
             v = fresh("real", (term.shape[1], 1))
             null = make("=", term * v, zeros((term.shape[0], 1))), make("!=", v, zeros(v.shape))
             yield replace(self, guards=(*self.guards, *null), helpers=(*self.helpers, v))
+
+
+def _kinks(term: Term) -> Iterator[Term]:
+    """What vanishes where the term may have no derivative."""
+    for part in subterms(term):
+        if part.op in ("abs", "norm", "fro", "sign", "sqrt"):
+            yield part.args[0]
+        elif part.op in ("min", "max"):
+            yield part.args[0] - part.args[1]
+        elif part.op in COMPARISONS:
+            yield gap(part)
 
 
 def _factors(term: Term) -> list[Term]:

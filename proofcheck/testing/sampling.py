@@ -88,6 +88,7 @@ def _ladder(question: Question, samples: int, max_dim: int) -> Iterator[tuple[in
     """Each largest dimension, with its share of the points. Small ones get most."""
     if question.goal.binders > 1 or question.spread:
         max_dim = min(max_dim, 10)  # nested ranges and outcomes multiply the memory
+    max_dim = question.largest_dimension(max_dim)
     tops = [top for top in (1, 2, 3, 4, 10, 30) if top < max_dim] + [max_dim]
     tops = tops if _dimensions(question) else [1]
     weights = [1 / max(top, SMALL) for top in tops]

@@ -68,6 +68,8 @@ class _Translation:
         op, args, z3 = formula.op, formula.args, self._z3
         if op == "and":
             return z3.And(*map(self.formula, args), self.context)
+        if op == "or":
+            return z3.Or(*map(self.formula, args), self.context)
         if op == "invertible":
             return _determinant(self.matrix(args[0])) != 0
         if op not in ("=", "!=", "<", "<=", ">", ">="):
@@ -142,9 +144,13 @@ class _Translation:
             return self._inverse(args[0])
         if op == "blocks":
             return np.block(rows_of(values, term.data))
+        if op == "kron":
+            return np.kron(*values)
+        if op in ("vec", "ones"):
+            return values[0].T.reshape(-1, 1) if op == "vec" else values[0].diagonal()[:, None]
         if op == "sqrt" and values[0].size == 1:
             return self._root(term, x, 2)
-        if op == "norm" and 1 in values[0].shape:
+        if op == "fro" or (op == "norm" and 1 in values[0].shape):
             return self._root(term, (values[0] * values[0]).sum(), 2)
         choose = self._z3.If
         scalars = {
@@ -154,6 +160,9 @@ class _Translation:
             "min": lambda: choose(x <= y, x, y),
             "max": lambda: choose(x >= y, x, y),
             "floor": lambda: self._z3.ToReal(self._z3.ToInt(x)),
+            "ceil": lambda: -self._z3.ToReal(self._z3.ToInt(-x)),
+            "sign": lambda: self._z3.ToReal(choose(x > 0, 1, choose(x < 0, -1, 0))),
+            "dot": lambda: (values[0] * values[-1]).sum(),
         }
         if op not in scalars:
             raise _NotPolynomial

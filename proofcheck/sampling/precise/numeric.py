@@ -13,12 +13,14 @@ from ...kernel import limits
 from ...kernel.language.shapes import leaves
 from ...kernel.language.terms import COMPARISONS, INFINITY, Term, rows_of, variable
 from ..operators import MEANINGS
+from ..slopes import differential_of
 from .errors import NoEstimate, UndefinedAt
 from .values import (
     LARGEST_EXPONENT_BITS,
     NOISE_BITS,
     Value,
     as_array,
+    binomial,
     factorial,
     is_matrix,
     snapped,
@@ -74,6 +76,8 @@ class Numeric:
     def holds(self, formula: Term, bindings: Bindings) -> bool:
         if formula.op == "and":
             return all(self.holds(part, bindings) for part in formula.args)
+        if formula.op == "or":
+            return True in [self.holds(part, bindings) for part in formula.args]
         if formula.op not in COMPARISONS or not formula.args[0].is_scalar:
             raise NoEstimate("only comparisons of scalars can be told numerically")
         left, right = (self.value(side, bindings) for side in formula.args)
@@ -106,13 +110,37 @@ class Numeric:
         if op == "blocks":
             cells = [as_array(self._visit(arg, bindings, done)) for arg in args]
             return np.vstack([np.hstack(row) for row in rows_of(cells, term.data)])
+        if op in ("diff", "jacobian"):
+            return self._derivative(term, self._visit(args[1], bindings, done), bindings)
         if op not in MEANINGS:
             raise NoEstimate("there is no numerical method for part of it")
         values = [self._visit(arg, bindings, done) for arg in args]
         if op == "factorial" and RELAXED in bindings:
             return factorial(values[0], is_relaxed=True)
+        if op == "binomial" and RELAXED in bindings:
+            return binomial(values[0], values[1], is_relaxed=True)
         value = MEANINGS[op].precise(*values)
         return value.flat[0] if is_matrix(value) and term.is_scalar else value
+
+    def _derivative(self, term: Term, point: Value, bindings: Bindings) -> Value:
+        function = term.args[0]
+        self.value(function.args[1], {**bindings, function.args[0]: point})
+        if not (rule := differential_of(function)):
+            raise NoEstimate("there is no numerical method for a derivative in it")
+        x, h, slope = rule.function.args
+
+        def along(direction: Any) -> Any:
+            return as_array(self.value(slope, {**bindings, x: point, h: shaped(x, direction)}))
+
+        units = np.eye(as_array(point).size, dtype=object) * mp.one
+        try:
+            each = np.stack([along(unit) for unit in units], axis=-1)
+            kinks = each + np.stack([along(-unit) for unit in units], axis=-1)
+        except UndefinedAt:
+            raise NoEstimate("it is not known whether a derivative in it exists") from None
+        if abs(kinks).max() > self.tolerance * abs(each).max():
+            raise UndefinedAt("a derivative at a kink")
+        return shaped(term, each)
 
 
 def size_of(term: Term) -> tuple[int, int]:

@@ -93,6 +93,52 @@ def norm(x: Value) -> Real:
     return max(mp.svd_r(mp.matrix(x.tolist()), compute_uv=False)) if is_matrix(x) else abs(x)
 
 
+def dot(x: Value, y: Value) -> Real:
+    return (as_array(x) * as_array(y)).sum()
+
+
+def ones(identity: Value) -> Value:
+    return as_array(identity).sum(axis=1, keepdims=True)
+
+
+def pseudoinverse(x: Value) -> Value:
+    left, sizes, right = mp.svd_r(mp.matrix(as_array(x).tolist()))
+    noise = mp.ldexp(max(sizes), NOISE_BITS - mp.prec)
+    inverted = mp.diag([1 / size if size > noise else 0 for size in sizes])
+    return np.array((right.T * inverted * left.T).tolist())
+
+
+def least_eigenvalue(x: Value) -> Real:
+    x = as_array(x)
+    if abs(x - x.T).max() > mp.ldexp(abs(x).max(), NOISE_BITS - mp.prec):
+        raise UndefinedAt("an extreme eigenvalue of a matrix that is not symmetric")
+    return min(mp.eigsy(mp.matrix(x.tolist()), eigvals_only=True))
+
+
+def moderate(x: Real) -> Real:
+    return _beyond_range(False) if mp.mag(x) > LARGEST_EXPONENT_BITS else x
+
+
+def sine(x: Real) -> Real:
+    return _zero_if_rounding(mp.sin(moderate(x)), x)
+
+
+def cosine(x: Real) -> Real:
+    return _zero_if_rounding(mp.cos(moderate(x)), x)
+
+
+def _zero_if_rounding(value: Real, x: Real) -> Real:
+    noise = mp.ldexp(min(abs(x), 2**NOISE_BITS), 2 - mp.prec)
+    return mp.zero if abs(value) < noise else value
+
+
+def binomial(n: Real, k: Real, is_relaxed: bool = False) -> Real:
+    n, k = snapped(moderate(n)), snapped(moderate(k))
+    if n < 0 or not (is_relaxed or (mp.isint(n) and mp.isint(k))):
+        raise UndefinedAt(f"binomial({mp.nstr(n)}, {mp.nstr(k)})")
+    return mp.binomial(n, k) if 0 <= k <= n else mp.zero
+
+
 def square_root(x: Value) -> Real:
     if is_matrix(x):
         raise NoEstimate("there is no numerical method for `sqrt` of a matrix")
