@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..kernel.__main__ import VACUOUS_WARNING
+from ..kernel.citations import citations
 from ..ledger.standing import GAP, Audit, Standing
 from ..results import Result
 from .ledger_text import status_text
@@ -18,10 +20,30 @@ def brief_text(results: Sequence[Result], audits: Sequence[Audit], skipped: int 
     parts = [
         *map(_paper_text, audits),
         report_text(listed, is_counted=False),
-        warnings_text(folded),
+        _folded_warnings(folded, audits),
         summary_text(results, skipped) + ". --full lists every claim and counterexample.",
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def _folded_warnings(results: Sequence[Result], audits: Sequence[Audit]) -> str:
+    """A lemma on the way to a row needs no instance of its own, so those are only counted."""
+    stating = {
+        id(a.results.get(name)) for a in audits for s in a.standings for name in s.row.claims
+    }
+    cited = {c.name for result in results for c in citations(result.own_certificate or {})}
+    lemmas = {
+        id(result)
+        for result in results
+        if result.warnings == [VACUOUS_WARNING]
+        and result.name in cited
+        and id(result) not in stating
+    }
+    lines = [warnings_text([result for result in results if id(result) not in lemmas])]
+    lines += [
+        f"{len(lemmas)} lemmas that state no row give no instance of their hypotheses."
+    ] * bool(lemmas)
+    return "\n".join(filter(None, lines))
 
 
 def _paper_text(audit: Audit) -> str:
