@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 from ...kernel.language.binding import apply, bind, fresh, shifted, substitute
-from ...kernel.language.shapes import Axis, Shape, extent, leaves, resized
+from ...kernel.language.shapes import Axis, Shape, dimensions, extent, factors, resized
 from ...kernel.language.terms import FORMULAS, ONE, Term, is_integer, make, number
 
 Values: TypeAlias = "dict[str, Term | Axis]"  # by the names of the lemma's variables
@@ -81,11 +81,10 @@ def _with_sizes(declared: Shape, actual: Shape, values: Values) -> Values | None
     """The values with the sizes that make the shapes fit, if any do."""
     sizes = {name: value for name, value in values.items() if not isinstance(value, Term)}
     for own, axis in zip(declared, actual, strict=True):
-        if isinstance(own, str):
+        if isinstance(own, str) and len(factors(own)) == 1:
             sizes.setdefault(own, axis)
-        # A partition is checked once its blocks have given their sizes.
-        is_known = isinstance(own, int) or all(s == 1 or s in sizes for s in leaves(own))
-        if is_known and extent(resized(own, sizes)) != extent(axis):
+        # A partition or a product is checked once its parts have given their sizes.
+        if dimensions(own) <= sizes.keys() and extent(resized(own, sizes)) != extent(axis):
             return None
     return values | sizes
 

@@ -24,6 +24,7 @@ TAGS = {
     "step": "an equation that takes an indexed term one index back, for induction",
     "class": "what holds of a function, map or set of a class, at each point that a goal names",
     "interpolation": "as `class`; the first that applies implies the others about two points",
+    "rewrite": "an equation whose right side replaces its left, for the laws of matrix operators",
     "backward": "a goal that fits the conclusion follows from the hypotheses",
 }
 _CLAIM = re.compile(r"claim (\w+)")
@@ -85,6 +86,7 @@ def _index(tag: str, names: tuple[str, ...]) -> dict[str, list[Entry]]:
     index: dict[str, list[Entry]] = {}
     for name, statement, written in _read(tag, names):
         for formula in statement.conclusions:
+            written = formula.args[:1] if tag == "rewrite" else written
             patterns = (formula,) if tag == "backward" else written or _patterns(name, formula)
             head = next(calls_in(formula), formula).op if tag == "backward" else patterns[0].op
             if (entry := Entry(name, statement, patterns)) not in index.setdefault(head, []):
