@@ -87,6 +87,7 @@ class _Attempt:
         self._guided = GuidedProof(claim, self._search)
         self._statement, self._proof = self._guided.statement, self._guided.proof
         self._failed_tries: dict[Hint, FailedHint] = {}
+        self._contradiction: Contradiction | None = None
         self._samples = self._seed = 0
         self._troubles: list[str] = []
         self._found: _Finding | None = None  # kept here, so that it outlasts the time limit
@@ -96,8 +97,16 @@ class _Attempt:
         deadline = time.monotonic() + timeout
         until(deadline - min(_CLOSING_SECONDS, _CLOSING_SHARE * timeout), self._deepen)
         result = self._result or until(deadline, self._certified) or self._undecided(deadline)
-        result.failed_hints = [*self._guided.failed_hints(), *self._failed_tries.values()]
+        result.failed_hints = [*self._failed_hints(result.verdict), *self._failed_tries.values()]
         return result
+
+    def _failed_hints(self, verdict: str) -> list[FailedHint]:
+        """Those of the proof, of the contradiction, or of both while neither has succeeded."""
+        failed = self._guided.failed_hints()
+        if self._contradiction is None or verdict == "proved":
+            return failed
+        granted = self._contradiction.guided.failed_hints()
+        return granted if verdict == "refuted" else failed + [x for x in granted if x not in failed]
 
     def _deepen(self) -> None:
         """Rounds of the stages. A stage comes again, with more work, only if it ran out."""
@@ -118,7 +127,10 @@ class _Attempt:
             place = 1 + [s.name for s in stages].index("proof") if self._claim.hints else 0
             stages.insert(place, _Stage("hinted point", self._refute_as_hinted, Effort.NORMAL, 2))
         if uses_its_conclusion(self._guided):
-            stages = self._stages_of_a_contradiction()
+            # The proof stays, and goes first: the part that is assumed may have been shown by then.
+            proof = stages.pop([s.name for s in stages].index("proof"))
+            stages[:0] = [proof, _Stage("hinted contradiction", self._contradict, Effort.NORMAL, 5)]
+            stages.append(_Stage("hinted contradiction", self._contradict, Effort.FULL, 2))
         excess, allowance = oversize.excess(self._statement), _FIRST_ALLOWANCE
         last_work: dict[_Stage, int] = {}
         while stages:
@@ -142,15 +154,10 @@ class _Attempt:
                 return
             allowance *= _GROWTH
 
-    def _stages_of_a_contradiction(self) -> list[_Stage]:
-        """Hints that assume the conclusion cannot prove it."""
-        search = Contradiction(self._claim, self._search, self._failed_tries)
-        self._guided = search.guided  # whose failed hints are the ones to report
-
-        def refute(effort: Effort) -> bool:
-            return self._is_refuted_by(search.evidence(effort))
-
-        return [_Stage("hinted contradiction", refute, e, 5) for e in (Effort.NORMAL, Effort.FULL)]
+    def _contradict(self, effort: Effort) -> bool:
+        if self._contradiction is None:
+            self._contradiction = Contradiction(self._claim, self._search, self._failed_tries)
+        return self._is_refuted_by(self._contradiction.evidence(effort))
 
     def _worst_case(self, effort: Effort, share: float) -> list[_Stage]:
         """No stage, unless the claim has a function, a map or a set."""
