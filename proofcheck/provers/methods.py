@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import matching, signs, structure
+from . import alternatives, matching, signs, structure
 from .enclosures import methods as enclosures
 from .entries import methods as entries
 from .expectation import methods as expectation
@@ -22,6 +22,7 @@ from .transcendental import methods as transcendental
 
 _THEORIES = (
     structure.METHODS,
+    alternatives.METHODS,
     signs.METHODS,
     enclosures.METHODS,
     growth.METHODS,

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ..kernel.errors import KernelError, Undecided
 from ..kernel.language.binding import apply
-from ..kernel.language.terms import Term, conjuncts, is_integer, negation, subterms
+from ..kernel.language.terms import Term, is_integer, negation, subterms
 from ..kernel.numerics.evaluate import DEFAULT_DIGITS, Evaluator, Undefined
+from .alternatives import open_parts
 from .definitions import prove_by_definitions
 from .dispatch import Head, Stage
 from .enclosures.cost import kernel_seconds
@@ -24,7 +25,7 @@ def prove_defined(proof: Proof, goal: Term) -> bool:
     branch = proof.scope.branch_taken(term)
     if branch is not None:
         return proof.define(branch)
-    undecided = (part for part in conjuncts(term.args[0]) if not proof.holds(part))
+    undecided = open_parts(proof, term.args[0])
     return any(negation(part) and proof.cases(part, goal) for part in undecided)
 
 

@@ -301,6 +301,7 @@ def _points(statement: Statement, max_dim: int) -> st.SearchStrategy[Point]:
     def points(draw: st.DrawFn) -> Point:
         question = draw(st.sampled_from(choices))
         top = max_dim if question.is_faithful(dict.fromkeys(names, 2)) else 1
+        top = question.largest_dimension(top)
         dimensions = tuple(draw(st.integers(1, top)) for _ in names)
         # Seed 0 has simple entries, and place 0 is the simplest point of its batch.
         seed, place = draw(st.integers(0, 2**16)), draw(st.integers(0, _BATCH - 1))

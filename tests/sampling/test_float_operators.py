@@ -29,6 +29,10 @@ NUMBERS = ["-3", "-1/3", "0", "7/10", "4"]
 MATRIX = "[2, 1; -1, 3]"
 OF_MATRICES = [f"{name}(M)" for name in ("inv", "det", "trace")]
 OF_MATRICES += ["M'", "-M + M*M/pi", "2*M^(-2)*3", "norm(M*[1; 2])", "[1, 2]*M*[3; 4]"]
+OF_MATRICES += ["kron(M, [1, 2, 3])", "vec([M, [5; 7]])", "dot(M, M')", "fro(M)*ones(2)"]
+OF_MATRICES += ["pinv(M*[1, 2, 0; 2, 4, 0])", "eigmin(M + M')", "eigmax(M'*M)", "eigmin(M)"]
+OF_MATRICES += ["diff_at(log(det(X)) + X[1, 2], X, M)", "diff_at(M*y*norm(y), y, [3; 4])"]
+OF_MATRICES += ["diff_at(inv(M + t*I), t, 1)", "diff_at(t*abs(t), t, 0)", "diff_at(abs(t), t, 0)"]
 
 
 def test_each_operator_of_the_kernel_has_one_float_meaning():
@@ -54,7 +58,7 @@ def test_functions_have_the_kernels_values_and_domains(name):
         assert_all_agree(make(name, Names().term(x)))
 
 
-@pytest.mark.parametrize("name", ["add", "mul", "div", "pow", "min", "max"])
+@pytest.mark.parametrize("name", ["add", "mul", "div", "pow", "min", "max", "binomial"])
 def test_binary_operators_have_the_kernels_values_and_domains(name):
     for x in NUMBERS:
         for y in NUMBERS:
@@ -96,6 +100,13 @@ def test_a_function_of_the_table_is_estimated():
     head = 1 - 2 * mp.tanh(1)
     expected = head * mp.exp(mp.nsum(lambda k: mp.log(1 - 2 * mp.tanh(1 / k**2)), [2, mp.inf]))
     assert float(result.estimate) == pytest.approx(float(expected), rel=1e-9)
+
+
+def test_products_of_sizes_are_sampled_in_small_dimensions():
+    lines = "dim m, n\nmatrix A : m x n\nmatrix X, B : n x n\n"
+    claims = "claim a: vec(A*X*B) = kron(B', A)*vec(X)\nclaim b: vec(A*X*B) = kron(B, A)*vec(X)"
+    true, false = (sample(claim, 0, 100, 100) for claim in read_text(lines + claims))
+    assert true.detail.endswith("dimensions up to 6") and false.word == "failed"
 
 
 def test_z3_is_not_asked_about_a_function_that_it_lacks():

@@ -13,6 +13,10 @@ _FAMILIES = [
         "= != < <= > >=",
         "+ - * / ^",
         "inv trace det norm sqrt exp log abs floor factorial tanh diag",
+        "sin cos tan atan sinh cosh ceil sign",
+        "pinv fro eigmin eigmax vec",
+        "dot kron",
+        "and or",
         ".* ./ +",
         "convex differentiable monotone projection",
         "smooth lipschitz cocoercive strongly_convex strongly_monotone",
@@ -30,7 +34,7 @@ _FAMILIES = [
 ]
 _WORDS = {word for family in _FAMILIES for word in family}
 _WORDS |= {"let", "matrix", "vector", "sequence", "positive", "and", "for", "where", "in", "eig"}
-_WORDS |= {"function", "map", "set", "strongly", "some", "large", "as"}
+_WORDS |= {"function", "map", "set", "strongly", "some", "large", "as", "not"}
 # Many are the identity on part of their domain, so that only the kernel's care rejects them.
 _WRAPPERS = [
     "(-{0})", "(1/{0})", "({0}')", "({0}^2)", "({0}+1)", "({0}-1)", "({0}/2)", "(0*{0})",

@@ -6,6 +6,7 @@ A sum that cancels down to its rounding error is exactly zero, so `sqrt(2)^2 = 2
 
 from fractions import Fraction
 from functools import reduce
+from math import comb
 
 from mpmath import mp
 
@@ -115,6 +116,25 @@ def factorial(x):
     return Fraction(int(value)) if x < 30 else value
 
 
+def sine(x):
+    if abs(real(x)) > 2 ** (mp.prec // 8):
+        raise CannotTell("the sine of a huge number")
+    return snapped(mp.sin(inexact(x)), abs(inexact(x)))
+
+
+def cosine(x):
+    return sine(add(x, mp.pi / 2)) if x else ONE
+
+
+def binomial(n, k):
+    n, k = whole(n), whole(k)
+    if n < 0:
+        raise Undefined
+    if min(k, n - k) > 1000:
+        raise CannotTell("a huge binomial")
+    return Fraction(comb(n, k)) if k >= 0 else ZERO
+
+
 def unit(size):
     return [[Fraction(i == j) for j in range(size)] for i in range(size)]
 
@@ -217,6 +237,34 @@ def norm(a):
         return abs(a[0][0])
     gram = times(a, transposed(a)) if len(a) == 1 else times(transposed(a), a)
     return mp.sqrt(max(mp.eigsy(_mpmath_matrix(gram), eigvals_only=True))) or ZERO
+
+
+def dot(a, b):
+    return reduce(add, (multiply(*p) for rows in zip(a, b, strict=True) for p in zip(*rows, strict=True)))
+
+
+def pseudoinverse(a):
+    """Greville's recursion, which adds one column at a time."""
+    columns, rows = [transposed([column]) for column in transposed(a)], []
+    for count, column in enumerate(columns):
+        weights = [dot(transposed([row]), column) for row in rows]
+        rest = reduce(minus, map(scaled, weights, columns[:count]), column)
+        if not is_zero(rest):
+            last = scaled(1 / dot(rest, rest), transposed(rest))
+        else:
+            mixed = (scaled(weight, [row]) for weight, row in zip(weights, rows, strict=True))
+            size = reduce(add, map(multiply, weights, weights), ONE)
+            last = scaled(1 / size, reduce(plus, mixed, transposed(rest)))
+        pairs = zip(weights, rows, strict=True)
+        rows = [*(minus([row], scaled(weight, last))[0] for weight, row in pairs), *last]
+    return rows
+
+
+def extreme_eigenvalue(choose, a):
+    if not is_zero(minus(a, transposed(a))):
+        raise Undefined
+    values = mp.eigsy(_mpmath_matrix(a), eigvals_only=True)
+    return snapped(choose(values), max(map(abs, values)))
 
 
 def eigenvalues(a):

@@ -8,10 +8,12 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
+from math import prod
 
 from mpmath import mp
 from soundness import oracle_functions as of
 from soundness import oracle_numbers as on
+from soundness.oracle_calculus import partial_derivatives
 from soundness.oracle_numbers import ONE, ZERO, CannotTell, Undefined
 from soundness.oracle_outcomes import SPACE, Space, exact
 
@@ -27,6 +29,15 @@ _OF_SCALARS = {
     "floor": on.floor,
     "factorial": on.factorial,
     "tanh": lambda x: mp.tanh(on.inexact(x)) or ZERO,
+    "sinh": lambda x: on.add(on.exp(x), -on.exp(-x)) / 2,
+    "cosh": lambda x: on.add(on.exp(x), on.exp(-x)) / 2,
+    "sin": on.sine,
+    "cos": on.cosine,
+    "tan": lambda x: on.multiply(on.sine(x), on.reciprocal(on.cosine(x))),
+    "atan": lambda x: mp.atan(on.inexact(on.real(x))) or ZERO,
+    "ceil": lambda x: -on.floor(-x),
+    "sign": lambda x: Fraction(on.less(ZERO, x) - on.less(x, ZERO)),
+    "binomial": on.binomial,
     "re": lambda x: x.real,
     "im": lambda x: x.imag or ZERO,
     "min": lambda x, y: x if on.less(x, y) else y,
@@ -44,6 +55,14 @@ _OF_MATRICES = {
     "det": lambda a: [[on.eliminated(a)[0]]],
     "trace": lambda a: [[reduce(on.add, (row[i] for i, row in enumerate(a)))]],
     "norm": lambda a: [[on.norm(a)]],
+    "pinv": on.pseudoinverse,
+    "dot": lambda a, b: [[on.dot(a, b)]],
+    "fro": lambda a: on.square_root([[on.dot(a, a)]]),
+    "eigmin": lambda a: [[on.extreme_eigenvalue(min, a)]],
+    "eigmax": lambda a: [[on.extreme_eigenvalue(max, a)]],
+    "kron": lambda a, b: [[on.multiply(x, y) for x in p for y in q] for p in a for q in b],
+    "vec": lambda a: [[x] for column in on.transposed(a) for x in column],
+    "ones": lambda identity: [[ONE] for _ in identity],
     "pi": lambda: [[+mp.pi]],
     "entry": lambda a, i, j: [[_numbered(_numbered(a, i), j)]],
     "unit": lambda i, identity: on.transposed([_numbered(identity, i)]),
@@ -60,6 +79,8 @@ def _numbered(items, index):
 
 
 def size(axis, dims):
+    if type(axis) is str and "*" in axis:
+        axis = prod(size(name, dims) for name in axis.split("*"))
     total = sum(size(part, dims) for part in axis) if type(axis) is tuple else dims.get(axis, axis)
     if type(total) is str:
         raise CannotTell("a size that no variable has")
@@ -157,6 +178,8 @@ class Meaning:
         op, args = formula.op, formula.args
         if op == "and":
             return False not in [self.holds(arg, bound) for arg in args]
+        if op == "or":
+            return True in [self.holds(arg, bound) for arg in args]
         if op == "forall":
             return False not in list(self._instances(*args[0].args, bound))
         if op == "eigall":
@@ -342,6 +365,8 @@ class Meaning:
         if op == "entries":
             each, count = self.function(args[0], bound), size(term.shape[0], self.dims)
             return [each([[Fraction(i + 1)]])[0] for i in range(count)]
+        if op in ("diff", "jacobian"):
+            return self._derivative(term, bound)
         if op == "coupled":
             return self._coupled(args, bound)
         if op == "if":
@@ -367,6 +392,29 @@ class Meaning:
         if not of.is_in_class("convex", f, [], []) or any(t[0][0] <= 0 for t in steps):
             raise Undefined
         return f.prox(steps[0][0][0], x) if steps else f.least_subgradient(x)
+
+    def _derivative(self, term, bound):
+        variable, body = term.args[0].args
+        x = self.value(term.args[1], bound)
+        finer = {}  # what is known here has too few digits for a difference quotient
+
+        def f(y):
+            if mp.prec not in finer:
+                finer[mp.prec] = Meaning(self.dims, self.point, self.samples)
+            value = finer[mp.prec].value(body, bound | {variable: y})
+            if finer[mp.prec]._estimated:
+                raise CannotTell("the derivative of an estimate")
+            return value
+
+        if body.is_random and self.space:
+            raise CannotTell("the derivative of a random term")
+        slopes = partial_derivatives(f, x)
+        if term.op == "jacobian":
+            return on.transposed([on.transposed(slope)[0] for slope in slopes])
+        if not body.is_scalar:
+            return slopes[0]
+        entries = iter(slopes)
+        return [[next(entries)[0][0] for _ in row] for row in x]
 
     def _coupled(self, args, bound):
         steps = [arg.args for arg in args if arg.op == "lambda"]

@@ -81,3 +81,35 @@ def test_hypotheses_that_cannot_hold_fail_the_test():
 def test_the_claim_must_be_named():
     with pytest.raises(BadInput, match="resolvent, energy"):
         given_claim(CLAIMS)
+
+
+def test_a_gradient_is_tested_against_diff():
+    claim = """
+        dim m, n
+        matrix A : m x n
+        matrix X : n x n
+        claim gradient: diff(fro(A*X)^2 + trace(X*X), X) = 2*A'*A*X + 2*X'
+    """
+
+    @given_claim(claim, settings=QUICK)
+    def right(A, X, point):
+        point.assert_close(2 * A.T @ A @ X + 2 * X.T)
+
+    @given_claim(claim, settings=QUICK)
+    def without_the_transpose(A, X, point):
+        point.assert_close(2 * A.T @ A @ X + 2 * X)
+
+    right()
+    with pytest.raises(AssertionError, match="off by"):
+        without_the_transpose()
+
+
+def test_a_slope_that_the_kernel_lacks_is_tested_by_differences():
+    claim = "real t\nclaim top: diff(eigmax([t, 1; 1, 0]), t) > 0"
+
+    def slope(t, point, slip):
+        point.assert_close((1 + t / np.sqrt(t**2 + 4)) / 2 + slip, "diff(eigmax([t, 1; 1, 0]), t)")
+
+    given_claim(claim, settings=QUICK)(lambda t, point: slope(t, point, 0))()
+    with pytest.raises(AssertionError, match="off by"):
+        given_claim(claim, settings=QUICK)(lambda t, point: slope(t, point, 1e-5))()

@@ -2,9 +2,9 @@
 
 Only a statement's lines are needed, so a certificate gets the warnings of its claim. `reading`
 parses the lines, and gives each node with the names that are bound around it. Each check then looks
-for one kind of slip, in `names`, `ranges`, `notation` or `probability`. A check keeps quiet where
-the two readings agree or the idiom is common: a warning that is mostly wrong teaches people to skip
-the rest.
+for one kind of slip, in `names`, `ranges`, `notation`, `vocabulary` or `probability`. A check keeps
+quiet where the two readings agree or the idiom is common: a warning that is mostly wrong teaches
+people to skip the rest.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from contextlib import suppress
 
 from ...kernel import limits
 from ...kernel.errors import KernelError
-from . import names, notation, probability, ranges
+from . import names, notation, probability, ranges, vocabulary
 from .ranges import with_integers_named
 from .reading import Reading
 
@@ -35,6 +35,10 @@ _CHECKS = (
     notation.primed_scalars,
     notation.chained_differences,
     notation.swallowed_names,
+    vocabulary.constant_derivatives,
+    vocabulary.angles_in_degrees,
+    vocabulary.guards_by_or,
+    vocabulary.blocks_of_products,
     probability.fixed_means,
     probability.known_means,
     probability.early_noise,

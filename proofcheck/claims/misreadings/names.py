@@ -40,7 +40,8 @@ def hidden_from_lets(reading: Reading) -> Iterator[str]:
             yield from _lets_that_keep(reading, line, "parameter", name, line.sites)
     for line, site, name in reading.binders():
         if name in line.declared:
-            role = "index" if site.node.op == "call" else "bound variable"
+            is_index = site.node.op == "call" and site.node.data not in ("diff_at", "jacobian")
+            role = "index" if is_index else "bound variable"
             yield from _lets_that_keep(reading, line, role, name, inside(line, site, *site.scope))
 
 

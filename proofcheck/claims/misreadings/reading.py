@@ -108,6 +108,12 @@ class Reading:
         except KernelError:
             return None
 
+    def formula(self, node: Node) -> Term | None:
+        try:
+            return self.names.formula(node)
+        except KernelError:
+            return None
+
 
 def sites_of(node: Node, local: frozenset[str], declared: frozenset[str]) -> Iterator[Site]:
     waiting = [(node, local)]
@@ -153,7 +159,7 @@ def _binding(
         return node.data, args[:1], args[1:]
     if node.op == "lambda":
         return node.data, args[1:], args[:1]
-    is_binder = built_in(node, declared) in ("entries", "first")
+    is_binder = built_in(node, declared) in ("entries", "first", "diff_at", "jacobian")
     if node.op == "call" and (is_binder or node.data in (*RANGE_BINDERS, "limit")) and args[1:]:
         if args[1].op == "name":
             return args[1].data, args[:1], args[2:]

@@ -27,6 +27,7 @@ from ...kernel.language.terms import (
 from ...kernel.rules.algebra import definition
 from ...kernel.rules.analysis import induction_premises
 from ...sampling.floats import ASYMPTOTIC, Floats
+from ..alternatives import open_parts
 from ..congruence import by_rewriting
 from ..enclosures.methods import evaluation_with_enclosures
 from ..growth.methods import prove_absurd_for_large
@@ -57,7 +58,7 @@ def _shown(proof: Proof, goal: Term) -> bool:
     terms = list(subterms(goal))
     for term in terms:
         if term.op == "if":
-            condition = term.args[0]
+            condition = next(open_parts(proof, term.args[0]), term.args[0])
             sides = filter(None, (condition, negation(condition)))
             if proof.scope.branch_taken(term) is None:
                 if not any(proof.establish(side, Effort.QUICK) for side in sides):

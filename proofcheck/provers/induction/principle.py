@@ -67,7 +67,7 @@ def may_follow(proof: Proof, goal: Term) -> bool:
             return term
         return make(term.op, *map(abstracted, term.args), data=term.data)
 
-    premises = [p for p in proof.premises() if p.op in (*COMPARISONS, "invertible")]
+    premises = [p for p in proof.premises() if p.op in (*COMPARISONS, "invertible", "or")]
     premises += _plain_signs(proof, indexed_in(*premises, goal))
     known, wanted = [abstracted(p) for p in premises], abstracted(goal)
     points = float_points(known, [wanted], _POINTS)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ...kernel.language.terms import FALSE, Term, conjuncts, make
+from ...kernel.language.terms import FALSE, Term, make
 from ...sampling.rewriting import outside_means
+from ..alternatives import open_parts
 from ..congruence import by_rewriting
 from ..matching import open_cases
 from ..proof import Effort, Proof
@@ -26,8 +27,7 @@ def _kinks(proof: Proof, formulas: Iterable[Term]) -> Iterator[Term]:
         for term in sorted(outside_means(formula), key=lambda term: len(term.free)):
             yield from open_cases(proof, term)[:1] if term.free else ()
             if term.op == "if" and proof.scope.branch_taken(term) is None:
-                parts = term.args[0].args if term.args[0].op == "and" else term.args[:1]
-                yield from (part for part in parts if not proof.holds(part))
+                yield from open_parts(proof, term.args[0])
 
 
 def prove_by_vector_branches(proof: Proof, goal: Term) -> bool:
@@ -38,7 +38,7 @@ def prove_by_vector_branches(proof: Proof, goal: Term) -> bool:
     if (branch := proof.scope.branch_taken(term)) is not None:
         is_unfolded = proof.step("unfold", make("=", term, branch), term=term)
         return is_unfolded and by_rewriting(proof, goal, {term: branch}, Proof.establish)
-    part = next((part for part in conjuncts(term.args[0]) if not proof.holds(part)), None)
+    part = next(open_parts(proof, term.args[0]), None)
     if part is None or is_nested_deeply(proof) or not is_plausible(proof, goal):
         return False
     return proof.cases(part, goal)

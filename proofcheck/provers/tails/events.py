@@ -9,6 +9,7 @@ from ...kernel.language.binding import apply, fresh
 from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, make, variable
 from ...kernel.randomness import is_known
 from ...sampling.rewriting import replaced, replaced_everywhere, tidied
+from ..alternatives import open_parts
 from ..congruence import by_rewriting
 from ..expectation.laws import has_mean, lifted, means_in, moved, time_of
 from ..expectation.outcomes import in_each_outcome
@@ -124,7 +125,7 @@ def by_events(proof: Proof, surplus: Term, indicators: Sequence[Term]) -> bool:
         values = {x: value for x in indicators if (value := case.scope.branch_taken(x))}
         undecided = [x.args[0] for x in indicators if x not in values]
         if undecided and not case.holds(replaced(goal, values)):
-            part = next(part for part in conjuncts(undecided[0]) if not case.holds(part))
+            part = next(open_parts(case, undecided[0]))
             return case.cases(part, goal, solve)
         for term, value in values.items():
             case.step("unfold", make("=", term, value), term=term)

@@ -78,6 +78,10 @@ class Numeric:
             return all(self.holds(part, bindings) for part in formula.args)
         if formula.op == "or":
             return True in [self.holds(part, bindings) for part in formula.args]
+        if formula.op in ("=", "!=") and not formula.args[0].is_scalar:
+            left, right = (self.value(side, bindings) for side in formula.args)
+            is_tie = abs(left - right).max() <= mp.ldexp(abs(left).max(), NOISE_BITS - mp.prec)
+            return bool(is_tie) == (formula.op == "=")
         if formula.op not in COMPARISONS or not formula.args[0].is_scalar:
             raise NoEstimate("only comparisons of scalars can be told numerically")
         left, right = (self.value(side, bindings) for side in formula.args)
