@@ -11,7 +11,16 @@ from typing import NamedTuple
 from ..kernel.errors import InputError
 from ..kernel.language.binding import apply, bind, fresh
 from ..kernel.language.names import Names
-from ..kernel.language.shapes import Axis, Shape, fits, is_square, leaves, resized, shape_text
+from ..kernel.language.shapes import (
+    Axis,
+    Shape,
+    dimensions,
+    factors,
+    fits,
+    is_square,
+    resized,
+    shape_text,
+)
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import (
     Term,
@@ -132,7 +141,7 @@ class _Values:
             value = self._term(text, declared)
         shape = declared_shape(value, declared.data[1])
         for own, actual in zip(declared.shape, shape, strict=True):
-            if isinstance(own, str):
+            if isinstance(own, str) and len(factors(own)) == 1:
                 sizes.setdefault(own, actual)
         wanted = resized(declared.shape[0], sizes), resized(declared.shape[1], sizes)
         if not fits(shape, wanted):
@@ -158,7 +167,7 @@ class _Values:
 
     def _sized(self, shape: Shape) -> Shape:
         """A size that nothing has given yet is the one of the same name."""
-        for size in (s for axis in shape for s in leaves(axis) if isinstance(s, str)):
+        for size in (name for axis in shape for name in sorted(dimensions(axis))):
             if size not in self._sizes:
                 self._read(size, None, size, 0)
         return resized(shape[0], self._sizes), resized(shape[1], self._sizes)
@@ -223,10 +232,10 @@ def _tied_to_conclusion(lemma: Statement) -> frozenset[Term]:
     return tied
 
 
-def _sizes_in(formula: Term) -> set[str | int]:
+def _sizes_in(formula: Term) -> set[str]:
     seen, waiting = {formula}, [formula]
     while waiting:
         new = set(waiting.pop().args) - seen
         seen |= new
         waiting += new
-    return {size for term in seen for axis in term.shape for size in leaves(axis)}
+    return {size for term in seen for axis in term.shape for size in dimensions(axis)}

@@ -12,7 +12,7 @@ from ..kernel.errors import KernelError
 from ..kernel.interpolation import declare_table
 from ..kernel.language.binding import substitute
 from ..kernel.language.names import Let, Names
-from ..kernel.language.shapes import Axis, extent, resized
+from ..kernel.language.shapes import Axis, dimensions, resized
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import Term, is_function, make, subterms
 from ..kernel.numerics.evaluate import Evaluator
@@ -104,7 +104,7 @@ def relevant(statement: Statement) -> list[Term]:
     for _ in statement.hypotheses:
         used.update(*(h.free for h in statement.hypotheses if not used.isdisjoint(h.free)))
     terms = (*used, *subterms(make("and", *statement.conclusions)))
-    sizes = {part for term in terms for axis in term.shape for part in extent(axis)}
+    sizes = {name for term in terms for axis in term.shape for name in dimensions(axis)}
     return [x for x in statement.variables if x in used or x.data[0] in sizes]
 
 

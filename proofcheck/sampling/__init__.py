@@ -7,7 +7,8 @@ The provers and the property tests both build on this package.
    lying between bounds, or by choice from a stock (`pools`, through the variable's row of `sorts`).
 3. A `space` follows the plan to draw a batch of points, or to repair one that has moved.
 4. `floats` evaluates terms on the whole batch, by the table in `operators`, and gives each formula
-   a margin. `noise` evaluates again with jolts, to tell a margin from a rounding error.
+   a margin. `slopes` serves it for derivatives. `noise` evaluates again with jolts, to tell a
+   margin from a rounding error.
 5. A `trial` ranks the failing points. `evolution` lowers margins; `shrinking` simplifies entries.
 6. `rationals` and `exact` turn a point into fractions, which the kernel's evaluator can judge.
 

@@ -222,9 +222,7 @@ class Floats:
                 known = slopes.two_sided(known, self._call(rule.function, point, -directions))
         if not is_open.any():
             return known
-        guess, is_doubtful = slopes.by_differences(
-            partial(self._call, function), point, directions
-        )
+        guess, is_doubtful = slopes.by_differences(partial(self._call, function), point, directions)
         self._mark_rough(is_open & is_doubtful)
         return np.where(is_open, guess, known)
 

@@ -76,7 +76,7 @@ class _Noisy(Floats):
         if term.op == "pinv":  # near the cutoff, floats cannot tell the rank
             sizes = arrays.singular_values(self._value(term.args[0]))
             shares = sizes / sizes[..., :1, :] / arrays.RANK_CUTOFF
-            self._mark_rough(((shares > 0.3) & (shares < 1e3)).any(axis=-2, keepdims=True))
+            self._mark_rough(largest((shares > 0.3) & (shares < 1e3)))
         if term.op not in ("inv", "det", "pow") or term.args[0].is_scalar:
             return self._jolted(term, super()._computed(term))
         value = self._value(term.args[0])

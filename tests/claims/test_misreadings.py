@@ -52,12 +52,12 @@ MISREAD = {
     "show sin(30) = 1/2": "`30*pi/180`",
     "real x | assume x = 0 or 1/x > 1 | show x > 0": "does not hold at x = 0",
     "real x | show x < 0 or sqrt(x) >= 0": "does not hold at x = -1",
-    "dim n | matrix A : n x n | show block(kron(A, [1, 2; 3, 4]), 1, 1) = A": "2 blocks of size n",
+    "dim n | matrix A : n x n | show block(kron(A, I(2)), 1, 1) = A": "2 blocks of size n",
 }
 MEANT = [
     "real x | let y = x^2 | show diff(x*y, x) = 3*y and diff_at(t^2, t, x) = 2*x",
     "real x | assume x = 0 or 1/(1 + x^2) < 1/2 | show sin(3) > 0",
-    "dim n | matrix A : n x n | show block(kron([1, 2; 3, 4], A), 1, 1) = A",
+    "dim n | matrix A : n x n | show block(kron(I(2), A), 1, 1) = A",
     "real x | let y(x) = 1 - x | show y(x) < 0 for real x where x > 5",
     "integer k | assume k >= 1 | show sum(k, k, 1, k) >= 1",
     "integer k | let y = k^2 | show sum(j*y, j, 1, 3) = 6*y",

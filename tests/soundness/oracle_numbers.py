@@ -240,7 +240,9 @@ def norm(a):
 
 
 def dot(a, b):
-    return reduce(add, (multiply(*p) for rows in zip(a, b, strict=True) for p in zip(*rows, strict=True)))
+    return reduce(
+        add, (multiply(*p) for rows in zip(a, b, strict=True) for p in zip(*rows, strict=True))
+    )
 
 
 def pseudoinverse(a):

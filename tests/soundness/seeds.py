@@ -1,4 +1,4 @@
-"""Small certificates about functions, entries, recurrences, slopes and means, for the fuzzer to change.
+"""Small certificates about functions, entries, recurrences and means, for the fuzzer to change.
 
 One that is named after a rule rests on that rule alone.
 """
@@ -141,12 +141,13 @@ _RECORDS = {
         RANDOM + "assume independent_of(X, 1) | show independent(X^2, z(1) + c)"
     ),
     "or_by_form": proof("real x, y | assume x > 0 | show x >= 0 or y/x > 2"),
-    "differentiate_at_a_kink": by(
-        "differentiate", "real x | assume x > 0 | show diff(abs(x) + sin(2*x), x) = x/abs(x) + 2*cos(2*x)",
+    "slope_beside_a_kink": by(
+        "differentiate",
+        "real x | assume x > 0 | show diff(abs(x) + sin(2*x), x) = x/abs(x) + 2*cos(2*x)",
         term="diff(abs(x) + sin(2*x), x)", as_="x/abs(x) + 2*cos(2*x)",
     ),
     "slope_value": by("evaluate", "show diff_at(max(y, 2)*atan(y), y, 3) > 3/2"),
-    "angles": by("evaluate", "show tan(1) + sinh(1) > ceil(cosh(1))*sign(cos(2)) + binomial(4, 2) - 2"),
+    "angles": by("evaluate", "show tan(1) + sinh(1) > ceil(cosh(1))*sign(cos(2)) + binomial(4, 3)"),
     "kronecker": by("evaluate", "show kron([1, 2], [3; 4]) = [vec([3, 4]), 2*ones(2) + [4; 6]]"),
     "pseudoinverse": by("evaluate", "show dot(pinv([1, 2; 2, 4]), [1, 0; 3, 1]) = 11/25"),
     "extremes": by("evaluate", "show eigmin([2, 1; 1, 3]) + fro([1, 2]) < eigmax([4, 1; 1, 0])"),

@@ -110,7 +110,11 @@ def test_the_oracle_confirms_a_frozen_certificate(name):
         ("real x | ", "diff(x*abs(x), x) = 2*abs(x)", "diff(abs(x), x) = sign(x)"),
         ("real x | ", "diff(diff(sin(x), x), x) = -sin(x)", "diff(floor(x), x) = 0"),
         ("vector v : 2 | ", "diff(v[1]*v, v)*v = 2*v[1]*v", "diff(v[1]*v, v)'*v = 2*v[1]*v"),
-        ("", "diff_at(norm(y), y, [0; 2]) = [0; 1]", "defined(diff_at(min(abs(y[1]), abs(y[2])), y, [0; 0]))"),
+        (
+            "",
+            "diff_at(norm(y), y, [0; 2]) = [0; 1]",
+            "defined(diff_at(min(abs(y[1]), abs(y[2])), y, [0; 0]))",
+        ),
         (SQUARE, "vec(A*B) = kron(I(n), A)*vec(B)", "vec(A*B) = kron(A, I(n))*vec(B)"),
         (SQUARE, "A*pinv(A)*A = A and pinv(A') = pinv(A)'", "A*pinv(A) = I"),
         (SQUARE, "eigmax(A'*A) <= fro(A)^2", "eigmin(A) <= eigmax(A)"),
