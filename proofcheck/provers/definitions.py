@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..kernel.language.terms import COMPARISONS, OPERATORS, Term, gap, make, subterms
+from ..kernel.language.terms import COMPARISONS, OPERATORS, Term, all_parts, gap, make, subterms
 from ..sampling.rewriting import outside_means, replaced
 from .congruence import by_rewriting
 from .dispatch import mirrored
@@ -10,7 +10,7 @@ from .proof import Proof
 
 # Their definitions are sums of unit vectors, which help no method. `entries/` has their laws.
 _BY_COORDINATES = ("entry", "entries", "diag", ".*", "./")
-_BY_MATRIX_LAWS = ("kron", "vec", "eigmin", "eigmax", "ones")
+_BY_MATRIX_LAWS = ("kron", "vec", "eigmin", "eigmax")  # `matrices/` has their laws
 _BY_LEMMAS = (*_BY_COORDINATES, *_BY_MATRIX_LAWS, "first")  # `martingales/` has the laws of `first`
 
 
@@ -28,6 +28,8 @@ def _meanings(proof: Proof, formula: Term) -> dict[Term, Term]:
     found: dict[Term, Term] = {}
     for term in outside_means(formula):
         definition = OPERATORS[term.op].definition
+        if term.op == "ones" and not _has_coordinates(proof, formula):
+            continue  # it is then a letter, whose length a lemma gives
         if definition and term.op not in _BY_LEMMAS and found.keys().isdisjoint(subterms(term)):
             meaning = definition(*term.args)
             equation = make("=", term, meaning)
@@ -36,6 +38,12 @@ def _meanings(proof: Proof, formula: Term) -> dict[Term, Term]:
             ):
                 found[term] = meaning
     return found
+
+
+def _has_coordinates(proof: Proof, formula: Term) -> bool:
+    goals = (goal for _, goal in proof.search.open_goals[:1])
+    parts = all_parts(make("and", formula, *goals, *proof.premises()))
+    return any(part.op in _BY_COORDINATES for part in parts)
 
 
 def _note_written_out(proof: Proof, premise: Term) -> bool:

@@ -13,6 +13,7 @@ from .interpolation import methods as classes
 from .interpolation import multipliers as interpolation
 from .loewner import methods as loewner
 from .martingales import methods as martingales
+from .matrices import methods as matrices
 from .norms import methods as norms
 from .polynomials import methods as polynomials
 from .potentials import methods as potentials
@@ -24,6 +25,7 @@ _THEORIES = (
     structure.METHODS,
     alternatives.METHODS,
     signs.METHODS,
+    matrices.METHODS,
     enclosures.METHODS,
     growth.METHODS,
     expectation.PLAIN_METHODS,

@@ -42,7 +42,7 @@ def _sides(order: Term) -> tuple[Term, Term]:
     return (order.args[0], order.args[1]) if order.op[0] == "<" else (order.args[1], order.args[0])
 
 
-def _upper_bound(proof: Proof, order: Term, size: Term) -> Term | None:
+def upper_bound(proof: Proof, order: Term, size: Term) -> Term | None:
     """The c for which a scalar order says that the norm `size` is at most, or below, c."""
     small, large = _sides(order)
     if small is size and size not in outside_means(large):
@@ -73,7 +73,7 @@ def translate_norms(proof: Proof, goal: Term) -> bool:
         if premise.op in (*ORDERS, "=") and premise.args[0].is_scalar:
             for size in _matrix_norms(premise):
                 order = make("<=", *premise.args) if premise.op == "=" else premise
-                bound = _upper_bound(proof, order, size)
+                bound = upper_bound(proof, order, size)
                 relation = "<" if order.op in ("<", ">") else "<="
                 if bound and is_quick(proof, make(relation, size, bound)):
                     _note_orders(proof, size.args[0], bound, relation == "<")
@@ -177,7 +177,7 @@ def prove_norm_by_order(proof: Proof, goal: Term) -> bool:
     sizes = [term for term in outside_means(goal) if term.op == "norm"]
     is_strict = goal.op in ("<", ">")
     for size in sizes:
-        bound, x = _upper_bound(proof, goal, size), size.args[0]
+        bound, x = upper_bound(proof, goal, size), size.args[0]
         if bound is None:
             continue
         translate_norms(proof, make(">=", bound, ZERO))
@@ -190,12 +190,12 @@ def prove_norm_by_order(proof: Proof, goal: Term) -> bool:
                 or proof.establish(order)
                 for order in orders
             ):
-                return proof.textbook(name, X=x, c=bound) and _follows_from_bound(
+                return proof.textbook(name, X=x, c=bound) and follows_from_bound(
                     proof, goal, size, bound
                 )
         name = "norm_below" if is_strict else "norm_at_most"
         if _by_transpose(proof, name, x, bound) or _by_gram(proof, name, x, bound):
-            return _follows_from_bound(proof, goal, size, bound)
+            return follows_from_bound(proof, goal, size, bound)
     return False
 
 
@@ -230,7 +230,7 @@ def _by_transpose(proof: Proof, name: str, x: Term, bound: Term) -> bool:
     )
 
 
-def _follows_from_bound(proof: Proof, goal: Term, size: Term, bound: Term) -> bool:
+def follows_from_bound(proof: Proof, goal: Term, size: Term, bound: Term) -> bool:
     ring = algebra_of(proof).ring
     slope = ring.ratio_term(ring.ratio(gap(goal)) / ring.ratio(bound - size))
     return proof.holds(goal) or proof.algebra(goal, slope * (bound - size))
