@@ -87,6 +87,8 @@ class GuidedProof:
     # Cases
 
     def _solve(self, case: _Case, hints: Sequence[Hint], effort: Effort) -> bool:
+        if self.goal in case.assumed:
+            return True  # a proof by contradiction: its hints are for the other case
         leading = _before_split(hints)
         self._follow_all(case, leading, effort, shares_kept=1)
         if len(leading) == len(hints):

@@ -119,3 +119,15 @@ def test_without_a_counterexample_a_have_is_only_unproved(relation, ending, monk
     )
     (failure,) = decided(f"real x\nclaim c:\n have {relation}\n show x = x").failed_hints
     assert "was not proved" in failure.text and failure.text.endswith(ending)
+
+
+def test_no_hint_is_followed_in_the_case_that_assumes_the_conclusion(monkeypatch):
+    cases, follow = set(), GuidedProof._follow
+
+    def recorded(self, case, *rest):
+        cases.add(case.assumed)
+        follow(self, case, *rest)
+
+    monkeypatch.setattr(GuidedProof, "_follow", recorded)
+    result = decided("real x\nclaim c:\n assume 2*x >= 3\n cases x < 1\n have 0 < 0\n show x >= 1")
+    assert result.verdict == "proved" and len(cases) == 1
