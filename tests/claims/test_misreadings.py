@@ -6,6 +6,7 @@ import pytest
 
 from proofcheck.claims.misreadings import misreadings, with_integers_named
 from proofcheck.claims.reader import Settings
+from proofcheck.kernel.errors import InputError
 from proofcheck.kernel.language.statement import Statement
 from proofcheck.running.targets import read_targets
 
@@ -115,3 +116,10 @@ def test_a_bound_integer_is_spelt_out():
     lines = ["dim n", "show j <= k for 1 <= j <= k for n <= k", "show x = x for real x"]
     spelt = "show j <= k for integer j where 1 <= j <= k for integer k where n <= k"
     assert with_integers_named(lines) == [spelt]
+
+
+@pytest.mark.parametrize(("slip", "meant"), [("sin x", "`sin(x)`"), ("cos^2(x)", "`cos(x)^2`")])
+def test_a_function_without_brackets_is_refused_with_its_spelling(slip, meant):
+    with pytest.raises(InputError) as refusal:
+        Statement(["real x", f"show {slip} = 0"])
+    assert meant in str(refusal.value)

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
 )
 _SORTS = ("integer", "real", "vector", "matrix")
 _BETWEEN_OPERANDS = ("and", "or", "for", "in", "as")
+_OFTEN_BARE = ("sin", "cos", "tan", "sinh", "cosh", "tanh", "log", "ln", "exp", "det", "tr")
 _Item = TypeVar("_Item")
 
 
@@ -223,7 +224,12 @@ class Parser:
         token = self.peek()
         starts_operand = token.kind in ("name", "number") or token.text in ("(", "[")
         if starts_operand and token.text not in _BETWEEN_OPERANDS:
-            raise InputError(f"write `*` before `{token.text}` for a product", token.position)
+            message = f"write `*` before `{token.text}` for a product"
+            head = node.args[0] if node.op == "pow" else node
+            if head.op == "name" and head.data in _OFTEN_BARE:
+                power = "^2" * (head is not node)
+                message += f", or call the function as in `{head.data}(x){power}`"
+            raise InputError(message, token.position)
         return node
 
     def _signed(self) -> Node:
