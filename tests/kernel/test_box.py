@@ -102,3 +102,36 @@ def test_sides_of_no_width_count_as_work():
 def test_a_high_order_in_many_variables_is_affordable():
     sides = "".join(f" for real {x} where 0 <= {x} <= 1" for x in "abcdef")
     accept(by("box", "show exp(a + b + c + d + e + f) > 0" + sides, tree=[12]))
+
+
+TIGHT = "abs(sin(x) - (x - x^3/6 + x^5/120)) <= {} for real x where -1/4 <= x <= 1/4"
+
+
+@pytest.mark.parametrize(
+    ("shows", "tree"),
+    [
+        (TIGHT.format("1.22e-8"), [100]),
+        ("x >= 0" + UNIT, [100]),
+        ("atan(x) < 1" + UNIT, [-1, 0, 100]),
+    ],
+)
+def test_accepts_a_taylor_model_on_a_leaf(shows, tree):
+    accept(by("box", f"show {shows}", tree=tree, order=10))
+
+
+@pytest.mark.parametrize(
+    ("shows", "fields", "reason"),
+    [
+        (TIGHT.format("1.2e-8"), {"order": 10}, "do not show"),
+        (TIGHT.format("1.22e-8"), {"order": 3}, "do not show"),
+        ("x > 0" + UNIT, {"order": 10}, "do not show"),
+        ("0*log(x) <= 1" + UNIT, {"order": 10}, "logarithm"),
+        ("0/(x - 1/3) <= 1" + UNIT, {"order": 10}, "too wide"),
+        ("x <= 2" + UNIT, {}, "order"),
+        ("x <= 2" + UNIT, {"order": 0}, "order"),
+        ("1 < 2", {"order": 10}, "malformed"),
+        ("x <= 2 + y for real y where 0 <= y <= 1" + UNIT, {"order": 10}, "malformed"),
+    ],
+)
+def test_rejects_a_taylor_model_on_a_leaf(shows, fields, reason):
+    reject(by("box", f"show {shows}", tree=[100], **fields), reason)

@@ -1,4 +1,4 @@
-"""The range of a term over a box, by nested mean value forms."""
+"""The range of a term over a box, by nested mean value forms or by a Taylor model."""
 
 from __future__ import annotations
 
@@ -12,11 +12,14 @@ from .. import limits
 from ..errors import Undecided
 from ..language.derivatives import derivative
 from ..language.terms import Term
+from .calculus import Calculus
 from .evaluate import Evaluator, Undefined
 from .intervals import Interval, Number, bounds
+from .models import Model
 
 Box: TypeAlias = "tuple[tuple[Fraction, Fraction], ...]"
 HIGHEST_ORDER = 12
+MODEL_LEAF = 100
 
 
 def _middle(low: Fraction, high: Fraction) -> Fraction:
@@ -56,6 +59,12 @@ class Ranges:
                 end = box[side][0 if bounds(slope)[0] >= 0 else 1]
                 box = (*box[:side], (end, end), *box[side + 1 :])
         return self.enclosure(term, box, order)
+
+    def by_model(self, term: Term, box: Box, degree: int) -> Number:
+        """The range of a term in one variable, which is then defined on all of the box."""
+        (x,), ((low, high),) = self._variables, box
+        values = Model.variable(self._evaluator.numbers, degree, low, high)
+        return Calculus(self._evaluator, x, values).scalar(term).range()
 
     def _slope(self, term: Term, x: Term, box: Box, order: int) -> Number | None:
         try:

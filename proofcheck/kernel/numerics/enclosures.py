@@ -122,6 +122,21 @@ def logarithm(over: _Over, term: Term) -> Any:
 
 
 @_of_scalars
+def sine(over: _Over, term: Term) -> Any:
+    return over.scalar(term.args[0]).wave(0)
+
+
+@_of_scalars
+def cosine(over: _Over, term: Term) -> Any:
+    return over.scalar(term.args[0]).wave(1)
+
+
+@_of_scalars
+def arctangent(over: _Over, term: Term) -> Any:
+    return over.scalar(term.args[0]).atan()
+
+
+@_of_scalars
 def absolute(over: _Over, term: Term) -> Any:
     value = over.scalar(term.args[0])
     try:

@@ -15,6 +15,8 @@ from typing import TypeAlias
 from .. import limits
 from ..errors import Undecided
 from .intervals import Arithmetic, Interval, Number, bounds, is_zero, negative, sign
+from .models import wave
+from .trigonometry import arctangent
 
 Scale: TypeAlias = "tuple[Fraction, Fraction]"  # a and b; a greater pair grows faster
 _ZERO, _ONE = Fraction(0), Fraction(1)
@@ -172,6 +174,10 @@ class Expansion:
             result = result * self + self.constant(coefficient)
         return result
 
+    def _vanishing(self) -> Expansion:
+        """The terms that tend to 0."""
+        return Expansion(self.tail, (p for p in self.terms.items() if p[0] < _STEADY), self.vague)
+
     def _split(self) -> tuple[Number, Expansion, Interval]:
         """c, s and the range of 1 + s*[0, 1], for a positive c * (the lead) * (1 + s)."""
         numbers = self.tail.numbers
@@ -217,7 +223,7 @@ class Expansion:
             return self._decay()
         level = numbers.exp(rest.terms.get(_STEADY, _ZERO))
         leading = self._monomial((degree, _ZERO), level, rest.vague == _STEADY)
-        small = Expansion(self.tail, (p for p in rest.terms.items() if p[0] < _STEADY), rest.vague)
+        small = rest._vanishing()
         between = numbers.exp(numbers.hull(_ZERO, small._folded(_STEADY)))
         *terms, last = (Fraction(1, factorial(k)) for k in range(order + 1))
         return leading * small._taylor(terms, numbers.multiply(last, between))
@@ -231,3 +237,43 @@ class Expansion:
                 most = numbers.hull(_ZERO, numbers.exp(raised.supremum()))
                 return self._monomial((-degree, _ZERO), most, True)
         raise Undecided("an exponential is not shown to decay")
+
+    def wave(self, shift: int) -> Expansion:
+        """sin(f + shift*pi/2), about the constant term of f."""
+        numbers, order = self.tail.numbers, self.tail.order
+        if self.lead > _STEADY:
+            return self.varying(numbers.hull(-_ONE, _ONE))
+        level = self.terms.get(_STEADY, _ZERO)
+        between = numbers.hull(level, self._folded(_STEADY))
+        if self.vague == _STEADY:
+            return self.varying(wave(numbers, level, shift))
+        slopes = [wave(numbers, level, shift + k) for k in range(min(order, 4))]
+        terms = [numbers.divide(slopes[k % 4], Fraction(factorial(k))) for k in range(order)]
+        last = numbers.divide(wave(numbers, between, shift + order), Fraction(factorial(order)))
+        return self._vanishing()._taylor(terms, last)
+
+    def atan(self) -> Expansion:
+        """atan(f) is pi/2 - atan(1/f) for f > 0, and atan(c) + atan((f - c)/(1 + c*f)) where that
+        denominator is positive."""
+        numbers, level = self.tail.numbers, self.terms.get(_STEADY, _ZERO)
+        quarter = numbers.divide(numbers.pi(), Fraction(2))
+        if self.lead > _STEADY:
+            low, high = bounds(self._folded(self.lead))
+            if low > 0:
+                return self.constant(quarter) - self.power(-_ONE)._atan_series()
+            return (
+                -(-self).atan()
+                if high < 0
+                else self.varying(numbers.hull(negative(quarter), quarter))
+            )
+        below = self.constant(_ONE) + self.constant(level) * self
+        if self.vague == _STEADY or bounds(below._folded(_STEADY))[0] <= 0:
+            return self.varying(arctangent(numbers, self._folded(_STEADY)))
+        turn = (self._vanishing() * below.power(-_ONE))._atan_series()
+        return self.constant(arctangent(numbers, level)) + turn
+
+    def _atan_series(self) -> Expansion:
+        """The derivative of order n is at most (n - 1)! in size."""
+        order = self.tail.order + 1
+        terms = [Fraction((-1) ** (k // 2), k) if k % 2 else _ZERO for k in range(order)]
+        return self._taylor(terms, self.tail.numbers.hull(-_ONE / order, _ONE / order))

@@ -17,6 +17,7 @@ from operator import mul
 from .. import limits
 from ..errors import Undecided
 from .intervals import Arithmetic, Interval, Number, bounds, is_zero, negative, sign
+from .trigonometry import arctangent, cosine, sine
 
 _EXACT = decimal.Context(decimal.MAX_PREC, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
 _EXACT.traps[decimal.Underflow] = True  # or else a tiny function would pass for zero
@@ -35,6 +36,12 @@ def _power_sums(count: int, length: int) -> dict[int, int]:
         lower = sum(comb(k + 1, j) * total for j, total in sums.items())
         sums[k] = (count ** (k + 1) - lower) // (k + 1)
     return sums
+
+
+def wave(numbers: Arithmetic, x: Number, shift: int) -> Number:
+    """sin(x + shift*pi/2), which is the sine's derivative of that order."""
+    value = (cosine if shift % 2 else sine)(numbers, x)
+    return negative(value) if shift % 4 >= 2 else value
 
 
 class Model:
@@ -222,6 +229,38 @@ class Model:
         growth = Fraction(3) ** (2 * int(size.high) + 2)
         scale = self.constant(numbers.exp(start))
         return scale * (guess + self.within(numbers.multiply(miss, growth)))
+
+    def wave(self, shift: int) -> Model:
+        """sin(f + shift*pi/2). A guess z at exp(i*p), where p(0) = 0, is off by at most
+        |z(0) - 1| + |z' - i*p'*z|."""
+        numbers, middle = self.numbers, self._middle()
+        size = self.like([0, *self.coefficients[1:]], 0, self.exponent).magnitude()
+        if not Fraction(1, _ten(numbers.digits)) < size.high <= Fraction(self.order, 4):
+            return self.constant(wave(numbers, self.range(), shift))
+        slope, real, imaginary = self._slope(), [_ten(numbers.digits)], [0]
+        limits.spend(self.order * len(slope.coefficients) * (10 + numbers.digits) ** 2 // 50_000)
+        up, down = _ten(max(0, slope.exponent)), _ten(max(0, -slope.exponent))
+        for k in range(1, self.order + 1):
+            fall, rise = (sum(map(mul, slope.coefficients, reversed(z))) for z in (imaginary, real))
+            real.append(-fall * up // (k * down))
+            imaginary.append(rise * up // (k * down))
+        cos, sin = (self.like(z, exponent=-numbers.digits).polynomial() for z in (real, imaginary))
+        miss = self.within((cos.at(0) - self.like([1])).magnitude()) + sin.at(0)
+        for defect in (cos._slope() + slope * sin, sin._slope() - slope * cos):
+            miss += self.within(defect.magnitude())
+        start = self._number(middle - self.error, middle + self.error)
+        level, tilt = (self.constant(wave(numbers, start, shift + k)) for k in (0, 1))
+        return level * cos + tilt * sin + self.within(miss.magnitude())
+
+    def atan(self) -> Model:
+        """For the polynomial p, atan p(u) is atan p(0) plus the integral of p'/(1 + p^2)."""
+        numbers, p = self.numbers, self.polynomial()
+        square = p * p + self.like([1])
+        if square.range().low <= 0:
+            return self.constant(arctangent(numbers, self.range()))
+        rise = (self._slope() * square.power(Fraction(-1))).integral()
+        start = arctangent(numbers, self._point(self._middle()))
+        return self.constant(start) + rise + self.within(self._point(self.error))
 
     def at(self, u: int) -> Model:
         """The value at -1, 0 or 1."""

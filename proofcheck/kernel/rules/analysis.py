@@ -8,11 +8,11 @@ from ..errors import Rejected
 from ..language.binding import apply, between, forall, fresh, integer_range, shifted
 from ..language.derivatives import continuity_conditions, derivative
 from ..language.terms import ZERO, Term, conjuncts, gap, is_integer, make
-from ..numerics.boxes import HIGHEST_ORDER, Box, Ranges, halves
+from ..numerics.boxes import HIGHEST_ORDER, MODEL_LEAF, Box, Ranges, halves
 from ..numerics.evaluate import Evaluator
 from ..numerics.intervals import bounds
 from ..steps import Step, field, typed
-from .enclosure import evaluator_for
+from .enclosure import evaluator_for, order_of
 
 
 def _require_all(step: Step, premises: dict[str, Term]) -> None:
@@ -87,19 +87,24 @@ def box(step: Step) -> Term:
     """An order holds on a box if intervals show it on each piece.
 
     `tree` lists the pieces depth first: -1 - i halves side i, and n >= 0 is a leaf of order n.
+    In one variable, `MODEL_LEAF` is a leaf for a Taylor model of degree `order`.
     """
     if step.shows.free:
         raise Rejected("a box has no variables but those that range over it")
     variables, whole, order = _opened_box(step.shows)
     ranges, pieces = Ranges(evaluator_for(step.record, step.cited), variables), [whole]
     for entry in field(step.record, "tree", list):
-        if not pieces or not -len(variables) <= typed(entry, int, "an entry") <= HIGHEST_ORDER:
+        is_model = typed(entry, int, "an entry") == MODEL_LEAF and len(variables) == 1
+        if not pieces or not (is_model or -len(variables) <= entry <= HIGHEST_ORDER):
             raise Rejected("the tree is malformed")
         piece = pieces.pop()
         if entry < 0:
             pieces += halves(piece, -1 - entry)[::-1]
             continue
-        lowest = bounds(ranges.lower_bound(gap(order), piece, entry))[0]
+        if is_model:
+            lowest = bounds(ranges.by_model(gap(order), piece, order_of(step.record)))[0]
+        else:
+            lowest = bounds(ranges.lower_bound(gap(order), piece, entry))[0]
         if lowest < 0 or (lowest == 0 and order.op in ("<", ">")):
             raise Rejected("intervals do not show the order on a piece")
     if pieces:
