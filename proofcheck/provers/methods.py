@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from . import alternatives, matching, signs, structure
+from .analysis import methods as analysis
 from .enclosures import methods as enclosures
 from .entries import methods as entries
 from .expectation import methods as expectation
@@ -26,8 +27,10 @@ _THEORIES = (
     alternatives.METHODS,
     signs.METHODS,
     matrices.METHODS,
+    analysis.FIRST_METHODS,
     enclosures.METHODS,
     growth.METHODS,
+    analysis.METHODS,
     expectation.PLAIN_METHODS,
     entries.METHODS,
     potentials.METHODS,

@@ -13,8 +13,10 @@ from functools import reduce
 from operator import add
 from typing import Generic, TypeVar
 
+from .. import limits
 from ..errors import Undecided
-from ..language.terms import OPERATORS, Term, is_integer, number, subterms
+from ..language.derivatives import derivative
+from ..language.terms import OPERATORS, Term, is_integer, is_polynomial, make, number, subterms
 from .evaluate import Evaluator
 from .expansions import Expansion
 from .intervals import Number, bernoulli
@@ -22,6 +24,7 @@ from .models import Model
 
 Function = TypeVar("Function", Model, Expansion)
 _HALF = Fraction(1, 2)
+_LOG = Fraction(0), Fraction(1)  # the scale log(t)
 
 
 def dot(row: Sequence[Function], column: Sequence[Function]) -> Function:
@@ -45,6 +48,10 @@ def minus(left: list[list[Function]], right: list[list[Function]]) -> list[list[
 
 def mirrored(matrix: list[list[Function]]) -> list[list[Function]]:
     return [list(column) for column in zip(*matrix, strict=True)]
+
+
+def _by_factorials(n: Term, k: Term) -> Term:
+    return make("factorial", n) / (make("factorial", k) * make("factorial", n - k))
 
 
 class Calculus(Generic[Function]):
@@ -98,12 +105,14 @@ class Calculus(Generic[Function]):
     def is_exponential(self, term: Term) -> bool:
         varying = (part for part in subterms(term) if self._x in part.free)
         return term.is_scalar and any(
-            part.op in ("exp", "factorial") or (part.op == "pow" and self._x in part.args[1].free)
+            part.op in ("exp", "factorial", "binomial")
+            or (part.op == "pow" and self._x in part.args[1].free)
             for part in varying
         )
 
     def _goes_by_logarithm(self, term: Term) -> bool:
-        return term.op in ("mul", "div", "pow", "factorial") and self.is_exponential(term)
+        is_product = term.op in ("mul", "div", "pow", "factorial", "binomial")
+        return is_product and self.is_exponential(term)
 
     def _signed(self, orientation: int | None, logarithm: Function) -> Function:
         if orientation is None:
@@ -117,8 +126,48 @@ class Calculus(Generic[Function]):
         With the sign 0, the logarithm means nothing.
         """
         if term not in self._logarithms:
-            self._logarithms[term] = self._logarithm(term)
+            orientation, logarithm = self._logarithm(term)
+            if isinstance(logarithm, Expansion) and self._rate(term) == (0, 1):
+                # It is O(log(t)), so each constant of a greater scale is 0.
+                most, terms = max(_LOG, logarithm.vague or _LOG), logarithm.terms.items()
+                kept = ((scale, c) for scale, c in terms if scale <= most)
+                logarithm = Expansion(logarithm.tail, kept, logarithm.vague)
+            self._logarithms[term] = orientation, logarithm
         return self._logarithms[term]
+
+    def _rate(self, term: Term) -> tuple[int, Fraction] | None:
+        """d and q, if the term's size is (x/e)^(d*x)*q^x, to within a power of x.
+
+        Intervals cannot show that the logarithms of 2 in binomial(2*x, x)/4^x cancel.
+        """
+        op, args = term.op, term.args
+        if not self.is_exponential(term):
+            orientation, known = self._logarithms.get(term, (0, None))
+            is_mild = orientation and isinstance(known, Expansion) and known.lead <= _LOG
+            return (0, Fraction(1)) if is_mild else None
+        if op == "neg":
+            return self._rate(args[0])
+        if op == "binomial":
+            return self._rate(_by_factorials(*args))
+        if op in ("mul", "div"):
+            first, second, power = *map(self._rate, args), 1 if op == "mul" else -1
+            return first and second and (first[0] + power * second[0], first[1] * second[1] ** power)
+        slope = self._slope(args[-1]) if op in ("factorial", "pow") else None
+        if slope is None:
+            return None
+        if op == "factorial":
+            return (slope, Fraction(slope) ** slope) if slope >= 0 else None
+        if args[0].op == "num" and args[0].data:
+            limits.spend(abs(slope) * limits.bits(args[0].data))
+            return 0, abs(args[0].data) ** slope
+        rate = self._rate(args[0]) if args[1] in (number(2), number(3), number(4)) else None
+        return rate and (rate[0] * int(args[1].data), rate[1] ** int(args[1].data))
+
+    def _slope(self, term: Term) -> int | None:
+        """The c of c*x plus a constant, if it is a small integer."""
+        slope = derivative(term, self._x) if is_polynomial(term) else self._x
+        value = None if slope.free else self.evaluator.number(slope)
+        return int(value) if isinstance(value, Fraction) and value in range(-64, 65) else None
 
     def _logarithm(self, term: Term) -> tuple[int | None, Function]:
         op, args = term.op, term.args
@@ -127,6 +176,9 @@ class Calculus(Generic[Function]):
                 return 1, self.scalar(args[0])
             if op == "factorial" and is_integer(args[0]):
                 return 1, self._stirling(args[0])
+            if op == "binomial" and all(map(is_integer, args)):
+                if all(self.scalar(part).sign() >= 0 for part in (args[1], args[0] - args[1])):
+                    return self.logarithm(_by_factorials(*args))
             if op in ("pow", "sqrt"):
                 return self._logarithm_of_power(args[0], args[1] if op == "pow" else number(_HALF))
             if op in ("mul", "div"):

@@ -168,6 +168,17 @@ def prove_for_large(
     return with_premises_opened(proof, goal, solve)
 
 
+def prove_by_growth(proof: Proof, goal: Term) -> bool:
+    """`P for large k`, by sizes alone, so that a false one is given up quickly."""
+
+    def solve(opened: Opened) -> bool:
+        tail = Tail(opened, goal.args)
+        body = apply(goal.args[0], tail.k)
+        return tail.show(body) and _concluded(tail, body)
+
+    return proof.holds(goal) or _coarse_then_fine(proof, goal, solve)
+
+
 def _holds_at(tail: Tail, formula: Term) -> bool:
     return (
         _is_a_share(tail, formula)
@@ -227,6 +238,29 @@ def prove_limit(proof: Proof, goal: Term) -> bool:
     if not proof.establish(approach(limit, value)):
         return False
     return proof.textbook("limit_by_definition", a=limit.args[0], L=value)
+
+
+def prove_real_limit(proof: Proof, goal: Term) -> bool:
+    """The kernel's `tends_to`, whose argument is real."""
+
+    def solve(opened: Opened, some: Term) -> bool:
+        tail = Tail(opened, [], "real")
+        near = apply(apply(some.args[0], ZERO).args[0], tail.k).args[1]
+        size, tolerance = near.args
+        if not (
+            tail.sizes.is_within(size.args[0], ONE, tolerance)
+            and tail.proof.textbook("abs_of_nonnegative", x=ONE)
+        ):
+            return False
+        one = make("abs", ONE)
+        tail.proof.algebra(near, (tolerance * one - size) + tolerance * (ONE - one))
+        start = tail.large.close(near) if tail.proof.holds(near) else None
+        return start is not None and opened.proof.witness(some, start)
+
+    def at_tolerance(inner: Proof, some: Term) -> bool:
+        return any(solve(Opened(inner, inner, None, is_fine), some) for is_fine in (False, True))
+
+    return proof.generalise(goal, at_tolerance, ["eps"])
 
 
 def prove_absurd_for_large(proof: Proof, goal: Term = FALSE) -> bool:

@@ -39,8 +39,8 @@ class Tail:
     `reads` are lambdas. A term varies if it depends on k or on the precision.
     """
 
-    def __init__(self, opened: Opened, reads: Iterable[Term]) -> None:
-        self.opened, self.large = opened, Large(opened.proof, "k", "integer")
+    def __init__(self, opened: Opened, reads: Iterable[Term], sort: str = "integer") -> None:
+        self.opened, self.large = opened, Large(opened.proof, "k", sort)
         self.proof, self.k = self.large.proof, self.large.variable
         self._larges = {x.variable: x for x in (self.large, opened.precision) if x}
         self._open: set[Term] = set()

@@ -22,14 +22,14 @@ from .families import OPAQUE, at, index_of
 _FUNCTIONS = {"exp": sympy.exp, "log": sympy.log, "factorial": sympy.factorial}
 
 
-def _paid(expression: sympy.Expr, price: int) -> sympy.Expr:
+def paid(expression: sympy.Expr, price: int) -> sympy.Expr:
     """For a call of SymPy, which cannot be stopped. Its work grows faster than its input."""
     size = int(sympy.count_ops(expression))
     spend(price * (2 + size + size**2 // 20))
     return expression
 
 
-class _Bridge:
+class Bridge:
     """Terms to SymPy and back. A part that is free of `varying` is one symbol."""
 
     def __init__(self, varying: Sequence[Term]) -> None:
@@ -102,7 +102,7 @@ class _Bridge:
 
 def weights_in(subject: Term, sums: Sequence[Term]) -> list[Term] | None:
     """The coefficient of each sum, if the subject is linear in them."""
-    bridge = _Bridge(sums)
+    bridge = Bridge(sums)
     whole, symbols = bridge.expression(subject), list(map(bridge.expression, sums))
     slopes = [whole.diff(symbol) for symbol in symbols]
     if any(slope.has(*symbols, AppliedUndef) for slope in slopes):
@@ -112,14 +112,14 @@ def weights_in(subject: Term, sums: Sequence[Term]) -> list[Term] | None:
 
 def ratio_of(summand: Term, other: Term, k: Term) -> Term | None:
     """The factor, free of k, by which the first summand exceeds the second."""
-    bridge = _Bridge([k])
+    bridge = Bridge([k])
     quotient = bridge.expression(summand) / bridge.expression(other)
-    ratio = sympy.powsimp(sympy.factor(_paid(quotient, 400)))
+    ratio = sympy.powsimp(sympy.factor(paid(quotient, 400)))
     return None if ratio.has(bridge.expression(k), sympy.nan, sympy.zoo) else bridge.term(ratio)
 
 
 def integral_of(integrand: Term, x: Term) -> Term | None:
-    bridge = _Bridge([x])
+    bridge = Bridge([x])
     area = _integral(bridge.expression(integrand), bridge.expression(x))
     with suppress(Undecided):
         return None if area is None else bridge.term(area)
@@ -127,14 +127,14 @@ def integral_of(integrand: Term, x: Term) -> Term | None:
 
 
 def _integral(integrand: sympy.Expr, x: sympy.Expr) -> sympy.Expr | None:
-    area = sympy.integrate(_paid(integrand, 5000), x, meijerg=False, heurisch=False)
+    area = sympy.integrate(paid(integrand, 5000), x, meijerg=False, heurisch=False)
     return None if area.has(sympy.Integral, sympy.Piecewise) else area
 
 
 def antidifferences(summand: Term, k: Term, known: Sequence[Term]) -> list[tuple[Term, bool]]:
     """Terms F for which F(k) - F(k - 1) may be at most the summand, and whether it equals it.
     `known` are terms in k that are not negative."""
-    bridge = _Bridge([k])
+    bridge = Bridge([k])
     index, whole = bridge.expression(k), bridge.expression(summand)
     orders = list(map(bridge.expression, known))
     rests = [whole, *_lessened(whole, orders)]
@@ -166,7 +166,7 @@ def _by_shape(expression: sympy.Expr, k: sympy.Expr) -> dict[sympy.Expr, sympy.E
     for piece in _summands(expression):
         coefficient, shape = piece.as_independent(k, as_Add=False)
         parts[shape] = parts.get(shape, 0) + coefficient
-    return {shape: total for shape, total in parts.items() if sympy.cancel(_paid(total, 200)) != 0}
+    return {shape: total for shape, total in parts.items() if sympy.cancel(paid(total, 200)) != 0}
 
 
 def _summands(expression: sympy.Expr) -> list[sympy.Expr]:
@@ -175,7 +175,7 @@ def _summands(expression: sympy.Expr) -> list[sympy.Expr]:
         return [piece for arg in expression.args for piece in _summands(arg)]
     if expression.is_Mul:
         choices = product(*map(_summands, expression.args))
-        return [_paid(sympy.Mul(*choice), 20) for choice in choices]
+        return [paid(sympy.Mul(*choice), 20) for choice in choices]
     return [expression]
 
 
@@ -208,6 +208,6 @@ def _gosper(shape: sympy.Expr, k: sympy.Expr) -> sympy.Expr | None:
     if shape == 1:
         return k
     try:
-        return gosper_term(_paid(shape, 5000), k)
+        return gosper_term(paid(shape, 5000), k)
     except sympy.polys.polyerrors.BasePolynomialError:
         return None

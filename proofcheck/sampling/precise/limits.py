@@ -24,6 +24,7 @@ _DECADES = (50, 100, 200, 400, 800, 1600, 3200)
 _EXPONENT_ROUNDS = 12
 _MARGIN = 1e-9  # a disturbance must fall at least as fast as t^-margin
 _NUDGE = 1e-12
+_NO_LIMIT = "the limit does not seem to exist"
 _NO_POWER_LAW = (
     "the limit does not seem to exist, or else depends on the start: the recurrence does not "
     "settle to a stable power law"
@@ -57,10 +58,22 @@ def limit(numeric: Numeric, term: Term, bindings: Bindings) -> Real:
             raise NoEstimate(_NO_POWER_LAW)
 
 
+class _Unsettled(NoEstimate):
+    """What the terms were seen to do. Cancellation can make any terms look so."""
+
+
 def sequence_limit(at: Callable[[int], Real], numeric: Numeric) -> Real:
+    try:
+        return _from_far_terms(at, numeric, 4)
+    except _Unsettled:
+        return _from_far_terms(at, numeric, 16)
+
+
+def _from_far_terms(at: Callable[[int], Real], numeric: Numeric, cancelled: int) -> Real:
+    """The precision allows for summands of the size n^cancelled that cancel."""
     values: list[Real] = []
     for decades in _DECADES:
-        with mp.workdps(4 * decades + numeric.digits):
+        with mp.workdps(cancelled * decades + numeric.digits):
             n = 10**decades
             values.append(at(n))
             size, allowed = abs(values[-1]), numeric.tolerance * abs(values[-1])
@@ -68,15 +81,13 @@ def sequence_limit(at: Callable[[int], Real], numeric: Numeric) -> Real:
             is_close = len(values) > 1 and (values[-1] - values[-2]) ** 2 <= allowed * size / 100
             if is_close:
                 if any(abs(at(n + shift) - values[-1]) > allowed for shift in (1, 2)):
-                    raise NoEstimate("the limit does not seem to exist: the sequence oscillates")
+                    raise _Unsettled(f"{_NO_LIMIT}: computed terms near 10^{decades} still differ")
                 return values[-1]
             if len(values) > 2 and size < numeric.tolerance * abs(values[-2]) < abs(values[-3]):
                 if all(abs(at(n + shift)) < abs(values[-2]) for shift in (1, 2)):
                     return mp.zero
             if len(values) > 2 and size > 1e6 * abs(values[-2]) > 1e6 * abs(values[-3]):
-                raise NoEstimate(
-                    "the limit does not seem to exist: the sequence grows without bound"
-                )
+                raise _Unsettled(f"{_NO_LIMIT}: computed terms still grow at 10^{decades}")
     raise NoEstimate("the limit does not exist, or is approached too slowly to estimate")
 
 
