@@ -61,11 +61,13 @@ def _options(
     scale: Term,
     is_long: bool,
 ) -> list[Term]:
+    is_whole = placement.variable.data[1] == "integer"
     if placement.solution is not None:
-        return [substitute(placement.solution, values, sizes)]
+        solution = substitute(placement.solution, values, sizes)
+        return [_rounded_down(solution) if is_whole else solution]
     low, high = _ends(placement, values, sizes)
-    if placement.variable.data[1] == "integer":
-        ends = [make("floor", end) if end.op != "num" else end for end in (low, high) if end]
+    if is_whole:
+        ends = [_rounded_down(end) for end in (low, high) if end]
         return [*ends, *[scale] * 3 * (high is None), *[-scale] * (low is None)] or [scale]
     if low and high:
         # An interval keeps the terms of a long sum short, where a fraction's powers would grow.
@@ -78,6 +80,10 @@ def _options(
     if high:
         return [_from(high, -step) for step in (scale, ONE / scale, ONE)] + [-scale]
     return [scale, -scale, ONE / scale, -ONE / scale, ONE, ZERO]
+
+
+def _rounded_down(value: Term) -> Term:
+    return value if value.op == "num" and value.data.denominator == 1 else make("floor", value)
 
 
 def _from(end: Term, step: Term) -> Term:
