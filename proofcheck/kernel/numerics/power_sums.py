@@ -1,16 +1,18 @@
-"""Sums of j^-s, such as harmonic numbers, as functions of their limits."""
+"""Sums of j^-s, such as harmonic numbers, as functions of their limits, and over a tail."""
 
 from __future__ import annotations
 
 from fractions import Fraction
-from math import factorial, prod
+from math import factorial
 from typing import Any
 
+from .. import limits
 from ..errors import Undecided
 from ..language.binding import shifted
 from ..language.terms import ONE, Term, is_integer, make, number
 from .calculus import Calculus
-from .intervals import bernoulli
+from .expansions import Expansion
+from .intervals import Arithmetic, Number, bernoulli
 
 
 def _exponent(body: Term, j: Term) -> Fraction | None:
@@ -29,15 +31,39 @@ def _exponent(body: Term, j: Term) -> Fraction | None:
     return None if exponent is None else exponent * factor
 
 
-def _up_to(over: Calculus[Any], total: Term, s: Fraction, end: Term) -> Any:
-    """The sum from 1 to `end`, less a constant that depends on s alone.
+def _weights(s: Fraction, numbers: Arithmetic) -> list[Fraction]:
+    """Those of n^(-s - 1), n^(-s - 3) ... in the Euler-Maclaurin formula. The derivatives of j^-s of
+    even order are all positive, so the formula's error is at most the first term left out."""
+    weights, rising = [], s
+    for k in range(1, min(5 + numbers.digits // 4, 100)):
+        limits.spend_on(rising)
+        weights.append(bernoulli(2 * k) / factorial(2 * k) * rising)
+        rising *= (s + 2 * k - 1) * (s + 2 * k)
+    return weights
 
-    This is the Euler-Maclaurin formula. The derivatives of j^-s of even order are all positive, so
-    its error is at most the first term left out.
-    """
-    count = min(4 + over.evaluator.numbers.digits // 4, 100)
+
+def tail_sum(expansion: Expansion, start: Number) -> Number:
+    """As `total`, which may be off by a whole term, but sharp for each steady power of t."""
+    numbers, terms = expansion.tail.numbers, expansion.terms
+    powers = {x: c for x, c in terms.items() if x[0] < -1 and not x[1] and x != expansion.vague}
+    rest = ((scale, c) for scale, c in terms.items() if scale not in powers)
+    total = Expansion(expansion.tail, rest, expansion.vague).total(is_sum=True)
+    for (a, _), c in powers.items():
+        *weights, last = _weights(-a, numbers)
+        series: Number = numbers.hull(-last, last)
+        for weight in reversed(weights):
+            series = numbers.add(numbers.divide(series, numbers.multiply(start, start)), weight)
+        parts = [numbers.divide(start, -a - 1), Fraction(1, 2), numbers.divide(series, start)]
+        mass = numbers.multiply(numbers.power(start, a), numbers.total(parts))
+        total = numbers.add(total, numbers.multiply(c, mass))
+    return total
+
+
+def _up_to(over: Calculus[Any], total: Term, s: Fraction, end: Term) -> Any:
+    """The sum from 1 to `end`, less a constant that depends on s alone."""
+    *weights, last = _weights(s, over.evaluator.numbers)
     if not over.varies(end):
-        index, far = over.evaluator.integer(total, end), 10 * count
+        index, far = over.evaluator.integer(total, end), 10 * len(weights)
         if index < 0:
             raise Undecided("a sum of powers may reach 0")
         if index < far:
@@ -46,10 +72,6 @@ def _up_to(over: Calculus[Any], total: Term, s: Fraction, end: Term) -> Any:
     n = over.scalar(end)
     reciprocal, power = n.power(Fraction(-1)), n.power(-s)
     square = reciprocal * reciprocal
-    *weights, last = (
-        bernoulli(2 * k) / factorial(2 * k) * prod(s + i for i in range(2 * k - 1))
-        for k in range(1, count + 1)
-    )
     series = over.either_sign(n.constant(last))
     for weight in reversed(weights):
         series = series * square + n.constant(weight)

@@ -17,11 +17,13 @@ from ..numerics.evaluate import Evaluator
 from ..numerics.expansions import Expansion, Tail
 from ..numerics.intervals import Interval, Number, bounds, is_zero, negative, sign
 from ..numerics.models import Model
+from ..numerics.power_sums import tail_sum
 from ..steps import Step, field, typed
 from .enclosure import evaluator_for, order_of, require_given, whole_number
 
 _TAIL_ORDER = 8
 SHORT_RUN = 16
+_DEAR_FAR_OUT = ("binomial", "factorial", "sum")  # so a sharper tail, from earlier on, pays
 
 
 def _paired(body: Term, k: Term, first: Term) -> tuple[Term, Term] | None:
@@ -120,6 +122,8 @@ class Integrand:
                 raise Undecided("the terms are not shown to tend to 0")
             # The pairs are every other term of a sum over t.
             return self.numbers.divide(expansion.total(is_sum=True), Fraction(2))
+        if self.op == "sum" and any(t.op in _DEAR_FAR_OUT for t in subterms(self.body)):
+            return tail_sum(expansion, start)
         return expansion.total(self.is_discrete) if self.is_total else expansion.supremum()
 
     def sign_beyond(self, start: Number) -> int | None:

@@ -92,14 +92,6 @@ def limit_at(function: Term, end: Term | None, side: str) -> Term | None:
     return None
 
 
-def value_at(function: Term, place: Term) -> Term | None:
-    """With the values of functions at special points put in."""
-    bridge = _Reals([fresh("real")])
-    with _may_fail():
-        return bridge.term(bridge.expression(apply(function, place)))
-    return None
-
-
 class Quotient(NamedTuple):
     """The terms of a limit are outer(above(1/k)/below(1/k))."""
 

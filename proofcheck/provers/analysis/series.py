@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...kernel.language.binding import apply, fresh
+from ...kernel.language.binding import apply, between, forall, fresh
 from ...kernel.language.infinity import compared
 from ...kernel.language.terms import FALSE, INFINITY, ONE, ZERO, Term, conjuncts, gap, make, number, subterms, variable
 from ..growth.methods import prove_by_growth
-from ..growth.tails import for_large, meaning_of
+from ..growth.tails import conclude_from, for_large, from_on, meaning_of
 from ..proof import Effort, Proof
 
 
@@ -65,7 +65,26 @@ def _said_to_diverge(formula: Term) -> Term | None:
 
 def prove_divergent(proof: Proof, goal: Term) -> bool:
     series = _said_to_diverge(goal)
-    return series is not None and _by_lemma(proof, "series_diverges", series, goal, _is_large)
+    if series is None or not _define_terms(proof, series):
+        return False
+    return _by_lemma(proof, "series_diverges", series, goal, _is_large)
+
+
+def _define_terms(proof: Proof, series: Term) -> bool:
+    """In the form in which a lemma about `sum(...) = oo` asks for that."""
+    j, k, (terms, start, _) = fresh("integer"), fresh("integer"), series.args
+    defined = make("defined", apply(terms, j))
+    every, partial = from_on(j, start, defined), forall(j, between(start, j, k), defined)
+
+    def by_instance(inner: Proof, _: Term) -> bool:
+        return inner.specialise(every, variable(stem, "integer")) is not None
+
+    stem = proof.unused_name("j")
+    return (
+        proof.establish(every)
+        and proof.generalise(from_on(k, ZERO, partial), by_instance, ["k", stem])
+        and conclude_from(proof, for_large(k, partial), ZERO)
+    )
 
 
 def contradict_about_series(proof: Proof, formula: Term) -> bool:
