@@ -7,10 +7,12 @@ from . import (
     asymptotics,
     calculus,
     enclosure,
+    integrals,
     lemmas,
     logic,
     means,
     pieces,
+    quotients,
     recurrences,
 )
 
@@ -34,6 +36,9 @@ RULES: dict[str, Rule] = {
     "induction": analysis.induction,
     "monotone": analysis.monotone,
     "differentiate": calculus.differentiate,
+    "antiderivative": integrals.antiderivative,
+    "integrands": integrals.integrands,
+    "hospital": quotients.hospital,
     "box": analysis.box,
     "evaluate": enclosure.evaluate,
     "pieces": pieces.pieces,

@@ -6,7 +6,19 @@ from collections.abc import Callable
 
 from ...kernel.language.binding import apply, between, forall, fresh
 from ...kernel.language.infinity import compared
-from ...kernel.language.terms import FALSE, INFINITY, ONE, ZERO, Term, conjuncts, gap, make, number, subterms, variable
+from ...kernel.language.terms import (
+    FALSE,
+    INFINITY,
+    ONE,
+    ZERO,
+    Term,
+    conjuncts,
+    gap,
+    make,
+    number,
+    subterms,
+    variable,
+)
 from ..growth.methods import prove_by_growth
 from ..growth.tails import conclude_from, for_large, from_on, meaning_of
 from ..proof import Effort, Proof
