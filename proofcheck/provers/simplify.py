@@ -15,6 +15,7 @@ from ..kernel.language.shapes import fits, is_square
 from ..kernel.language.statement import Statement
 from ..kernel.language.terms import ONE, Term, gap, make, rows_of, subterms
 from ..printing import Printer, plain_text
+from .calculus.forms import derivatives_in, without_derivatives
 from .identities.engine import Algebra
 from .identities.free_algebra import product_of
 from .identities.functions import add_textbook, describe
@@ -28,6 +29,7 @@ _Found = TypeVar("_Found")
 _FUNCTIONS = ("inv", "det", "trace", "norm", "sqrt", "abs", "exp", "log")
 _ORDERS = 8  # how many letters get a turn at being eliminated
 _HEAVY = 6
+_UNWORKED = 10**6  # the cost of a derivative: any closed form is better
 _SYMBOL = re.compile(r"\w+|[^\w\s()]")
 
 
@@ -44,13 +46,22 @@ class Simplifier:
 
     def result(self) -> tuple[str, Term]:
         """The form as text, and the equation with it, which now holds."""
-        form = self._shortest(self._term, self._with_short_arguments(self._term))
+        form = self._shortest(self._term, self._start())
         equation, text = make("=", self._term, form), plain_text(form, self._names)
         with suppress(KernelError):
             read = self._names.formula(f"{self._source} = {text}")
             if self._reads_as(read, equation):
                 return text, read
         return Printer(self._names).text(form), equation
+
+    def _start(self) -> Term:
+        """A first form that is known to equal the expression."""
+        plain = without_derivatives(self._proof, self._term)
+        short = self._with_short_arguments(plain)
+        if plain is not self._term and short is not plain:
+            links = (self._term - plain) + (plain - short)
+            return short if self._proof.algebra(make("=", self._term, short), links) else plain
+        return short
 
     def _reads_as(self, read: Term, equation: Term) -> bool:
         """Without their shapes, I and 0 may read back in another partition."""
@@ -63,7 +74,8 @@ class Simplifier:
 
     def _cost(self, term: Term) -> int:
         """As printed and in full: an abbreviation helps, but cannot hide a long expression."""
-        return size(term) + len(_SYMBOL.findall(plain_text(term, self._names)))
+        symbols = size(term) + len(_SYMBOL.findall(plain_text(term, self._names)))
+        return symbols + _UNWORKED * len(derivatives_in(term))
 
     def _with_short_arguments(self, term: Term) -> Term:
         """The term with the arguments of its functions simplified, proved equal to it."""

@@ -1,0 +1,70 @@
+"""Equations whose sides differ in how they choose a branch, or in how they write a sum."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from ...kernel.language.terms import OPERATORS, Term, conjuncts, make, subterms
+from ...sampling.rewriting import outside_means
+from ..congruence import by_rewriting
+from ..proof import Effort, Proof
+from ..sums.differences import by_equal_terms
+from .products import is_guard
+
+Solver = Callable[[Proof, Term], bool]
+SUMS_OF_UNITS = ("entries", "ones", "diag", ".*", "./")
+
+
+def by_branches(proof: Proof, goal: Term, solve: Solver) -> bool:
+    """`solve` gets the comparison in each case, once it has no `if` outside binders."""
+    if not proof.define(goal):
+        return False
+    choice = next((part for part in outside_means(goal) if part.op == "if"), None)
+    if choice is None or proof.holds(goal):
+        return proof.holds(goal) or solve(proof, goal)
+    again = partial(by_branches, solve=solve)
+    if is_guard(choice):
+        proof.establish(choice.args[0])
+    branch = proof.scope.branch_taken(choice)
+    if branch is None:
+        case = next((c for c in conjuncts(choice.args[0]) if not proof.holds(c)), None)
+        return case is not None and proof.cases(case, goal, partial(again, goal=goal))
+    return (
+        proof.define(branch)
+        and proof.step("unfold", make("=", choice, branch), term=choice)
+        and by_rewriting(proof, goal, {choice: branch}, again)
+    )
+
+
+def unfolded(proof: Proof | None, term: Term) -> Term | None:
+    """The operator's definition, with the step that says so."""
+    definition = OPERATORS[term.op].definition
+    assert definition
+    meaning = definition(*term.args)
+    if proof is None or proof.holds(equation := make("=", term, meaning)):
+        return meaning
+    return meaning if proof.define(meaning) and proof.step("unfold", equation, term=term) else None
+
+
+def by_summands(proof: Proof, equation: Term) -> bool:
+    """Vectors of entries and diagonal matrices are written as sums, and compared term by term."""
+    found = [part for part in subterms(equation) if part.op in SUMS_OF_UNITS]
+    inner = {part for term in found for arg in term.args for part in subterms(arg)}
+    meanings = {t: meaning for t in found if t not in inner and (meaning := unfolded(proof, t))}
+    if meanings:
+        return by_rewriting(proof, equation, meanings, by_summands)
+    return by_equal_terms(proof, equation, are_equal)
+
+
+def are_equal(proof: Proof, equation: Term) -> bool:
+    return proof.algebra(equation) or by_branches(proof, equation, _without_branches)
+
+
+def _without_branches(proof: Proof, equation: Term) -> bool:
+    if proof.algebra(equation) or proof.establish(equation, Effort.QUICK):
+        return True
+    has_sums = any(part.op in ("sum", *SUMS_OF_UNITS) for part in subterms(equation))
+    if has_sums and proof.attempt(partial(by_summands, proof, equation)):
+        return True
+    return proof.establish(equation)
