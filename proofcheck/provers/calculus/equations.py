@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ...kernel.language.terms import OPERATORS, Term, conjuncts, make, subterms
+from ...kernel.language.terms import FALSE, OPERATORS, Term, conjuncts, make, subterms
 from ...sampling.rewriting import outside_means
 from ..congruence import by_rewriting
 from ..proof import Effort, Proof
 from ..sums.differences import by_equal_terms
+from ..work import within
 from .products import is_guard
 
 Solver = Callable[[Proof, Term], bool]
 SUMS_OF_UNITS = ("entries", "ones", "diag", ".*", "./")
+_WORK_ON_A_CASE = 60_000
 
 
 def by_branches(proof: Proof, goal: Term, solve: Solver) -> bool:
@@ -25,15 +27,27 @@ def by_branches(proof: Proof, goal: Term, solve: Solver) -> bool:
         return proof.holds(goal) or solve(proof, goal)
     again = partial(by_branches, solve=solve)
     if is_guard(choice):
-        proof.establish(choice.args[0])
+        meet_guard(proof, choice)
     branch = proof.scope.branch_taken(choice)
     if branch is None:
         case = next((c for c in conjuncts(choice.args[0]) if not proof.holds(c)), None)
-        return case is not None and proof.cases(case, goal, partial(again, goal=goal))
+        return case is not None and proof.cases(case, goal, lambda p: _is_absurd(p) or again(p, goal))
     return (
         proof.define(branch)
         and proof.step("unfold", make("=", choice, branch), term=choice)
         and by_rewriting(proof, goal, {choice: branch}, again)
+    )
+
+
+def _is_absurd(proof: Proof) -> bool:
+    """Most combinations of cases cannot arise, and a search for their goal would be long."""
+    return bool(within(_WORK_ON_A_CASE, partial(proof.establish, FALSE, Effort.NORMAL)))
+
+
+def meet_guard(proof: Proof, guard: Term) -> bool:
+    return all(
+        proof.holds(part) or (are_equal if part.op == "=" else Proof.establish)(proof, part)
+        for part in conjuncts(guard.args[0])
     )
 
 

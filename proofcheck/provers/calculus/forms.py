@@ -21,7 +21,7 @@ from .products import tidied
 from .reading import Reader
 
 DERIVATIVES = ("diff", "jacobian")
-_WORK_TO_AVOID_KINKS = 400_000
+_WORK_TO_AVOID_KINKS = 200_000
 _LARGEST_EXPANSION = 4
 
 

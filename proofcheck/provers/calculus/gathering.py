@@ -4,15 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
+from typing import NamedTuple
 
 from ...kernel.errors import Undecided
-from ...kernel.language.binding import bind, size_of
-from ...kernel.language.terms import ONE, Term, make, subterms, zeros
+from ...kernel.language.binding import apply, bind, fresh, size_of
+from ...kernel.language.terms import ONE, Term, gap, identity, make, subterms, zeros
 from ...sampling.rewriting import replaced
 from ..entries.laws import pushed
 from ..proof import Proof
-from .equations import SUMS_OF_UNITS, by_summands
+from ..sums.applying import applied, conclusion
+from .equations import SUMS_OF_UNITS, are_equal, by_summands, unfolded
 from .products import Product, times, total, transposed
+
+
+class _Part(NamedTuple):
+    left: Term
+    middle: Term  # a sum, or an operator that is defined as one
+    right: Term
 
 
 def gathered(proof: Proof | None, summand: Term, k: Term, low: Term, high: Term) -> Term:
@@ -22,30 +30,56 @@ def gathered(proof: Proof | None, summand: Term, k: Term, low: Term, high: Term)
     for product in _expanded(summand, k):
         word, product.word = product.word, []
         groups.setdefault(tuple(word), []).append(product.term())
-    parts, names = [], dict[Term, Term]()
+    parts, names = list[_Part](), dict[Term, Term]()
     for letters, weights in groups.items():
         outside = Product(_without_inner_vectors(total(weights, (1, 1))))
         inside = Product()
         inside.powers = {x: outside.powers.pop(x) for x in list(outside.powers) if k in x.free}
         varying = [i for i, letter in enumerate(letters) if k in letter.free]
-        start, end = (varying[0], varying[-1] + 1) if varying else (0, 0)
+        start, end = (varying[0], varying[-1] + 1) if varying else (len(letters),) * 2
+        if not varying and letters and letters[-1].shape[1] != 1:
+            start = 0  # the lemma's factors are matrices, so a scalar sum cannot follow this word
         middle = _as_entries(inside.term(), letters[start:end], k, low, high)
         if middle is None:
             middle = make("sum", bind([k], times(inside.term(), *letters[start:end])), low, high)
         elif name := _as_product(inside, k, vector := next(_vectors(middle))):
             names[vector] = name
-        parts.append(times(outside.term(), *letters[:start], middle, *letters[end:]))
-    plain = total(parts, whole.shape)
+        before, after = letters[:start], letters[end:]
+        left = times(outside.term(), *before, identity(middle.shape[0]))
+        right = times(identity(middle.shape[1]), *after)
+        parts.append(_Part(left, middle, right))
+    plain = total([times(*part) for part in parts], whole.shape)
     short = replaced(plain, names)
-    if proof and short is not whole and not _is_shown(proof, whole, plain, short, names):
-        raise Undecided("a sum was not gathered")
+    if proof and short is not whole:
+        if not (_adds_up(proof, whole, parts, plain) and _is_renamed(proof, whole, plain, names)):
+            raise Undecided("a sum was not gathered")
     return short
 
 
-def _is_shown(proof: Proof, whole: Term, plain: Term, short: Term, names: dict[Term, Term]) -> bool:
-    first = make("=", whole, plain)
-    if not (proof.define(first) and (proof.holds(first) or by_summands(proof, first))):
-        return False
+def _adds_up(proof: Proof, whole: Term, parts: list[_Part], plain: Term) -> bool:
+    """The parts are taken out of the sum one by one, until a sum of zeros is left."""
+    k, links = fresh("integer"), list[Term]()
+    rest, low, high = whole.args
+    for left, middle, right in parts:
+        if middle.op == "transpose":
+            equation = make("=", whole, plain)
+            return proof.define(equation) and by_summands(proof, equation)
+        one = middle if middle.op == "sum" else unfolded(proof, middle)
+        if one is None:
+            return False
+        less = bind([k], apply(rest, k) - left * apply(one.args[0], k) * right)
+        values = {"A": left, "X": one.args[0], "B": right, "Y": less, "Z": rest, "m": low, "n": high}
+        if not applied(proof, "sum_less_a_product", Proof.algebra, **values):
+            return False
+        links += [gap(conclusion("sum_less_a_product", **values)), left * (one - middle) * right]
+        rest = less
+    return applied(proof, "sum_of_zeros", are_equal, X=rest, m=low, n=high) and proof.algebra(
+        make("=", whole, plain), make("add", make("sum", rest, low, high), *links)
+    )
+
+
+def _is_renamed(proof: Proof, whole: Term, plain: Term, names: dict[Term, Term]) -> bool:
+    short = replaced(plain, names)
     return short is plain or (
         all(proof.establish(make("=", *pair)) for pair in names.items())
         and proof.step("congruence", make("=", plain, short))

@@ -8,7 +8,7 @@ from ...kernel.language.terms import COMPARISONS, Term, gap, make, subterms
 from ...sampling.rewriting import replaced
 from ..dispatch import Head, Stage
 from ..proof import Effort, Method, Preparation, Proof
-from .equations import SUMS_OF_UNITS, by_branches, by_summands
+from .equations import SUMS_OF_UNITS, by_branches, by_summands, meet_guard
 from .forms import DERIVATIVES, closed_form, closed_forms, derivatives_in
 from .products import is_guard
 
@@ -17,7 +17,7 @@ def prove_derivative_defined(proof: Proof, goal: Term) -> bool:
     """Or a value with a guard, as differentials have: it is defined only if that holds."""
     term = goal.args[0]
     if is_guard(term):
-        return proof.establish(term.args[0]) and proof.define(term.args[1])
+        return meet_guard(proof, term) and proof.define(term.args[1])
     return term.op in DERIVATIVES and closed_form(proof, term) is not None
 
 

@@ -23,7 +23,7 @@ from ...kernel.language.terms import (
 )
 from ..proof import Proof
 from ..sums.applying import applied, innermost_index
-from .equations import SUMS_OF_UNITS, are_equal, by_branches, unfolded
+from .equations import SUMS_OF_UNITS, are_equal, by_branches, meet_guard, unfolded
 from .gathering import gathered
 from .products import Product, is_guard, times, total, traced, transposed
 
@@ -181,7 +181,7 @@ class Reader:
         return short
 
     def _of_choice(self, left: Term, term: Term, right: Term) -> Term:
-        if is_guard(term) and self._proof and self._proof.establish(term.args[0]):
+        if is_guard(term) and self._proof and meet_guard(self._proof, term):
             if self._proof.define(term) and self._proof.step(
                 "unfold", make("=", term, term.args[1]), term=term
             ):
