@@ -22,7 +22,8 @@ def by_branches(proof: Proof, goal: Term, solve: Solver) -> bool:
     """`solve` gets the comparison in each case, once it has no `if` outside binders."""
     if not proof.define(goal):
         return False
-    choice = next((part for part in outside_means(goal) if part.op == "if"), None)
+    outermost_first = reversed(list(outside_means(goal)))
+    choice = next((part for part in outermost_first if part.op == "if"), None)
     if choice is None or proof.holds(goal):
         return proof.holds(goal) or solve(proof, goal)
     again = partial(by_branches, solve=solve)

@@ -29,11 +29,17 @@ def derivatives_in(term: Term) -> list[Term]:
     return [part for part in outside_means(term) if part.op in DERIVATIVES]
 
 
-def closed_form(proof: Proof, term: Term) -> Term | None:
-    """A term without derivatives that equals this derivative in the proof."""
+def known_form(proof: Proof, term: Term) -> Term | None:
     for fact in proof.scope.steps.values():
         if fact.op == "=" and fact.args[0] is term and not _has_derivative(fact.args[1]):
             return fact.args[1]
+    return None
+
+
+def closed_form(proof: Proof, term: Term) -> Term | None:
+    """A term without derivatives that equals this derivative in the proof."""
+    if known := known_form(proof, term):
+        return known
     function, point = term.args
     if not proof.define(point):
         return None

@@ -13,7 +13,7 @@ from ...sampling.rewriting import replaced
 from ..entries.laws import pushed
 from ..proof import Proof
 from ..sums.applying import applied, conclusion
-from .equations import SUMS_OF_UNITS, are_equal, by_summands, unfolded
+from .equations import SUMS_OF_UNITS, are_equal, unfolded
 from .products import Product, times, total, transposed
 
 
@@ -61,10 +61,7 @@ def _adds_up(proof: Proof, whole: Term, parts: list[_Part], plain: Term) -> bool
     k, links = fresh("integer"), list[Term]()
     rest, low, high = whole.args
     for left, middle, right in parts:
-        if middle.op == "transpose":
-            equation = make("=", whole, plain)
-            return proof.define(equation) and by_summands(proof, equation)
-        one = middle if middle.op == "sum" else unfolded(proof, middle)
+        one = _as_sum(proof, middle)
         if one is None:
             return False
         less = bind([k], apply(rest, k) - left * apply(one.args[0], k) * right)
@@ -76,6 +73,18 @@ def _adds_up(proof: Proof, whole: Term, parts: list[_Part], plain: Term) -> bool
     return applied(proof, "sum_of_zeros", are_equal, X=rest, m=low, n=high) and proof.algebra(
         make("=", whole, plain), make("add", make("sum", rest, low, high), *links)
     )
+
+
+def _as_sum(proof: Proof, term: Term) -> Term | None:
+    if term.op != "transpose":
+        return term if term.op == "sum" else unfolded(proof, term)
+    column = unfolded(proof, term.args[0])
+    values = dict(zip("Xmn", column.args, strict=True)) if column else {}
+    if not (column and applied(proof, "sum_of_rows", **values)):
+        return None
+    turned, row = conclusion("sum_of_rows", **values).args
+    links = make("transpose", term.args[0] - column) + (turned - row)
+    return row if proof.algebra(make("=", term, row), links) else None
 
 
 def _is_renamed(proof: Proof, whole: Term, plain: Term, names: dict[Term, Term]) -> bool:

@@ -10,6 +10,7 @@ from ..dispatch import Head, Stage
 from ..proof import Effort, Method, Preparation, Proof
 from .equations import SUMS_OF_UNITS, by_branches, by_summands, meet_guard
 from .forms import DERIVATIVES, closed_form, closed_forms, derivatives_in
+from .meanings import gradient_form, is_written_gradient, limit_form, other_forms
 from .products import is_guard
 
 
@@ -21,8 +22,23 @@ def prove_derivative_defined(proof: Proof, goal: Term) -> bool:
     return term.op in DERIVATIVES and closed_form(proof, term) is not None
 
 
+def prove_defined_as_a_derivative(proof: Proof, goal: Term) -> bool:
+    term = goal.args[0]
+    if term.op == "limit":
+        return limit_form(proof, term) is not None
+    return is_written_gradient(term) and gradient_form(proof, term) is not None
+
+
 def prove_by_closed_forms(proof: Proof, goal: Term) -> bool:
-    forms = closed_forms(proof, goal)
+    return _by_forms(proof, goal, closed_forms(proof, goal))
+
+
+def prove_by_gradients(proof: Proof, goal: Term) -> bool:
+    """After the goal is shown to be defined, which is when these meet a derivative."""
+    return _by_forms(proof, goal, other_forms(proof, goal))
+
+
+def _by_forms(proof: Proof, goal: Term, forms: dict[Term, Term]) -> bool:
     plain = replaced(goal, forms) if forms else goal
     if plain is goal or not (proof.define(plain) and _solved(proof, plain)):
         return False
@@ -69,4 +85,6 @@ METHODS = (
     Preparation(note_closed_forms, Head.RELATION, Stage.EARLY, Effort.NORMAL),
     Method(prove_derivative_defined, Head.DEFINED, Stage.EARLY, Effort.QUICK),
     Method(prove_by_closed_forms, Head.RELATION, Stage.EARLY, Effort.QUICK),
+    Method(prove_defined_as_a_derivative, Head.DEFINED, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_by_gradients, Head.RELATION, Stage.FORM, Effort.QUICK),
 )
