@@ -11,6 +11,7 @@ from .products import Product, times, total
 
 # Limits of anything else are found by expansions, which need no derivative.
 _WITHOUT_EXPANSION = ("det", "inv", "trace", "norm", "fro", "call", "transpose")
+_CURVED = ("exp", "log", "sqrt", "sin", "cos", "atan", "tanh", "cosh", "sinh", "sum", "det", "inv")
 
 
 def is_written_gradient(term: Term) -> bool:
@@ -35,15 +36,19 @@ def limit_form(proof: Proof, limit: Term) -> Term | None:
 
 
 def other_forms(proof: Proof, formula: Term) -> dict[Term, Term]:
-    """A gradient is taken only once it has needed a derivative: the classes of functions have
-    their own way with the others."""
     forms = {}
     for term in outside_means(formula):
         if term.op == "limit":
             forms[term] = limit_form(proof, term)
-        elif is_written_gradient(term) and known_form(proof, make("diff", *term.args)):
+        elif is_written_gradient(term) and _needs_calculus(proof, term):
             forms[term] = gradient_form(proof, term)
     return {term: form for term, form in forms.items() if form}
+
+
+def _needs_calculus(proof: Proof, gradient: Term) -> bool:
+    """`interpolation/` has its own way with quadratics and declared functions."""
+    is_curved = any(part.op in _CURVED and part.free for part in all_parts(gradient.args[0]))
+    return is_curved or known_form(proof, make("diff", *gradient.args)) is not None
 
 
 def _quotient_of(limit: Term) -> Term | None:

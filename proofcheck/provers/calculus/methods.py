@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
-from ...kernel.language.terms import COMPARISONS, Term, gap, make, subterms
+from ...kernel.language.terms import COMPARISONS, FALSE, Term, conjuncts, gap, make, subterms
 from ...sampling.rewriting import replaced
 from ..dispatch import Head, Stage
 from ..proof import Effort, Method, Preparation, Proof
+from ..work import within
 from .equations import SUMS_OF_UNITS, by_branches, by_summands, meet_guard
 from .forms import DERIVATIVES, closed_form, closed_forms, derivatives_in
 from .meanings import gradient_form, is_written_gradient, limit_form, other_forms
 from .products import is_guard
+
+_RELATIONS = (*COMPARISONS, "invertible")
+_WORK_AT_A_POINT = 3_000_000
 
 
 def prove_derivative_defined(proof: Proof, goal: Term) -> bool:
@@ -65,6 +71,19 @@ def _follows(proof: Proof, formula: Term, known: Term) -> bool:
     )
 
 
+def contradict(proof: Proof, conclusion: Term, settings: Mapping[str, Any]) -> bool:
+    """Derive 0 < 0 from a conclusion at a point, which has derivatives that cannot be evaluated."""
+
+    def fails(part: Term) -> bool:
+        plain = replaced(part, closed_forms(proof, part))
+        return _follows(proof, plain, part) and proof.step(
+            "evaluate", FALSE, (), fails=plain, **settings
+        )
+
+    parts = [p for p in conjuncts(conclusion) if p.op in _RELATIONS and derivatives_in(p)]
+    return any(within(_WORK_AT_A_POINT, partial(proof.attempt, partial(fails, p))) for p in parts)
+
+
 def _seen(_: Proof) -> set[Term]:
     return set()
 
@@ -72,7 +91,7 @@ def _seen(_: Proof) -> set[Term]:
 def note_closed_forms(proof: Proof, _: Term) -> bool:
     seen = proof.kept(_seen)
     for premise in proof.premises():
-        if premise.op in (*COMPARISONS, "invertible") and premise not in seen:
+        if premise.op in _RELATIONS and premise not in seen:
             seen.add(premise)
             if derivatives_in(premise):
                 plain = replaced(premise, closed_forms(proof, premise))
