@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ...kernel.language.terms import FALSE, OPERATORS, Term, conjuncts, make, subterms
+from ...kernel.language.terms import FALSE, OPERATORS, ZERO, Term, conjuncts, gap, is_integer, make, subterms
 from ...sampling.rewriting import outside_means
 from ..congruence import by_rewriting
+from ..identities.methods import algebra_of
+from ..identities.rational_functions import UNIT
 from ..proof import Effort, Proof
 from ..sums.differences import by_equal_terms
 from ..work import within
@@ -15,6 +17,7 @@ from .products import is_guard
 
 Solver = Callable[[Proof, Term], bool]
 SUMS_OF_UNITS = ("entries", "ones", "diag", ".*", "./")
+_WITH_LAWS = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "max", "min")
 _WORK_ON_A_CASE = 60_000
 
 
@@ -72,12 +75,33 @@ def by_summands(proof: Proof, equation: Term) -> bool:
     return by_equal_terms(proof, equation, are_equal)
 
 
+def _has_laws(term: Term) -> bool:
+    is_power = term.op == "pow" and term.is_scalar and not is_integer(term.args[1])
+    return is_power or term.op in _WITH_LAWS
+
+
+def by_coefficients(proof: Proof, equation: Term) -> bool:
+    """The laws of `exp` and its like are known for scalars only, so each word is taken apart."""
+    if equation.args[0].is_scalar or not any(map(_has_laws, subterms(equation))):
+        return False
+    ring, shape = algebra_of(proof).ring, equation.args[0].shape
+    (cell, *others), *rows = ring.elements(gap(equation))
+    if others or rows or not cell:
+        return False
+    parts = [(ring.ratio_term(c), ring.term({word: UNIT}, shape)) for word, c in cell.items()]
+    return all(proof.establish(make("=", c, ZERO)) for c, _ in parts) and proof.algebra(
+        equation, make("add", *(c * word for c, word in parts))
+    )
+
+
 def are_equal(proof: Proof, equation: Term) -> bool:
     return proof.algebra(equation) or by_branches(proof, equation, _without_branches)
 
 
 def _without_branches(proof: Proof, equation: Term) -> bool:
     if proof.algebra(equation) or proof.establish(equation, Effort.QUICK):
+        return True
+    if proof.attempt(partial(by_coefficients, proof, equation)):
         return True
     has_sums = any(part.op in ("sum", *SUMS_OF_UNITS) for part in subterms(equation))
     if has_sums and proof.attempt(partial(by_summands, proof, equation)):

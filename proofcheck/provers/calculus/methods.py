@@ -11,7 +11,7 @@ from ...sampling.rewriting import replaced
 from ..dispatch import Head, Stage
 from ..proof import Effort, Method, Preparation, Proof
 from ..work import within
-from .equations import SUMS_OF_UNITS, by_branches, by_summands, meet_guard
+from .equations import SUMS_OF_UNITS, by_branches, by_coefficients, by_summands, meet_guard
 from .forms import DERIVATIVES, closed_form, closed_forms, derivatives_in
 from .meanings import gradient_form, is_written_gradient, limit_form, other_forms
 from .products import is_guard
@@ -59,6 +59,8 @@ def _solved(proof: Proof, goal: Term) -> bool:
     if goal.op == "=" and any(part.op in SUMS_OF_UNITS for part in subterms(goal)):
         if proof.attempt(partial(by_summands, proof, goal)):
             return True
+    if goal.op == "=" and proof.attempt(partial(by_coefficients, proof, goal)):
+        return True
     return proof.establish(goal)
 
 
