@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ...kernel.language.terms import FALSE, OPERATORS, ZERO, Term, conjuncts, gap, is_integer, make, subterms
+from ...kernel.language.terms import (
+    FALSE,
+    OPERATORS,
+    ZERO,
+    Term,
+    conjuncts,
+    gap,
+    is_integer,
+    make,
+    subterms,
+)
 from ...sampling.rewriting import outside_means
 from ..congruence import by_rewriting
 from ..identities.methods import algebra_of
@@ -35,7 +45,9 @@ def by_branches(proof: Proof, goal: Term, solve: Solver) -> bool:
     branch = proof.scope.branch_taken(choice)
     if branch is None:
         case = next((c for c in conjuncts(choice.args[0]) if not proof.holds(c)), None)
-        return case is not None and proof.cases(case, goal, lambda p: _is_absurd(p) or again(p, goal))
+        return case is not None and proof.cases(
+            case, goal, lambda p: _is_absurd(p) or again(p, goal)
+        )
     return (
         proof.define(branch)
         and proof.step("unfold", make("=", choice, branch), term=choice)

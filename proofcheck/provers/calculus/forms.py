@@ -86,7 +86,9 @@ def _has_derivative(term: Term) -> bool:
 
 
 def _has_kinks(function: Term, point: Term) -> bool:
-    return differential(function, point, point, True) is not differential(function, point, point, False)
+    return differential(function, point, point, True) is not differential(
+        function, point, point, False
+    )
 
 
 def _is_smooth_at(proof: Proof, function: Term, point: Term) -> bool:
@@ -105,7 +107,9 @@ def _guess(term: Term, function: Term, kinks: bool) -> Term:
     if not _is_read(term, kinks):
         return tidied(differential(function, point, ONE, kinks=False))
     h = fresh("real", point.shape)
-    return Reader(None, h, term.op == "jacobian").derivative(differential(function, point, h, kinks))
+    return Reader(None, h, term.op == "jacobian").derivative(
+        differential(function, point, h, kinks)
+    )
 
 
 def _has_slope(proof: Proof, term: Term, function: Term, value: Term, kinks: bool) -> bool:

@@ -65,7 +65,15 @@ def _adds_up(proof: Proof, whole: Term, parts: list[_Part], plain: Term) -> bool
         if one is None:
             return False
         less = bind([k], apply(rest, k) - left * apply(one.args[0], k) * right)
-        values = {"A": left, "X": one.args[0], "B": right, "Y": less, "Z": rest, "m": low, "n": high}
+        values = {
+            "A": left,
+            "X": one.args[0],
+            "B": right,
+            "Y": less,
+            "Z": rest,
+            "m": low,
+            "n": high,
+        }
         if not applied(proof, "sum_less_a_product", Proof.algebra, **values):
             return False
         links += [gap(conclusion("sum_less_a_product", **values)), left * (one - middle) * right]

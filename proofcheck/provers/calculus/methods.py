@@ -69,7 +69,10 @@ def _follows(proof: Proof, formula: Term, known: Term) -> bool:
     old, new = (f.args[0] if f.op == "invertible" else gap(f) for f in (formula, known))
     return proof.define(formula) and (
         proof.holds(formula)
-        or (proof.step("congruence", make("=", old, new)) and proof.algebra(formula, new + (old - new)))
+        or (
+            proof.step("congruence", make("=", old, new))
+            and proof.algebra(formula, new + (old - new))
+        )
     )
 
 

@@ -60,7 +60,11 @@ class Product:
         if not self.number:
             return zeros(reduce(mul, self.word, ONE).shape)
         above, below = (
-            [x if sign * n == 1 else x ** number(sign * n) for x, n in self.powers.items() if sign * n > 0]
+            [
+                x if sign * n == 1 else x ** number(sign * n)
+                for x, n in self.powers.items()
+                if sign * n > 0
+            ]
             for sign in (1, -1)
         )
         top, bottom = abs(self.number.numerator), self.number.denominator
