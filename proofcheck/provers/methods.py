@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from . import alternatives, matching, signs, structure
 from .analysis import methods as analysis
+from .calculus import methods as calculus
 from .enclosures import methods as enclosures
 from .entries import methods as entries
 from .expectation import methods as expectation
@@ -24,6 +25,7 @@ from .transcendental import methods as transcendental
 
 _THEORIES = (
     structure.METHODS,
+    calculus.METHODS,
     alternatives.METHODS,
     signs.METHODS,
     matrices.METHODS,
