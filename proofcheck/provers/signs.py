@@ -39,7 +39,7 @@ def prove_by_chain(proof: Proof, goal: Term) -> bool:
     paths: dict[Term, list[Term]] = {greatest: []}
     waiting = [greatest]
     for reached in waiting:
-        rest = [] if reached is least else None
+        rest: list[Term] | None = [] if reached is least else None
         if reached.op == least.op == "num" and reached.data > least.data:
             rest = [number(reached.data - least.data)]
         if rest is not None and paths[reached]:
