@@ -8,7 +8,7 @@ from ...kernel.language.shapes import fits, is_square
 from ...kernel.language.terms import Term, gap, identity, make, zeros
 from ..identities.free_algebra import product_of
 from ..loewner.hermitian_squares import known_gaps
-from ..matching import is_quick
+from ..matching import Instance, is_quick
 from ..proof import Proof
 from .laws import calls, carry, monomials, note_rewritten, rewritings
 
@@ -26,6 +26,13 @@ def note_signs(proof: Proof, goal: Term) -> None:
             name = "kron_definite" if is_strict else "kron_semidefinite"
             if {a.op, b.op} != {"I"} and proof.textbook(name, A=a, B=b):
                 note_rewritten(proof, _sign(">" if is_strict else ">=", make("kron", a, b)))
+
+
+def note_invertible_factors(proof: Proof, premise: Term) -> None:
+    if premise.op == "invertible" and premise.args[0].op == "kron":
+        a, b = premise.args[0].args
+        if is_square(a.shape) and is_square(b.shape):
+            Instance(proof, "kron_invertible_factors", A=a, B=b).note()
 
 
 def _sign(op: str, matrix: Term) -> Term:

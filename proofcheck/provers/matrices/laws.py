@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from ...kernel.language.domains import necessary
+from ...kernel.language.shapes import join, leaves
 from ...kernel.language.terms import COMPARISONS, FORMULAS, ONE, Term, gap, make, subterms
 from ...sampling.rewriting import outside_means, replaced
 from ..identities.free_algebra import product_of
@@ -31,7 +32,8 @@ def calls(term: Term, operators: tuple[str, ...]) -> list[Term]:
 def rewritings(proof: Proof, relation: Term) -> list[Term]:
     """A defined relation, then its forms after each round. `carry` leads from one to the next."""
     forms = [relation]
-    while len(forms) < _ROUNDS and (changes := _changes(proof, forms[-1])):
+    while len(forms) < _ROUNDS:
+        changes = _changes(proof, forms[-1]) or _by_blocks(proof, forms[-1])
         _carry_domains(proof, forms[-1], changes)
         if (form := replaced(forms[-1], changes)) in forms or not proof.define(form):
             break
@@ -86,7 +88,34 @@ def _laws(proof: Proof, term: Term) -> Iterator[Instance]:
 
 
 def _by_law(proof: Proof, term: Term) -> Term | None:
-    return next((law.conclusions[0].args[1] for law in _laws(proof, term) if law.show()), None)
+    key = proof.scope.normal.key
+    for law in _laws(proof, term):
+        for equation in law.conclusions:
+            left, right = equation.args
+            if (len(law.conclusions) == 1 or key(left) == key(term)) and law.show(equation):
+                return right
+    return None
+
+
+def _by_blocks(proof: Proof, relation: Term) -> dict[Term, Term]:
+    """Where blocks are written out, splits the first of them off each `kron` and `vec`."""
+    found, ring = {}, algebra_of(proof).ring
+    for call in calls(relation, STACKING) if calls(relation, ("blocks",)) else ():
+        grid, (heights, widths) = ring.elements(call.args[0]), map(leaves, call.args[0].shape)
+        rows, columns = call.args[0].shape
+        if len(widths) > 1:
+            name = f"{call.op}_side_by_side"
+            first = ring.grid_term([row[:1] for row in grid], (rows, widths[0]))
+            rest = ring.grid_term([row[1:] for row in grid], (rows, join(widths[1:])))
+        elif len(heights) > 1 and call.op == "kron":
+            name, first = "kron_stacked", ring.grid_term(grid[:1], (heights[0], columns))
+            rest = ring.grid_term(grid[1:], (join(heights[1:]), columns))
+        else:
+            continue
+        law = Instance(proof, name, A=first, C=rest, **dict(zip("B", call.args[1:], strict=False)))
+        if law.show():
+            found[call] = law.conclusions[0].args[1]
+    return found
 
 
 def _reduced(proof: Proof, term: Term) -> Term | None:
@@ -118,7 +147,7 @@ def _regrouped(proof: Proof, term: Term) -> Term | None:
         if is_trace and len(word) > 1 and _is_stacked(word[0]) and _is_stacked(word[-1]):
             word = [word[-1], *word[:-1]]
         for i, (left, right) in enumerate(pairwise(word)):
-            if _is_stacked(left) and _is_stacked(right) and any(_laws(proof, left * right)):
+            if (_is_stacked(left) or _is_stacked(right)) and any(_laws(proof, left * right)):
                 word, is_gain = [*word[:i], left * right, *word[i + 2 :]], True
                 break
         factors = [make("trace", product_of(word))] if is_trace and word else word
