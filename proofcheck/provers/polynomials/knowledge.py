@@ -49,11 +49,26 @@ class Knowledge:
 
     def cleared(self, term: Term) -> tuple[Laurent, list[Term]] | None:
         """The numerator of a term, and the positive factors that the term was multiplied by."""
-        value, effort = self._ring.ratio(term), min(self._proof.effort, Effort.NORMAL)
-        below = denominator(value.top)
-        top, factors = shifted(value.top, below), []
-        parts = [(variable(atom), exponent) for atom, exponent in below]
-        for part, exponent in parts + [(dict(f), e) for f, e in value.bottom.items()]:
+        value = self._ring.ratio(term)
+        return self._oriented(value.top, [(dict(f), e) for f, e in value.bottom.items()])
+
+    def cleared_as_written(self, term: Term) -> tuple[Laurent, list[Term]] | None:
+        """The same with its denominators unfactored, which the kernel cancels far more cheaply."""
+        normal = self._ring.normal
+        form = normal.grid(term)[0][0]
+        below = denominator({powers: c for (powers, _), c in form.items()})
+        groups = [(normal.atoms[a].source, e) for a, e in below if normal.atoms[a].kind == "group"]
+        parts = [({powers: c for (powers, _), c in group.items()}, e) for group, e in groups]
+        if any(normal.atoms[a].kind == "group" for part, _ in parts for a in atoms_of(part)):
+            return self.cleared(term)
+        return self._oriented({powers: c for (powers, _), c in normal.cleared(form).items()}, parts)
+
+    def _oriented(
+        self, top: Laurent, bottom: list[tuple[Laurent, int]]
+    ) -> tuple[Laurent, list[Term]] | None:
+        below, effort = denominator(top), min(self._proof.effort, Effort.NORMAL)
+        top, factors = shifted(top, below), []
+        for part, exponent in [(variable(atom), exponent) for atom, exponent in below] + bottom:
             factor = self._ring.polynomial_term(part)
             signs = [(e, s) for e in dict.fromkeys([Effort.QUICK, effort]) for s in (1, -1)]
             for spent, sign in signs if exponent % 2 else ():

@@ -6,7 +6,8 @@ from ...kernel.language.terms import FALSE, Term
 from ..dispatch import Head, Stage
 from ..proof import Effort, Method, Proof
 from ..structure import is_plainly_false
-from . import factors, integers, radicals, splits
+from . import constants, factors, integers, radicals, splits
+from .cyclic.methods import prove_by_differences, prove_cyclic, prove_cyclic_fractions
 from .positivstellensatz import prove_positive
 
 
@@ -31,12 +32,16 @@ def prove_by_false_fact(proof: Proof, goal: Term) -> bool:
 
 METHODS = (
     Method(splits.prove_by_vector_branches, Head.ORDER | Head.UNEQUAL, Stage.EARLY, Effort.NORMAL),
+    Method(prove_cyclic_fractions, Head.ORDER, Stage.FORM, Effort.NORMAL),
+    Method(constants.prove_by_denesting, Head.EQUATION, Stage.FORM, Effort.NORMAL),
     Method(prove_by_false_fact, Head.ABSURD, Stage.GLANCE, Effort.QUICK),  # after elimination
     Method(factors.prove_by_plain_factors, Head.ORDER, Stage.LINEAR, Effort.QUICK),
     Method(prove_by_linear_program, Head.ORDER | Head.ABSURD, Stage.LINEAR, Effort.QUICK),
+    Method(prove_cyclic, Head.ORDER, Stage.LINEAR, Effort.NORMAL),
     Method(radicals.prove_by_root_pairs, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
     Method(factors.prove_by_factors, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
     Method(radicals.prove_by_squaring, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
+    Method(prove_by_differences, Head.ORDER, Stage.GENERAL, Effort.FULL),
     Method(prove_by_small_squares, Head.ORDER | Head.ABSURD, Stage.GENERAL, Effort.NORMAL),
     Method(
         splits.prove_by_kinks,
