@@ -22,6 +22,7 @@ from ...sampling.space import Space, taken
 from ...sampling.trial import Trial
 from ..enclosures.derivation import long_parts
 from ..proof import Effort, Search
+from .algebraic import algebraic_points
 from .evidence import evidence_at, evidence_for
 from .smt import solved
 from .verdicts import Miss
@@ -140,6 +141,7 @@ class Hunt:
         short = [question for question in self._questions if not question.has_ranges]
         yield from each(self._scan_integers, 1, 1, short)
         coupled = [question for question in self._questions if question.has_unsolved_equations]
+        yield from each(self._try_algebraic, 1, 1, short)
         yield from each(partial(self._sample, count=200, tries=200), 2, 1, coupled)
         yield from each(partial(self._sample, count=200, tries=20), 4, 1, coupled)
         yield from each(partial(self._sample, count=200), 4, 1)
@@ -256,7 +258,15 @@ class Hunt:
         return False
 
     def _try_extremes(self, question: Question, sizes: _Sizes) -> bool:
-        for values in islice(failing_points(question, sizes), 3):
+        return self._try_exact(question, sizes, failing_points(question, sizes))
+
+    def _try_algebraic(self, question: Question, sizes: _Sizes) -> bool:
+        return self._try_exact(question, sizes, algebraic_points(question))
+
+    def _try_exact(
+        self, question: Question, sizes: _Sizes, points: Iterator[dict[Term, Term]]
+    ) -> bool:
+        for values in islice(points, 3):
             answer = evidence_for(question, values, sizes, self._search, {})
             if isinstance(answer, dict):
                 self.find = Find(Trial(question, Space([], sizes)), {}, answer)

@@ -5,9 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from math import isfinite, isqrt
 
-from ...kernel.language.binding import bind, fresh
-from ...kernel.language.domains import necessary
-from ...kernel.language.terms import Term, make, number, subterms
+from ...kernel.language.binding import apply, bind, fresh
+from ...kernel.language.terms import ZERO, Term, make, number, subterms
 from ..congruence import by_rewriting
 from ..identities.free_algebra import product_of, raised
 from ..identities.methods import algebra_of
@@ -26,7 +25,7 @@ def _fraction(value: float) -> Fraction | None:
 
 def recognised(value: float, degree: int = max(_LARGEST_COEFFICIENTS)) -> Term | None:
     """A guess: a fraction, p + q*sqrt(d), a root of a fraction, or the zero of a polynomial."""
-    from mpmath import findpoly
+    from mpmath import pslq
 
     if not (isfinite(value) and abs(value) < 1e4):
         return None
@@ -37,8 +36,10 @@ def recognised(value: float, degree: int = max(_LARGEST_COEFFICIENTS)) -> Term |
             root = make("sqrt", number(near)) if n == 2 else raised(number(near), Fraction(1, n))
             return root if value > 0 else -root
         spend(1500 * n * n)
-        found = abs(value) > 1e-3 and findpoly(value, n, maxcoeff=_LARGEST_COEFFICIENTS[n], tol=1e-12)
-        if found and len(found) == n + 1:
+        powers, largest = [value**e for e in range(n, -1, -1)], _LARGEST_COEFFICIENTS[n]
+        found = abs(value) > 1e-2 and pslq(powers, tol=1e-12, maxcoeff=largest)
+        if found and found[0]:
+            found = [c if found[0] > 0 else -c for c in found]
             return _surd(value, *found) if n == 2 else _zero_near(value, found)
     return None
 
@@ -67,16 +68,18 @@ def prove_by_denesting(proof: Proof, goal: Term) -> bool:
 
     if goal.free:
         return False
-    zeros = [term for term in subterms(goal) if term.op == "root"]
+    terms = [term for term in subterms(goal) if term.is_scalar]
+    zeros = [term for term in terms if term.op == "root"]
+    nested = [] if goal.binders else [t for t in terms if root_of(t) and has_roots(t.args[0])]
+    if not ((zeros or nested) and Floats({}, {}).holds(goal)[0] and proof.define(goal)):
+        return False
     for zero in zeros:
-        for equation in necessary(zero):
-            if proof.holds(equation) or proof.step("domain", equation, term=zero):
-                proof.note(equation)
+        equation = make("=", apply(zero.args[0], zero), ZERO)
+        if proof.holds(equation) or proof.step("domain", equation, term=zero):
+            proof.note(equation)
     if zeros:
         return algebra_of(proof).conclude(goal)
-    root = next((t for t in subterms(goal) if t.is_scalar and root_of(t) and has_roots(t.args[0])), None)
-    if root is None or goal.binders or not Floats({}, {}).holds(goal)[0]:
-        return False
+    root = nested[0]
     value = recognised(float(Floats({}, {}).value(root)[0, 0, 0]), 2)
     if value is None:
         return False

@@ -33,7 +33,7 @@ def prove_by_false_fact(proof: Proof, goal: Term) -> bool:
 METHODS = (
     Method(splits.prove_by_vector_branches, Head.ORDER | Head.UNEQUAL, Stage.EARLY, Effort.NORMAL),
     Method(prove_cyclic_fractions, Head.ORDER, Stage.FORM, Effort.NORMAL),
-    Method(constants.prove_by_denesting, Head.EQUATION, Stage.FORM, Effort.NORMAL),
+    Method(constants.prove_by_denesting, Head.EQUATION, Stage.EARLY, Effort.NORMAL),
     Method(prove_by_false_fact, Head.ABSURD, Stage.GLANCE, Effort.QUICK),  # after elimination
     Method(factors.prove_by_plain_factors, Head.ORDER, Stage.LINEAR, Effort.QUICK),
     Method(prove_by_linear_program, Head.ORDER | Head.ABSURD, Stage.LINEAR, Effort.QUICK),
