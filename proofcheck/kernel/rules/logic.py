@@ -7,7 +7,7 @@ from ..instances import require_value_for
 from ..language.binding import apply, forall, fresh
 from ..language.domains import necessary
 from ..language.spectra import as_real_formula
-from ..language.terms import OPERATORS, TAKES_FUNCTION, Term, held, make, negation, variable
+from ..language.terms import OPERATORS, TAKES_FUNCTION, ZERO, Term, held, make, negation, variable
 from ..steps import Step, defined_term, field, typed
 
 
@@ -18,8 +18,11 @@ def known(step: Step) -> Term:
 
 
 def domain(step: Step) -> Term:
-    """A term that is defined has its arguments in its domain."""
-    return make("and", *necessary(step.term("term")))
+    """A defined term has its arguments in its domain, and a `root` is a zero of its body."""
+    term = step.term("term")
+    if term.op == "root" and not term.is_random:  # a mean in the body would average a random zero
+        return make("=", apply(term.args[0], term), ZERO)
+    return make("and", *necessary(term))
 
 
 def cases(step: Step) -> Term:

@@ -59,7 +59,9 @@ def algebraic_points(question: Question) -> Iterator[dict[Term, Term]]:
             spend(10 * _COUNT)
             here, steps = residues(rows), 1e-7 * (np.abs(rows) + 1e-3)
             moved = [residues(rows + steps * unit) - here for unit in np.eye(shape[1])]
-            slopes = np.nan_to_num(np.stack(moved, 2) * (is_unknown / steps)[:, None], posinf=0, neginf=0)
+            slopes = np.nan_to_num(
+                np.stack(moved, 2) * (is_unknown / steps)[:, None], posinf=0, neginf=0
+            )
             rows = rows - is_unknown * (np.linalg.pinv(slopes) @ here[..., None])[..., 0]
         floats = at(rows)
         is_found = floats.holds(hypotheses) & (np.abs(residues(rows)) < 1e-11).all(1)
@@ -68,6 +70,8 @@ def algebraic_points(question: Question) -> Iterator[dict[Term, Term]]:
     found = sorted(np.flatnonzero(is_found), key=lambda row: below[row, 0])
     distinct = {tuple(rows[row].round(9)): rows[row] for row in found}
     for point in list(distinct.values())[:_MOST_TRIED]:
-        values = {x: v for x, y in zip(variables, point, strict=True) if (v := recognised(float(y)))}
+        values = {
+            x: v for x, y in zip(variables, point, strict=True) if (v := recognised(float(y)))
+        }
         if len(values) == len(variables):
             yield values

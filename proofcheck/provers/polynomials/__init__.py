@@ -8,6 +8,7 @@
    semidefinite program (`sdp`). `positivstellensatz` widens that search with the effort.
 4. Other methods reduce a goal to simpler ones: by `factors`, by squaring (`radicals`), by cases
    (`splits`), and by branch and bound (`integers`).
+5. `cyclic` takes symmetric and cyclic inequalities, and `constants` equations of algebraic numbers.
 
 Linear arithmetic has such certificates of degree one (Farkas), and a polynomial that is positive on
 a compact polytope has one of some degree (Handelman). Degrees and sizes are bounded here, so the

@@ -50,14 +50,20 @@ def _surd(value: float, a: int, b: int, c: int) -> Term | None:
         return None
     whole = max(k for k in range(1, isqrt(radicand) + 1) if radicand % k**2 == 0)
     factors = [number(Fraction(whole, 2 * abs(a))), make("sqrt", number(radicand // whole**2))]
-    return number(centre) + product_of(factors) if value > centre else number(centre) - product_of(factors)
+    return (
+        number(centre) + product_of(factors)
+        if value > centre
+        else number(centre) - product_of(factors)
+    )
 
 
 def _zero_near(value: float, coefficients: list[int]) -> Term:
     """The coefficients stand highest first."""
     x, low = fresh("real"), Fraction(int(value * 100 // 1), 100)
     powers = enumerate(reversed(coefficients))
-    body = make("add", *(product_of([number(c), *[raised(x, e)] * (e > 0)]) for e, c in powers if c))
+    body = make(
+        "add", *(product_of([number(c), *[raised(x, e)] * (e > 0)]) for e, c in powers if c)
+    )
     return make("root", bind([x], body), number(low), number(low + Fraction(1, 100)))
 
 

@@ -6,8 +6,6 @@
    means, with weights that sample points allow (`roots`, `weights`, `hoelder`).
 3. A sum of one function at each variable is compared with its tangent (`tangent_line`).
 
-Substitution does not end at a zero with irrational coordinates, and needs lower bounds on the
-variables. Weights are products of the summand's factors and one linear form.
-
-Yang, Solving harder problems with lesser mathematics, 2005.
+Substitution needs lower bounds on the variables, and does not end at an inner zero with irrational
+coordinates. Weights are products of the summand's factors and one linear form.
 """

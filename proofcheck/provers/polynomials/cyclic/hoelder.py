@@ -52,7 +52,8 @@ def hoelder(search: Search, size: int, k: int, is_lower: bool, relation: str) ->
     """A bound M on the sum of the t, by weights w with the sum S. The variables are the t, the w,
     the u, whose sum is U, and M. With k = 1 the lower bound is Cauchy-Schwarz in Engel's form.
 
-    Lower: t^k*u = w^(k + 1) and S^(k + 1) >= M^k*U.  Upper: t^k = u*w^(k - 1) and M^k >= S^(k - 1)*U.
+    Lower: t^k*u = w^(k + 1) and S^(k + 1) >= M^k*U.
+    Upper: t^k = u*w^(k - 1) and M^k >= S^(k - 1)*U.
     """
     ts, ws, us = ([f"{letter}{i + 1}" for i in range(size)] for letter in "twu")
     m, step = k + is_lower, Steps()

@@ -193,6 +193,8 @@ def _is_signed(
     points: Points,
 ) -> bool:
     goal = make(relation, _term(polynomial, values), ZERO)
+    if proof.holds(goal):
+        return True
     parts, step = graded(polynomial, range(len(values))), constraint.step
     classes: dict[int, Laurent] = {}
     for degree, part in parts.items():

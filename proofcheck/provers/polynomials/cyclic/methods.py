@@ -52,7 +52,7 @@ def prove_cyclic(proof: Proof, goal: Term) -> bool:
 
 def _prove_cyclic(proof: Proof, goal: Term) -> bool:
     subject = gap(goal)
-    if not 2 <= len(goal.free) <= _MOST_VARIABLES or goal.is_random:
+    if not 3 <= len(goal.free) <= _MOST_VARIABLES or goal.is_random:
         return False
     if not (_is_made_of(subject, _ELEMENTARY) and is_cyclic(subject)):
         return False
@@ -69,11 +69,11 @@ def _prove_cyclic(proof: Proof, goal: Term) -> bool:
 
 
 def prove_by_differences(proof: Proof, goal: Term) -> bool:
-    """The same reductions, for the claim's own goal if it has no symmetry."""
+    """The same reductions, for the claim's own goal if it has two variables or no symmetry."""
     subject = gap(goal)
     if not 2 <= len(goal.free) <= 4 or goal.is_random or len(proof.search.open_goals) > 1:
         return False
-    if not _is_made_of(subject, _ALGEBRAIC) or is_cyclic(subject):
+    if not _is_made_of(subject, _ALGEBRAIC) or (len(goal.free) > 2 and is_cyclic(subject)):
         return False
     points = _points(proof, goal)
     return bool(points and within(work_left() / 3, lambda: Reduction(proof, points).solve(goal)))

@@ -47,7 +47,7 @@ def is_cyclic(term: Term) -> bool:
 
 class Points:
     """Positive points that meet the premises on the variables. Some are scaled until the
-    first equation, or else order, is tight. The first has all its coordinates equal, if that is allowed."""
+    first equation, or else order, is tight. The first has equal coordinates, if it may."""
 
     def __init__(self, proof: Proof, variables: list[Term]) -> None:
         self.variables = variables
@@ -79,7 +79,7 @@ class Points:
         for _ in range(_HALVINGS):
             width /= 2
             low = np.where(sign(low + width) == start, low + width, low)
-        return np.asarray(rows * np.exp(low)[:, None])[sign(low + 1e-6) == -start]
+        return np.asarray((rows * np.exp(low)[:, None])[sign(low + 1e-6) == -start])
 
     def _margins(self, formula: Term) -> Array:
         spend(20 * sum(1 for _ in subterms(formula)))

@@ -114,7 +114,7 @@ def _product(left: list[Summand], right: list[Summand]) -> list[Summand]:
 
 
 def whole_powers(proof: Proof, parts: list[Summand]) -> tuple[Term, dict[Term, Term]]:
-    """Their sum with powers such as sqrt(x)^2 set apart, and what each of those is shown to equal."""
+    """Their sum with powers such as sqrt(x)^2 set apart, and what each is shown to equal."""
     changes, terms = {}, []
     for part in parts:
         factors = []

@@ -46,7 +46,7 @@ def _pieces(term: Term) -> list[Term]:
 
 
 def _share(term: Term, variables: list[Term]) -> Term | None:
-    """The part in the first variable, with its share of the constant, if the variables are apart."""
+    """The part in the first variable, with its share of the constant, if no piece has two."""
     pieces = _pieces(term)
     if any(len(piece.free) > 1 for piece in pieces) or term.free != {*variables}:
         return None

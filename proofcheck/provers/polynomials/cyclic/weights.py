@@ -35,7 +35,7 @@ def _turns(points: Points, terms: list[Term]) -> list[int] | None:
 
 
 def shares(points: Points, terms: list[Term], bound: Term) -> Iterator[list[Term]]:
-    """Parts x^r/(x^r + y^r + ...) of the bound, which touch the terms where the variables are equal."""
+    """Parts x^r/(x^r + y^r + ...) of the bound, which touch the terms where x = y."""
     turns, variables = _turns(points, terms), points.variables
     if turns is None or sorted(turns) != list(range(len(variables))):
         return
