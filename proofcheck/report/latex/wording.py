@@ -64,6 +64,15 @@ _FACTS_BY_WORDING = {
     "since the determinant is not zero": "det_nonzero",
     "since every eigenvalue of a nilpotent matrix is zero": "nilpotent_spectrum",
     "since the determinant is superadditive on semidefinite matrices": "det_superadditive",
+    "by Penrose's equations": "pseudoinverse pinv_unique",
+    "since the Kronecker product is bilinear": "kron_sum_left kron_sum_right kron_scaled_left "
+    "kron_scaled_right kron_zero_left kron_zero_right",
+    "by the mixed-product rule": "kron_product",
+    "since stacking columns is linear": "vec_sum vec_scaled vec_of_zeros",
+    "by the Rayleigh characterisation of extreme eigenvalues": "eigmin_below eigmax_above "
+    "eigmin_at_least eigmax_at_most eigmin_exceeds eigmax_under",
+    "since the log-determinant lies below its tangents": "log_det_tangent log_det_below_trace",
+    "by Hadamard's inequality": "hadamard",
     "since the exponential is increasing": "exp_monotone exp_increasing",
     "since the logarithm is increasing": "log_monotone log_increasing at_most_by_logs less_by_logs",
     "since a nonnegative power grows with its base": "power_monotone_in_base",
