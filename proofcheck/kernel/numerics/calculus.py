@@ -151,9 +151,9 @@ class Calculus(Generic[Function]):
             return self._rate(_by_factorials(*args))
         if op in ("mul", "div"):
             first, second, power = *map(self._rate, args), 1 if op == "mul" else -1
-            return (
-                first and second and (first[0] + power * second[0], first[1] * second[1] ** power)
-            )
+            if first is None or second is None:
+                return None
+            return first[0] + power * second[0], first[1] * second[1] ** power
         slope = self._slope(args[-1]) if op in ("factorial", "pow") else None
         if slope is None:
             return None

@@ -19,6 +19,7 @@ from ..language.terms import ONE, Enclosure, Term, is_integer, number, rows_of
 from .calculus import Calculus, mirrored, plus, times
 from .evaluate import geometric_ratio
 from .intervals import sign
+from .power_sums import power_sum
 
 _Over: TypeAlias = "Calculus[Any]"
 _Matrix: TypeAlias = "list[list[Any]]"
@@ -161,8 +162,9 @@ def floor(over: _Over, term: Term) -> Any:
 
 @_of_scalars
 def geometric_sum(over: _Over, term: Term) -> Any:
+    """A sum of negative powers of its index too."""
     if (ratio := geometric_ratio(term)) and all(map(is_integer, term.args[1:])):
         low, past = term.args[1], shifted(term.args[2], 1)
         if over.scalar(low).sign() >= 0 and over.scalar(past - low).sign() > 0:
             return over.scalar((ratio**low - ratio**past) / (ONE - ratio))
-    return None
+    return power_sum(over, term)

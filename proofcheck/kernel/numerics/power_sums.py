@@ -32,8 +32,8 @@ def _exponent(body: Term, j: Term) -> Fraction | None:
 
 
 def _weights(s: Fraction, numbers: Arithmetic) -> list[Fraction]:
-    """Those of n^(-s - 1), n^(-s - 3) ... in the Euler-Maclaurin formula. The derivatives of j^-s of
-    even order are all positive, so the formula's error is at most the first term left out."""
+    """Those of n^(-s - 1), n^(-s - 3) ... in the Euler-Maclaurin formula. The derivatives of j^-s
+    of even order are all positive, so the formula's error is at most the first term left out."""
     weights, rising = [], s
     for k in range(1, min(5 + numbers.digits // 4, 100)):
         limits.spend_on(rising)

@@ -121,7 +121,7 @@ def integrand_premises(
 
 
 def integrands(step: Step) -> Term:
-    """A weighted sum of integrals over one range is 0, or at least 0, if that of their bodies is."""
+    """A weighted sum of integrals over one range compares with 0 as that of their bodies."""
     scope, op = step.scope, "=" if step.shows.op == "=" else ">="
     terms = [_integral(scope, text) for text in field(step.record, "terms", list)]
     weights = [defined_term(scope, text) for text in field(step.record, "weights", list)]

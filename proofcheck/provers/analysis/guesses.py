@@ -16,14 +16,8 @@ from ...kernel.language.terms import ONE, Term, make
 from ...kernel.rules.quotients import HIGHEST_ORDER
 from ..induction.closed_forms import Bridge, paid
 
-_FUNCTIONS = {
-    "exp": sympy.exp,
-    "log": sympy.log,
-    "sqrt": sympy.sqrt,
-    **{
-        name: getattr(sympy, name) for name in ("sin", "cos", "tan", "atan", "sinh", "cosh", "tanh")
-    },
-}
+_NAMES = ("exp", "log", "sqrt", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh")
+_FUNCTIONS = {name: getattr(sympy, name) for name in _NAMES}
 _NO_NUMBERS = (sympy.oo, -sympy.oo, sympy.zoo, sympy.nan, sympy.AccumBounds, sympy.I)
 _PRICE = 4000
 
