@@ -215,7 +215,8 @@ class Printer:
         is_vector = matrix.shape[1] == 1 and indices[1] is ONE
         inside = ", ".join(map(self.text, indices[:1] if is_vector else indices))
         text = self.text(matrix, TRANSPOSE)
-        return f"({text})[{inside}]" if text[0].isdigit() else f"{text}[{inside}]", TRANSPOSE
+        # The reader takes no index after a number, even one in round brackets.
+        return f"[{text}][{inside}]" if text[0].isdigit() else f"{text}[{inside}]", TRANSPOSE
 
     def _unit(self, term: Term) -> Form:
         return self._call(self._word("unit"), term.args[0], axis_text(term.shape[0]))

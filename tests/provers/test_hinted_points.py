@@ -5,6 +5,10 @@ import pytest
 from proofcheck.claims.reader import read_text
 from proofcheck.errors import BadInput
 from proofcheck.provers.decide import decide
+from proofcheck.provers.hinted_points import hinted_example
+from proofcheck.provers.methods import METHODS
+from proofcheck.provers.proof import Search
+from proofcheck.provers.work import MILLION, within
 
 HEAD = "dim n\nreal a, b\ninteger T\nvector x : n\nsequence s\nclaim c:\n"
 
@@ -160,6 +164,20 @@ def test_a_hint_under_a_proved_claim_is_its_example(lines, hint, values):
 def test_a_hint_that_gives_no_instance_says_why(lines, hint, reason):
     (failure,) = decide(claim(*lines, "show b^2 >= 0", f"try {hint}"), 30).failed_hints
     assert "gives no instance of the hypotheses: " in failure.text and reason in failure.text
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "values"),
+    [
+        ("g(k + 1) = entries(max(g(k)[j], x[j]), j, n) for k >= 0", "n = 1, g(k) = 2, x = 1"),
+        ("E(z(k)^2) = O(k^(-3/4)) as k -> oo", "z(k) = 0"),
+        ("Pr(abs(sum(z(j), j, 1, k)) > e) = o(1) as k -> oo for real e where e > 0", "z(k) = 0"),
+    ],
+)
+def test_a_path_at_rest_is_an_instance(hypothesis, values):
+    declared = "random sequence z" if "z" in values else "sequence g : n"
+    hinted = claim(declared, f"assume {hypothesis}", "show b^2 >= 0", f"try {values}")
+    assert within(6 * MILLION, lambda: hinted_example(hinted, Search(METHODS), {}))
 
 
 def test_a_draw_refutes():

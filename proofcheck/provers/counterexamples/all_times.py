@@ -41,6 +41,7 @@ from ..congruence import by_rewriting
 from ..proof import Effort, Proof
 from ..work import MILLION, within
 from . import members
+from .arguments import show_asymptotic
 from .verdicts import truth_of
 
 _WORK = 8 * MILLION
@@ -79,7 +80,7 @@ class AllTimes:
         if goal.op == "forall":
             return self._at_every_time(proof, goal)
         if goal.op in ASYMPTOTIC:
-            return proof.establish(goal, Effort.NORMAL)
+            return show_asymptotic(proof, goal, self._shown)
         if goal.op == "independent_of":
             return _draw_is_new(proof, goal.args[1]) and proof.holds(goal)
         if goal.op == "subgradient" and goal.args[1] in self._slopes:

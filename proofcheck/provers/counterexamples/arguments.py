@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -31,6 +31,7 @@ from ..alternatives import open_parts
 from ..congruence import by_rewriting
 from ..enclosures.methods import evaluation_with_enclosures
 from ..growth.methods import prove_absurd_for_large
+from ..growth.tails import by_definition, meaning_of
 from ..proof import Effort, Proof
 from ..work import MILLION, within
 from .spectra import failing_eigenpairs, holds_on_spectrum
@@ -55,13 +56,21 @@ def _shown(proof: Proof, goal: Term) -> bool:
         return all(_shown(proof, part) for part in goal.args)
     if goal.op == "eigall":
         return holds_on_spectrum(proof, goal) or proof.establish(goal, Effort.NORMAL)
+    if goal.op in ASYMPTOTIC:
+        return show_asymptotic(proof, goal, _shown)
     terms = list(subterms(goal))
+    for mean in (t for t in terms if t.op in ("E", "given") and goal.op in COMPARISONS):
+        sure = mean.args[0]
+        if not sure.is_random and _shown(proof, make("defined", sure)):
+            if proof.define(mean) and proof.step("linearity", make("=", mean, sure), term=mean):
+                return by_rewriting(proof, goal, {mean: sure}, _shown)
     for term in terms:
         if term.op == "if":
             condition = next(open_parts(proof, term.args[0]), term.args[0])
             sides = filter(None, (condition, negation(condition)))
             if proof.scope.branch_taken(term) is None:
-                if not any(proof.establish(side, Effort.QUICK) for side in sides):
+                effort = Effort.NORMAL if condition.binders else Effort.QUICK  # a sum is not quick
+                if not any(proof.establish(side, effort) for side in sides):
                     return proof.cases(condition, goal, lambda case: _shown(case, goal))
         elif not (term.op == "recurrence" and _can_unfold(proof, term, terms)):
             continue
@@ -84,6 +93,22 @@ def _shown(proof: Proof, goal: Term) -> bool:
             if proof.textbook("invertible_power_step", make("=", power, lower), X=base, k=earlier):
                 return by_rewriting(proof, goal, {power: lower}, _shown)
     return proof.establish(goal, Effort.NORMAL)
+
+
+def show_asymptotic(proof: Proof, goal: Term, solve: Callable[[Proof, Term], bool]) -> bool:
+    """By rates of growth; or else from time 1 on with the constant 1, as at a point of rest."""
+
+    def from_the_start(inner: Proof, relation: Term) -> bool:
+        meaning = meaning_of(relation)
+        if relation.op == "little_o":
+            is_shown = inner.generalise(meaning, from_the_start)
+        else:
+            show_instance = from_the_start if relation.op == "big_o" else solve
+            is_shown = show_instance(inner, apply(meaning.args[0], ONE))
+            is_shown = is_shown and inner.witness(meaning, ONE)
+        return is_shown and by_definition(inner, relation)
+
+    return proof.establish(goal, Effort.NORMAL) or from_the_start(proof, goal)
 
 
 def _by_tail_bound(proof: Proof, goal: Term) -> bool:

@@ -9,7 +9,7 @@ from itertools import islice, permutations
 
 from ...kernel.errors import KernelError
 from ...kernel.language.binding import forall, fresh
-from ...kernel.language.terms import ZERO, Term, conjuncts, gap, make, subterms
+from ...kernel.language.terms import ONE, ZERO, Term, conjuncts, gap, make, subterms
 from ...sampling.rewriting import replaced
 from ..congruence import by_rewriting
 from ..dispatch import ORDERS, Head, Stage
@@ -252,7 +252,19 @@ def _note_signs(proof: Proof, goal: Term) -> None:
                     proof.note(sign)
 
 
+def note_small_products(proof: Proof, goal: Term) -> bool:
+    """For a divisor such as a bias correction, which is 1 less a product."""
+    for whole in (t for t in subterms(goal) if t.op == "prod" and t.is_scalar and t.free):
+        below = make("<", whole, ONE)
+        if below not in proof.premises() and is_plausible(proof, below):
+            values = dict(zip("amn", whole.args, strict=True))
+            if within(_SHARE * work_left(), partial(applied, proof, "product_below_one", **values)):
+                proof.note(below)
+    return False
+
+
 METHODS = (
+    Preparation(note_small_products, Head.UNEQUAL, Stage.EARLY, Effort.NORMAL),
     Preparation(note_signs, Head.ORDER | Head.UNEQUAL, Stage.EARLY, Effort.QUICK),
     Method(prove_sums, Head.ANY_ORDER | Head.ANY_EQUATION, Stage.EARLY, Effort.NORMAL),
 )
