@@ -23,7 +23,7 @@ class Settled:
         self.faults: dict[tuple[str, str], BrokenCitation | str] = {}
         self._certificates: dict[str, dict[str, Any]] = {}  # by folder and file
 
-    def for_search(self, claim: Claim) -> Claim:
+    def for_search(self, claim: Claim, is_lemma: bool = False) -> Claim:
         """The claim with just the statements of its lemmas, all of which are settled."""
         folder, _ = certificate_file(claim)
         given: dict[str, Citation | str] = {}
@@ -33,7 +33,7 @@ class Settled:
             beside = "" if place.parent.name == folder else place.parent.name
             citation = Citation(lemma.name, lemma.statement(), place.name, beside)
             given[lemma.name] = citation if result.verdict == "proved" else result.verdict
-        return replace(claim, lemmas=(), given=given)
+        return replace(claim, lemmas=(), given=given, is_lemma=is_lemma)
 
     def admit(self, claim: Claim, result: Result) -> Result:
         """Raises `BrokenCitation` unless each certificate that it cites has been admitted."""

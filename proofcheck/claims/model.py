@@ -53,6 +53,7 @@ class Claim:
     # What a search gets in place of `lemmas`: by name, how to cite each, or else its verdict.
     given: Mapping[str, Citation | str] = field(default_factory=dict, repr=False, compare=False)
     tries: tuple[Hint, ...] = ()  # where to look for a counterexample
+    is_lemma: bool = field(default=False, compare=False)  # another claim of the run uses it
 
     @property
     def key(self) -> tuple[str, str]:

@@ -34,6 +34,7 @@ _GROWTH = 4
 _OVERSIZE_SHARE = 0.4  # of one round, for a claim that cannot be multiplied out
 _ASIDE_WORK = 2 * MILLION  # for each search that cannot change the verdict
 _EXAMPLE_WORK = 6 * MILLION
+_LEMMA_SHARE = 0.25  # of the work on an example, which matters less for a step of another proof
 _HINTED_EXAMPLE_WORK = 20 * MILLION
 _SIMPLIFYING_WORK = 20 * MILLION
 # The search leaves this much of the time limit for checking what it found, or saying what is left.
@@ -67,7 +68,7 @@ def decide(
     if claim.lemmas:
         settled = Settled()
         for lemma in with_lemmas(claim.lemmas):
-            settled.admit(lemma, decide(settled.for_search(lemma), timeout))
+            settled.admit(lemma, decide(settled.for_search(lemma, is_lemma=True), timeout))
         return settled.admit(claim, decide(settled.for_search(claim), timeout, digits, on_tested))
     started = time.monotonic()
     if claim.kind == "value":
@@ -112,10 +113,11 @@ class _Attempt:
         """Rounds of the stages. A stage comes again, with more work, only if it ran out."""
         # Hints take work of their own, and a claim that comes with a proof is seldom false.
         proving, refuting = (2.5, 1) if self._claim.hints else (1, 3)
+        proof = _Stage("proof", self._prove, Effort.NORMAL, proving)
+        glance = self._worst_case(Effort.QUICK, 1)
         stages = [
             _Stage("counterexample", self._refute, Effort.QUICK, 0.25),
-            *self._worst_case(Effort.QUICK, 1),
-            _Stage("proof", self._prove, Effort.NORMAL, proving),
+            *([proof, *glance] if self._claim.hints else [*glance, proof]),
             *self._worst_case(Effort.NORMAL, 1),
             _Stage("counterexample", self._refute, Effort.NORMAL, refuting),
             _Stage("contradiction", self._prove_vacuously, Effort.NORMAL, 0.15),
@@ -128,7 +130,7 @@ class _Attempt:
             stages.insert(place, _Stage("hinted point", self._refute_as_hinted, Effort.NORMAL, 2))
         if uses_its_conclusion(self._guided):
             # The proof stays, and goes first: the part that is assumed may have been shown by then.
-            proof = stages.pop([s.name for s in stages].index("proof"))
+            stages.remove(proof)
             stages[:0] = [proof, _Stage("hinted contradiction", self._contradict, Effort.NORMAL, 5)]
             stages.append(_Stage("hinted contradiction", self._contradict, Effort.FULL, 2))
         excess, allowance = oversize.excess(self._statement), _FIRST_ALLOWANCE
@@ -252,14 +254,15 @@ class _Attempt:
         self._failed_tries.clear()
         if not (self._found and self._statement.hypotheses) or self._proof.holds(FALSE):
             return
-        find = partial(find_example, self._statement, self._search, _EXAMPLE_WORK)
+        share = _LEMMA_SHARE if self._claim.is_lemma else 1
+        find = partial(find_example, self._statement, self._search, share * _EXAMPLE_WORK)
         example = None
         if self._claim.tries:
             hinted = partial(hinted_example, self._claim, self._search, self._failed_tries)
             example = self._guarded(_HINTED_EXAMPLE_WORK, hinted, "hinted instance")
         if example := example or self._guarded(inf, find, "point at which the hypotheses hold"):
             self._found.evidence["example"] = example
-        elif self._guarded(_ASIDE_WORK, self._is_contradictory, "contradiction"):
+        elif self._guarded(share * _ASIDE_WORK, self._is_contradictory, "contradiction"):
             # With this proof stored, the contradiction is reported without a search.
             self._found = self._proof_of(self._found.claim, FALSE)
 

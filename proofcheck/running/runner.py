@@ -198,10 +198,12 @@ class _Run:
         from .search import searched
 
         options, store = self._options, self._options.store
+        used = {lemma.key for claim in self._claims for lemma in claim.lemmas}
 
         def released() -> dict[int, tuple[Any, ...]]:
             self._advance()
-            claims = {i: self._settled.for_search(self._claims[i]) for i in self._searchable}
+            ready = {i: self._claims[i] for i in self._searchable}
+            claims = {i: self._settled.for_search(c, c.key in used) for i, c in ready.items()}
             self._searchable.clear()
             return {
                 i: (c, options.timeout, options.digits, interim / str(i), options.is_traced)
