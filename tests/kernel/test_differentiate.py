@@ -45,6 +45,13 @@ def test_a_jacobian_with_one_row_stays_a_row():
     assert substitute(names.term("diff(A*x, x)"), values, {"m": 1}).shape == (1, "n")
 
 
+def test_a_derivative_at_a_point_in_blocks_can_be_named_by_a_step():
+    names = statement(DECLARED).names
+    values = {names.term("x"): names.term("[1; 2]"), names.term("X"): names.term("[0, 1; 0, 1]")}
+    term = substitute(names.term("diff(diff(x'*X*x, x), x)"), values, {"n": 2})
+    assert names.term(Printer(names).text(term)) is term
+
+
 def test_it_binds_its_variable_inside_lets_and_takes_a_value_only_as_the_point():
     names = statement("real x | let e = x^2 | let d(y) = diff(x*y^2, y)").names
     assert names.term("diff(e, x)") is names.term("diff_at(u^2, u, x)")
@@ -102,6 +109,11 @@ def test_the_rule(declared, term, value, wrong):
         ("real x | assume x >= 0", "diff(if(x >= 0, 1, 0), x)", "0"),
         ("real x | assume x >= 0", "diff(max(x, 0), x)", "1"),
         ("real x", "diff(floor(x), x)", "0"),
+        (
+            "real x | assume x = 0 and diff_at(1, y, sqrt(x)) = 0",
+            "diff(diff_at(1, y, sqrt(x)), x)",
+            "0",
+        ),
         ("real x", "diff(x + 1/0, x)", "1"),
         ("real x", "diff_at(y, y, 1/x)", "1"),
         ("real x | function f : 1", "diff(0*f(x), x)", "0"),
@@ -155,6 +167,12 @@ def test_a_term_may_be_replaced_by_one_that_agrees_near_the_point():
         ("diff_at(if(abs(x) <= 1, x^2/2, abs(x) - 1/2), x, 1)", 1),
         ("diff_at(abs(x[1] - x[2]) - abs(x[1] + x[2]), x, [0; 0])", Undecided),
         ("diff_at(sqrt(x^4), x, 0)", Undecided),
+        ("diff_at(diff(diff(x^4, x), x), x, 1)", 24),
+        ("diff_at(diff(abs(x), x), x, 0)", Undefined),
+        ("diff_at(diff(x*abs(x), x), x, 0)", Undecided),
+        ("diff_at(diff_at(y, y, sqrt(x)), x, 0)", Undecided),
+        ("diff_at(diff_at(1, y, sqrt(x)), x, 0)", Undecided),
+        ("diff_at(diff_at(y + sqrt(x), y, 1), x, 0)", Undecided),
         ("diff_at(sign(x), x, 0)", Undecided),
         ("diff_at(sqrt(x*I(2)), x, 1)", Undecided),
         ("diff_at(sum(x^k, k, 1, oo), x, 0)", Undecided),
@@ -189,6 +207,8 @@ def test_a_wrong_gradient_is_refuted_and_a_right_one_is_not():
         "max(X[1, 1], X[2, 2])*min(X[1, 2], 0) + floor(X[1, 1]) + abs(X[2, 1])^X[1, 1]",
         "if(X[1, 1] > 0, sinh(X[1, 2]), sqrt(exp(X[2, 1]))) + det([X, Y; Y', -X'])",
         "v'*entries(X[i, 1]^(size + 1)*(X[i, 2]^2)^(1/3), i, 2)",
+        "dot(Y, diff(log(det(X'*X + I)), X)) + trace(diff_at(X*u*norm(u), u, X*v))",
+        "v'*diff_at(diff_at(X*v*sin(s*r), s, r*X[1, 2]), r, trace(X))",
     ],
 )
 def test_its_value_is_that_of_finite_differences(text):

@@ -168,6 +168,8 @@ def test_no_concrete_function_refutes_an_axiom(name):
         ("mean_value", "a + b/2", "b/2"),
         ("gradient_is_a_slope", "show grad(f, x)'*d", "show -grad(f, x)'*d"),
         ("gradient_between_parabolas", "x) = g", "x) = 2*g"),
+        ("gradient_is_a_derivative", "f(y), x) = g", "f(y), x) = 2*g"),
+        ("derivative_is_a_limit", "f(1/k)", "f(-1/k)"),
         ("subgradient_exists", ", convex", ""),
         ("subgradient_exists", "(least", "(2*least"),
         ("prox_minimizes", "prox(h, t, x)", "prox(h, 9*t, x)"),

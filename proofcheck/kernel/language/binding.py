@@ -170,6 +170,11 @@ def substitute(
             return identity(reshaped(node)[0]) if node.op == "I" else zeros(reshaped(node))
         if node.op in ("recurrence", "coupled"):
             return make(node.op, *_as_when_read([*map(visit, node.args)]))
+        if node.op in ("diff", "jacobian"):  # as when read, the variable has the point's partition
+            function, point = map(visit, node.args)
+            if function.args[0].shape != point.shape:
+                y = fresh("real", point.shape)
+                return make(node.op, bind([y], apply(function, y)), point)
         return make(node.op, *map(visit, node.args), data=node.data) if node.args else node
 
     def visit(node: Term) -> Term:

@@ -14,6 +14,7 @@ from .. import limits
 from ..errors import Undecided
 from .binding import apply, bind, fresh, only_if, shifted
 from .derived import dot
+from .entries import summed, unit
 from .terms import (
     COMPARISONS,
     INFINITY,
@@ -191,6 +192,22 @@ def choice(term: Term, d: Along) -> Term:
     tie = gap(condition)
     glued = only_if(make("and", make("=", u, v), make("=", d(u), d(v))), d(u))
     return _given(d(tie), d.with_kink(tie, glued, only_if(make("!=", tie, ZERO), chosen)))
+
+
+def derivative(term: Term, d: Along) -> Term:
+    """Where its differentials along the unit directions are defined, a derivative is made of them."""
+    function, point = term.args
+    rows, columns = point.shape
+
+    def part(i: Term, j: Term) -> Term:
+        direction = unit(i, rows) * make("transpose", unit(j, columns))
+        slope = differential(function, point, direction, kinks=False)
+        return slope * (make("transpose", direction) if term.op == "jacobian" else direction)
+
+    whole = summed(rows, lambda i: summed(columns, lambda j: part(i, j)))
+    # These must stay defined near x. Unlike a guard, a factor can be differentiated again.
+    inner, moved = d(apply(function, point)), d(point)
+    return d(whole) + ZERO * dot(inner, inner) * dot(moved, moved) * whole
 
 
 def call(term: Term, d: Along) -> Term:

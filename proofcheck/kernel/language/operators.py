@@ -168,7 +168,8 @@ OPERATORS.update({
     "least_subgradient": _Row(2, shape.point_of_function, on.CONVEX, at.by_law, None, None, None,
                               None),
     **dict.fromkeys(("diff", "jacobian"), _Row(None, shape.derivative, on.BY_A_FACT,
-                                               slopes.derivative, None, None, None, None)),
+                                               slopes.derivative, None, None, along.derivative,
+                                               None)),
 
     # The scope sees to it that their arguments are defined in every outcome.
     "E": _Row(None, shape.over_outcomes, _ALWAYS, outcomes.mean, None, None, None, None),

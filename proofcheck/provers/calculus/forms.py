@@ -4,17 +4,27 @@ from __future__ import annotations
 
 from functools import partial
 
-from ...kernel.language.binding import apply, bind, fresh
+from ...kernel.language.binding import apply, bind, fresh, substitute
 from ...kernel.language.derived import dot
 from ...kernel.language.differentials import differential
 from ...kernel.language.shapes import leaves
-from ...kernel.language.terms import ONE, ZERO, Term, all_parts, is_integer, make, subterms
+from ...kernel.language.terms import (
+    ONE,
+    ZERO,
+    Term,
+    all_parts,
+    is_integer,
+    make,
+    subterms,
+    variable,
+)
 from ...kernel.rules.calculus import nearby_premises, slope_premise
 from ...sampling.rewriting import outside_means, replaced
 from ..congruence import by_rewriting
 from ..identities.free_algebra import Ring
+from ..matrices.laws import STACKING, calls, rewritings
 from ..proof import Proof
-from ..sums.applying import innermost_index, open_domain
+from ..sums.applying import innermost_index
 from ..work import within
 from .equations import are_equal
 from .products import tidied
@@ -43,21 +53,16 @@ def closed_form(proof: Proof, term: Term) -> Term | None:
     function, point = term.args
     if not proof.define(point):
         return None
-    like, fields = _plain_function(proof, function), {}
+    like, fields = _plain_function(proof, function, point), {}
     if like is not function:
         near = _margin(function, like)
         if not _is_alike_nearby(proof, term, like, near):
             return None
         fields = {"like": like, "near": near}
-    at_point = apply(like, point)
-    if proof.scope.is_defined(term):
-        open_domain(proof, term)
-        for part in subterms(at_point):
-            open_domain(proof, part)
-    if not proof.define(at_point):
+    if not proof.define(apply(like, point)):
         return None
     kinks = _has_kinks(like, point) and not _is_smooth_at(proof, like, point)
-    value = _guess(term, like, kinks)
+    value = _guess(proof, term, like, kinks)
     if not (proof.define(value) and _has_slope(proof, term, like, value, kinks)):
         return None
     flags = {"kinks": 1} if kinks else {}
@@ -102,14 +107,24 @@ def _is_read(term: Term, kinks: bool) -> bool:
     return not point.is_scalar or (kinks and function.is_scalar)
 
 
-def _guess(term: Term, function: Term, kinks: bool) -> Term:
+def _guess(proof: Proof, term: Term, function: Term, kinks: bool) -> Term:
     point = term.args[1]
     if not _is_read(term, kinks):
         return tidied(differential(function, point, ONE, kinks=False))
     h = fresh("real", point.shape)
-    return Reader(None, h, term.op == "jacobian").derivative(
-        differential(function, point, h, kinks)
-    )
+    slope = _unstacked(proof, differential(function, point, h, kinks), h)
+    return Reader(None, h, term.op == "jacobian").derivative(slope)
+
+
+def _unstacked(proof: Proof, slope: Term, h: Term) -> Term:
+    """As the laws of `kron` and `vec` rewrite it. Their steps need a direction with a name."""
+    if not any(h in part.free for part in calls(slope, STACKING)):
+        return slope
+    aside = proof.assuming()
+    named = variable(aside.unused_name("h"), "real", h.shape)
+    aside.scope.names.declare(named.data[0], named)
+    is_defined = make("defined", substitute(slope, {h: named}))
+    return substitute(rewritings(aside.assuming(is_defined), is_defined)[-1].args[0], {named: h})
 
 
 def _has_slope(proof: Proof, term: Term, function: Term, value: Term, kinks: bool) -> bool:
@@ -121,7 +136,8 @@ def _has_slope(proof: Proof, term: Term, function: Term, value: Term, kinks: boo
         if inner.holds(equation) or not _is_read(term, kinks):
             return are_equal(inner, equation)
         reader = Reader(inner, innermost_index(inner), term.op == "jacobian")
-        reader.derivative(equation.args[0])
+        slope = equation.args[0]
+        reader.derivative(slope, _unstacked(inner, slope, innermost_index(inner)))
         return reader.shows(equation)
 
     if premise.op != "forall":
@@ -132,14 +148,16 @@ def _has_slope(proof: Proof, term: Term, function: Term, value: Term, kinks: boo
 # Functions that agree near the point
 
 
-def _plain_function(proof: Proof, function: Term) -> Term:
+def _plain_function(proof: Proof, function: Term, point: Term | None) -> Term:
     """With closed forms guessed for its derivatives, and small determinants multiplied out."""
     y = fresh("real", function.args[0].shape)
     body, changes = apply(function, y), dict[Term, Term]()
     for part in subterms(body):
         if y in part.free and part.op in DERIVATIVES:
-            inner = _plain_function(proof, part.args[0])
-            changes[part] = replaced(_guess(part, inner, _has_kinks(inner, part.args[1])), changes)
+            inner = _plain_function(proof, part.args[0], None)
+            there = [substitute(t, {y: point}) for t in (inner, part.args[1])] if point else []
+            kinks = _has_kinks(inner, part.args[1]) and not (there and _is_smooth_at(proof, *there))
+            changes[part] = replaced(_guess(proof, part, inner, kinks), changes)
         elif y in part.free and part.op == "det" and _is_small(part.args[0]):
             ring = Ring(proof.scope.normal)
             changes[part] = ring.term(ring.elements(part)[0][0], part.shape)

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
-from ...kernel.language.terms import COMPARISONS, FALSE, Term, conjuncts, gap, make, subterms
+from ...kernel.language.terms import COMPARISONS, Term, gap, make, subterms
 from ...sampling.rewriting import replaced
 from ..dispatch import Head, Stage
 from ..proof import Effort, Method, Preparation, Proof
-from ..work import within
 from .equations import SUMS_OF_UNITS, by_branches, by_coefficients, by_summands, meet_guard
 from .forms import DERIVATIVES, closed_form, closed_forms, derivatives_in
 from .meanings import gradient_form, is_written_gradient, limit_form, other_forms
 from .products import is_guard
 
 _RELATIONS = (*COMPARISONS, "invertible")
-_WORK_AT_A_POINT = 3_000_000
 
 
 def prove_derivative_defined(proof: Proof, goal: Term) -> bool:
@@ -39,8 +35,7 @@ def prove_by_closed_forms(proof: Proof, goal: Term) -> bool:
     return _by_forms(proof, goal, closed_forms(proof, goal))
 
 
-def prove_by_gradients(proof: Proof, goal: Term) -> bool:
-    """After the goal is shown to be defined, which is when these meet a derivative."""
+def prove_by_gradients_and_limits(proof: Proof, goal: Term) -> bool:
     return _by_forms(proof, goal, other_forms(proof, goal))
 
 
@@ -76,19 +71,6 @@ def _follows(proof: Proof, formula: Term, known: Term) -> bool:
     )
 
 
-def contradict(proof: Proof, conclusion: Term, settings: Mapping[str, Any]) -> bool:
-    """Derive 0 < 0 from a conclusion at a point, which has derivatives that cannot be evaluated."""
-
-    def fails(part: Term) -> bool:
-        plain = replaced(part, closed_forms(proof, part))
-        return _follows(proof, plain, part) and proof.step(
-            "evaluate", FALSE, (), fails=plain, **settings
-        )
-
-    parts = [p for p in conjuncts(conclusion) if p.op in _RELATIONS and derivatives_in(p)]
-    return any(within(_WORK_AT_A_POINT, partial(proof.attempt, partial(fails, p))) for p in parts)
-
-
 def _seen(_: Proof) -> set[Term]:
     return set()
 
@@ -110,5 +92,5 @@ METHODS = (
     Method(prove_derivative_defined, Head.DEFINED, Stage.EARLY, Effort.QUICK),
     Method(prove_by_closed_forms, Head.RELATION, Stage.EARLY, Effort.QUICK),
     Method(prove_defined_as_a_derivative, Head.DEFINED, Stage.SPECIAL, Effort.NORMAL),
-    Method(prove_by_gradients, Head.RELATION, Stage.FORM, Effort.QUICK),
+    Method(prove_by_gradients_and_limits, Head.RELATION, Stage.FORM, Effort.QUICK),
 )

@@ -41,8 +41,9 @@ class Reader:
         self._proof, self._h, self._is_jacobian = proof, h, is_jacobian
         self._errors: list[Term] = []
 
-    def derivative(self, slope: Term) -> Term:
-        return self.read(identity(slope.shape[0]), slope, ONE)
+    def derivative(self, slope: Term, equal: Term | None = None) -> Term:
+        """`equal` is read in place of the slope, once the two are shown equal."""
+        return self._rewritten(identity(slope.shape[0]), slope, ONE, equal or slope)
 
     def shows(self, equation: Term) -> bool:
         """The equation between what has been read and the change that its G gives."""
@@ -101,7 +102,7 @@ class Reader:
             if not are_equal(self._proof, make("=", term, other)):
                 raise Undecided("a part of the differential was not rewritten")
             self._errors.append(self._around(left, term - other, right))
-        if self._h in other.free:
+        if self._h in other.free or other.op == "if":
             return self.read(left, other, right)
         return zeros(self._shape(left))
 

@@ -19,7 +19,6 @@ from ...sampling.question import Question
 from ...sampling.rewriting import tidied
 from ...sampling.sorts import sort_of
 from ...sampling.space import Space
-from ..calculus import methods as calculus
 from ..enclosures.derivation import long_parts
 from ..proof import Proof, Search, renumbered
 from . import arguments, members
@@ -105,10 +104,7 @@ def _evidence(
             return Miss.HOLDS
         if question.quantified or False not in truths:
             inner, whole = assuming_conclusion()
-            if not (
-                calculus.contradict(inner, whole, settings)
-                or arguments.contradict(inner, whole, at, settings, laws)
-            ):
+            if not arguments.contradict(inner, whole, at, settings, laws):
                 return Miss.UNDECIDED
             extra["contradiction"] = inner.steps_for(FALSE)
     pinned = question.realisation.sequences if question.realisation else {}
