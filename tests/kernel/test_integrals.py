@@ -70,6 +70,22 @@ def test_an_infinite_range_may_be_mapped_to_a_finite_one():
     reject(rise(given + "5) = 1", "x", mapped=1), "only an integral up to oo")
 
 
+def cut_at(cut, body="f(x)", given=("0, c", "c, 1"), order="0 <= c <= 1"):
+    halves = [f"integral({body}, x, {ends})" for ends in ("0, c", "c, 1")]
+    known = " and ".join([order, *(f"defined(integral({body}, x, {ends}))" for ends in given)])
+    whole = f"integral({body}, x, 0, 1)"
+    text = f"real c | function f : 1 | assume {known} | show {whole} = {' + '.join(halves)}"
+    return by("antiderivative", text, term=whole, cut=cut)
+
+
+def test_an_integral_is_the_sum_of_its_parts():
+    accept(cut_at("c"))
+    reject(cut_at("c", order="0 <= c"), ON_THE_RANGE)
+    reject(cut_at("c", given=["0, c"]), ON_THE_RANGE)
+    reject(cut_at("c", body="log(abs(x - c))"), ON_THE_RANGE)
+    reject(cut_at("[c; c]"), "a scalar")
+
+
 def has_value(term):
     return by("antiderivative", f"real a, b | show defined({term})", term=term)
 

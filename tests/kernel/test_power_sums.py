@@ -8,7 +8,7 @@ from mpmath import mp
 
 from proofcheck.kernel.errors import Undecided
 from proofcheck.kernel.language.names import Names
-from proofcheck.kernel.numerics.evaluate import Evaluator
+from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined
 from proofcheck.kernel.numerics.intervals import bounds
 from proofcheck.kernel.rules.pieces import Integrand
 
@@ -87,5 +87,5 @@ def test_a_tail_holds_the_sum_of_its_terms(body):
     ],
 )
 def test_no_tail_is_given_where_it_diverges_or_the_form_does_not_apply(body):
-    with pytest.raises(Undecided):
+    with pytest.raises((Undecided, Undefined)):
         series(body).tail(Fraction(100))

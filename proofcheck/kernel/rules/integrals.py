@@ -85,11 +85,28 @@ def antiderivative_premises(
     return premises, (apply(function, high) if right is None else right) - first
 
 
+def cut_premise(term: Term, cut: Term) -> tuple[Term, Term]:
+    """What must be plain, and the sum of the integrals on both sides of the cut."""
+    body, low, high = term.args
+    halves = make("integral", body, low, cut) + make("integral", body, cut, high)
+    defined = (make("defined", part) for part in (apply(body, cut), halves))
+    return make("and", _range(low, cut, high, "<=", "<="), *defined), halves
+
+
 def antiderivative(step: Step) -> Term:
-    """An integral is the rise of an antiderivative. Without one, a continuous body has a value."""
+    """An integral is the rise of an antiderivative, and the sum of its parts at a `cut`.
+
+    With neither, a continuous body has a value.
+    """
     scope, record = step.scope, step.record
     term = _integral(scope, record.get("term"))
-    if "function" not in record:
+    if "cut" in record:
+        cut = step.term("cut")
+        if cut.is_random or not cut.is_scalar:
+            raise Rejected("`cut` is a scalar that is not random")
+        premise, halves = cut_premise(term, cut)
+        premises, fact = [premise], make("=", term, halves)
+    elif "function" not in record:
         premises, fact = continuity_premises(scope, term), make("defined", term)
     else:
         function = step.function("function", "real")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from operator import is_
+from operator import is_, sub
 
 from ...kernel.language.binding import apply, bind, fresh, substitute
 from ...kernel.language.derivatives import derivative
@@ -11,14 +11,20 @@ from ...kernel.language.terms import INFINITY, ONE, ZERO, Term, gap, make, subte
 from ...kernel.rules.integrals import (
     antiderivative_premises,
     continuity_premises,
+    cut_premise,
     integrand_premises,
     on_unit_interval,
 )
-from ...sampling.rewriting import replaced
+from ...sampling.plan import solved_for
+from ...sampling.rewriting import replaced, tidied
 from ..congruence import by_rewriting
+from ..dispatch import ORDERS
 from ..growth.methods import prove_real_limit
+from ..growth.orders import Tail
+from ..growth.tails import Opened
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Proof
+from ..structure import is_plainly_false
 from ..sums.pieces import multiplied_out, pieces_of
 
 
@@ -35,14 +41,13 @@ def _define_ends(proof: Proof, term: Term) -> bool:
 
 def _with_positive_logarithms(proof: Proof, function: Term, term: Term) -> Term:
     """SymPy writes log(u) where u is negative too. log(-u) has the same derivative."""
-    x, (low, high) = fresh("real"), term.args[1:]
-    inside = low + ONE if high is INFINITY else (low + high) / (ONE + ONE)
+    x, inside = fresh("real"), _inside(term)
     body = apply(function, x)
     flipped = {
         part: make("log", -part.args[0])
         for part in subterms(body)
         if part.op == "log" and x in part.free
-        if is_plausible(proof, make("<", substitute(part.args[0], {x: inside}), ZERO))
+        if _seems_so(proof, make("<", substitute(part.args[0], {x: inside}), ZERO))
     }
     return bind([x], replaced(body, flipped))
 
@@ -59,15 +64,77 @@ def _meet(proof: Proof, premise: Term) -> bool:
     return prove_real_limit(proof, premise) if is_limit else proof.establish(premise)
 
 
+def _kinks(body: Term, x: Term) -> dict[Term, tuple[Term, Term, Term]]:
+    """For each term with two branches: an order, the branch under that, and the other."""
+    found = {}
+    for part in (part for part in subterms(body) if x in part.free):
+        args = part.args
+        if part.op == "abs":
+            found[part] = make(">=", args[0], ZERO), args[0], -args[0]
+        elif part.op in ("min", "max") and len(args) == 2:
+            found[part] = make(">=" if part.op == "max" else "<=", *args), args[0], args[1]
+        elif part.op == "if" and args[0].op in ORDERS:
+            found[part] = args[0], args[1], args[2]
+    return found
+
+
+def _inside(term: Term) -> Term:
+    low, high = term.args[1:]
+    return low + ONE if high is INFINITY else (low + high) / (ONE + ONE)
+
+
+def _without_kinks(proof: Proof, term: Term) -> Term:
+    """The body, with the branches that it takes in the middle of the range."""
+    x = fresh("real")
+    body = apply(term.args[0], x)
+    while kinks := _kinks(body, x):
+        part, (order, then, otherwise) = next(iter(kinks.items()))
+        is_taken = _seems_so(proof, substitute(order, {x: _inside(term)}))
+        body = replaced(body, {part: then if is_taken else otherwise})
+    return bind([x], body)
+
+
+def _seems_so(proof: Proof, formula: Term) -> bool:
+    return is_plausible(proof, formula) and not is_plainly_false(formula)
+
+
+def _first_kink(proof: Proof, term: Term) -> Term | None:
+    """One that is shown to lie in the range, and is not an end of it."""
+    x, (function, low, high) = fresh("real"), term.args
+    for order, _, _ in _kinks(apply(function, x), x).values():
+        cut = solved_for(order, x)
+        if cut is None or x in cut.free or not proof.define(cut := tidied(cut)):
+            continue
+        ends = [low] if high is INFINITY else [low, high]
+        if not any(proof.scope.normal.vanishes(cut - end) for end in ends):
+            inside = make("and", *map(partial(make, "<="), (low, cut), (cut, *ends[1:])))
+            if _seems_so(proof, inside) and proof.establish(inside):
+                return cut
+    return None
+
+
+def _by_cutting(proof: Proof, term: Term, cut: Term) -> Term | None:
+    premise, halves = cut_premise(term, cut)
+    values = [value for half in halves.args if (value := value_of_integral(proof, half))]
+    if len(values) < 2 or not proof.establish(premise):
+        return None
+    total = make("add", *values)
+    is_shown = proof.step("antiderivative", make("=", term, halves), term=term, cut=cut)
+    form = make("add", term - halves, *map(sub, halves.args, values))
+    return total if is_shown and proof.algebra(make("=", term, total), form) else None
+
+
 def value_of_integral(proof: Proof, term: Term) -> Term | None:
     """A term that it has been shown to equal."""
     from .guesses import antiderivative_of, is_rational, limit_at
 
     if term.is_random or not _define_ends(proof, term):
         return None
+    if cut := _first_kink(proof, term):
+        return _by_cutting(proof, term, cut)
     is_mapped = term.args[2] is INFINITY and is_rational(term.args[0])
     taken = on_unit_interval(term) if is_mapped else term
-    function = antiderivative_of(taken.args[0])
+    function = antiderivative_of(_without_kinks(proof, taken))
     if function is None:
         return None
     function, limits = _with_positive_logarithms(proof, function, taken), {}
@@ -86,6 +153,29 @@ def value_of_integral(proof: Proof, term: Term) -> Term | None:
     is_met = all(_meet(proof, premise) for premise in premises)
     is_shown = is_met and proof.step("antiderivative", make("=", term, value), (), **fields)
     return value if is_shown else None
+
+
+def prove_infinite(proof: Proof, goal: Term) -> bool:
+    """The goal is what `integral(...) = oo` is read as, or `= -oo`."""
+    order = goal
+    for op in ("forall", "exists", "forall"):
+        if order.op != op or not order.args[0].args[0].is_scalar:
+            return False
+        order = order.args[0].args[1].args[1] if op == "forall" else order.args[0].args[1]
+    if order.op not in ORDERS or order.args[0].op != "integral":
+        return False
+
+    def past_level(inner: Proof, some: Term) -> bool:
+        tail = Tail(Opened(inner, inner, None), [], "real")
+        past = apply(apply(some.args[0], ZERO).args[0], tail.k).args[1]
+        term = past.args[0]
+        value = tail.show(make("<=", *term.args[1:])) and value_of_integral(tail.proof, term)
+        if not (value and by_rewriting(tail.proof, past, {term: value}, lambda _, x: tail.show(x))):
+            return False
+        start = tail.large.close(past)
+        return start is not None and inner.witness(some, start)
+
+    return proof.generalise(goal, past_level)
 
 
 def define_by_continuity(proof: Proof, term: Term) -> bool:

@@ -8,7 +8,7 @@ from ...kernel.rules.quotients import hospital_premises
 from ..dispatch import Head, Stage
 from ..growth.sizes import unknowns_in
 from ..proof import Effort, Method, Proof
-from .integrals import by_integrands, define_by_continuity, value_of_integral, with_values
+from .integrals import by_integrands, define_by_continuity, prove_infinite, value_of_integral, with_values
 from .series import is_series, prove_convergent, prove_divergent
 
 _COMPARED = Head.EQUATION | Head.ORDER | Head.UNEQUAL
@@ -71,6 +71,7 @@ FIRST_METHODS = (Method(prove_equation_of_integrals, Head.EQUATION, Stage.EARLY,
 METHODS = (
     Method(prove_by_values, _COMPARED, Stage.EARLY, Effort.NORMAL),
     Method(prove_divergent, Head.FORALL, Stage.EARLY, Effort.NORMAL),
+    Method(prove_infinite, Head.FORALL, Stage.EARLY, Effort.NORMAL),
     Method(prove_has_a_value, Head.DEFINED, Stage.FORM, Effort.NORMAL),
     Method(prove_by_integrands, Head.EQUATION | Head.ORDER, Stage.FORM, Effort.NORMAL),
 )

@@ -375,7 +375,7 @@ class Sizes:
             yield make("add", *map(length, term.args))
         elif term.op == "floor":
             yield length(term.args[0]) + ONE
-        elif term.op == "tanh":
+        elif term.op in ("tanh", "sin", "cos"):
             yield ONE
         elif not term.is_scalar:  # a premise may say how near it is to something
             for small, _ in self._orders:
