@@ -8,6 +8,7 @@ from deciding import assert_expected, opened
 from proofcheck.claims.reader import read_file
 from proofcheck.provers.certify import certified
 from proofcheck.provers.methods import METHODS
+from proofcheck.provers.polynomials.cyclic import roots
 from proofcheck.provers.polynomials.cyclic.differences import nonnegative_form
 from proofcheck.provers.polynomials.cyclic.methods import prove_cyclic, prove_cyclic_fractions
 from proofcheck.provers.proof import Search, renumbered
@@ -36,12 +37,19 @@ def is_proved(name):
         ("strict_roots", "Hoelder"),
         ("roots_above", "Hoelder"),
         ("roots_by_means", "in every order"),
+        ("six_fractions", "Hoelder"),
         ("tangent_in_five", "tangent line"),
     ],
 )
 def test_proves(name, lemma):
     lemmas = is_proved(name)["evidence"]["lemmas"]
     assert any(record["name"].startswith(lemma) for record in lemmas)
+
+
+def test_shares_serve_where_no_weights_do(monkeypatch):
+    monkeypatch.setattr(roots, "weights", lambda *_: ())
+    lemmas = is_proved("roots_below")["evidence"]["lemmas"]
+    assert not any(record["name"].startswith("Hoelder") for record in lemmas)
 
 
 @pytest.mark.parametrize("name", ["cyclic_cubic_false", "roots_below_false", "roots_above_false"])

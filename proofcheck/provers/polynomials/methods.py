@@ -41,7 +41,6 @@ METHODS = (
     Method(radicals.prove_by_root_pairs, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
     Method(factors.prove_by_factors, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
     Method(radicals.prove_by_squaring, Head.ORDER, Stage.SPECIAL, Effort.NORMAL),
-    Method(prove_by_differences, Head.ORDER, Stage.GENERAL, Effort.FULL),
     Method(prove_by_small_squares, Head.ORDER | Head.ABSURD, Stage.GENERAL, Effort.NORMAL),
     Method(
         splits.prove_by_kinks,
@@ -51,6 +50,7 @@ METHODS = (
     ),
     Method(integers.prove_by_branching, Head.ORDER | Head.ABSURD, Stage.GENERAL, Effort.NORMAL),
     Method(splits.prove_by_both_orders, Head.EQUATION, Stage.GENERAL, Effort.NORMAL),
+    Method(prove_by_differences, Head.ORDER, Stage.LAST, Effort.NORMAL),
     Method(prove_by_large_squares, Head.ORDER | Head.ABSURD, Stage.LAST, Effort.FULL),
     Method(radicals.prove_by_raising, Head.ORDER, Stage.LAST, Effort.FULL),
     Method(splits.prove_by_contradiction, Head.ORDER, Stage.LAST, Effort.NORMAL),

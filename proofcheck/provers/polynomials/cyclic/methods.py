@@ -76,4 +76,4 @@ def prove_by_differences(proof: Proof, goal: Term) -> bool:
     if not _is_made_of(subject, _ALGEBRAIC) or (len(goal.free) > 2 and is_cyclic(subject)):
         return False
     points = _points(proof, goal)
-    return bool(points and within(work_left() / 3, lambda: Reduction(proof, points).solve(goal)))
+    return bool(points and within(work_left() / 2, lambda: Reduction(proof, points).solve(goal)))

@@ -39,6 +39,8 @@ class Reduction:
             return False
         ways = [partial(by_substitution, proof, goal, self._points)]
         ways += [partial(self._by_summands, goal, depth - 1)] * (depth > 0)
+        if len(goal.free) > 3 and depth == _DEPTH:  # the orders are many, and the forms long
+            ways.reverse()
         for way in ways:
             try:
                 if way():
