@@ -195,7 +195,7 @@ def choice(term: Term, d: Along) -> Term:
 
 
 def derivative(term: Term, d: Along) -> Term:
-    """Where its differentials along the unit directions are defined, a derivative is made of them."""
+    """A derivative is made of the differentials along the unit directions, where they exist."""
     function, point = term.args
     rows, columns = point.shape
 
