@@ -6,7 +6,8 @@ from ..kernel.language.terms import COMPARISONS, OPERATORS, Term, all_parts, gap
 from ..sampling.rewriting import outside_means, replaced
 from .congruence import by_rewriting
 from .dispatch import mirrored
-from .proof import Proof
+from .induction.principle import may_start_induction
+from .proof import Effort, Proof
 
 # Their definitions are sums of unit vectors, which help no method. `entries/` has their laws.
 _BY_COORDINATES = ("entry", "entries", "diag", ".*", "./")
@@ -30,6 +31,8 @@ def _meanings(proof: Proof, formula: Term) -> dict[Term, Term]:
         definition = OPERATORS[term.op].definition
         if term.op == "ones" and not _has_coordinates(proof, formula):
             continue  # it is then a letter, whose length a lemma gives
+        if term.op == "binomial" and not (proof.effort == Effort.FULL and may_start_induction()):
+            continue  # `binomials/` has its laws, which need no cases
         if definition and term.op not in _BY_LEMMAS and found.keys().isdisjoint(subterms(term)):
             meaning = definition(*term.args)
             equation = make("=", term, meaning)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from . import alternatives, matching, signs, structure
 from .analysis import methods as analysis
 from .calculus import methods as calculus
+from .binomials import methods as binomials
 from .enclosures import methods as enclosures
 from .entries import methods as entries
 from .expectation import methods as expectation
@@ -40,6 +41,7 @@ _THEORIES = (
     tails.METHODS,
     expectation.METHODS,
     classes.METHODS,
+    binomials.METHODS,
     sums.METHODS,
     induction.METHODS,
     matching.METHODS,

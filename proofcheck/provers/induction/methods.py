@@ -24,7 +24,17 @@ from .families import (
 from .instances import Facts
 from .invariants import note_invariants
 from .majorants import by_majorants
-from .principle import attempt, directly, from_start, induct, may_start_induction, over_range
+from .matrix_sums import note_matrix_multiples
+from .principle import (
+    Solver,
+    attempt,
+    directly,
+    from_start,
+    induct,
+    may_start_induction,
+    over_range,
+)
+from .products import product_bounds
 from .rates import rate_bounds
 from .relations import by_cauchy_schwarz, by_closed_forms, note_multiples
 from .telescoping import strengthenings
@@ -56,7 +66,7 @@ def prove_jointly(proof: Proof, goal: Term) -> bool:
         return False
     joint = make("and", *parts)
     return any(
-        attempt(proof, partial(_by_induction, proof, joint, n, _starts(proof, joint, n)[0]), 0.3)
+        attempt(proof, partial(by_induction, proof, joint, n, starts_of(proof, joint, n)[0]), 0.3)
         for n in _variables(joint)
         if all(n in part.free for part in parts)
     )
@@ -84,21 +94,22 @@ def _guesses(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
     note_invariants(proof, goal)
     if has_opaque(goal):
         yield partial(directly, proof, goal)
-    choices = [(n, start) for n in _variables(goal) for start in _starts(proof, goal, n)]
+    choices = [(n, start) for n in _variables(goal) for start in starts_of(proof, goal, n)]
     yield from by_cauchy_schwarz(proof, goal)
     for n, start in choices:
-        yield partial(_by_induction, proof, goal, n, start)
+        yield partial(by_induction, proof, goal, n, start)
     yield partial(by_closed_forms, proof, goal)
     yield from strengthenings(proof, goal)
+    yield from product_bounds(proof, goal)
     yield from rate_bounds(proof, goal)
     yield partial(directly, proof, goal, 1)
     for n, start in choices[:1] if any(t.op == "apply" for t in indexed_in(goal)) else ():
         # For a step that looks two indices back.
         pair = make("and", goal, substitute(goal, {n: shifted(n, 1)}))
-        yield partial(_by_induction, proof, pair, n, start)
+        yield partial(by_induction, proof, pair, n, start)
     for later in range(1, _LATER_STARTS + 1):
         for n, start in choices[:1]:
-            yield partial(_by_induction, proof, goal, n, shifted(start, later))
+            yield partial(by_induction, proof, goal, n, shifted(start, later))
 
 
 def _variables(goal: Term) -> list[Term]:
@@ -107,7 +118,7 @@ def _variables(goal: Term) -> list[Term]:
     return [n for n in dict.fromkeys(found) if n.data[1] == "integer"]
 
 
-def _starts(proof: Proof, goal: Term, n: Term) -> list[Term]:
+def starts_of(proof: Proof, goal: Term, n: Term) -> list[Term]:
     """The lower bounds that the premises give; failing those, where the terms begin."""
     starts = []
     for premise in proof.premises():
@@ -124,7 +135,9 @@ def _starts(proof: Proof, goal: Term, n: Term) -> list[Term]:
     return list(dict.fromkeys(starts))[:2] or [ZERO]
 
 
-def _by_induction(proof: Proof, goal: Term, n: Term, start: Term) -> bool:
+def by_induction(
+    proof: Proof, goal: Term, n: Term, start: Term, step: Solver | None = None
+) -> bool:
     """Premises that say more of n stay as they are: the induction then runs only up to n."""
     k = fresh("integer")
     mentions = [p for p in proof.premises() if n in p.free and not _is_lower_bound(p, n)]
@@ -132,7 +145,7 @@ def _by_induction(proof: Proof, goal: Term, n: Term, start: Term) -> bool:
     general = over_range(k, start, n if mentions else None, substitute(goal, {n: k}))
 
     def solve(case: Proof) -> bool:
-        if not induct(case, general, _step):
+        if not induct(case, general, step or _step):
             return False
         case.note(general)  # a later conclusion may need it at another index
         return case.specialise(general, n) is not None
@@ -146,6 +159,7 @@ def _step(proof: Proof, goal: Term) -> bool:
         if not any(proof.establish(side, Effort.QUICK) for side in sides):  # it may be empty yet
             return proof.cases(sides[0], goal, partial(_step, goal=goal))
     note_multiples(proof, goal)
+    note_matrix_multiples(proof, goal)
     return directly(proof, goal)
 
 

@@ -28,11 +28,11 @@ def by_closed_forms(proof: Proof, goal: Term) -> bool:
         k, start = fresh("integer"), start_of(term)
         closed, is_exact = antidifferences(apply(term.args[0], k), k, [])[0]
         equation = make("=", at(term, k), closed - substitute(closed, {k: start}))
-        is_noted |= is_exact and _note_at_limit(proof, term, k, equation)
+        is_noted |= is_exact and note_at_limit(proof, term, k, equation)
     return is_noted and directly(proof, goal)
 
 
-def _note_at_limit(proof: Proof, term: Term, k: Term, body: Term) -> bool:
+def note_at_limit(proof: Proof, term: Term, k: Term, body: Term) -> bool:
     general = over_range(k, start_of(term), index_of(term), body)
     return is_plausible(proof, general) and note_by_induction(proof, general, index_of(term))
 
@@ -49,9 +49,7 @@ def note_multiples(proof: Proof, goal: Term) -> None:
                     k = fresh("integer")
                     ratio = ratio_of(apply(term.args[0], k), apply(other.args[0], k), k)
                     if ratio:
-                        _note_at_limit(
-                            proof, other, k, make("=", at(term, k), ratio * at(other, k))
-                        )
+                        note_at_limit(proof, other, k, make("=", at(term, k), ratio * at(other, k)))
 
 
 def by_cauchy_schwarz(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:

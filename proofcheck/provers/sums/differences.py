@@ -37,7 +37,7 @@ def by_differences(proof: Proof, goal: Term, solve: Solver) -> Guesses:
                 tried.add(key)
                 is_termwise = potential is zeros(potential.shape)
                 for choice in [reading] if is_termwise else [reading, later]:
-                    yield partial(_through, proof, goal, choice, potential, k, solve)
+                    yield partial(through_potential, proof, goal, choice, potential, k, solve)
 
 
 def by_equal_terms(proof: Proof, equation: Term, solve: Solver) -> bool:
@@ -47,7 +47,7 @@ def by_equal_terms(proof: Proof, equation: Term, solve: Solver) -> bool:
     )
 
 
-def _through(
+def through_potential(
     proof: Proof, goal: Term, reading: Reading, potential: Term, k: Term, solve: Solver
 ) -> bool:
     (low, high), is_equation = reading.limits, goal.op == "="
