@@ -15,11 +15,12 @@ from ..testing.command import sample_claims
 from .authoring import derive, init, ledger, report
 from .console import emit
 from .proving import export, prove, verify
+from .reading import read
 from .shared import BAD_INPUT, INTERRUPTED
 
 
 @click.group(
-    commands=[init, prove, verify, export, derive, report, ledger, sample_claims, experiment],
+    commands=[init, read, prove, verify, export, derive, report, ledger, sample_claims, experiment],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="proofcheck-toolkit")

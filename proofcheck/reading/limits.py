@@ -1,0 +1,10 @@
+"""Limits on a paper, set well above real use."""
+
+SOURCE_BYTES = 5_000_000  # of all its files
+INPUT_DEPTH = 30
+EXPANSION_TOKENS = 50_000  # that one use of a macro comes to
+TOKENS = 5_000_000  # of the whole paper, expanded
+FORMULA_TOKENS = 20_000
+NESTING = 60  # of brackets and braces in a formula
+READINGS = 300  # that are tried of one formula
+HYPOTHESES = 14  # of a claim that is to be proved

@@ -1,0 +1,69 @@
+"""A stream of tokens, from which arguments are taken as TeX takes them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from .tokens import PARAGRAPH, Place, Token
+
+
+class Unbalanced(Exception):
+    def __init__(self, opening: Token) -> None:
+        super().__init__(f"the `{opening.text}` on line {opening.place.line} is never closed")
+        self.place: Place = opening.place
+
+
+class Stream:
+    def __init__(self, tokens: Iterable[Token]) -> None:
+        self._source = iter(tokens)
+        self.pending: list[Token] = []  # in reverse
+
+    def __iter__(self) -> Iterator[Token]:
+        return iter(self.take, None)
+
+    def take(self) -> Token | None:
+        return self.pending.pop() if self.pending else next(self._source, None)
+
+    def put_back(self, tokens: Sequence[Token]) -> None:
+        self.pending += reversed(tokens)
+
+    def peek(self) -> str:
+        if (token := self.take()) is None:
+            return ""
+        self.pending.append(token)
+        return token.text
+
+    def accept(self, *texts: str) -> Token | None:
+        return self.take() if self.peek() in texts else None
+
+    def until(self, opening: Token, closing: str, may_span: bool = True) -> list[Token]:
+        """The tokens before `closing`, outside braces. If there is none, nothing is taken."""
+        taken: list[Token] = []
+        depth = 0
+        for token in self:
+            if token.text == closing and not depth:
+                return taken
+            taken.append(token)
+            depth += (token.text == "{") - (token.text == "}")
+            if depth < 0 or (token.text == PARAGRAPH and not may_span):
+                break
+        self.put_back(taken)
+        raise Unbalanced(opening)
+
+    def argument(self) -> list[Token]:
+        """One token, or what a pair of braces holds."""
+        if self.peek() in ("", "}", PARAGRAPH):
+            return []
+        token = self.pending.pop()
+        return self.until(token, "}") if token.text == "{" else [token]
+
+    def optional(self) -> list[Token] | None:
+        opening = self.accept("[")
+        return self.until(opening, "]", may_span=False) if opening else None
+
+    def word(self) -> str:
+        return plain(self.argument())
+
+
+def plain(tokens: Iterable[Token]) -> str:
+    return "".join(" " * token.is_spaced + token.text for token in tokens).strip()
