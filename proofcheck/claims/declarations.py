@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from ..kernel.language.syntax import Node, Parser
 
 
-def declared_classes(declaration: str) -> tuple[str, list[Node], list[str]]:
+def declared_classes(
+    declaration: str, declared: Container[str] = ()
+) -> tuple[str, list[Node], list[str]]:
     """From the text after the keyword: the sizes, and each class as a call and as it was typed.
 
     `strongly convex(mu)` is the call `strongly_convex(mu)`.
     """
-    parser = Parser(declaration)
+    parser = Parser(declaration, declared)
     parser.separated(parser.name)
     start = parser.expect(":").position + 1
     parser.separated(parser.atom, "->")

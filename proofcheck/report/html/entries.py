@@ -14,7 +14,7 @@ from ...claims.filenames import certificate_file
 from ...claims.model import Claim
 from ...results import Result
 from ..latex.sections import section
-from ..latex.typeset import Typesetter, parsed
+from ..latex.typeset import Typesetter
 from . import mathml
 from .chart import Chart, chart
 from .curves import Picture, picture
@@ -106,6 +106,6 @@ def _figure(result: Result, symbols: dict[str, str]) -> Figure | None:
     for name, latex in symbols.items():
         setter.symbols.give(name, latex)
     variable = mathml.inline(setter.term(drawn.variable)) if drawn.variable else Markup()
-    held = [mathml.inline(setter.node(parsed(f"{name} = {text}"))) for name, text in drawn.held]
+    held = [mathml.inline(setter.text(f"{name} = {text}")) for name, text in drawn.held]
     labels = [mathml.inline(setter.term(term)) for term in drawn.terms]
     return Figure(drawn, chart(drawn), labels, variable, held)

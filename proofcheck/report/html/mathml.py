@@ -48,9 +48,10 @@ _REWRITES = (
 _TEXT = re.compile(r"\\text\{((?:\\.|[^{}\\]|\{(?:\\.|[^{}\\]|\{[^{}]*\})*\})*)\}")
 _RELATIONS = frozenset("=≠<>≤≥≺≻⪯⪰≈∈→")
 _SIGNS = frozenset("+−")
-_OPENING, _CLOSING = frozenset("([⌊"), frozenset(")]⌋")
-_ORDINARY = frozenset("⊤∞⋆∇∂")
+_OPENING, _CLOSING = frozenset("([⌊⌈⟨"), frozenset(")]⌋⌉⟩")
+_ORDINARY = frozenset("⊤∞⋆∇∂†")
 _FUNCTIONS = {name for name, notation in NOTATION.items() if notation.latex == f"\\{name}"}
+_FUNCTIONS.add("arctan")
 _OVER_LIMITS = ("lim", "sup", "inf")
 _SCRIPTED = ("msub", "msup", "msubsup")
 _FACTORS_IN_A_PIECE = 12

@@ -14,7 +14,7 @@ from ..functions import TABLES, marked_formula
 from ..points import iterates, read_point
 from ..trees import OutcomeTable, outcome_table
 from .page import Page, is_short, listed
-from .typeset import Typesetter, parsed, position
+from .typeset import Typesetter, position
 from .widths import MATRIX, width
 
 _LEFT, _RIGHT, _RESIDUE = (
@@ -73,9 +73,9 @@ def _write_point(page: Page, point: Mapping[str, str], setter: Typesetter) -> No
         index, arrow, body = text.partition("->")
         if not arrow or not index.strip().isidentifier():
             arrow, body = "", text
-        head = setter.node(parsed(f"{name}({index})" if arrow else name))
+        head = setter.text(f"{name}({index})" if arrow else name)
         inner = setter.binding(index.strip(), "integer") if arrow else setter
-        values.append([head, f"= {inner.node(parsed(body))}"])
+        values.append([head, f"= {inner.text(body)}"])
     short = [f"${' '.join(value)}$" for value in values if is_short(" ".join(value))]
     if long := [value for value in values if not is_short(" ".join(value))]:
         page.say(f"Take {listed([*short, ' '])}".rstrip())
@@ -88,8 +88,8 @@ def _write_outcomes(
     page: Page, table: OutcomeTable, failing: int | None, setter: Typesetter
 ) -> None:
     """As a table if that fits the page, and otherwise an outcome to a line."""
-    names = [setter.node(parsed(column.name)) for column in table.columns]
-    chances = [setter.node(parsed(number_text(p))) for p in table.probabilities]
+    names = [setter.text(column.name) for column in table.columns]
+    chances = [setter.text(number_text(p)) for p in table.probabilities]
     links = [
         [_link(column.values[row], setter) or r"\approx \ldots" for column in table.columns]
         for row in range(len(chances))
@@ -137,8 +137,8 @@ def _marked(text: str, setter: Typesetter) -> str:
 def _formula_or_sequence(text: str, setter: Typesetter) -> str:
     index, arrow, body = text.partition(" -> ")
     if arrow and index.isidentifier():
-        return rf"{setter.symbols[index]} \mapsto {setter.node(parsed(body))}"
-    return setter.node(parsed(text))
+        return rf"{setter.symbols[index]} \mapsto {setter.text(body)}"
+    return setter.text(text)
 
 
 def _write_formula(page: Page, x: Term, marked: str, setter: Typesetter) -> None:
@@ -150,7 +150,7 @@ def _write_iterates(
     page: Page, name: str, values: Mapping[int, Matrix], setter: Typesetter
 ) -> None:
     links = {k: link for k, value in values.items() if (link := _link(value, setter))}
-    if chains := [[setter.node(parsed(f"{name}({k})")), link] for k, link in links.items()]:
+    if chains := [[setter.text(f"{name}({k})"), link] for k, link in links.items()]:
         page.say(f"The sequence ${setter.symbols[name]}$ has")
         page.chains([[r", \allowbreak \ ".join(map(" ".join, chains))]])
 
@@ -162,7 +162,9 @@ def _value_at(name: str, point: str, setter: Typesetter) -> str:
 
 
 def _write_table(page: Page, name: str, table: Mapping[str, Any], setter: Typesetter) -> None:
-    constants = [f"${setter.constants([parsed(text)])}$" for text in table.get("constants", [])]
+    constants = [
+        f"${setter.constants([setter.parsed(text)])}$" for text in table.get("constants", [])
+    ]
     kind = TABLES[table["class"]].format(*constants)
     page.say(f"For ${setter.symbols[name]}$ take {kind} with the following values.")
     page.say("One exists, since they meet the interpolation conditions of that class:")
@@ -173,7 +175,7 @@ def _write_table(page: Page, name: str, table: Mapping[str, Any], setter: Typese
             facts.append(f"@grad({name}, {x}) = {slope[0]}")
         elif slope:
             facts.append(f"@subgradient({slope[0]}, {name}, {x})")
-        rows += [[setter.node(parsed(fact)) for fact in facts]]
+        rows += [[setter.text(fact) for fact in facts]]
     if all(width(" ".join(row)) <= MATRIX for row in rows):
         page.chains([[r", \quad ".join(row)] for row in rows])
     else:
@@ -238,4 +240,4 @@ def _link(value: Matrix, setter: Typesetter) -> str | None:
     if " to " in text:
         return None
     relation = r"\approx" if "about" in text else "="
-    return f"{relation} {setter.node(parsed(text.replace('about ', '')))}"
+    return f"{relation} {setter.text(text.replace('about ', ''))}"

@@ -17,7 +17,7 @@ from .refutations import write_counterexample
 from .replay import Recorder
 from .statements import mentioned, spellings, write_context, write_coverage, write_statement
 from .text import escaped
-from .typeset import Typesetter, decimal, parsed
+from .typeset import Typesetter, decimal
 from .wording import code, title
 
 # Formulas in a sentence break in few places, so its lines must be free to stretch.
@@ -134,7 +134,7 @@ def _value(page: Page, result: Result, outer: Typesetter) -> None:
     page.paragraph(r"\textbf{Value.}")
     used = mentioned(lines, [expression, evidence.get("steps")])
     context.labels.update(write_context(page, lines, statement, context.setter, used))
-    formula = context.setter.node(parsed(expression))
+    formula = context.setter.text(expression)
     if result.lower is not None and result.lower == result.upper:
         page.say("It is proved that")
         page.display(formula, f"= {decimal(result.lower)}")

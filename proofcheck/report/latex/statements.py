@@ -18,7 +18,7 @@ from ...kernel.language.terms import RANGE_BINDERS, Term, all_parts, conjuncts, 
 from ...kernel.tiers import COVERS
 from .classes import CLASSES
 from .page import Page, is_short, listed
-from .typeset import Typesetter, parsed
+from .typeset import Typesetter
 
 _TIMED = ("given", "independent_of")
 _NAME = re.compile(r"[^\W\d]\w*")
@@ -74,17 +74,17 @@ def write_context(
     """Returns the label of each hypothesis that is displayed."""
     parts = list(map(_split, lines))
     _write_declarations(page, parts, statement, setter, used)
-    lets = [setter.links(parsed(rest)) for keyword, rest in parts if keyword == "let"]
+    lets = [_definition(rest, setter) for keyword, rest in parts if keyword == "let"]
     short = [f"${let}$" for let in takewhile(is_short, map(" ".join, lets))]
     if long := lets[len(short) :]:
         page.say(f"Write {listed([*short, ' '])}".rstrip())
         page.chains(long)
     elif short:
         page.say(f"Write {listed(short)}.")
-    trees = [parsed(rest) for keyword, rest in parts if keyword == "assume"]
+    trees = [setter.parsed(rest) for keyword, rest in parts if keyword == "assume"]
     trees = [part for tree in trees for part in (tree.args if tree.op == "and" else [tree])]
-    short = [f"${text}$" for text in map(setter.node, trees) if is_short(text)]
-    trees = [tree for tree in trees if not is_short(setter.node(tree))]
+    short = [f"${text}$" for text in map(setter.item, trees) if is_short(text)]
+    trees = [tree for tree in trees if not is_short(setter.item(tree))]
     if trees:
         page.say(f"Assume that {listed([*short, ' '])}".rstrip())
     elif short:
@@ -97,11 +97,19 @@ def write_context(
     return labels
 
 
+def _definition(text: str, setter: Typesetter) -> list[str]:
+    tree = setter.parsed(text)
+    for parameter in tree.args[0].args:
+        if parameter.data in ("E", "Pr"):  # then `E[1]` is an entry
+            setter = setter.binding(parameter.data, "real")
+    return setter.links(tree)
+
+
 def write_statement(
     page: Page, lines: Sequence[str], statement: Statement, setter: Typesetter, used: set[str]
 ) -> dict[Term, str]:
     labels = write_context(page, lines, statement, setter, used)
-    shows = [parsed(rest) for keyword, rest in map(_split, lines) if keyword == "show"]
+    shows = [setter.parsed(rest) for keyword, rest in map(_split, lines) if keyword == "show"]
     page.say("Then" if used & set(statement.names.meanings) else "We have")
     for index, tree in enumerate(shows, 1):
         is_last = index == len(shows)
@@ -200,7 +208,7 @@ def _declared(keyword: str, rest: str, variable: Term, setter: Typesetter) -> tu
 
 def _classes(declaration: str, setter: Typesetter) -> list[str]:
     classes = []
-    for word in declared_classes(declaration)[1]:
+    for word in declared_classes(declaration, setter.names.meanings)[1]:
         constant = setter.constants(word.args)
         classes.append(f"${constant}$" * bool(constant) + CLASSES[word.data].adjective)
     return classes

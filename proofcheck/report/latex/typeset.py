@@ -7,15 +7,17 @@ it. Brackets have fixed sizes, which leaves TeX free to break a line inside them
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 
 from ...kernel.errors import KernelError
 from ...kernel.language.inference import resolved
 from ...kernel.language.names import FUNCTIONS, Names
-from ...kernel.language.shapes import SCALAR, Axis, Shape, extent
-from ...kernel.language.syntax import Node, Parser
+from ...kernel.language.shapes import SCALAR, Axis, Shape, extent, factors
+from ...kernel.language.syntax import Node, Parser, bracketed_mean
 from ...kernel.language.terms import (
     RANDOM_RELATIONS,
     TAKES_FUNCTION,
@@ -34,14 +36,16 @@ from .widths import MATRIX, UNBREAKABLE, width
 RELATION, SUM, OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(7)
 _SCALAR_SIGNS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _MATRIX_SIGNS = {"<": r"\prec", "<=": r"\preceq", ">": r"\succ", ">=": r"\succeq"}
-_QUANTIFIERS = ("for", "forall", "exists", "eigall", "eventually", "asymptotic")
+_LOOSE = ("or", "for", "forall", "exists", "eigall", "eventually", "asymptotic")  # than `and`
 _ENTRYWISE = {".*": r"\odot", "./": r"\oslash"}
 _OVER_REALS = ("integral", "root")
 _MATRIX_COLUMNS = 10  # amsmath's limit
 Form = tuple[str, int]
 
 
-def parsed(text: str) -> Node:
+def parsed(text: str, declared: Container[str] = ()) -> Node:
+    with suppress(KernelError):  # the line may stand above the declaration of a name `not`
+        return Parser(text, declared).formula()
     return Parser(text).formula()
 
 
@@ -59,7 +63,7 @@ def decimal(text: str) -> str:
 def fenced(inner: str, left: str = "(", right: str = ")") -> str:
     if r"\begin" in inner and width(inner) <= UNBREAKABLE:
         return rf"\left{left} {inner} \right{right}"
-    is_tall = re.search(r"\\(frac|sum|prod|int|begin)", inner)
+    is_tall = re.search(r"\\(frac|binom|sum|prod|int|begin)", inner)
     size = "Big" if is_tall else "big" if "(" in inner or r"\tfrac" in inner else ""
     return rf"\{size}l{left} {inner} \{size}r{right}" if size else f"{left} {inner} {right}"
 
@@ -99,11 +103,21 @@ class Typesetter:
     def _printer(self) -> Printer:
         return Printer(self.names, plain=True, spellings=self.spellings)
 
+    def parsed(self, text: str) -> Node:
+        return parsed(text, self.names.meanings)
+
+    def text(self, text: str) -> str:
+        return self.item(self.parsed(text))
+
+    def item(self, node: Node) -> str:
+        """For a list, whose "and" must not seem to be part of an `or`."""
+        return self.node(node, SUM if node.op == "or" else RELATION)
+
     def _tree(self, term: Term) -> Node:
         parts = conjuncts(term)
         if [part.op for part in parts] == ["<=", "<="] and parts[0].args == parts[1].args[::-1]:
             term = make("=", *parts[1].args)  # an enclosure whose ends agree
-        return parsed(self._printer.text(self.tidied(term)))
+        return self.parsed(self._printer.text(self.tidied(term)))
 
     def cut(self, formula: Term) -> list[str]:
         return self.links(self._tree(formula))
@@ -113,14 +127,14 @@ class Typesetter:
         if not arrow:
             return self.symbols[name]
         inner = self.binding(name, "real", function.args[0].shape)
-        return rf"{self.symbols[name]} \mapsto {inner.node(parsed(body))}"
+        return rf"{self.symbols[name]} \mapsto {inner.node(inner.parsed(body))}"
 
     def range(self, variable: Term) -> str:
         return r"\mathbb{Z}" if variable.data[1] == "integer" else self.space(variable.shape)
 
     def term(self, term: Term) -> str:
         if term not in self._texts:
-            self._texts[term] = self.node(self._tree(term))
+            self._texts[term] = self.item(self._tree(term))
         return self._texts[term]
 
     def node(self, node: Node, place: int = RELATION) -> str:
@@ -146,14 +160,34 @@ class Typesetter:
         return r"\mathbb{R}" if shape == SCALAR else rf"\mathbb{{R}}^{{{exponent}}}"
 
     def _size(self, axis: Axis) -> str:
-        sizes = [self.symbols[s] if isinstance(s, str) else str(s) for s in extent(axis)]
+        sizes = [self._dimensions(s) if isinstance(s, str) else str(s) for s in extent(axis)]
+        if len(sizes) > 1 and len(set(sizes)) == 1:
+            return f"{len(sizes)} {sizes[0]}"
         return sizes[0] if len(sizes) == 1 else f"({' + '.join(sizes)})"
 
-    def _is_matrix(self, node: Node) -> bool:
+    def _dimensions(self, product: str) -> str:
+        counts = ((self.symbols[name], len(list(run))) for name, run in groupby(factors(product)))
+        return r" \, ".join(size if n == 1 else f"{{{size}}}^{{{n}}}" for size, n in counts)
+
+    def _shape(self, node: Node) -> tuple[object, object] | None:
         try:
-            return bool(resolved(Names(self.names).draft(node).shape) != SCALAR)
+            return resolved(Names(self.names).draft(node).shape)
         except KernelError:  # in the body of a `let`, a parameter has no shape yet
-            return False
+            return None
+
+    def _is_matrix(self, node: Node) -> bool:
+        return self._shape(node) not in (None, SCALAR)
+
+    def _is_column(self, node: Node) -> bool:
+        shape = self._shape(node)
+        return shape is not None and shape != SCALAR and shape[1] == 1
+
+    def _word(self, node: Node) -> str | None:
+        """The built-in word that the node calls."""
+        is_own = node.op != "call" or (
+            node.data in self.names.meanings and node.data not in FUNCTIONS
+        )
+        return None if is_own else str(node.data).removeprefix("@")
 
     def binding(self, name: str, sort: str, shape: Shape = SCALAR) -> Typesetter:
         names = Names(self.names)
@@ -167,6 +201,7 @@ class Typesetter:
         return self._forms[id(node)][1]
 
     def _new_form(self, node: Node) -> Form:
+        node = bracketed_mean(node, self.names.meanings)
         op, args = node.op, node.args
         if op == "number":
             return _number(node.data)
@@ -221,7 +256,8 @@ class Typesetter:
 
     def _summand(self, node: Node) -> str:
         positive = _without_sign(node)
-        return f" {'-' if positive else '+'} {self.node(positive or node, OPERATOR)}"
+        place = SUM if self._word(positive or node) == "kron" else OPERATOR
+        return f" {'-' if positive else '+'} {self.node(positive or node, place)}"
 
     def _is_scaled(self, node: Node) -> bool:
         """Whether it is a matrix that is set with a scalar in front."""
@@ -235,7 +271,7 @@ class Typesetter:
     def _is_inner(self, node: Node) -> bool:
         """Whether it is a scalar such as x'*y, which beside a matrix would seem not to fit."""
         if node.op != "mul":
-            return False
+            return self._word(node) == "dot" and self._is_column(node.args[0])
         is_product = self._is_matrix(node.args[1]) or any(map(self._is_inner, node.args))
         return is_product and not self._is_matrix(node)
 
@@ -283,6 +319,14 @@ class Typesetter:
             bound, size = self.symbols[args[1].data], self.node(args[2])
             body = fenced(self.binding(args[1].data, "integer").node(args[0]))
             return f"{body}_{{{bound} = 1}}^{{{size}}}", POWER
+        if name in ("diff", "diff_at", "jacobian"):
+            return self._derivative(name, args)
+        if form := self._of_matrices(name, args):
+            return form
+        if name == "binomial":
+            top, bottom = (self.node(_slashed(arg)) for arg in args)
+            if max(width(top), width(bottom)) <= UNBREAKABLE:
+                return rf"\binom{{{top}}}{{{bottom}}}", ATOM
         if name == "inv":
             return self._power(args[0], "-1")
         if name == "sqrt":
@@ -310,6 +354,57 @@ class Typesetter:
             return rf"\det {self.node(args[0])}", ATOM
         head = r"\operatorname{eig}" if name == "eig" else latex
         return self._applied(head or self.symbols[name], args)
+
+    def _of_matrices(self, name: str, args: tuple[Node, ...]) -> Form | None:
+        if name == "dot" and self._is_column(args[0]):
+            row = self.node(Node("transpose", 0, args[:1]))
+            return self._product(row, args[1], self._is_scaled(args[1]))
+        if name == "dot":
+            return fenced(
+                r", \allowbreak ".join(map(self.node, args)), r"\langle", r"\rangle"
+            ), ATOM
+        if name == "fro":
+            return fenced(self.node(args[0]), r"\lVert", r"\rVert") + r"_{\mathrm{F}}", ATOM
+        if name in ("eigmin", "eigmax"):
+            return self._applied(rf"\lambda_{{\{name.removeprefix('eig')}}}", args)
+        if name == "pinv":
+            return self._power(args[0], r"\dagger")
+        if name == "kron":
+            return r" \otimes ".join(self.node(arg, FRACTION) for arg in args), SUM
+        if name == "ones":
+            size = r" \times ".join(map(self.node, args))
+            return rf"\mathbf{{1}}_{{{size}}}", ATOM
+        return None
+
+    def _derivative(self, name: str, args: tuple[Node, ...]) -> Form:
+        """A gradient has a nabla, and a Jacobian a row in its denominator."""
+        body, x, inner = args[0], self.symbols[args[1].data], self
+        if args[2:]:
+            shape = SCALAR
+            with suppress(KernelError):
+                shape = Names(self.names).term(args[2]).shape
+            inner = self.binding(args[1].data, "real", shape)
+        is_scalar, order = inner._shape(args[1]) == SCALAR, 1
+        while inner._word(body) == "diff" and body.args[1].data == args[1].data:
+            is_hessian = order == 1 and inner._shape(body.args[0]) == SCALAR
+            if not (is_scalar or is_hessian):
+                break
+            body, order = body.args[0], order + 1
+        power = f"^{{{order}}}" * (order > 1)
+        is_gradient = inner._shape(body) == SCALAR and (name != "jacobian" or order > 1)
+        if not inner._is_matrix(args[1]):
+            head = rf"\frac{{\partial{power}}}{{\partial {{{x}}}{power}}}"
+        elif is_gradient:
+            head = rf"\nabla_{{{x}}}{power}"
+        else:
+            head = rf"\frac{{\partial}}{{\partial {{{x}}}^{{\top}}}}"
+        text = f"{head} {inner.node(body, ATOM)}"
+        if not args[2:]:
+            return text, OPERATOR
+        point = self.node(_slashed(args[2]))
+        if width(point) > UNBREAKABLE:
+            return fenced(f"{text}{_words('at')}{x} = {point}"), ATOM
+        return f"{fenced(text, '[', ']')}_{{{x} = {point}}}", POWER
 
     @cached_property
     def _has_randomness(self) -> bool:
@@ -409,6 +504,9 @@ class Typesetter:
         where = rf"{limits[0]} \le {bound} \le {limits[1]}"
         if limits[1] == r"\infty":
             where = rf"{bound} \ge {limits[0]}"
+        if limits[0] == r"-\infty":
+            is_whole_line = limits[1] == r"\infty"
+            where = rf"{bound} \in \mathbb{{Z}}" if is_whole_line else rf"{bound} \le {limits[1]}"
         head = NOTATION[name].latex if name == "root" else f"\\{name}"
         return f"{head}_{{{where}}} {body}"
 
@@ -417,8 +515,13 @@ class Typesetter:
         if op == "chain":
             return " ".join(self.links(node))
         if op == "and":
-            parts = (self.node(arg, SUM if arg.op in _QUANTIFIERS else RELATION) for arg in args)
+            parts = (self.node(arg, SUM if arg.op in _LOOSE else RELATION) for arg in args)
             return _words("and").join(parts) or r"\text{true}"
+        if op == "or":
+            parts = (self.node(arg, SUM if arg.op == "and" else RELATION) for arg in args)
+            return _words("or").join(parts)
+        if op == "not":
+            return rf"\text{{not}} \ {self.node(args[0], SUM)}"
         if op == "for":
             return self.node(args[0]) + _words("for integers") + self.node(args[1])
         if op == "member":
@@ -442,7 +545,7 @@ class Typesetter:
             ranges.append(rf"{self.symbols[name]} \in {space}")
             node, guard = node.args[:2]
             if guard.args:
-                guards.append(inner.node(guard, SUM if guard.op in _QUANTIFIERS else RELATION))
+                guards.append(inner.node(guard, SUM if guard.op in _LOOSE else RELATION))
         text = inner.node(node) + _words("for all" if op == "forall" else "for some")
         text += r", \allowbreak ".join(ranges)
         return text + _words("with") * bool(guards) + _words("and").join(guards)

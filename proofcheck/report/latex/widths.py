@@ -12,7 +12,7 @@ UNBREAKABLE = 20.0  # the most for a fraction or a root, which TeX cannot break
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\\\(?:\[\w+\])?|\\[A-Za-z]+|\\.|\S")
 _SIGNS = {
-    **dict.fromkeys(("+", "-", r"\times", r"\odot", r"\oslash"), 1.23),
+    **dict.fromkeys(("+", "-", r"\times", r"\odot", r"\oslash", r"\otimes"), 1.23),
     **dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\approx"), 1.35),
     **dict.fromkeys((r"\prec", r"\succ", r"\preceq", r"\succeq"), 1.35),
 }
@@ -22,6 +22,9 @@ _WIDTHS = {
     **dict.fromkeys((r"\sum", r"\prod", r"\det", r"\exp", r"\log", r"\lim"), 1.8),
     **dict.fromkeys((r"\min", r"\max", r"\sup", r"\inf"), 2.1),
     **dict.fromkeys((r"\text", r"\mathrm", r"\mathsf", r"\ttfamily", r"\allowbreak"), 0.0),
+    **dict.fromkeys((r"\sin", r"\cos", r"\tan"), 1.7),
+    **dict.fromkeys((r"\sinh", r"\cosh", r"\tanh"), 2.3),
+    r"\arctan": 3.1,
     r"\nabla": 0.84,
     r"\mid": 0.84,
     **dict.fromkeys((r"\left", r"\right"), 0.6),
@@ -67,6 +70,8 @@ def _item(token: str, tokens: Iterator[str], is_small: bool) -> float:
         shrinks = token == r"\tfrac" and not is_small
         parts = [_item(next(tokens, ""), tokens, is_small or shrinks) for _ in range(2)]
         return 0.25 + max(parts) * (_SCRIPT if shrinks else 1)
+    if token == r"\binom":
+        return 1.5 + max(_item(next(tokens, ""), tokens, is_small) for _ in range(2))
     if is_small and token in _SIGNS:  # no space is set around it
         return 0.78
     return _WIDTHS.get(token, 0.82 if token.lstrip("\\")[:1].isupper() else 0.59)

@@ -13,12 +13,13 @@ from ...kernel.language.terms import INFINITY
 from ...kernel.rules.lemmas import textbook_fact, textbook_lines
 from .page import listed
 from .text import escaped
-from .typeset import Typesetter, parsed
+from .typeset import Typesetter
 
 _RULES = {
     "known": "evidently",
     "domain": "since the terms are defined",
     "cases": "by cases",
+    "alternatives": "since one of the alternatives holds",
     "generalise": "as the choice was arbitrary",
     "specialise": "as a special case",
     "witness": "for a suitable value",
@@ -31,6 +32,7 @@ _RULES = {
     "induction": "by induction",
     "monotone": "by the mean value theorem",
     "antiderivative": "by the fundamental theorem of calculus",
+    "differentiate": "by the rules of differentiation",
     "integrands": "by comparing the integrands",
     "hospital": "by Taylor's formula",
     "box": "by interval arithmetic on {leaves} of the box",
@@ -166,7 +168,7 @@ def _stated(name: str) -> str:
     for line in textbook_lines()[name]:
         keyword, _, rest = line.partition(" ")
         if keyword in parts:
-            parts[keyword].append(f"${setter.node(parsed(rest))}$")
+            parts[keyword].append(f"${setter.text(rest)}$")
         elif keyword != "dim":
             head, _, tail = rest.partition(":")
             qualities = [word.strip() for word in tail.rpartition("]")[2].split(",")[1:]]
