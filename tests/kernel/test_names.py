@@ -301,6 +301,7 @@ UNEVEN = "matrix X : [1, 2] x [2, 1] | matrix Y : [2, 1] x [2, 1] | let u = [3; 
     [
         *["X + Y", "(X + Y)'", "2*(X + Y)*X", "X + inv(X)", "(X + Y) + X"],
         *["[u, u]", "-[u'; u']", "[u, u]/2"],
+        *["kron(X + Y, X)", "kron([u, u], X)", "kron(I(2), X)", "kron(X, X) + kron(Y, X)"],
     ],
 )
 def test_no_block_is_taken_under_two_partitions(matrix):
@@ -319,6 +320,7 @@ def test_a_step_may_write_any_selection_as_a_block():
         ("block(X^-1, 1, 1)", (2, 1)),
         ("block(X^-1 + inv(X) + X', 1, 1)", (2, 1)),
         ("block(X^2, 1, 1)", (1, 2)),
+        ("block(kron(X, I(3)), 1, 1)", (3, 6)),
         ("block(X^0, 1, 1)", (1, 2)),
         ("block(X*(X + Y), 1, 1)", (1, 2)),
         ("block(block([X, X; X, X], 1, 2), 2, 1)", (2, 2)),

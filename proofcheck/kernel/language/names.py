@@ -550,6 +550,10 @@ def _has_two_partitions(matrix: Term, side: int) -> bool:
             is_single = term.data == (1 if side else len(args))
             if is_single and any(arg.op not in ("I", "zeros") for arg in args):
                 return True
+        elif op == "kron" and isinstance(args[0].shape[side], tuple):
+            # It has a block for each block of its left factor, though of another size.
+            if _has_two_partitions(args[0], side):
+                return True
         elif op == "mul" and not any(arg.is_scalar for arg in args):
             waiting.append((args[side], side))
         else:
