@@ -6,14 +6,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import reduce
 from typing import Any, NamedTuple
 
 import sympy as sp
 from sympy.assumptions import AppliedPredicate
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanAtom
+from sympy.matrices.expressions.matexpr import MatrixElement
 
-from .errors import BadInput
+from .errors import COMPLEX_NUMBERS, NUMBER_THEORY, BadInput
 from .kernel.errors import KernelError
 from .kernel.language.names import CONSTANTS, FUNCTIONS, Names
 from .kernel.language.statement import Statement
@@ -23,7 +25,10 @@ _RESERVED = (*CONSTANTS, *FUNCTIONS, "and", "for", "forall", "in", "ln", "tr")
 _CALLS = {
     sp.Inverse: "inv", sp.Trace: "trace", sp.Determinant: "det", sp.Abs: "abs", sp.Min: "min",
     sp.Max: "max", sp.floor: "floor", sp.exp: "exp", sp.factorial: "factorial",
+    sp.sin: "@sin", sp.cos: "@cos", sp.tan: "@tan", sp.atan: "@atan",
 }  # fmt: skip
+_ARCSINE = "2*@atan({0}/(1 + sqrt(1 - {0}^2)))"
+# Stored certificates state `ceiling`, `sign` and the hyperbolic functions by these definitions.
 _TEMPLATES = {
     sp.Transpose: "({0}')",
     sp.Adjoint: "({0}')",
@@ -33,7 +38,31 @@ _TEMPLATES = {
     sp.sinh: "((exp({0}) - exp(-{0}))/2)",
     sp.cosh: "((exp({0}) + exp(-{0}))/2)",
     sp.tanh: "((exp(2*{0}) - 1)/(exp(2*{0}) + 1))",
+    sp.coth: "(@cosh({0})/@sinh({0}))",
+    sp.sech: "(1/@cosh({0}))",
+    sp.csch: "(1/@sinh({0}))",
+    sp.asinh: "log({0} + sqrt({0}^2 + 1))",
+    sp.acosh: "log({0} + sqrt({0}^2 - 1))",
+    sp.atanh: "(log((1 + {0})/(1 - {0}))/2)",
+    sp.cot: "(@cos({0})/@sin({0}))",
+    sp.sec: "(1/@cos({0}))",
+    sp.csc: "(1/@sin({0}))",
+    sp.asin: f"({_ARCSINE})",
+    sp.acos: f"(pi/2 - {_ARCSINE})",
+    sp.acot: "if({0} = 0, pi/2, @atan(1/{0}))",
+    sp.frac: "({0} - floor({0}))",
+    sp.Heaviside: "if({0} > 0, 1, if({0} < 0, 0, {1}))",
 }
+_ENDLESS = {sp.oo: "oo", -sp.oo: "-oo"}
+_MOST_FACTORS = 16
+_OF_NUMBER_THEORY = {
+    "prime", "composite", "totient", "reduced_totient", "primepi", "primenu", "primeomega",
+    "mobius", "divisor_sigma", "udivisor_sigma", "legendre_symbol", "jacobi_symbol",
+    "kronecker_symbol",
+}  # fmt: skip
+_OF_COMPLEX_NUMBERS = {
+    "ImaginaryUnit", "re", "im", "arg", "conjugate", "imaginary", "complex", "hermitian", "unitary",
+}  # fmt: skip
 _SIGNS = {
     "positive": "{0} > 0", "negative": "{0} < 0", "zero": "{0} = 0",
     "nonnegative": "{0} >= 0", "nonpositive": "{0} <= 0", "nonzero": "{0} != 0",
@@ -100,6 +129,7 @@ class _Writer:
                             self._partitions.setdefault(sp.Add(*sizes), sizes)
         self._names: dict[Any, str] = {}
         self._bound: dict[Any, str] = {}
+        self._counters: dict[Any, Any] = {}  # each open index of a sum or product, as an integer
         self._taken = set(_RESERVED)
         self._dimensions: set[Any] = set()
         self._shapes: dict[Any, str] = {}
@@ -129,19 +159,33 @@ class _Writer:
             )
         if isinstance(node, sp.And):
             return " and ".join(map(self.formula, node.args))
+        if isinstance(node, sp.Or):
+            return f"({' or '.join(map(self.formula, node.args))})"
         if isinstance(node, Relational):
             return self._comparison(node.rel_op.replace("==", "="), *node.args)
         if isinstance(node, AppliedPredicate):
             return self._predicate(node)
         if isinstance(node, sp.Not) and getattr(node.args[0], "function", None) == sp.Q.zero:
             return self._comparison("!=", node.args[0].arguments[0], sp.S.Zero)
+        if isinstance(node, sp.Not):
+            return f"@not ({self.formula(node.args[0])})"
+        if isinstance(node, sp.Implies):
+            raise BadInput("for Implies(p, q), prove q with assume=[p]")
         raise BadInput(
             f"expected a relation, such as Eq(a, b), a <= b, And(...) or Q.symmetric(A), "
             f"not {type(node).__name__}"
         )
 
     def _comparison(self, op: str, left: Any, right: Any) -> str:
-        return f"{self.term(left)} {op} {self.term(right)}"
+        return f"{self._side(left)} {op} {self._side(right)}"
+
+    def _side(self, node: Any) -> str:
+        if isinstance(node, sp.Derivative):
+            return self._derivative(node)[0]
+        return self._end(node)
+
+    def _end(self, node: Any) -> str:
+        return _ENDLESS[node] if node is sp.oo or node is -sp.oo else self.term(node)
 
     def _predicate(self, node: Any) -> str:
         name, first = str(node.function.name), node.arguments[0]
@@ -150,6 +194,8 @@ class _Writer:
         if name in _ORDERS:
             return self._comparison(_ORDERS[name], *node.arguments)
         templates = _OF_MATRICES if getattr(first, "is_Matrix", False) else _OF_SCALARS
+        if field := _unsupported_field(name):
+            raise BadInput(f"{node}: {field}")
         if name not in templates:
             raise BadInput(f"{node} is not supported; here Q may be {', '.join(templates)}")
         return templates[name].format(self.term(first))
@@ -190,9 +236,77 @@ class _Writer:
             return self._piecewise(args)
         if kind in (sp.Sum, sp.Product, sp.Integral):
             return self._ranged(kind, node.function, node.limits)
-        if kind.__name__ == "MatrixElement" and node.parent.shape == (1, 1) and args[1:] == (0, 0):
-            return self.term(node.parent)
+        if kind is sp.binomial:
+            return self._binomial(node)
+        if isinstance(node, sp.Derivative):
+            text, shape = self._derivative(node)
+            if shape != (1, 1):  # SymPy takes it for a scalar, and may reorder a product with it
+                raise BadInput(f"{node} is a matrix, so it must be a whole side of the relation")
+            return text
+        return self._of_matrices(node)
+
+    def _of_matrices(self, node: Any) -> str:
+        args = node.args
+        if isinstance(node, MatrixElement):
+            if node.parent.shape == (1, 1) and args[1:] == (0, 0):
+                return self.term(node.parent)
+            # SymPy counts from 0, and a negative number counts from the end.
+            places = (
+                i + 1 + (size if i.is_Integer and i < 0 else 0)
+                for i, size in zip(args[1:], node.parent.shape, strict=True)
+            )
+            return f"({self.term(node.parent)}[{', '.join(map(self.term, places))}])"
+        if isinstance(node, sp.KroneckerProduct):
+            return reduce("@kron({}, {})".format, map(self.term, args))
+        if isinstance(node, sp.HadamardProduct):
+            return f"({' .* '.join(map(self.term, args))})"
+        if isinstance(node, sp.HadamardPower) and node.exp in range(1, _MOST_FACTORS + 1):
+            return f"({' .* '.join([self.term(node.base)] * int(node.exp))})"
+        if isinstance(node, sp.OneMatrix):
+            sizes = node.shape[:1] if node.cols == 1 else node.shape
+            return f"@ones({', '.join(map(self._axis, sizes))})"
+        if isinstance(node, sp.DotProduct | sp.DiagMatrix):  # they take rows and columns alike
+            columns = (self.term(x) + "'" * (x.shape[1] != 1) for x in args)
+            return f"@{'diag' if node.is_Matrix else 'dot'}({', '.join(columns)})"
         raise BadInput(_refusal(node))
+
+    def _binomial(self, node: Any) -> str:
+        """SymPy's also has a value where n is negative or no integer."""
+        top, bottom = node.args
+        n, k = self.term(top), self.term(bottom)
+        known_top, known_bottom = self._as_known(top), self._as_known(bottom)
+        if known_top.is_integer and known_top.is_nonnegative and known_bottom.is_integer:
+            return f"@binomial({n}, {k})"
+        if bottom in range(1, _MOST_FACTORS + 1):
+            falling = "*".join([n, *(f"({n} - {i})" for i in range(1, int(bottom)))])
+            return f"({falling}/{sp.factorial(bottom)})"
+        if not (known_top.is_integer and known_bottom.is_integer):
+            raise BadInput(f"{node} needs integers; declare its symbols with integer=True")
+        negated = f"if({k} < 0, 0, (-1)^{k}*@binomial({k} - {n} - 1, {k}))"
+        return f"if({n} >= 0, @binomial({n}, {k}), {negated})"
+
+    def _as_known(self, node: Any) -> Any:
+        """With what is known of sizes and indices. An index need not keep to its assumptions."""
+        sizes = {x: sp.Dummy(integer=True, positive=True) for x in self._dimensions}
+        return node.xreplace(sizes | {x: sp.Dummy() for x in self._bound} | self._counters)
+
+    def _derivative(self, node: Any) -> tuple[str, tuple[Any, Any]]:
+        """Its text and shape. SymPy's derivative of a vector is the transposed Jacobian."""
+        if isinstance(node.expr, sp.Derivative):
+            text, shape = self._derivative(node.expr)
+        else:
+            text, shape = self.term(node.expr), node.expr.shape if node.expr.is_Matrix else (1, 1)
+        for x, order in node.variable_count:
+            if not isinstance(x, sp.Symbol | sp.MatrixSymbol) or order not in range(_MOST_FACTORS):
+                wanted = f"a Symbol or MatrixSymbol, and an order below {_MOST_FACTORS}"
+                raise BadInput(f"{node}: a derivative needs {wanted}")
+            for _ in range(int(order)):
+                text = f"@diff({text}, {self.term(x)})"
+                if x.is_Matrix and x.shape != (1, 1):
+                    is_gradient = shape == (1, 1)
+                    text += "" if is_gradient else "'"
+                    shape = x.shape if is_gradient else (x.shape[0], shape[0])
+        return text, shape
 
     def _sum(self, summands: Sequence[Any]) -> str:
         """SymPy keeps a - b as a + (-1)*b."""
@@ -238,18 +352,30 @@ class _Writer:
         if len(limits[-1]) != 3:
             raise BadInput(f"{kind.__name__} needs a lower and an upper limit")
         index, low, high = limits[-1]
-        start, end = self.term(low), "oo" if high is sp.oo else self.term(high)
-        outer, name = self._bound, self._new_name(index)
+        if low is sp.oo or high is -sp.oo:
+            raise BadInput(f"{kind.__name__}: -oo may only be a lower limit, and oo an upper one")
+        start, end = self._end(low), self._end(high)
+        outer, counters, name = self._bound, self._counters, self._new_name(index)
+        self._counters = {x: known for x, known in counters.items() if x != index}
+        if kind is not sp.Integral:
+            # A reversed range runs from high + 1.
+            is_natural = all(
+                x is sp.oo or self._as_known(x).is_nonnegative for x in (low, high + 1)
+            )
+            self._counters[index] = sp.Dummy(integer=True, nonnegative=is_natural or None)
         self._bound = {**outer, index: name}
         inner = self._ranged(kind, body, limits[:-1])
-        self._bound = outer
+        self._bound, self._counters = outer, counters
         word = {sp.Sum: "sum", sp.Product: "prod", sp.Integral: "integral"}[kind]
         plain = f"{word}({inner}, {name}, {start}, {end})"
         unknown = {x: sp.Dummy() for x in outer}  # an index need not keep to its assumptions
+        count = high - low + 1
         if (
             kind is sp.Integral
             or high is sp.oo
-            or (high - low + 1).xreplace(unknown).is_nonnegative
+            or low is -sp.oo
+            or count.xreplace(unknown).is_nonnegative
+            or (body.has(MatrixElement) and self._as_known(count).is_nonnegative)
         ):
             return plain
         # SymPy runs a reversed range backwards, where the claim language leaves it empty.
@@ -289,14 +415,27 @@ class _Writer:
         parts = []
         for summand in size.as_ordered_terms():
             count, x = summand.as_coeff_Mul()
-            is_free = x.is_Symbol and x not in self._bound and count.is_Integer and count <= 16
-            if not (count.is_Integer and count > 0 and (x == 1 or is_free)):
-                raise BadInput(f"the size {size} is not a sum of symbols and positive integers")
+            powers = [factor.as_base_exp() for factor in sp.Mul.make_args(x)]
+            is_product = (
+                count.is_Integer
+                and count <= _MOST_FACTORS
+                and all(
+                    (base.is_Add or (base.is_Symbol and base not in self._bound))
+                    and exponent in range(1, _MOST_FACTORS + 1)
+                    for base, exponent in powers
+                )
+            )
+            if not (count.is_Integer and count > 0 and (x == 1 or is_product)):
+                raise BadInput(
+                    f"the size {size} is not made of symbols and positive integers by + and *"
+                )
             if x == 1:
                 parts.append(str(count))
-            else:
-                self._dimensions.add(x)
-                parts += [self._symbol(x)] * int(count)
+                continue
+            factors = [base for base, exponent in powers for _ in range(int(exponent))]
+            self._dimensions.update(base for base in factors if base.is_Symbol)
+            texts = (self._axis(base) if base.is_Add else self._symbol(base) for base in factors)
+            parts += ["*".join(texts)] * int(count)
         return parts[0] if len(parts) == 1 else f"[{', '.join(parts)}]"
 
 
@@ -308,7 +447,10 @@ def _facts(x: Any) -> list[str]:
     except ValueError:
         real = None
     if real is None or known.get("real") is False or not x.is_commutative:
-        raise BadInput(f"{x} is not a real number; for a matrix, use MatrixSymbol")
+        advice = COMPLEX_NUMBERS if x.is_commutative else "for a matrix, use MatrixSymbol"
+        raise BadInput(f"{x} is not a real number; {advice}")
+    if known.get("prime") or known.get("composite"):
+        raise BadInput(f"{x}: {NUMBER_THEORY}")
     facts = [next((sign for sign in _SIGNS if getattr(real, f"is_{sign}")), "")]
     facts = [*filter(None, facts), *(p for p in _PARITIES if getattr(real, f"is_{p}"))]
     stated = dict.fromkeys([*facts, "real", *["integer"] * bool(x.is_integer)], True)
@@ -319,16 +461,20 @@ def _facts(x: Any) -> list[str]:
     return facts
 
 
+def _unsupported_field(name: str) -> str | None:
+    if name in _OF_NUMBER_THEORY:
+        return NUMBER_THEORY
+    return COMPLEX_NUMBERS if name in _OF_COMPLEX_NUMBERS else None
+
+
 def _refusal(node: Any) -> str:
     if isinstance(node, sp.Float):
         decimal = sp.sstr(node, full_prec=False)
         return f'{decimal} is a Float, which is not exact; write Rational("{decimal}")'
-    if type(node).__name__ == "MatrixElement":
-        return "a matrix entry is not supported; for (x.T*A*x)[0, 0], write Trace(x.T*A*x)"
-    if node is sp.I:
-        return "complex numbers are not supported; state the real and imaginary parts separately"
+    if field := _unsupported_field(type(node).__name__):
+        return f"{node}: {field}"
     if node in (sp.nan, sp.zoo, sp.oo, -sp.oo):
-        return f"{node} is not a real number; oo may only be an upper limit"
+        return f"{node} is not a real number; oo may only end a range, or be a side of a relation"
     if isinstance(node, sp.core.function.AppliedUndef):
         return f"{node.func} is an unknown function; put its formula or a Symbol in its place"
     return f"{type(node).__name__} is not supported; rewrite it, or use claim text"

@@ -15,7 +15,7 @@ _SPELLINGS = {
     "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∞": "oo",
     "‐": "-", "‑": "-", "∗": "*", "÷": "/", "⁻ᵀ": "'^-1", "ʼ": "'",
     "ᵀ": "'", "’": "'", "‘": "'", "′": "'", "ln": "log", "tr": "trace",
-    "→": "->", "⊙": ".*", "⊘": "./", "∈": "in",
+    "→": "->", "⊙": ".*", "⊘": "./", "∈": "in", "∧": "and", "∨": "or",
 }  # fmt: skip
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _PIECE = re.compile(
@@ -27,7 +27,7 @@ _RUNS_ON = re.compile(r"[\w.]|[\s\u200b\ufeff]*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹])
 _OWN_NAMES = re.compile(
     r"[\s\u200b\ufeff]*(?:let\W+\w+|(?:(?:random\s+)?sequence|function|map)\W[^#:]*)"
 )
-_BARE_WORD = re.compile(r"\b(?:grad|E|Pr)\b(?!\s*\()|\b[𝔼ℙ]\b(?!\s*[(\[])")
+_BARE_WORD = re.compile(r"\b(?:grad|E|Pr)\b(?!\s*\()|\bnot\b|\b[𝔼ℙ]\b(?!\s*[(\[])")
 _MEANS = {"𝔼": "E", "ℙ": "Pr"}
 _QUOTED = re.compile(r'\s*(source|import)\s*["“”„](.*?)["“”]\s*(?:#.*)?$')
 _LATEX = re.compile(r'\s*(latex\s+\w+\s*".*?")\s*(?:#.*)?$')
@@ -72,7 +72,7 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
     heads = (head[0] for raw in physical if (head := _OWN_NAMES.match(raw)))
     own_names = {n for head in heads for n in re.findall(r"\b(?:ln|tr|grad|E|Pr|𝔼|ℙ)\b", head)}
     taken = own_names.union(_BARE_WORD.findall(re.sub('[#"].*', "", text)))
-    built_in = {word: "@" * (word in taken) + word for word in ("grad", *_MEANS.values())}
+    built_in = {word: "@" * (word in taken) + word for word in ("grad", "not", *_MEANS.values())}
     for number, raw in enumerate(physical, 1):
         line = line or Line(path, raw.lstrip("\u200b\ufeff")[:1].isspace())
         if not line.text and (quoted := _QUOTED.match(raw)):
@@ -110,8 +110,8 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
                 rounded.remove(len(open_brackets))
                 line.append(")", number, piece.start() + 1)
                 continue
-            if piece[0] in "∈⊙⊘":  # a letter or a number must not run into it
-                for text in (" ", _SPELLINGS[piece[0]], " "):
+            if piece[0] in "∈⊙⊘∧∨¬":  # a letter or a number must not run into it
+                for text in (" ", _SPELLINGS.get(piece[0], built_in["not"]), " "):
                     line.append(text, number, piece.start() + 1)
                 continue
             if piece[0] in "([":

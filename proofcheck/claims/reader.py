@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from ..kernel.errors import InputError, KernelError
 from ..kernel.language.shapes import shape_text
 from ..kernel.language.statement import DECLARATIONS, Statement
 from ..kernel.language.terms import Term, conjuncts, negation
+from .advice import with_advice
 from .lemmas import Lemmas
 from .lines import Line, logical_lines
 from .model import BadInput, Claim, Hint
@@ -31,12 +32,6 @@ _LOCAL = ("show", *_HINTS, "try", "source", "expect")
 _VERDICTS = ("proved", "refuted", "tested", "open")
 _HEADER = re.compile(r"\w+ ([^\W\d]\w*) ?: ?")
 _PLAIN_LET = re.compile(r"let ([^\W\d]\w*) ?= ?")
-_CALL = re.compile(r"(\w+) ?([(\[])")
-_SPELT_OUT = {
-    "P": "for a probability, write `Pr(X > 0)`",
-    "Var": "for a variance, write `E((X - E(X))^2)`",
-    "Cov": "for a covariance, write `E(X*Y) - E(X)*E(Y)`",
-}
 
 
 @dataclass
@@ -115,7 +110,7 @@ class Reader:
                     lemmas.add(claim, head)
             else:
                 line = _with_setting(head, shared, self._settings)
-                with located(line):
+                with located(line, shared.names.meanings):
                     shared.read(line.text)
                 context.append(line.text)
         return claims
@@ -153,26 +148,17 @@ def _text_of(path: Path) -> str:
 
 
 @contextmanager
-def located(line: Line) -> Iterator[None]:
+def located(line: Line, declared: Container[str] = ()) -> Iterator[None]:
     try:
         yield
     except KernelError as error:
         position = error.position if isinstance(error, InputError) else 0
-        raise line.error(_with_advice(str(error), line.text[position:]), position) from None
+        message = with_advice(str(error), line.text, position or 0, declared)
+        raise line.error(message, position) from None
     except RecursionError:
         raise line.error("this line nests too deeply") from None
     except (MemoryError, OverflowError):
         raise line.error("this line is too large to read") from None
-
-
-def _with_advice(message: str, rest: str) -> str:
-    """The kernel's message, or how to spell the call that `rest` starts with."""
-    call = _CALL.match(rest)
-    if call and call[2] == "[" and message == f"`{call[1]}` needs arguments in brackets":
-        return f"write `{call[1]}(...)`, with round brackets"
-    if call and call[1] in _SPELT_OUT and message == f"`{call[1]}` is not declared":
-        return f"{message}; {_SPELT_OUT[call[1]]}"
-    return message
 
 
 def _paragraphs(lines: Iterator[Line]) -> list[tuple[Line, list[Line]]]:
@@ -198,7 +184,8 @@ def _misplaced(line: Line) -> BadInput:
     if keyword in (*_KINDS, "import"):
         return line.error(f"`{keyword}` starts at the left margin")
     known = ", ".join((*_CONTEXT, "latex", *(_LOCAL if line.is_indented else ("import", *_KINDS))))
-    return line.error(f"a line starts with one of {known}; to go on with a line, bracket it")
+    message = f"a line starts with one of {known}; to go on with a line, bracket it"
+    return line.error(with_advice(message, keyword, 0))
 
 
 def _with_setting(line: Line, shared: Statement, settings: Settings) -> Line:
@@ -255,7 +242,7 @@ def _claim(
         elif keyword == "latex":
             symbols |= notation(line, local.names)
         elif keyword in _CONTEXT:
-            with located(line):
+            with located(line, local.names.meanings):
                 local.read(line.text)
             context.append(line.text)
         else:
@@ -285,7 +272,7 @@ def _claim(
 
 
 def _try(line: Line, local: Statement) -> Hint:
-    with located(line):
+    with located(line, local.names.meanings):
         PartialPoint(line.text, local)
     return Hint(line.text, line.number)
 
@@ -302,7 +289,7 @@ def _hint(line: Line, local: Statement, lemmas: Lemmas) -> Hint:
 
 def _relation(hint: Line, local: Statement) -> Term:
     relation = hint.tail(len(_keyword(hint)))
-    with located(relation):
+    with located(relation, local.names.meanings):
         return local.names.formula(relation.text)
 
 
@@ -330,13 +317,13 @@ def _note(line: Line, keyword: str) -> str:
 def _check_shows(kind: str, shows: list[Line], local: Statement) -> None:
     if kind == "claim":
         for line in shows:
-            with located(line):
+            with located(line, local.names.meanings):
                 local.read(line.text)
         return
     if len(shows) > 1:
         raise shows[1].error(f"a `{kind}` shows one expression")
     line = shows[0].tail(len("show"))
-    with located(line):
+    with located(line, local.names.meanings):
         term = local.names.term(line.text)
     if kind == "simplify":
         return

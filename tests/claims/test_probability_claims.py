@@ -34,8 +34,6 @@ def test_the_brackets_of_a_mean_must_match():
 @pytest.mark.parametrize(
     ("show", "message"),
     [
-        ("E[X | 1] = 0", r"4:10: write `E\(...\)`, with round brackets$"),
-        ("1 >= Pr[X > 0]", r"4:15: write `Pr\(...\)`"),
         ("P(X > 0) <= 1", "`P` is not declared; for a probability, write `Pr"),
         ("Var(X) >= 0", "`Var` is not declared; for a variance"),
         ("P >= 0", "`P` is not declared$"),

@@ -3,6 +3,9 @@ import sympy as sp
 from sympy import Eq, MatrixSymbol, Q, Symbol
 
 import proofcheck
+from proofcheck.kernel.language.statement import Statement
+from proofcheck.kernel.numerics.evaluate import Evaluator
+from proofcheck.sympy_input import translated
 
 n, k, x, y = sp.symbols("n k x y")
 m = Symbol("m", integer=True, nonnegative=True)
@@ -66,16 +69,22 @@ def test_verdicts(relation, assume, verdict):
         (x > 0.7, r'Rational\("0.7"\)'),
         (Eq(x, sp.I), "complex"),
         (sp.Function("f")(x) > 0, "unknown function"),
-        (sp.sin(x) <= 1, "sin is not supported"),
+        (sp.erf(x) <= 1, "erf is not supported"),
+        (sp.totient(j) <= j, "number theory"),
+        (Q.prime(j), "number theory"),
+        (Eq(sp.conjugate(x), x), "complex numbers"),
+        (sp.binomial(x, y) >= 0, "needs integers"),
+        (sp.Implies(x > 1, x > 0), "assume="),
+        (same(sp.MatMul(B, sp.Derivative(sp.Trace(A * B), A)), B), "whole side"),
+        (sp.Sum(x, (k, 0, -sp.oo)) > 0, "lower limit"),
         (Eq(x, x), "evaluate=False"),
         (x == y, "evaluate=False"),
         (x + 1, "expected a relation"),
         (x > sp.Float("0.12345678901234567890123"), "0.12345678901234567890123"),
-        ((U.T * A * U)[0, 0] >= 0, "write Trace"),
         (same(A, U), "^in the SymPy relation `A = U`: cannot compare"),
-        (Eq(Symbol("p", prime=True), x), "not supported"),
+        (Eq(Symbol("p", prime=True), x), "number theory"),
         (Eq(Symbol("z", imaginary=True), x), "not a real number"),
-        (Q.symmetric(MatrixSymbol("M", n * k, n * k)), "size"),
+        (Q.symmetric(MatrixSymbol("M", n / k, n / k)), "size"),
     ],
 )
 def test_refusals(relation, advice):
@@ -95,3 +104,47 @@ def test_the_cancellations_that_the_manual_lists():
     assert sp.sqrt(A) * sp.sqrt(A) == A and A.inv() - A.inv() == sp.ZeroMatrix(n, n)
     assert (A * B).inv() == B.inv() * A.inv()
     assert sp.sqrt(x) ** 2 == sp.exp(sp.log(x)) == x
+
+
+v, w = MatrixSymbol("v", n, 1), MatrixSymbol("w", 1, n)
+
+
+@pytest.mark.parametrize(
+    ("relation", "text"),
+    [
+        (sp.And(sp.Or(x > 0, y > 0), x < 1), "x < 1 and (x > 0 or y > 0)"),
+        (sp.Not(sp.And(x > 0, y > 0)), "x <= 0 or y <= 0"),
+        (sp.sin(Symbol("sin")) <= 1, "@sin(sin) <= 1"),
+        (A[0, -1] > 0, "A[1, n] > 0"),
+        (sp.Sum(v[k, 0], (k, 0, n - 1)) > 0, "sum(v[1 + k], k, 0, n - 1) > 0"),
+        (sp.DotProduct(v, w) > 0, "dot(v, w') > 0"),
+        (same(sp.DiagMatrix(w) * sp.OneMatrix(n, 1), v), "diag(w')*ones(n) = v"),
+        (same(sp.HadamardProduct(A, B), sp.HadamardPower(A, 2)), "A .* B = A .* A"),
+        (same(sp.KroneckerProduct(A, U), MatrixSymbol("M", n**2, n * k)), "kron(A, U) = M"),
+        (same(sp.Derivative(A * v, v), (A * v).diff(v)), "diff(A*v, v)' = A'"),
+        (same(sp.Derivative(x**3, x, 2), 6 * x), "diff(diff(x^3, x), x) = 6*x"),
+        (sp.Sum(sp.binomial(m, k), (k, 0, m)) > 0, "sum(binomial(m, k), k, 0, m) > 0"),
+        (
+            sp.Lt(sp.Integral(sp.exp(x), (x, -sp.oo, 0)), sp.oo, evaluate=False),
+            "defined(integral(exp(-x), x, 0, oo))",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_a_relation_is_read_as(relation, text):
+    assert translated(relation, []).text.endswith(f"claim relation: {text}")
+
+
+def test_functions_have_the_values_that_sympy_gives_them():
+    functions = "tan cot sec csc asin acos atan acot coth sech csch asinh atanh frac Heaviside"
+    point, i = sp.Rational(-2, 3), Symbol("i", integer=True)
+    calls = [(getattr(sp, name)(x), {x: point}) for name in functions.split()]
+    calls += [(sp.acosh(x), {x: 2}), (sp.binomial(x, 3), {x: point})]
+    calls += [(sp.binomial(j, i), {j: a, i: b}) for a in (-3, 4) for b in (-4, 0, 3, 5)]
+    for call, values in calls:
+        claim = translated(sp.Gt(call, y, evaluate=False), []).text.splitlines()[-1]
+        lets = [f"let {name} = {value}" for name, value in values.items()]
+        expected = sp.Rational(call.subs(values).evalf(20))
+        left = claim.removeprefix("claim relation: ").removesuffix(" > y")
+        statement = Statement([*lets, f"show abs({left} - ({expected})) < 1e-15"])
+        assert Evaluator().holds(statement.conclusions[0]), call

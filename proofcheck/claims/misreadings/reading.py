@@ -55,7 +55,7 @@ class Reading:
             self._read(text)
 
     def _read(self, text: str) -> None:
-        parser = Parser(text)
+        parser = Parser(text, self.sorts)
         keyword = parser.name().text
         if keyword not in ("assume", "show"):
             self._definitions.append(text)
@@ -65,7 +65,7 @@ class Reading:
             self.sorts |= dict.fromkeys(names, sort)
             self.random.update(names if keyword == "random" else ())
             if keyword in ("function", "map"):
-                self.classes += declared_classes(text.lstrip().removeprefix(keyword))[1]
+                self.classes += declared_classes(text.lstrip().removeprefix(keyword), self.sorts)[1]
             return
         name, parameters = None, ()
         if keyword == "let":
