@@ -12,7 +12,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..chaining import Settled
 from ..claims.model import BadInput, Claim, Hint, with_lemmas
-from ..kernel.errors import KernelError
 from ..kernel.language.terms import FALSE, Term, is_function
 from ..results import CONTRADICTION_WARNING, FailedHint, Result
 from . import oversize
@@ -184,10 +183,9 @@ class _Attempt:
             return within(units, partial(traced, label, work, "found", "none found"))
         except BadInput:
             raise
-        except Exception as error:
+        except Exception:
             log.debug("a search failed", exc_info=True)
-            kind = "" if isinstance(error, KernelError) else f"{type(error).__name__}: "
-            self._troubles.append(f"a search stopped: {kind}{error}")
+            self._troubles.append("a search ended early; `--trace` shows where")
             return None
 
     def _refute(self, effort: Effort) -> bool:

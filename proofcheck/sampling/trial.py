@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..kernel.language.terms import conjuncts
 from . import arrays, rationals
 from .arrays import Array
 from .floats import CLEAR, TOLERANCE, Batch
 from .question import Question
 from .space import Space, taken
+
+_SIMPLEST = 50
 
 
 class Judgement(NamedTuple):
@@ -65,6 +68,18 @@ class Trial(NamedTuple):
         # Overflow looks like an undefined term, so those are taken from the whole range.
         spread = graded[2][most :: max(1, len(graded[2]) // most)]
         return [int(row) for part in (*graded, spread[::-1]) for row in part[:most]]
+
+    def borderline(self, batch: Batch, judgement: Judgement) -> list[int]:
+        """Where a series is said to converge: simple points at which a scalar is extreme.
+        Floats cannot tell that a series diverges slowly."""
+        is_asked = any(part.op == "defined" for part in conjuncts(self.question.goal))
+        rows = np.flatnonzero(judgement.is_inside & judgement.rough & ~judgement.fails)
+        if not (is_asked and len(rows)):
+            return []
+        rows = rows[np.argsort(self.cost(taken(batch, rows)), kind="stable")][:_SIMPLEST]
+        scalars = [values[rows].ravel() for values in batch.values() if values[0].size == 1]
+        ends = (rows[pick(values)] for values in scalars for pick in (np.argmin, np.argmax))
+        return list(dict.fromkeys(map(int, ends)))
 
     def roundings(self, point: Batch) -> Batch:
         """The point to 1, 2, 3 ... digits."""

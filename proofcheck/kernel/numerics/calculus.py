@@ -150,7 +150,11 @@ class Calculus(Generic[Function]):
         if op == "binomial":
             return self._rate(_by_factorials(*args))
         if op in ("mul", "div"):
-            first, second, power = *map(self._rate, args), 1 if op == "mul" else -1
+            first, second, power = (
+                self._rate(args[0]),
+                self._rate(args[1]),
+                1 if op == "mul" else -1,
+            )
             if first is None or second is None:
                 return None
             return first[0] + power * second[0], first[1] * second[1] ** power

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import reduce
 from math import factorial
 from typing import Any
 
@@ -54,7 +55,7 @@ def tail_sum(expansion: Expansion, start: Number) -> Number:
         for weight in reversed(weights):
             series = numbers.add(numbers.divide(series, numbers.multiply(start, start)), weight)
         parts = [numbers.divide(start, -a - 1), Fraction(1, 2), numbers.divide(series, start)]
-        mass = numbers.multiply(numbers.power(start, a), numbers.total(parts))
+        mass = numbers.multiply(numbers.power(start, a), reduce(numbers.add, parts))
         total = numbers.add(total, numbers.multiply(c, mass))
     return total
 

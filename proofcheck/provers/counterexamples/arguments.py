@@ -28,6 +28,7 @@ from ...kernel.rules.algebra import definition
 from ...kernel.rules.analysis import induction_premises
 from ...sampling.floats import ASYMPTOTIC, Floats
 from ..alternatives import open_parts
+from ..analysis.series import contradict_about_series
 from ..congruence import by_rewriting
 from ..enclosures.methods import evaluation_with_enclosures
 from ..growth.methods import prove_absurd_for_large
@@ -193,12 +194,17 @@ def contradict(
         if any(part.op in ASYMPTOTIC for part in conjuncts(conclusion)):
             if proof.attempt(lambda: prove_absurd_for_large(proof)):
                 return True
+        if proof.attempt(lambda: contradict_about_series(proof, conclusion)):
+            return True
         general = conclusion
         if meaning := OPERATORS[conclusion.op].definition:
             general = meaning(*conclusion.args)
             if not proof.step("definition", general, of=conclusion):
                 return False
         formula = proof.specialise(general, *witnesses) if witnesses else general
+        if formula is not None and formula is not general and formula.op in ASYMPTOTIC:
+            proof.note(formula)
+            return prove_absurd_for_large(proof)
         if formula is None or formula.op != "eigall":
             return fails(formula)
         if proof.step("evaluate", FALSE, fails=make("defined", formula.args[1]), **settings):
@@ -261,6 +267,7 @@ def _opposed(proof: Proof, formula: Term) -> bool:
     is_order = formula.op not in ("=", "!=")
     if is_order and proof.algebra(FALSE, gap(formula) + gap(opposite)):
         return True
-    if not is_order and proof.algebra(FALSE, ONE - gap(formula) / gap(formula)):
+    # The gap of a strict order may have been shown to be 0, which hides its sign in a sum.
+    if formula.op not in ("<=", ">=") and proof.algebra(FALSE, ONE - gap(formula) / gap(formula)):
         return True
     return proof.establish(FALSE, Effort.NORMAL)

@@ -221,7 +221,8 @@ class Hunt:
             passes = np.flatnonzero(judgement.is_inside & ~judgement.fails & ~judgement.rough)
             self._passed.get(question, set()).update(_keys(sizes, taken(batch, passes)))
             narrow = passes[judgement.margin[passes] < CLEAR][:closest]
-            for row in (*trial.suspects(batch, judgement, checks), *narrow):
+            slow = trial.borderline(batch, judgement) if closest and not is_wide else []
+            for row in (*trial.suspects(batch, judgement, checks), *narrow, *slow):
                 if judgement.rough[row] and (is_wide or (is_hasty and question.is_stepwise)):
                     continue
                 answer = self._check(trial, taken(batch, [row]))
