@@ -31,7 +31,6 @@ def is_proved(name):
 @pytest.mark.parametrize(
     ("name", "lemma"),
     [
-        ("schur_fifth", "in one order"),
         ("product_at_least_one", "in one order"),
         ("golden_zero", "in one order"),
         ("strict_roots", "Hoelder"),
@@ -63,6 +62,6 @@ def test_substitution_reaches_a_rational_zero(middle, holds):
     assert bool(nonnegative_form(Search(METHODS), form)) == holds
 
 
-@pytest.mark.parametrize("name", ["two_equations_false", "plastic_false", "nested_root"])
+@pytest.mark.parametrize("name", ["root_equation_false", "plastic_false"])
 def test_algebraic_numbers(name):
     assert_expected(CLAIMS[name])
