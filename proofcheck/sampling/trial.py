@@ -62,8 +62,7 @@ class Trial(NamedTuple):
         if not len(rows):
             return []
         rows = rows[np.lexsort((self.cost(taken(batch, rows)), judgement.rough[rows]))]
-        flat = np.concatenate([v[rows].reshape(len(rows), -1) for v in batch.values()], axis=1)
-        rows = rows[np.sort(np.unique(flat, axis=0, return_index=True)[1])]
+        rows = _distinct(batch, rows)
         graded = [rows[judgement.grade[rows] == grade] for grade in range(3)]
         # Overflow looks like an undefined term, so those are taken from the whole range.
         spread = graded[2][most :: max(1, len(graded[2]) // most)]
@@ -76,7 +75,8 @@ class Trial(NamedTuple):
         rows = np.flatnonzero(judgement.is_inside & judgement.rough & ~judgement.fails)
         if not (is_asked and len(rows)):
             return []
-        rows = rows[np.argsort(self.cost(taken(batch, rows)), kind="stable")][:_SIMPLEST]
+        rows = rows[np.argsort(self.cost(taken(batch, rows)), kind="stable")]
+        rows = _distinct(batch, rows)[:_SIMPLEST]
         scalars = [values[rows].ravel() for values in batch.values() if values[0].size == 1]
         ends = (rows[pick(values)] for values in scalars for pick in (np.argmin, np.argmax))
         return list(dict.fromkeys(map(int, ends)))
@@ -88,3 +88,9 @@ class Trial(NamedTuple):
             for x, value in point.items()
         }
         return self.space.repaired(each)
+
+
+def _distinct(batch: Batch, rows: Array) -> Array:
+    """The first row of each point, in their order."""
+    flat = np.concatenate([v[rows].reshape(len(rows), -1) for v in batch.values()], axis=1)
+    return np.asarray(rows[np.sort(np.unique(flat, axis=0, return_index=True)[1])])

@@ -99,7 +99,7 @@ def antiderivative(step: Step) -> Term:
     With neither, a continuous body has a value.
     """
     scope, record = step.scope, step.record
-    term = _integral(scope, record.get("term"))
+    term = _integral(scope, field(record, "term", str))
     if "cut" in record:
         cut = step.term("cut")
         if cut.is_random or not cut.is_scalar:

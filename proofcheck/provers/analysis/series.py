@@ -21,7 +21,7 @@ from ...kernel.language.terms import (
 )
 from ..growth.methods import prove_by_growth
 from ..growth.tails import conclude_from, for_large, from_on, meaning_of
-from ..proof import Effort, Proof
+from ..proof import Proof
 
 
 def is_series(term: Term) -> bool:
@@ -76,6 +76,8 @@ def _said_to_diverge(formula: Term) -> Term | None:
 
 
 def prove_divergent(proof: Proof, goal: Term) -> bool:
+    if goal in proof.scope.facts:
+        return True
     series = _said_to_diverge(goal)
     if series is None or not _define_terms(proof, series):
         return False
@@ -105,7 +107,7 @@ def contradict_about_series(proof: Proof, formula: Term) -> bool:
     candidates = dict.fromkeys([*said, *filter(is_series, subterms(formula))])
     return any(
         proof.define(series)
-        and proof.establish(compared(series, "=", 1), Effort.NORMAL)
+        and prove_divergent(proof, compared(series, "=", 1))
         and _passes_its_value(proof, series)
         for series in candidates
     )
