@@ -14,6 +14,7 @@ from ..induction.instances import Facts
 from ..induction.methods import by_induction, starts_of
 from ..induction.principle import attempt, directly, may_start_induction
 from ..induction.telescoping import scalar_sums
+from ..induction.unfolding import by_values
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Method, Proof
 from ..sums.applying import is_available
@@ -44,21 +45,10 @@ def _has_plain_binomial(goal: Term) -> bool:
 
 
 def prove_by_neighbours(proof: Proof, goal: Term) -> bool:
-    return _is_its_kind(goal) and _with_values(proof, goal)
+    return _is_its_kind(goal) and by_values(proof, goal, _by_neighbours)
 
 
-def _with_values(proof: Proof, goal: Term) -> bool:
-    """First each sum that a premise gives a value is replaced by it."""
-    key = proof.scope.normal.call_key
-    equations = (p.args for p in proof.premises() if p.op == "=" and p.args[0].op in RECURSIVE)
-    values = {key(term): value for term, value in equations if term not in subterms(value)}
-    changes = {
-        term: value
-        for term in indexed_in(goal)
-        if (value := values.get(key(term))) and proof.holds(make("=", term, value))
-    }
-    if changes:
-        return by_rewriting(proof, goal, changes, _with_values)
+def _by_neighbours(proof: Proof, goal: Term) -> bool:
     if goal.op == "=" and by_moves(_MOVERS, by_expanding, proof, goal):
         return True
     if proof.effort == Effort.QUICK or (has_opaque(goal) and not _has_plain_binomial(goal)):
@@ -111,14 +101,14 @@ def prove_plain_by_rows(proof: Proof, goal: Term) -> bool:
 def _step(proof: Proof, goal: Term) -> bool:
     if not proof.define(goal):
         return False
-    before = scalar_sums(proof.premises()[-1], *proof.premises())
+    before = scalar_sums(*proof.premises())
     for new in scalar_sums(goal):
         olds = [old for old in before if _is_next(proof, new, old)]
         if olds and not any(family_of(proof, old) == family_of(proof, new) for old in olds):
             if not any(_note_recurrence(proof, new, old) for old in olds):
                 return False
     proof.kept(Facts).gather(goal)
-    return _with_values(proof, goal) or directly(proof, goal)
+    return by_values(proof, goal, _by_neighbours) or directly(proof, goal)
 
 
 def _is_next(proof: Proof, new: Term, old: Term) -> bool:

@@ -3,31 +3,81 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
 from ...kernel.language.binding import apply, fresh, shifted
-from ...kernel.language.terms import Term, make
+from ...kernel.language.terms import Term, identity, make, number
+from ..congruence import by_rewriting
 from ..identities.free_algebra import product_of, raised
-from ..proof import Proof
-from .families import at, distance, family_of, index_of, indexed_in
-from .relations import note_at_limit
+from ..matching import Instance
+from ..proof import Effort, Proof
+from .families import RECURRENCES, distance, family_of, index_of, indexed_in
+from .instances import Facts
+from .unfolding import by_values
 
 
-def note_matrix_multiples(proof: Proof, goal: Term) -> None:
-    """In an induction step, says what the powers' bases do to the sum of the step before."""
-    k = fresh("integer")
-    for new in _matrix_sums(goal):
-        for old in _matrix_sums(*proof.premises()):
-            if [distance(proof, new.args[i], old.args[i]) for i in (1, 2)] != [0, 1]:
-                continue
-            summand, total = apply(old.args[0], k), at(old, k)
-            if family_of(proof, new) != family_of(proof, old):
-                if multiple := _scaled_as(proof, total, summand, apply(new.args[0], k)):
-                    note_at_limit(proof, old, k, make("=", at(new, k), multiple))
-            elif any(term.op == "recurrence" for term in indexed_in(goal)):
-                following = apply(old.args[0], shifted(k, 1))
-                if multiple := _scaled_as(proof, total, summand, following):
-                    ends = following - apply(old.args[0], old.args[1])
-                    note_at_limit(proof, old, k, make("=", multiple, total + ends))
+class _Growth(NamedTuple):
+    """A power that has gained `steps` factors on one side."""
+
+    power: Term
+    steps: int
+    is_left: bool
+    is_transposed: bool = False
+
+    @property
+    def factor(self) -> Term:
+        gained = raised(self.power.args[0], self.steps)
+        return make("transpose", gained) if self.is_transposed else gained
+
+
+def by_unrolling(proof: Proof, goal: Term) -> bool:
+    """An induction step, with each sum as the one before between two factors, plus a term."""
+    pairs = [
+        (new, old)
+        for new in _matrix_sums(goal)
+        for old in _matrix_sums(*proof.premises())
+        if [distance(proof, new.args[i], old.args[i]) for i in (1, 2)] == [0, 1]
+    ]
+    equations = [x for new, old in pairs if (x := _stepped(proof, goal, new, old))]
+    if not equations:
+        return False
+    proof.kept(Facts).gather(goal)
+    proof.note(make("and", *equations))
+    return goal.op == "=" and by_values(proof, goal, partial(Proof.establish, effort=Effort.QUICK))
+
+
+def _stepped(proof: Proof, goal: Term, new: Term, old: Term) -> Term | None:
+    k, values = fresh("integer"), dict(zip("Xmn", old.args, strict=True))
+    if family_of(proof, new) != family_of(proof, old):
+        name, later = "sum_of_multiples", apply(new.args[0], k)
+        values["Y"] = new.args[0]
+    elif any(term.op in RECURRENCES for term in indexed_in(goal)):
+        name, later = "sum_of_iterates", apply(old.args[0], shifted(k, 1))
+    else:
+        return None
+    if not (growths := _growths(proof, apply(old.args[0], k), later)):
+        return None
+    for side, size, is_left in zip("AB", old.shape, (True, False), strict=True):
+        factors = [growth.factor for growth in growths if growth.is_left == is_left]
+        values[side] = product_of([*factors, identity(size)])
+    lemma = Instance(proof, name, **values)
+    equation = make("=", new, lemma.conclusions[0].args[1])
+    is_shown = proof.generalise(lemma.hypotheses[-1], _termwise) and lemma.show()
+    return equation if is_shown and proof.define(new) and proof.step("known", equation) else None
+
+
+def _termwise(proof: Proof, equation: Term) -> bool:
+    later, scaled = equation.args
+    changes = {}
+    for power, steps, is_left, is_transposed in _growths(proof, scaled.args[0].args[1], later):
+        exponents = number(steps), shifted(index_of(power), -steps)
+        j, k = exponents if is_left != is_transposed else exponents[::-1]
+        lemma = Instance(proof, "power_sum", X=power.args[0], j=j, k=k)
+        changes[power] = lemma.conclusions[0].args[1]
+        if not (proof.define(power) and lemma.show(make("=", power, changes[power]))):
+            return False
+    return by_rewriting(proof, equation, changes, Proof.algebra)
 
 
 def _matrix_sums(*terms: Term) -> list[Term]:
@@ -35,37 +85,26 @@ def _matrix_sums(*terms: Term) -> list[Term]:
 
 
 def _factors(term: Term) -> Iterator[Term]:
-    if term.op == "mul":
+    if term.op in ("mul", "neg"):
         for arg in term.args:
             yield from _factors(arg)
     else:
         yield term
 
 
-def _scaled_as(proof: Proof, total: Term, old: Term, new: Term) -> Term | None:
-    """`total` between the factors that turn the old summand into the new, if only powers differ.
-    A power of a matrix that follows another matrix is taken to grow on the right."""
-    olds, news = list(_factors(old)), list(_factors(new))
-    if len(olds) != len(news):
-        return None
-    left: list[Term] = []
-    right: list[Term] = []
-    for place, (before, after) in enumerate(zip(olds, news, strict=True)):
-        if before is not after:
-            if not (ratio := _ratio(proof, before, after)):
-                return None
-            is_first = before.is_scalar or all(factor.is_scalar for factor in olds[:place])
-            if not (is_first or all(factor.is_scalar for factor in olds[place + 1 :])):
-                return None
-            (left if is_first else right).append(ratio)
-    return product_of([*left, total, *right]) if left or right else None
-
-
-def _ratio(proof: Proof, old: Term, new: Term) -> Term | None:
-    if old.op == new.op == "transpose":
-        ratio = _ratio(proof, old.args[0], new.args[0])
-        return ratio and make("transpose", ratio)
-    if not (old.op == new.op == "pow" and old.args[0] is new.args[0]):
-        return None
-    steps = distance(proof, index_of(new), index_of(old))
-    return raised(old.args[0], steps) if steps and steps > 0 else None
+def _growths(proof: Proof, old: Term, new: Term) -> list[_Growth]:
+    """Empty unless the summands differ only in powers of scalars, and of the outermost matrices."""
+    olds, news, growths = list(_factors(old)), list(_factors(new)), []
+    for place, (before, after) in enumerate(zip(olds, news, strict=True) if len(olds) == len(news) else ()):
+        if before is after:
+            continue
+        if is_transposed := before.op == after.op == "transpose":
+            before, after = before.args[0], after.args[0]
+        if not (before.op == after.op == "pow" and before.args[0] is after.args[0]):
+            return []
+        steps = distance(proof, index_of(after), index_of(before))
+        is_left = before.is_scalar or all(factor.is_scalar for factor in olds[:place])
+        if not (steps and steps > 0 and (is_left or all(x.is_scalar for x in olds[place + 1 :]))):
+            return []
+        growths.append(_Growth(after, steps, is_left, is_transposed))
+    return growths

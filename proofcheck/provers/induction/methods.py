@@ -24,7 +24,7 @@ from .families import (
 from .instances import Facts
 from .invariants import note_invariants
 from .majorants import by_majorants
-from .matrix_sums import note_matrix_multiples
+from .matrix_sums import by_unrolling
 from .principle import (
     Solver,
     attempt,
@@ -36,7 +36,7 @@ from .principle import (
 )
 from .products import product_bounds
 from .rates import rate_bounds
-from .relations import by_cauchy_schwarz, by_closed_forms, note_multiples
+from .relations import by_cauchy_schwarz, by_closed_forms, note_growing_bases, note_multiples
 from .telescoping import strengthenings
 
 _LATER_STARTS = 4
@@ -159,8 +159,8 @@ def _step(proof: Proof, goal: Term) -> bool:
         if not any(proof.establish(side, Effort.QUICK) for side in sides):  # it may be empty yet
             return proof.cases(sides[0], goal, partial(_step, goal=goal))
     note_multiples(proof, goal)
-    note_matrix_multiples(proof, goal)
-    return directly(proof, goal)
+    note_growing_bases(proof, goal)
+    return by_unrolling(proof, goal) or directly(proof, goal)
 
 
 def _is_lower_bound(premise: Term, n: Term) -> bool:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ...kernel.language.binding import apply, fresh, shifted, substitute
-from ...kernel.language.terms import ONE, Term, make
+from ...kernel.language.terms import ONE, ZERO, Term, make
 from ...sampling.rewriting import replaced
 from ..dispatch import ORDERS
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Proof
-from .families import at, has_opaque, index_of, indexed_in, start_of
+from .families import at, has_opaque, index_of, indexed_in, simplified, start_of
 from .principle import over_range
 from .telescoping import through
 
@@ -23,7 +23,7 @@ def product_bounds(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
     k = fresh("integer")
     for term in products if goal.op in ORDERS and len(products) == 1 else ():
         end = index_of(term)
-        for start, relation, bound in _bounds(term, k):
+        for start, relation, bound in _bounds(proof, term, k):
             general = over_range(k, start, end, make(relation, at(term, k), bound))
             changed = replaced(goal, {term: substitute(bound, {k: end})})
             is_enough = over_range(fresh("integer"), start, end, changed)
@@ -32,7 +32,7 @@ def product_bounds(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:
                     yield partial(through, proof, goal, general, end, start)
 
 
-def _bounds(term: Term, k: Term) -> Iterator[tuple[Term, str, Term]]:
+def _bounds(proof: Proof, term: Term, k: Term) -> Iterator[tuple[Term, str, Term]]:
     """Past a start, factors 1 + a raise the product no faster than they raise 1 less the tail of
     the sum of the a. Weierstrass's inequality is the bound from below."""
     from .closed_forms import antidifferences
@@ -41,10 +41,13 @@ def _bounds(term: Term, k: Term) -> Iterator[tuple[Term, str, Term]]:
     if has_opaque(excess):
         return
     tails, gains = (antidifferences(summand, k, [])[:3] for summand in (-excess, excess))
-    for count in range(_MOST_EXACT_FACTORS + 1):
-        start = shifted(start_of(term), count)
-        first = at(term, start)
+    first, start = ONE, start_of(term)
+    for _ in range(_MOST_EXACT_FACTORS + 1):
         for tail, _ in tails:
-            yield start, "<=", first * (ONE - tail) / (ONE - substitute(tail, {k: start}))
+            room = ONE - substitute(tail, {k: start})
+            if proof.establish(make(">", room, ZERO), Effort.QUICK):
+                yield start, "<=", simplified(proof, first / room) * (ONE - tail)
         for gain, _ in gains:
             yield start, ">=", first * (ONE + gain - substitute(gain, {k: start}))
+        start = shifted(start, 1)
+        first = simplified(proof, first * apply(term.args[0], start))

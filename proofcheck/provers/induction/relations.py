@@ -8,10 +8,12 @@ from itertools import combinations
 
 from ...kernel.language.binding import apply, fresh, shifted, substitute
 from ...kernel.language.terms import ZERO, Term, gap, make, number, subterms
+from ..dispatch import ORDERS
 from ..identities.methods import algebra_of
+from ..matching import Instance
 from ..polynomials.plausible import is_plausible
 from ..proof import Proof
-from .families import at, distance, family_of, index_of, start_of
+from .families import at, distance, family_of, index_of, indexed_in, start_of
 from .instances import Facts
 from .principle import directly, from_start, note_by_induction, over_range
 from .telescoping import scalar_sums
@@ -28,11 +30,11 @@ def by_closed_forms(proof: Proof, goal: Term) -> bool:
         k, start = fresh("integer"), start_of(term)
         closed, is_exact = antidifferences(apply(term.args[0], k), k, [])[0]
         equation = make("=", at(term, k), closed - substitute(closed, {k: start}))
-        is_noted |= is_exact and note_at_limit(proof, term, k, equation)
+        is_noted |= is_exact and _note_at_limit(proof, term, k, equation)
     return is_noted and directly(proof, goal)
 
 
-def note_at_limit(proof: Proof, term: Term, k: Term, body: Term) -> bool:
+def _note_at_limit(proof: Proof, term: Term, k: Term, body: Term) -> bool:
     general = over_range(k, start_of(term), index_of(term), body)
     return is_plausible(proof, general) and note_by_induction(proof, general, index_of(term))
 
@@ -49,7 +51,18 @@ def note_multiples(proof: Proof, goal: Term) -> None:
                     k = fresh("integer")
                     ratio = ratio_of(apply(term.args[0], k), apply(other.args[0], k), k)
                     if ratio:
-                        note_at_limit(proof, other, k, make("=", at(term, k), ratio * at(other, k)))
+                        _note_at_limit(proof, other, k, make("=", at(term, k), ratio * at(other, k)))
+
+
+def note_growing_bases(proof: Proof, goal: Term) -> None:
+    """A step that raises the base of a power, such as n^n, does not lower the power."""
+    for new in (t for t in indexed_in(goal) if t.op == "pow" and t.is_scalar):
+        for old in (t for t in indexed_in(*proof.premises()) if t.op == "pow" and t.is_scalar):
+            (x, a), y = old.args, new.args[0]
+            if goal.op in ORDERS and (distance(proof, y, x) or 0) > 0 and x.free & a.free:
+                lemma = Instance(proof, "power_monotone_in_base", x=x, y=y, a=a)
+                if lemma.applies():
+                    lemma.note()
 
 
 def by_cauchy_schwarz(proof: Proof, goal: Term) -> Iterator[Callable[[], bool]]:

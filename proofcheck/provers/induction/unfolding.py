@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 from ...kernel.language.binding import forall, fresh
 from ...kernel.language.terms import ZERO, Term, gap, make, subterms
 from ...sampling.rewriting import replaced
+from ..congruence import by_rewriting
 from ..dispatch import ORDERS
 from ..identities.methods import algebra_of
 from ..polynomials.plausible import is_plausible
@@ -13,6 +17,7 @@ from ..work import within, work_left
 from .families import OPAQUE, RECURSIVE, has_opaque, indexed_in, simplified
 
 _MOST_UNKNOWNS = 10
+_LONGEST_CHAIN = 8
 
 
 def by_unfolded_form(proof: Proof, goal: Term) -> bool:
@@ -32,6 +37,23 @@ def by_unfolded_form(proof: Proof, goal: Term) -> bool:
     return goal.args[0].is_scalar and any(
         _by_increment(proof, goal, meanings, before) for before in alike[::-1][:2]
     )
+
+
+def by_values(
+    proof: Proof, goal: Term, finish: Callable[[Proof, Term], bool], rounds: int = _LONGEST_CHAIN
+) -> bool:
+    """Replace each sum and recurrence by the value that the last premise about it gives."""
+    key = proof.scope.normal.call_key
+    equations = (p.args for p in proof.premises() if p.op == "=" and p.args[0].op in RECURSIVE)
+    values = {key(term): value for term, value in equations if term not in subterms(value)}
+    changes = {
+        term: value
+        for term in indexed_in(goal)
+        if (value := values.get(key(term))) and proof.holds(make("=", term, value))
+    }
+    if not (changes and rounds):
+        return finish(proof, goal)
+    return by_rewriting(proof, goal, changes, partial(by_values, finish=finish, rounds=rounds - 1))
 
 
 def _families(formula: Term) -> list[list[tuple[Term, ...]]]:
