@@ -30,7 +30,6 @@ _THEORIES = (
     alternatives.METHODS,
     signs.METHODS,
     matrices.METHODS,
-    analysis.FIRST_METHODS,
     enclosures.METHODS,
     growth.METHODS,
     analysis.METHODS,

@@ -20,6 +20,7 @@ _NAMES = ("exp", "log", "sqrt", "sin", "cos", "tan", "atan", "sinh", "cosh", "ta
 _FUNCTIONS = {name: getattr(sympy, name) for name in _NAMES}
 _NO_NUMBERS = (sympy.oo, -sympy.oo, sympy.zoo, sympy.nan, sympy.AccumBounds, sympy.I)
 _PRICE = 4000
+_MOST_FOR_AN_ANSATZ = 10  # operations; past that, SymPy's heuristic may take minutes
 
 
 class _Reals(Bridge):
@@ -72,7 +73,10 @@ def antiderivative_of(function: Term) -> Term | None:
     with _may_fail():
         if body.is_rational_function(symbol):
             body = sympy.factor(paid(body, 400))
-        area = sympy.integrate(paid(body, _PRICE), symbol, meijerg=False, conds="none")
+        ansatz = None if sympy.count_ops(body) <= _MOST_FOR_AN_ANSATZ else False
+        area = sympy.integrate(
+            paid(body, _PRICE), symbol, meijerg=False, heurisch=ansatz, conds="none"
+        )
         return _function(bridge, x, area)
     return None
 

@@ -6,9 +6,16 @@ from ...kernel.language.binding import apply
 from ...kernel.language.terms import Term, make, subterms
 from ...kernel.rules.quotients import hospital_premises
 from ..dispatch import Head, Stage
+from ..enclosures.methods import evaluation_with_enclosures
 from ..growth.sizes import unknowns_in
 from ..proof import Effort, Method, Proof
-from .integrals import by_integrands, define_by_continuity, prove_infinite, value_of_integral, with_values
+from .integrals import (
+    by_integrands,
+    define_by_continuity,
+    prove_infinite,
+    value_of_integral,
+    with_values,
+)
 from .series import is_series, prove_convergent, prove_divergent
 
 _COMPARED = Head.EQUATION | Head.ORDER | Head.UNEQUAL
@@ -42,8 +49,16 @@ def _value(proof: Proof, term: Term) -> Term | None:
     return known[key]
 
 
+def _is_enclosed_as_false(proof: Proof, goal: Term) -> bool:
+    """SymPy cannot be stopped, so it is not asked about such a goal."""
+    found = None if goal.free else evaluation_with_enclosures(proof, goal)
+    return found is not None and not found[0]
+
+
 def prove_by_values(proof: Proof, goal: Term) -> bool:
     terms = [term for term in dict.fromkeys(subterms(goal)) if term.op in _FINDERS]
+    if not terms or _is_enclosed_as_false(proof, goal):
+        return False
     values = {term: value for term in terms if (value := _value(proof, term)) is not None}
     return bool(values) and with_values(proof, goal, values)
 
@@ -59,15 +74,9 @@ def prove_has_a_value(proof: Proof, goal: Term) -> bool:
 
 def prove_by_integrands(proof: Proof, goal: Term) -> bool:
     has_integrals = any(term.op == "integral" for term in subterms(goal))
-    return has_integrals and by_integrands(proof, goal)
+    return has_integrals and not _is_enclosed_as_false(proof, goal) and by_integrands(proof, goal)
 
 
-def prove_equation_of_integrals(proof: Proof, goal: Term) -> bool:
-    """No enclosure shows an equation, so this need not wait for them."""
-    return any(term.op == "integral" for term in subterms(goal)) and prove_by_values(proof, goal)
-
-
-FIRST_METHODS = (Method(prove_equation_of_integrals, Head.EQUATION, Stage.EARLY, Effort.NORMAL),)
 METHODS = (
     Method(prove_by_values, _COMPARED, Stage.EARLY, Effort.NORMAL),
     Method(prove_divergent, Head.FORALL, Stage.EARLY, Effort.NORMAL),
