@@ -33,7 +33,7 @@ class OutcomeTable(NamedTuple):
 
 
 def outcome_table(statement: Statement, point: Point) -> OutcomeTable | None:
-    """None if the point has no tree. A tree with one outcome has one row."""
+    """None if the claim uses no tree. A tree with one outcome has one row."""
     tree = point.evaluator.tree
     if tree is None:
         return None
@@ -53,6 +53,8 @@ def outcome_table(statement: Statement, point: Point) -> OutcomeTable | None:
         beyond += _beyond(x.data[0], point.values[x], times)
     for own in (x for x in tree.columns if isinstance(x, Term)):
         columns += (c for c in column(own.data[0], own) if _tells_more(c, columns))
+    if not columns and not beyond:
+        return None
     keys = [str([c.values[i] for c in columns]) for i in range(len(tree.probabilities))]
     firsts = sorted({keys.index(key) for key in keys}, key=lambda i: _order(columns, i))
     row_of = [firsts.index(keys.index(key)) for key in keys]

@@ -199,6 +199,9 @@ def _mend_layout(element: Element) -> None:
         row = Element("mrow")  # Chromium enlarges a bracket only in a row, beside something
         row.extend([element[0], Element("mi")])
         element[0] = row
+    if len(element) == 3 and element[1].get("linethickness") == "0":  # a binomial coefficient
+        for bracket in element[::2]:
+            bracket.set("stretchy", "true")
     if element.tag == "mover":
         element.set("accent", "true")
     if element.tag not in ("mrow", "mtd", "msqrt"):

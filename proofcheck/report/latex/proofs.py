@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ...kernel.language.binding import apply
-from ...kernel.language.terms import FALSE, Term, conjuncts, gap
+from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, make
 from ...kernel.rules.analysis import induction_premises
 from .calculations import write_equation, write_sign
 from .determinants import commutations, matches
@@ -95,6 +95,9 @@ class ProofWriter:
         elif step.rule == "algebra" and (step.shows.op == "=" or step.form):
             self._flush()
             self._algebra(step)
+        elif step.rule == "generalise" and not is_goal and self._is_alternative(step):
+            self._flush()
+            self._alternative(step)
         elif step.rule in ("cases", "generalise") and any(s.steps for s in step.subproofs):
             self._flush()
             (self._cases if step.rule == "cases" else self._generalisation)(step)
@@ -225,6 +228,22 @@ class ProofWriter:
                 inner._assume(rf"\emph{{{name}.}} Suppose that" if cases[1:] else "Suppose that")
                 inner.write(goals, is_the_goal and self._is_the_claim)
 
+    def _is_alternative(self, step: Deduction) -> bool:
+        later = users(step, self._proof.steps)
+        if not later or any(user.rule != "alternatives" for user in later):
+            return False
+        bound, body = step.shows.args[0].args
+        return bound not in body.free and len(step.record["fix"]) == 1
+
+    def _alternative(self, step: Deduction) -> None:
+        """One part of an `or`. The kernel's quantifier over it binds nothing, and is left out."""
+        (proof,) = step.subproofs
+        with self._page.indented():
+            inner = ProofWriter(self._context, proof)
+            inner._assume("Suppose that")
+            inner.write(conjuncts(step.shows.args[0].args[1].args[1]))
+        self._context.absorbed[step.shows] = []
+
     def _generalisation(self, step: Deduction) -> None:
         (proof,), goal = step.subproofs, step.shows
         for fixed in proof.variables:
@@ -243,7 +262,7 @@ class ProofWriter:
                 value, vector = (rf"${x} + \mathrm{{i}} {y}$" for x, y in ((a, b), (u, v)))
                 opening = f"Let {value} be an eigenvalue of ${matrix}$ with eigenvector {vector},"
                 inner._assume(f"{opening} so that")
-            elif proof.assumptions:
+            elif proof.assumptions not in ([], [make(">", ONE, ZERO)]):
                 verb = "For the step, take" if purpose == "induction" else "Take"
                 inner._assume(f"{verb} any {ranges} with")
             else:

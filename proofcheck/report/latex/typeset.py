@@ -12,6 +12,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
+from typing import Any
 
 from ...kernel.errors import KernelError
 from ...kernel.language.inference import resolved
@@ -169,7 +170,7 @@ class Typesetter:
         counts = ((self.symbols[name], len(list(run))) for name, run in groupby(factors(product)))
         return r" \, ".join(size if n == 1 else f"{{{size}}}^{{{n}}}" for size, n in counts)
 
-    def _shape(self, node: Node) -> tuple[object, object] | None:
+    def _shape(self, node: Node) -> Any:
         try:
             return resolved(Names(self.names).draft(node).shape)
         except KernelError:  # in the body of a `let`, a parameter has no shape yet
@@ -326,7 +327,7 @@ class Typesetter:
         if name == "binomial":
             top, bottom = (self.node(_slashed(arg)) for arg in args)
             if max(width(top), width(bottom)) <= UNBREAKABLE:
-                return rf"\binom{{{top}}}{{{bottom}}}", ATOM
+                return rf"{{\binom{{{top}}}{{{bottom}}}}}", ATOM  # MathML needs the group
         if name == "inv":
             return self._power(args[0], "-1")
         if name == "sqrt":
@@ -544,7 +545,7 @@ class Typesetter:
             space = r"\mathbb{Z}" if sort == "integer" else self.space(shape)
             ranges.append(rf"{self.symbols[name]} \in {space}")
             node, guard = node.args[:2]
-            if guard.args:
+            if guard.args and inner.node(guard) != "1 > 0":  # as `differentiate` says "everywhere"
                 guards.append(inner.node(guard, SUM if guard.op in _LOOSE else RELATION))
         text = inner.node(node) + _words("for all" if op == "forall" else "for some")
         text += r", \allowbreak ".join(ranges)

@@ -19,7 +19,7 @@ _RULES = {
     "known": "evidently",
     "domain": "since the terms are defined",
     "cases": "by cases",
-    "alternatives": "since one of the alternatives holds",
+    "alternatives": "taking each alternative in turn",
     "generalise": "as the choice was arbitrary",
     "specialise": "as a special case",
     "witness": "for a suitable value",
