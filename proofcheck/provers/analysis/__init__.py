@@ -7,5 +7,5 @@ such value are compared through their bodies (`integrals`).
 
 A series is compared for large k with 1/(k*log(k)^2), or with 1/(k*log(k)*log(log(k))) (`series`).
 
-It misses a kink whose place is not the zero of a linear term, and a series whose signs keep changing.
+It misses a kink that is not the zero of a linear term, and a series whose signs keep changing.
 """
