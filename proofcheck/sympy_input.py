@@ -352,6 +352,13 @@ class _Writer:
         if len(limits[-1]) != 3:
             raise BadInput(f"{kind.__name__} needs a lower and an upper limit")
         index, low, high = limits[-1]
+        is_place = any(index in entry.args[1:] for entry in body.atoms(MatrixElement))
+        is_shadowed = any(inner[0] == index for inner in limits[:-1])
+        if kind is not sp.Integral and low == 0 and is_place and not is_shadowed:
+            # Counted from 1, as the lemmas about entries are.
+            place = sp.Dummy(index.name)
+            body, *inner_limits = (part.subs(index, place - 1) for part in (body, *limits[:-1]))
+            return self._ranged(kind, body, [*inner_limits, (place, sp.S.One, high + 1)])
         if low is sp.oo or high is -sp.oo:
             raise BadInput(f"{kind.__name__}: -oo may only be a lower limit, and oo an upper one")
         start, end = self._end(low), self._end(high)
