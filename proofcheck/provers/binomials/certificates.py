@@ -84,9 +84,17 @@ def _kernel(proof: Proof, new: Term, old: Term, k: Term) -> Term:
     return quotient_term(Fraction(1), factors)
 
 
-def recurrence(proof: Proof, new: Term, old: Term, k: Term) -> tuple[Term, Term] | None:
-    """c and G for which `new = c*old + G(k + 1) - G(k)` may hold, with c free of k."""
-    kernel, rational = _kernel(proof, new, old, k), _Rational(k)
+def without_weight(summand: Term, k: Term) -> Term | None:
+    """The coefficients, powers and factorials, if a polynomial in k multiplies them."""
+    special = [(x, power) for x, power in _factors(summand) if k in x.free and special_in(x)]
+    powers = [power for x, power in _factors(summand) if k in x.free and not special_in(x)]
+    return quotient_term(Fraction(1), special) if special and min(powers, default=0) > 0 else None
+
+
+def recurrence(proof: Proof, new: Term, old: Term, k: Term, like: Term) -> tuple[Term, Term] | None:
+    """c and G for which `new = c*old + G(k + 1) - G(k)` may hold, with c free of k.
+    G is a polynomial times a term shaped as `like`, which is defined one index past the range."""
+    kernel, rational = _kernel(proof, like, old, k), _Rational(k)
     index = rational.symbols[k]
     ratios = [
         rational.expression(simplified(proof, reduced(proof, term / kernel)))
@@ -94,7 +102,7 @@ def recurrence(proof: Proof, new: Term, old: Term, k: Term) -> tuple[Term, Term]
     ]
     if len(rational.symbols) > _MOST_SYMBOLS:
         return None
-    spend(2000 * sum(int(sympy.count_ops(ratio)) for ratio in ratios))
+    spend(400 * sum(int(sympy.count_ops(ratio)) for ratio in ratios))
     tops, bottoms = zip(*(sympy.fraction(sympy.cancel(r)) for r in ratios), strict=True)
     common = sympy.lcm_list(bottoms)
     here, ahead, *summands = (
@@ -105,7 +113,7 @@ def recurrence(proof: Proof, new: Term, old: Term, k: Term) -> tuple[Term, Term]
     if not 0 <= degree <= _HIGHEST_DEGREE:
         return None
     powers = [sympy.Poly(index**i, index) for i in range(degree + 1)]
-    spend(3000 * len(rational.symbols) * len(powers) ** 2)
+    spend(500 * len(rational.symbols) * len(powers) ** 2)
     solution = _combination([*(ahead * p.shift(1) - here * p for p in powers), *summands])
     if solution is None:
         return None

@@ -146,6 +146,16 @@ def by_expanding(proof: Proof, goal: Term) -> bool:
     return proof.holds(goal) or (goal.op in ("=", "<=", ">=") and proof.algebra(goal))
 
 
+def polynomial_value(proof: Proof, term: Term) -> Term | None:
+    """Of a coefficient whose lower argument is a small number, with its step."""
+    if term.args[1].op != "num" or term not in special_in(term):
+        return None
+    value = reduced(proof, term, [at_the_edge])
+    if value is term or not proof.define(value):
+        return None
+    return value if by_moves([at_the_edge], by_expanding, proof, make("=", term, value)) else None
+
+
 def as_stated(proof: Proof, goal: Term) -> dict[Term, Term]:
     """The goal's coefficients as multiples of their neighbours in the premises, with steps."""
     stated = [t for t in special_in(*proof.premises()) if t.op == "binomial"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
+from itertools import islice, product
 from typing import NamedTuple
 
 from ...kernel.language.binding import apply, fresh, shifted
@@ -15,6 +15,8 @@ from ..proof import Effort, Proof
 from .families import RECURRENCES, distance, family_of, index_of, indexed_in
 from .instances import Facts
 from .unfolding import by_values
+
+_MOST_CHOICES = 4
 
 
 class _Growth(NamedTuple):
@@ -44,7 +46,22 @@ def by_unrolling(proof: Proof, goal: Term) -> bool:
         return False
     proof.kept(Facts).gather(goal)
     proof.note(make("and", *equations))
-    return goal.op == "=" and by_values(proof, goal, partial(Proof.establish, effort=Effort.QUICK))
+    return goal.op == "=" and by_values(proof, goal, _by_lower_powers)
+
+
+def _by_lower_powers(proof: Proof, goal: Term) -> bool:
+    """Powers of one matrix are written in the lowest, with the rest on either side."""
+    powers = [term for term in indexed_in(goal) if term.op == "pow"]
+    gains = []
+    for new in powers:
+        lower = (index_of(old) for old in powers if old.args[0] is new.args[0])
+        if steps := max(distance(proof, index_of(new), index) or 0 for index in lower):
+            gains.append((new, steps))
+    for sides in islice(product((True, False), repeat=len(gains)), _MOST_CHOICES):
+        growths = [_Growth(*gain, side) for gain, side in zip(gains, sides, strict=True)]
+        if _by_growths(proof, goal, growths):
+            return True
+    return proof.establish(goal, Effort.QUICK)
 
 
 def _stepped(proof: Proof, goal: Term, new: Term, old: Term) -> Term | None:
@@ -69,8 +86,12 @@ def _stepped(proof: Proof, goal: Term, new: Term, old: Term) -> Term | None:
 
 def _termwise(proof: Proof, equation: Term) -> bool:
     later, scaled = equation.args
+    return _by_growths(proof, equation, _growths(proof, scaled.args[0].args[1], later))
+
+
+def _by_growths(proof: Proof, equation: Term, growths: list[_Growth]) -> bool:
     changes = {}
-    for power, steps, is_left, is_transposed in _growths(proof, scaled.args[0].args[1], later):
+    for power, steps, is_left, is_transposed in growths:
         exponents = number(steps), shifted(index_of(power), -steps)
         j, k = exponents if is_left != is_transposed else exponents[::-1]
         lemma = Instance(proof, "power_sum", X=power.args[0], j=j, k=k)
@@ -95,7 +116,9 @@ def _factors(term: Term) -> Iterator[Term]:
 def _growths(proof: Proof, old: Term, new: Term) -> list[_Growth]:
     """Empty unless the summands differ only in powers of scalars, and of the outermost matrices."""
     olds, news, growths = list(_factors(old)), list(_factors(new)), []
-    for place, (before, after) in enumerate(zip(olds, news, strict=True) if len(olds) == len(news) else ()):
+    if len(olds) != len(news):
+        return []
+    for place, (before, after) in enumerate(zip(olds, news, strict=True)):
         if before is after:
             continue
         if is_transposed := before.op == after.op == "transpose":

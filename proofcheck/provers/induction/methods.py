@@ -8,6 +8,7 @@ from functools import partial
 from ...kernel.language.binding import fresh, shifted, substitute
 from ...kernel.language.terms import COMPARISONS, ZERO, Term, conjuncts, is_integer, make, subterms
 from ..dispatch import Head, Stage
+from ..matching.instances import prove_by_lemma
 from ..polynomials.plausible import is_plausible
 from ..proof import Effort, Method, Preparation, Proof
 from .extremes import prove_extreme
@@ -56,6 +57,12 @@ def prove_indexed(proof: Proof, goal: Term) -> bool:
         body = goal.args[0].args[-1].args[1]
         return body.op == "and" and has_opaque(body) and proof.generalise(goal, _by_guesses)
     return goal.op in _RELATIONS and has_opaque(goal) and _by_guesses(proof, goal)
+
+
+def prove_product_by_lemma(proof: Proof, goal: Term) -> bool:
+    """Before any induction, since a lemma leaves sums, which may need one of their own."""
+    has_product = any(side.op == "prod" for side in goal.args)
+    return has_product and may_start_induction() and prove_by_lemma(proof, goal)
 
 
 def prove_jointly(proof: Proof, goal: Term) -> bool:
@@ -138,7 +145,8 @@ def starts_of(proof: Proof, goal: Term, n: Term) -> list[Term]:
 def by_induction(
     proof: Proof, goal: Term, n: Term, start: Term, step: Solver | None = None
 ) -> bool:
-    """Premises that say more of n stay as they are: the induction then runs only up to n."""
+    """Premises that say more of n stay as they are: the induction then runs only up to n.
+    A caller with a `step` of its own also judges whether the goal is worth trying."""
     k = fresh("integer")
     mentions = [p for p in proof.premises() if n in p.free and not _is_lower_bound(p, n)]
     mentions = [p for p in mentions if p.op == "forall" or not has_opaque(p)]
@@ -150,7 +158,8 @@ def by_induction(
         case.note(general)  # a later conclusion may need it at another index
         return case.specialise(general, n) is not None
 
-    return is_plausible(proof, general) and from_start(proof, goal, n, start, solve)
+    is_worth_trying = step is not None or is_plausible(proof, general)
+    return is_worth_trying and from_start(proof, goal, n, start, solve)
 
 
 def _step(proof: Proof, goal: Term) -> bool:
@@ -169,6 +178,7 @@ def _is_lower_bound(premise: Term, n: Term) -> bool:
 
 METHODS = (
     Preparation(note_instances, Head.RELATION | Head.DEFINED, Stage.EARLY, Effort.QUICK),
+    Method(prove_product_by_lemma, Head.ORDER, Stage.EARLY, Effort.NORMAL),
     Method(prove_indexed, Head.RELATION | Head.DEFINED | Head.FORALL, Stage.EARLY, Effort.NORMAL),
     Method(prove_extreme, Head.ORDER, Stage.FORM, Effort.NORMAL),
     Method(prove_powers, Head.RELATION, Stage.LAST, Effort.NORMAL),

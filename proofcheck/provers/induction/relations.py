@@ -51,7 +51,9 @@ def note_multiples(proof: Proof, goal: Term) -> None:
                     k = fresh("integer")
                     ratio = ratio_of(apply(term.args[0], k), apply(other.args[0], k), k)
                     if ratio:
-                        _note_at_limit(proof, other, k, make("=", at(term, k), ratio * at(other, k)))
+                        _note_at_limit(
+                            proof, other, k, make("=", at(term, k), ratio * at(other, k))
+                        )
 
 
 def note_growing_bases(proof: Proof, goal: Term) -> None:
