@@ -32,6 +32,12 @@ class Reading:
         self._sizes: dict[Symbol, Axis] = {}
         self._bound_names: dict[Symbol, str] = {}
 
+    def value(self, node: Node) -> Value:
+        raise NotImplementedError
+
+    def formula(self, node: Node) -> str:
+        raise NotImplementedError
+
     def require(self, condition: str) -> None:
         if not self.bound and condition not in self.needs:
             self.needs.append(condition)
