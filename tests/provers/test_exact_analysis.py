@@ -16,19 +16,12 @@ from proofcheck.sampling.question import for_counterexample
 EXAMPLES = Path(__file__).parents[2] / "examples" / "vocabulary" / "analysis.claims"
 QUICK = (
     "constant_from_both_sides",
-    "strictly_below_its_value",
-    "cubic_between_any_ends",
+    "power_tail",
     "gaussian_below_its_width",
-    "gaussian_is_linear",
-    "logarithm_at_zero",
-    "partial_fractions",
-    "hyperbola_has_no_area",
     "compound_interest",
     "ratio_does_not_grow",
     "steps_add_up_to_infinity",
     "harmonic_is_five",
-    "squares_diverge",
-    "central_binomial_series",
 )
 
 
