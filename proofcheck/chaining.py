@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -51,6 +52,22 @@ class Settled:
         result.claim = replace(claim, form=result.form) if result.form else claim
         self.results[claim.key] = result
         return result
+
+    def certificates(self, results: Iterable[Result]) -> dict[PurePath, dict[str, Any]]:
+        """By folder and file, those of the results and all that they cite, each as it is stored."""
+        found = {
+            PurePath(*certificate_file(result.claim)): result.own_certificate
+            for result in results
+            if result.own_certificate
+        }
+        waiting = list(found)
+        while waiting:
+            place = waiting.pop()
+            for cited in (c.path_from(str(place)) for c in citations(found[place])):
+                if PurePath(cited) not in found:
+                    found[PurePath(cited)] = self._certificates[cited]
+                    waiting.append(PurePath(cited))
+        return found
 
     def _missing(self, claim: Claim, citation: Citation) -> BrokenCitation:
         fault = self.faults.get((citation.folder or claim.group, citation.name), "is missing")

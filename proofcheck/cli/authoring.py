@@ -11,13 +11,17 @@ from .console import emit
 from .shared import (
     SUCCESS,
     UNEXPECTED,
+    Writers,
     certificates_option,
     chosen_claims,
+    jobs_option,
     json_option,
+    only_option,
     out_folder,
     run_with_progress,
     status_of,
     targets_argument,
+    timeout_option,
 )
 
 
@@ -40,8 +44,19 @@ def init(folder: str) -> int:
 @targets_argument
 @click.option("--out", metavar="DIR", required=True, help="Folder for the LaTeX files.")
 @certificates_option
+@only_option
+@timeout_option
+@jobs_option
 @click.option("--check", is_flag=True, help="Write nothing; fail if the files are out of date.")
-def derive(targets: tuple[str, ...], out: str, certificates: str, check: bool) -> int:
+def derive(
+    targets: tuple[str, ...],
+    out: str,
+    certificates: str,
+    only: tuple[str, ...],
+    timeout: float,
+    jobs: int | None,
+    check: bool,
+) -> int:
     """Write derivations as LaTeX: DIR/<name>.tex, DIR/values.tex and DIR/main.tex.
 
     Stored certificates are used where they hold. The other claims are proved now, and
@@ -53,59 +68,88 @@ def derive(targets: tuple[str, ...], out: str, certificates: str, check: bool) -
     from ..running.store import Store
 
     folder = Path(out_folder(out))
-    results = run_with_progress(chosen_claims(targets), Options(Store(Path(certificates), False)))
+    options = Options(Store(Path(certificates), False), timeout=timeout, jobs=jobs, is_brief=True)
+    results, writers = run_with_progress(chosen_claims(targets, only), options), Writers(options)
     if check:
-        faults = stale_files(results, folder)
+        faults = stale_files(results, folder, writers) + writers.faults
         emit("\n".join([report_text(results), *(faults or [f"{folder} is up to date"])]))
         return UNEXPECTED if faults else status_of(results)
-    write_derivations(results, folder)
-    emit(f"{report_text(results)}\nThe derivations are in {folder / 'main.tex'}")
-    return status_of(results)
+    write_derivations(results, folder, writers)
+    ending = f"The derivations are in {folder / 'main.tex'}"
+    emit("\n".join([report_text(results), *writers.faults, ending]))
+    return UNEXPECTED if writers.faults else status_of(results)
 
 
 @click.command()
 @targets_argument
 @click.option("--out", metavar="DIR", required=True, help="Folder for the page.")
 @certificates_option
-def report(targets: tuple[str, ...], out: str, certificates: str) -> int:
+@only_option
+@timeout_option
+@jobs_option
+def report(
+    targets: tuple[str, ...],
+    out: str,
+    certificates: str,
+    only: tuple[str, ...],
+    timeout: float,
+    jobs: int | None,
+) -> int:
     """Write one page that works offline: DIR/index.html, with DIR/certificates beside it.
 
     Stored certificates are used where they hold. The other claims are proved now, and
     their certificates go only to DIR.
     """
+    from ..chaining import Settled
     from ..report.html import CERTIFICATES, require_own_folder, write_page
     from ..report.terminal import printable, report_text
     from ..running.ledgers import audits, read_ledgers
     from ..running.runner import Options
-    from ..running.store import Store
+    from ..running.store import Store, write_certificate
 
     folder = Path(out_folder(out))
     require_own_folder(folder, Path(certificates))
-    claims = chosen_claims(targets)
-    ledgers = read_ledgers(targets, claims)
-    results = run_with_progress(claims, Options(Store(Path(certificates), False)))
-    page = write_page(results, folder, audits(ledgers, results))
-    copies = Store(folder / CERTIFICATES, True)
-    for result in results:
-        if result.certificate:
-            copies.write(result.claim, result.certificate)
-    emit(f"{report_text(results)}\nThe report is {printable(str(page))}")
-    return status_of(results)
+    options = Options(Store(Path(certificates), False), timeout=timeout, jobs=jobs)
+    claims, settled, writers = chosen_claims(targets, only), Settled(), Writers(options)
+    ledgers = [] if only else read_ledgers(targets, claims)  # a ledger speaks of a whole paper
+    results = run_with_progress(claims, options, settled)
+    page = write_page(results, folder, audits(ledgers, results), writers)
+    for place, certificate in settled.certificates(results).items():
+        write_certificate(folder / CERTIFICATES / place, certificate)
+    ending = f"The report is {printable(str(page))}"
+    emit("\n".join([report_text(results), *writers.faults, ending]))
+    return UNEXPECTED if writers.faults else status_of(results)
 
 
 @click.command()
 @targets_argument
 @click.option("--all", "is_whole", is_flag=True, help="List every row, with its claims and needs.")
 @certificates_option
+@click.option(
+    "--only",
+    metavar="NAME",
+    multiple=True,
+    help="Only the row with this label or claim, and the rows that it needs. Repeatable.",
+)
+@timeout_option
+@jobs_option
 @json_option
-def ledger(targets: tuple[str, ...], is_whole: bool, certificates: str, as_json: bool) -> int:
+def ledger(
+    targets: tuple[str, ...],
+    is_whole: bool,
+    certificates: str,
+    only: tuple[str, ...],
+    timeout: float,
+    jobs: int | None,
+    as_json: bool,
+) -> int:
     """Show where each numbered statement of a paper stands.
 
     A TARGET is a bundled paper, or a folder with claim files and a ledger.toml.
     """
     from ..report.ledger_text import ledger_text, ledgers_json
     from ..report.terminal import report_text
-    from ..running.ledgers import audits, read_ledgers
+    from ..running.ledgers import audits, narrowed, read_ledgers
     from ..running.runner import Options
     from ..running.store import Store
 
@@ -113,7 +157,10 @@ def ledger(targets: tuple[str, ...], is_whole: bool, certificates: str, as_json:
     ledgers = read_ledgers(targets, claims)
     if not ledgers:
         raise BadInput("there is no ledger: name a folder with claim files and a ledger.toml")
-    results = run_with_progress(claims, Options(Store(Path(certificates), False)))
+    if only:
+        ledgers, claims = narrowed(ledgers, claims, only)
+    options = Options(Store(Path(certificates), False), timeout=timeout, jobs=jobs, is_brief=True)
+    results = run_with_progress(claims, options)
     audited = audits(ledgers, results)
     texts = (ledger_text(audit, is_whole) for audit in audited)
     emit(ledgers_json(audited) if as_json else "\n\n".join(texts))

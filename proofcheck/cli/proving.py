@@ -17,11 +17,14 @@ from .shared import (
     SUCCESS,
     UNEXPECTED,
     chosen_claims,
+    jobs_option,
     json_option,
+    only_option,
     out_folder,
     run_with_progress,
     status_of,
     targets_argument,
+    timeout_option,
 )
 
 if TYPE_CHECKING:
@@ -31,7 +34,7 @@ if TYPE_CHECKING:
 @click.command()
 @targets_argument
 @click.option("--out", metavar="DIR", help="Folder of certificates.  [default: certificates]")
-@click.option("--only", metavar="NAME", multiple=True, help="Run only this claim. Repeatable.")
+@only_option
 @click.option(
     "--set",
     "assignments",
@@ -47,14 +50,8 @@ if TYPE_CHECKING:
     show_default=True,
     help="Significant digits asked of a value.",
 )
-@click.option(
-    "--timeout",
-    metavar="SECONDS",
-    default=defaults.TIMEOUT,
-    show_default=True,
-    help="Time limit for each claim.",
-)
-@click.option("--jobs", metavar="N", type=int, help="Claims run at once.  [default: the cores]")
+@timeout_option
+@jobs_option
 @click.option("--fresh", is_flag=True, help="Search even where a stored certificate holds.")
 @click.option("--check", is_flag=True, help="Only check stored certificates; for CI.")
 @click.option("--trace", is_flag=True, help="List the methods tried, and where each stopped.")

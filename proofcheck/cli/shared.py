@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -12,11 +12,13 @@ from ..errors import BadInput
 from ..running import defaults
 
 if TYPE_CHECKING:
+    from ..chaining import Settled
     from ..claims.model import Claim
     from ..results import Result
     from ..running.runner import Options
 
 SUCCESS, UNEXPECTED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+_Part = TypeVar("_Part")
 
 targets_argument = click.argument("targets", nargs=-1, metavar="[TARGET]...")
 json_option = click.option(
@@ -29,6 +31,20 @@ certificates_option = click.option(
     show_default=True,
     help="Folder of stored certificates.",
 )
+only_option = click.option(
+    "--only", metavar="NAME", multiple=True, help="Run only this claim. Repeatable."
+)
+timeout_option = click.option(
+    "--timeout",
+    metavar="SECONDS",
+    default=defaults.TIMEOUT,
+    show_default=True,
+    help="Time limit for each claim.",
+)
+jobs_option = click.option(
+    "--jobs", metavar="N", type=int, help="Claims run at once.  [default: the cores]"
+)
+_LEAST_WRITING_SECONDS = 120.0  # a short --timeout is meant for searches
 
 
 def out_folder(path: str) -> str:
@@ -53,12 +69,38 @@ def chosen_claims(
     return selected(lambda settings: read_targets(targets, settings), only, values)
 
 
-def run_with_progress(claims: Sequence[Claim], options: Options) -> list[Result]:
+def run_with_progress(
+    claims: Sequence[Claim], options: Options, settled: Settled | None = None
+) -> list[Result]:
     from ..report.terminal import progress
     from ..running.runner import run
 
     with progress(len(claims)) as advance:
-        return run(claims, options, advance)
+        return run(claims, options, advance, settled)
+
+
+class Writers:
+    """Worker processes that write out results, with a progress bar."""
+
+    def __init__(self, options: Options) -> None:
+        self._jobs, self._seconds = options.jobs, max(options.timeout, _LEAST_WRITING_SECONDS)
+        self.faults: list[str] = []
+
+    def __call__(
+        self, work: Callable[..., _Part], tasks: Sequence[tuple[Any, ...]]
+    ) -> list[_Part | str]:
+        from ..report.terminal import progress
+        from ..running.pool import Lost, in_workers
+
+        parts: dict[int, _Part | str] = {}
+        with progress(len(tasks)) as advance:
+            for index, part in in_workers(work, dict(enumerate(tasks)), self._jobs, self._seconds):
+                result = tasks[index][0]
+                parts[index] = part.reason if isinstance(part, Lost) else part
+                if isinstance(part, Lost):
+                    self.faults.append(f"{result.name} is not written out: {part.reason}")
+                advance(result)
+        return [parts[index] for index in range(len(tasks))]
 
 
 def status_of(results: Sequence[Result]) -> int:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..claims.model import Claim
-from ..ledger.rows import FILE_NAME, Ledger, read_ledger
+from ..errors import BadInput, suggestion
+from ..ledger.rows import FILE_NAME, Ledger, Row, read_ledger
 from ..ledger.standing import Audit, audit
 from ..results import Result
 from .targets import bundled_papers, visible_files
@@ -30,6 +32,32 @@ def read_ledgers(targets: Sequence[str], claims: Sequence[Claim]) -> list[Ledger
         )
         for real, path in paths.items()
     ]
+
+
+def narrowed(
+    ledgers: Sequence[Ledger], claims: Sequence[Claim], only: Sequence[str]
+) -> tuple[list[Ledger], list[Claim]]:
+    """The rows that have these labels or claims, the rows that they need, and their claims."""
+    known = {name for x in ledgers for label in x.rows for name in (label, *_names(x.rows[label]))}
+    for name in only:
+        if name not in known:
+            raise BadInput(
+                f"--only {name}: no row has that label or claim{suggestion(name, known)}"
+            )
+    kept = []
+    for ledger in ledgers:
+        labels = {label for label, row in ledger.rows.items() if {label, *_names(row)} & {*only}}
+        for label in reversed(ledger.in_order_of_need()):
+            if label in labels:
+                labels.update(ledger.rows[label].needs, ledger.rows[label].needs_repaired)
+        if rows := {label: row for label, row in ledger.rows.items() if label in labels}:
+            kept.append(replace(ledger, rows=rows, headlines=()))
+    names = {name for ledger in kept for row in ledger.rows.values() for name in _names(row)}
+    return kept, [claim for claim in claims if claim.name in names]
+
+
+def _names(row: Row) -> tuple[str, ...]:
+    return (*row.claims, *row.lines, *row.repairs)
 
 
 def audits(ledgers: Sequence[Ledger], results: Sequence[Result]) -> list[Audit]:

@@ -38,6 +38,7 @@ class Options:
     timeout: float = TIMEOUT
     jobs: int | None = None  # every core
     is_traced: bool = False
+    is_brief: bool = False  # whether to leave out which hypotheses a stored proof does not use
 
     def __post_init__(self) -> None:
         if not 1 <= self.digits <= MOST_DIGITS:
@@ -117,7 +118,7 @@ class _Run:
 
     def _stored(self, indices: Iterable[int]) -> list[tuple[int, Result | Unusable | Lost]]:
         options, store = self._options, self._options.store
-        is_brief = options.mode == "check"
+        is_brief = options.is_brief or options.mode == "check"
         claims = {index: replace(self._claims[index], lemmas=()) for index in indices}
         tasks = {
             index: (claim, store.path(claim), options.digits, options.timeout, is_brief)

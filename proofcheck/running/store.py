@@ -38,20 +38,8 @@ class Store:
         return os.path.lexists(self.path(claim))
 
     def write(self, claim: Claim, certificate: dict[str, Any]) -> None:
-        """Readers, and other runs, see the old file or the new one and never a part."""
         path, *superseded = self._places(claim)
-        draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(certificate_text(certificate).encode())
-            draft.replace(path)
-            for other in superseded:
-                other.unlink(missing_ok=True)
-        except OSError as error:
-            raise BadInput(f"{path}: cannot be written: {error.strerror}") from None
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+        write_certificate(path, certificate, superseded)
 
     def remove(self, claim: Claim) -> None:
         for path in self._places(claim):
@@ -75,6 +63,24 @@ class Store:
                 if _IGNORES_CASE:
                     raise BadInput(f"{claim.place}: {warnings[index]}")
         return warnings
+
+
+def write_certificate(
+    path: Path, certificate: dict[str, Any], superseded: Sequence[Path] = ()
+) -> None:
+    """Readers, and other runs, see the old file or the new one and never a part."""
+    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(certificate_text(certificate).encode())
+        draft.replace(path)
+        for other in superseded:
+            other.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be written: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def certificate_text(certificate: dict[str, Any]) -> str:

@@ -1,4 +1,5 @@
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from proofcheck.running.store import Store
 from proofcheck.running.targets import bundled_papers, read_targets
 
 STORE = Store(Path(__file__).parents[2] / "certificates", is_writable=False)
+SAMPLE, SAMPLED_BYTES = 10, 5000  # benchmarks/documents.py compiles the whole papers
 REASONS = {
     "block_inverse": "$H H^{-1} = I$",
     "projection": "$P^{-1} P = I$",
@@ -31,10 +33,10 @@ def stored(claim):
 
 
 @pytest.mark.parametrize("paper", bundled_papers())
-def test_a_paper_compiles_within_the_margins(paper, pdflatex):
-    results = list(map(stored, read_targets([paper], Settings())))
-    assert any(result.certificate for result in results)
-    assert pdflatex(results) > 5
+def test_a_sample_of_a_paper_compiles_within_the_margins(paper, pdflatex):
+    claims = filter(STORE.has, read_targets([paper], Settings()))
+    small = [claim for claim in claims if STORE.path(claim).stat().st_size < SAMPLED_BYTES]
+    assert pdflatex(list(map(stored, random.Random(18).sample(small, SAMPLE)))) > 2
 
 
 def test_each_identity_gives_its_reasons_within_a_page(pdflatex):

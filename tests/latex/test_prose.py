@@ -96,10 +96,10 @@ def test_a_trivial_claim_has_a_sentence():
     assert "This is immediate." in page("real x\nclaim c: x = x")
 
 
-def test_a_lemma_is_stated_and_cited():
+def test_a_lemma_with_a_section_of_its_own_is_only_cited():
     text = "real x\nclaim a: x^2 + 1 >= 2*x\nclaim c:\n    use a with x = exp(x)\n"
     text = page(text + "    show exp(x)^2 + 1 >= 2*exp(x)")
-    assert r"\textbf{Lemma \texttt{a}.}" in text
+    assert r"\textbf{Lemma" not in text
     assert r"Lemma~\texttt{a}" in text
 
 

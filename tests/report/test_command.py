@@ -44,6 +44,36 @@ def test_the_folder_verifies_and_is_the_same_from_stored_certificates():
     assert set(contents("again/certificates")) == {"paper/square.json", "paper/mine.json"}
 
 
+CHAIN = """real x
+claim base: exp(x) >= 1 + x
+claim middle:
+    use base with x = x^2
+    show exp(x^2) >= 1 + x^2
+claim top:
+    use middle with x = 2*x
+    show exp((2*x)^2) >= 1 + (2*x)^2
+"""
+
+
+def test_a_lemma_is_stated_once_and_its_certificate_is_beside_those_that_cite_it():
+    Path("paper.claims").write_text(CHAIN + "claim other: x^2 >= 0\n")
+    assert command("prove", "paper.claims", "--jobs", "1") == 0
+    assert command("derive", "paper.claims", "--out", "tex", "--jobs", "1") == 0
+    text = b"".join(contents("tex").values()).decode()
+    assert r"Lemma~\texttt{middle}" in text and r"\textbf{Lemma" not in text
+
+    assert command("report", "paper.claims", "--out", "site", "--only", "top") == 0
+    stored = contents("certificates")
+    del stored["paper/other.json"]
+    assert contents("site/certificates") == stored
+    page = Path("site/index.html").read_text(encoding="utf-8")
+    assert "Lemma middle." in page and "Lemma base." not in page
+    assert command("report", "paper.claims", "--out", "site", "--only", "other") == 0
+    assert set(contents("site/certificates")) == {"paper/other.json"}
+    assert command("report", "paper.claims", "--out", "site", "--timeout", "5") == 0
+    assert '<a href="#paper/middle">Lemma' in Path("site/index.html").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("path", ["site/index.html", "site/certificates/paper/square.json"])
 def test_files_that_no_report_wrote_are_kept(path):
     Path(path).parent.mkdir(parents=True)

@@ -48,7 +48,7 @@ def test_a_lemma_is_folded_with_the_proof_and_never_taken_for_the_claim():
         )
     )
     assert text_of(shown.statement).endswith("exp(x2)≥1+x2.")
-    assert [p.heading for p in shown.evidence] == ["Lemma first_step.", "Proof.", "Proof."]
+    assert [p.heading for p in shown.evidence] == ["Lemma first_step.", "Proof."]
 
 
 def test_a_fault_in_typesetting_costs_one_display_and_is_said(results, monkeypatch):

@@ -6,12 +6,19 @@ Each of the `entries` reuses a result's LaTeX derivation: `prose` turns its text
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ...errors import BadInput
+from ...kernel.certificate import read_certificate
+from ...kernel.citations import citations
+from ...kernel.errors import Rejected
+from ...kernel.steps import typed
 from ...ledger.standing import Audit
 from ...results import Result
+from ..tasks import Workers, in_turn
 from .entries import CERTIFICATES, quoted
 from .page import page_text
 
@@ -32,15 +39,33 @@ def require_own_folder(out: Path, stored: Path) -> None:
                 raise BadInput(f"{path}: this is no part of a report; name another --out")
 
 
-def write_page(results: Sequence[Result], out: Path, audits: Sequence[Audit] = ()) -> Path:
+def write_page(
+    results: Sequence[Result], out: Path, audits: Sequence[Audit] = (), workers: Workers = in_turn
+) -> Path:
     """Writes the page, and removes the earlier page's certificates; the caller copies the new."""
-    text, earlier = page_text(results, audits), _earlier_page(out)
-    for path in list((out / CERTIFICATES).glob("*/*.json")):
-        if f'href="{CERTIFICATES}/{quoted(path.parent.name)}/{quoted(path.name)}"' in earlier:
-            path.unlink()
+    text = page_text(results, audits, workers)
+    for path in _earlier_certificates(out):
+        path.unlink()
     out.mkdir(parents=True, exist_ok=True)
     (out / _PAGE).write_text(text, encoding="utf-8", newline="\n")
     return out / _PAGE
+
+
+def _earlier_certificates(out: Path) -> set[Path]:
+    """Those that the earlier page links to, and all that they cite."""
+    links = set(re.findall(r'href="([^"]*)"', _earlier_page(out)))
+    others = set((out / CERTIFICATES).glob("*/*.json"))
+    waiting = [
+        p for p in others if f"{CERTIFICATES}/{quoted(p.parent.name)}/{quoted(p.name)}" in links
+    ]
+    found = set()
+    while waiting:
+        if (path := waiting.pop()) in others and path not in found:
+            found.add(path)
+            with suppress(Rejected):
+                record = typed(read_certificate(str(path)), dict, "a certificate")
+                waiting += [Path(cited.path_from(str(path))) for cited in citations(record)]
+    return found
 
 
 def _earlier_page(out: Path) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
@@ -13,8 +14,10 @@ from markupsafe import Markup
 from ...claims.filenames import certificate_file
 from ...claims.model import Claim
 from ...results import Result
+from ..latex.lemmas import Mentions, mentions
 from ..latex.sections import section
 from ..latex.typeset import Typesetter
+from ..tasks import Workers, alone
 from . import mathml
 from .chart import Chart, chart
 from .curves import Picture, picture
@@ -57,7 +60,26 @@ def quoted(name: str) -> str:
     return quote(os.fsencode(name), safe="")
 
 
-def entry(result: Result) -> Entry:
+def all_entries(results: Sequence[Result], workers: Workers) -> list[Entry]:
+    """Each lemma is stated in one of them, to which the others link."""
+    tasks = list(zip(map(alone, results), mentions(results), strict=True))
+    found = []
+    for (result, lemmas), shown in zip(tasks, workers(entry, tasks), strict=True):
+        if isinstance(shown, str):
+            why, shown = shown, entry(result, is_typeset=False)
+            shown.warnings.append(f"this claim cannot be displayed: {why}")
+        for lemma in lemmas.values():
+            words = Markup("Lemma\xa0<code>{}</code>").format(lemma.title)
+            link = Markup('<a href="#{}">{}</a>').format(anchor(results[lemma.home].claim), words)
+            shown.evidence[:] = [
+                p._replace(body=p.body.replace(words, link)) for p in shown.evidence
+            ]
+        found.append(shown)
+    return found
+
+
+def entry(result: Result, lemmas: Mentions | None = None, is_typeset: bool = True) -> Entry:
+    result = alone(result)
     claim = result.claim
     file = PurePath(claim.path).name  # the page is sent to others, who lack the author's folders
     notes = [note.replace(claim.path, file) for note in result.notes]
@@ -73,8 +95,9 @@ def entry(result: Result) -> Entry:
     statement, figure = None, None
     evidence: list[Passage] = []
     try:
-        statement, evidence = _typeset(replace(result, claim=bare, notes=[], warnings=[]))
-        figure = _figure(result, symbols)
+        if is_typeset:
+            statement, evidence = _typeset(replace(result, claim=bare), lemmas)
+            figure = _figure(result, symbols)
     except Exception as error:  # the kernel's verdict stands, with or without its display
         warnings.append(f"part of this claim cannot be displayed ({error!r})")
     return Entry(
@@ -91,9 +114,9 @@ def entry(result: Result) -> Entry:
     )
 
 
-def _typeset(result: Result) -> tuple[Markup, list[Passage]]:
+def _typeset(result: Result, lemmas: Mentions | None) -> tuple[Markup, list[Passage]]:
     """The statement, and all else: the lemmas before it, and a proof or counterexample after."""
-    found = passages(section(result, "claim"), anchor(result.claim))
+    found = passages(section(result, "claim", lemmas), anchor(result.claim))
     main = next(i for i, p in enumerate(found) if p.is_bold and not p.heading.startswith("Lemma"))
     return found[main].body, found[:main] + found[main + 1 :]
 

@@ -14,14 +14,17 @@ from markupsafe import Markup
 from ...ledger.standing import Audit
 from ...results import Result
 from ..ledger_text import is_prominent, status_text, summary_lines
+from ..tasks import Workers, in_turn
 from ..terminal import printable
-from .entries import Entry, anchor, entry
+from .entries import Entry, all_entries, anchor
 
 
-def page_text(results: Sequence[Result], audits: Sequence[Audit] = ()) -> str:
+def page_text(
+    results: Sequence[Result], audits: Sequence[Audit] = (), workers: Workers = in_turn
+) -> str:
     papers: dict[str, list[Entry]] = {}
-    for result in results:
-        papers.setdefault(result.claim.group, []).append(entry(result))
+    for entry in all_entries(results, workers):
+        papers.setdefault(entry.result.claim.group, []).append(entry)
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

@@ -14,7 +14,9 @@ from pathlib import Path
 
 from ...claims.filenames import portable
 from ...results import Result
-from .sections import section
+from ..tasks import Workers, alone, in_turn
+from .lemmas import mentions
+from .sections import unwritten_section, write_section
 from .text import escaped
 from .values import values_file
 
@@ -27,13 +29,21 @@ _PREAMBLE = r"""% Written by proofcheck.
 _STEM_BYTES = 200  # file systems allow 255
 
 
-def derivation_files(results: Sequence[Result]) -> dict[str, str]:
+def derivation_files(results: Sequence[Result], workers: Workers = in_turn) -> dict[str, str]:
     """The text of each file by its name, `main.tex` last."""
     files, main, group = {}, [_PREAMBLE], None
     named = dict(zip(_stems(results), results, strict=True))
-    for stem, result in named.items():
+    labels = [stem.encode("punycode").decode().rstrip("-") for stem in named]
+    tasks = list(zip(map(alone, results), labels, mentions(results), strict=True))
+    stated: set[str] = set()
+    for (stem, result), label, written in zip(
+        named.items(), labels, workers(write_section, tasks), strict=True
+    ):
+        if isinstance(written, str):
+            written = unwritten_section(result, label, written)
         file = f"{portable(stem)}.tex"
-        files[file] = section(result, stem.encode("punycode").decode().rstrip("-"))
+        files[file] = written.text([name for name in written.facts if name not in stated], label)
+        stated.update(written.facts)
         if result.claim.group != group:
             group = result.claim.group
             main.append(f"\\section*{{\\raggedright {escaped(group)}}}\n")
@@ -43,16 +53,16 @@ def derivation_files(results: Sequence[Result]) -> dict[str, str]:
     return {**files, "main.tex": "".join(main) + "\\end{document}\n"}
 
 
-def write_derivations(results: Sequence[Result], out: Path) -> None:
-    files = derivation_files(results)
+def write_derivations(results: Sequence[Result], out: Path, workers: Workers = in_turn) -> None:
+    files = derivation_files(results, workers)
     out.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (out / name).write_text(text, encoding="utf-8", newline="\n")
 
 
-def stale_files(results: Sequence[Result], out: Path) -> list[str]:
+def stale_files(results: Sequence[Result], out: Path, workers: Workers = in_turn) -> list[str]:
     """A line for each file that is not as `write_derivations` would leave a new folder."""
-    files, faults = derivation_files(results), []
+    files, faults = derivation_files(results, workers), []
     for name, text in files.items():
         if not (path := out / name).is_file():
             faults.append(f"{path}: missing")

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from .breaks import rows
+from .lemmas import Mentions
 from .typeset import position
 from .widths import LINE, MATRIX, width
 
@@ -49,6 +50,7 @@ class Page:
         self._stem = stem
         self._large_matrices = large_matrices
         self.named_facts: dict[str, None] = {}  # the textbook facts that are yet to be stated
+        self.lemmas: Mentions = {}
         self._explained: set[str] = set()
         self._lines: list[str | _Display] = []
         self._labels = 0

@@ -25,7 +25,7 @@ from .page import Page, is_short, listed
 from .replay import Deduction, Subproof
 from .tidying import Tidier
 from .typeset import Typesetter
-from .wording import is_named, reason
+from .wording import code, is_named, reason
 
 
 class Context(NamedTuple):
@@ -117,6 +117,9 @@ class ProofWriter:
             self._block_determinant(step)
         elif step.rule == "textbook" and step.record["name"] == "right_inverse":
             self._inverse(step)
+        elif step.rule == "lemma":
+            name = code(self._page.lemmas[step.record["name"]].title)
+            self._queue(f"{reason(step.record, step.scope.names)}~{name}{self._values(step)}", step)
         else:
             if step.rule == "textbook" and is_named(step.record["name"]):
                 self._page.named_facts[step.record["name"]] = None

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
-from ...kernel.certificate import check_certificate
 from ...kernel.language.names import Names
 from ...kernel.language.statement import Statement
 from ...kernel.language.terms import make, subterms
 from ...kernel.rules.lemmas import textbook_lines
 from ...results import Result
+from .lemmas import Mentions, lemmas_of, mentions
 from .page import Page, is_short
 from .proofs import Context, ProofWriter
 from .refutations import write_counterexample
@@ -34,8 +34,54 @@ _HEADINGS = {
 }
 
 
-def section(result: Result, label_stem: str) -> str:
+class Section(NamedTuple):
+    body: str
+    facts: list[str]  # the textbook facts that it names
+
+    def text(self, facts: Iterable[str], label_stem: str) -> str:
+        """With the statements of these facts at its end."""
+        setter = Typesetter(Names())
+        page = Page(f"{label_stem}:facts", setter.large_matrices)
+        for name in facts:
+            _fact(page, name, setter)
+        return _OPENING + self.body + page.text() + _CLOSING
+
+
+def section(result: Result, label_stem: str, lemmas: Mentions | None = None) -> str:
+    """With every textbook fact that it names. Without `lemmas`, it states each that it uses."""
+    written = write_section(result, label_stem, mentions([result])[0] if lemmas is None else lemmas)
+    return written.text(written.facts, label_stem)
+
+
+def write_section(result: Result, label_stem: str, lemmas: Mentions) -> Section:
     """The result's notes are left out: they depend on the speed of the machine."""
+    page, setter = _opened(result, label_stem)
+    page.lemmas = lemmas
+    certificate = result.own_certificate
+    if result.claim.kind == "value":
+        _value(page, result, setter)
+    elif certificate is None:
+        _statement(page, _HEADINGS[result.verdict], result.claim.statement(), setter)
+        is_tested = result.verdict == "tested"
+        page.paragraph(r"\textbf{Not proved.}")
+        page.say("It held at every point tried." if is_tested else "Nor was it refuted.")
+    elif certificate["verdict"] == "proved":
+        _theorem(page, certificate, setter)
+    else:
+        lines = certificate["statement"]
+        _, context = _statement(page, _HEADINGS["refuted"], lines, setter)
+        write_counterexample(page, certificate, context.setter, mentioned(lines))
+    return Section(page.text(), list(page.named_facts))
+
+
+def unwritten_section(result: Result, label_stem: str, why: str) -> Section:
+    page, _ = _opened(result, label_stem)
+    page.paragraph(r"\textbf{Not written.}")
+    page.say(f"The verdict is {result.verdict}, but while its text was written, {escaped(why)}.")
+    return Section(page.text(), [])
+
+
+def _opened(result: Result, label_stem: str) -> tuple[Page, Typesetter]:
     setter = Typesetter(Names())
     for name, latex in dict(result.claim.notation).items():
         setter.symbols.give(name, latex)
@@ -43,23 +89,7 @@ def section(result: Result, label_stem: str) -> str:
     page.say(rf"\subsection*{{\raggedright {escaped(result.name)}}}")
     if result.claim.source:
         page.say(rf"\emph{{Source:}} {escaped(result.claim.source)}\nopagebreak")
-    if result.claim.kind == "value":
-        _value(page, result, setter)
-    elif result.certificate is None:
-        _statement(page, _HEADINGS[result.verdict], result.claim.statement(), setter)
-        is_tested = result.verdict == "tested"
-        page.paragraph(r"\textbf{Not proved.}")
-        page.say("It held at every point tried." if is_tested else "Nor was it refuted.")
-    elif result.certificate["verdict"] == "proved":
-        _theorem(page, result.certificate, setter)
-    else:
-        check_certificate(result.certificate)
-        lines = result.certificate["statement"]
-        _, context = _statement(page, _HEADINGS["refuted"], lines, setter)
-        write_counterexample(page, result.certificate, context.setter, mentioned(lines))
-    for name in page.named_facts:
-        _fact(page, name, setter)
-    return _OPENING + page.text() + _CLOSING
+    return page, setter
 
 
 def _read(page: Page, lines: list[str], outer: Typesetter) -> tuple[Statement, Context]:
@@ -104,19 +134,25 @@ def _proof(context: Context, recorder: Recorder, statement: Statement, steps: ob
     context.page.end_proof()
 
 
-def _lemmas(page: Page, evidence: Mapping[str, Any], outer: Typesetter) -> Recorder:
+def _lemmas(page: Page, certificate: Mapping[str, Any] | None, outer: Typesetter) -> Recorder:
     recorder = Recorder()
-    for lemma in evidence.get("lemmas", []):
-        heading, steps = f"Lemma {code(lemma['name'])}.", lemma["steps"]
-        statement, context = _statement(page, heading, lemma["statement"], outer, steps)
-        _proof(context, recorder, statement, steps)
+    for lemma in lemmas_of(certificate):
+        mention, lines, steps = page.lemmas[lemma["name"]], lemma["statement"], lemma.get("steps")
+        if not mention.is_here:
+            recorder.lemmas[lemma["name"]] = Statement(lines)
+            continue
+        statement, context = _statement(page, f"Lemma {code(mention.title)}.", lines, outer, steps)
+        if steps is None:
+            page.say("It is proved in a certificate of its own.")
+        else:
+            _proof(context, recorder, statement, steps)
         recorder.lemmas[lemma["name"]] = statement
     return recorder
 
 
 def _theorem(page: Page, certificate: Mapping[str, Any], outer: Typesetter) -> None:
     evidence, lines = certificate["evidence"], certificate["statement"]
-    recorder = _lemmas(page, evidence, outer)
+    recorder = _lemmas(page, certificate, outer)
     statement, context = _statement(page, _HEADINGS["proved"], lines, outer, evidence["steps"])
     _proof(context, recorder, statement, evidence["steps"])
     if statement.hypotheses and "example" not in evidence:
@@ -126,10 +162,10 @@ def _theorem(page: Page, certificate: Mapping[str, Any], outer: Typesetter) -> N
 
 def _value(page: Page, result: Result, outer: Typesetter) -> None:
     (expression,) = result.claim.shows
-    certificate = result.certificate if result.verdict == "proved" else None
+    certificate = result.own_certificate if result.verdict == "proved" else None
     lines = certificate["statement"] if certificate else result.claim.statement()[:-1]
     evidence = certificate["evidence"] if certificate else {}
-    recorder = _lemmas(page, evidence, outer)
+    recorder = _lemmas(page, certificate, outer)
     statement, context = _read(page, lines, outer)
     page.paragraph(r"\textbf{Value.}")
     used = mentioned(lines, [expression, evidence.get("steps")])

@@ -18,6 +18,7 @@ from .typeset import Typesetter
 _RULES = {
     "known": "evidently",
     "domain": "since the terms are defined",
+    "lemma": "by Lemma",
     "cases": "by cases",
     "alternatives": "taking each alternative in turn",
     "generalise": "as the choice was arbitrary",
@@ -138,8 +139,6 @@ def is_named(name: str) -> bool:
 
 def reason(record: Mapping[str, Any], names: Names) -> str:
     rule = record["rule"]
-    if rule == "lemma":
-        return f"by Lemma~{code(record['name'])}"
     if rule == "textbook":
         if is_named(record["name"]):
             return rf"by the fact \emph{{{title(record['name'])}}}"
