@@ -119,3 +119,18 @@ def test_a_random_alternative_holds_only_in_its_outcomes():
     )
     under = step("generalise", "E(X) >= 0 for integer j where X >= 0", fix=["i"], steps=[means])
     reject(proof(text, under), "hypothes")
+
+
+@pytest.mark.parametrize("order", ["lam > 0", "(re(lam) < 1 and 1 <= abs(lam)*lam)", "lam*A >= 0"])
+def test_not_takes_no_order_of_what_may_be_complex(order):
+    """At the eigenvalue i, `lam > 0` fails, and so does `lam <= 0`."""
+    with pytest.raises(InputError, match="may be complex"):
+        statement(f"{DECLARED} | show not {order} for lam in eig(A)")
+
+
+def test_not_takes_an_equation_of_eigenvalues_and_an_order_of_their_parts():
+    denied, plain = statement(
+        f"{DECLARED} | show not (lam = 1 or abs(lam) > re(lam)) for lam in eig(A)"
+        " | show (lam != 1 and abs(lam) <= re(lam)) for lam in eig(A)"
+    ).conclusions
+    assert denied is plain

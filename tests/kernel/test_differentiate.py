@@ -230,3 +230,31 @@ def test_its_value_is_that_of_finite_differences(text):
                 values.append(Evaluator(known=point | {names.term("X"): moved}).number(term))
             above, below, exact = (Fraction(bounds(x)[0]) for x in (*values, slope[i][j]))
             assert float((above - below) / (2 * tiny)) == pytest.approx(float(exact), abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let p(0) = t^3 | let p(k+1) = diff(p(k), t) | show p(1) = 0",
+        "let p(0) = t | let q(0) = t | let p(k+1) = diff(q(k), t) | let q(k+1) = p(k)"
+        " | show p(1) = 0",
+        "let d(u) = diff(u, t) | let p(0) = t | let p(k+1) = d(p(k)) | show p(1) = 0",
+        "let g(u) = diff(t*u, t) | show g(t) = 2*t",
+        "let g(U) = diff(t*(X + U), t) | show g(t*I) = X + 2*t*I",
+    ],
+)
+def test_a_value_that_may_or_may_not_move_with_the_variable_is_refused(text):
+    with pytest.raises(InputError, match="ambiguous"):
+        statement(f"{DECLARED} | {text}")
+
+
+def test_a_step_may_take_a_derivative_at_its_previous_value():
+    text = "let d(u) = diff(u^2, u) | let p(0) = 3 | let p(k+1) = d(p(k)) | show p(2) = 12"
+    accept(by("evaluate", text))
+
+
+def test_a_parameter_may_have_the_variable_outside_the_derivative():
+    first, second = statement(
+        "real t | let g(u) = u*diff(t^2, t) | show g(t) = 0 | show t*diff(t^2, t) = 0"
+    ).conclusions
+    assert first is second

@@ -16,6 +16,18 @@ def require_plain(formula: Term) -> None:
         raise InputError(_ONLY)
 
 
+def _may_be_complex(term: Term) -> bool:
+    seen, waiting = {term}, [term]
+    while waiting:
+        part = waiting.pop()
+        if part.op == "var" and part.data[1] == "complex":
+            return True
+        if part.op not in ("re", "im", "abs") and any(x.data[1] == "complex" for x in part.free):
+            waiting += [arg for arg in dict.fromkeys(part.args) if arg not in seen]
+            seen.update(part.args)
+    return False
+
+
 def denial(formula: Term) -> Term:
     """What is defined where the formula is, and holds just where it fails."""
     require_plain(formula)
@@ -23,6 +35,9 @@ def denial(formula: Term) -> Term:
         return make("or" if formula.op == "and" else "and", *map(denial, formula.args))
     if formula.op == "invertible":
         return make("=", make("det", formula.args[0]), ZERO)
+    if formula.op not in ("=", "!=") and _may_be_complex(formula):
+        # Off the real line, an order and its opposite both fail.
+        raise InputError("an eigenvalue may be complex; under `not`, order its `re`, `im` or `abs`")
     if opposite := negation(formula):
         return opposite
     difference = gap(formula)

@@ -380,6 +380,22 @@ class Names:
                     message = f"`{use.data}` has a mean in it, so a random argument is ambiguous"
                     raise InputError(f"{message}; write the mean out", use.position)
 
+    def require_one_dependence(self, x: Term, value: Term, body: Node, local: Locals) -> None:
+        """`diff` binds a declared `x` inside `let`s, but a parameter or a previous value is a
+        variable of its own, and might be meant to move with `x` or to stay."""
+        if not self.is_of_statement:
+            return
+        name, waiting = x.data[0], [body]
+        if self._recurrences.is_read_in(value):
+            message = f"it is ambiguous whether the previous value moves with `{name}`"
+            raise InputError(f"{message}; to hold it fixed, use `diff_at`", body.position)
+        while waiting:
+            node = waiting.pop()
+            waiting += node.args
+            if node.op == "name" and node.data in local and x in built(local[node.data]).free:
+                message = f"`{node.data}` is given a value with `{name}` in it, which is ambiguous"
+                raise InputError(f"{message} here; write the `diff` out", node.position)
+
     def _expansion(self, use: Node, let: Let, arguments: tuple[Draft, ...]) -> Draft:
         key = (use.data, arguments)
         if key in self.expansions:

@@ -48,6 +48,11 @@ class Recurrences:
     def __init__(self, names: Names) -> None:
         self._names = names
         self._open: list[_Open] = []
+        self._previous: set[str] = set()  # the variables that stand for previous values
+
+    def is_read_in(self, term: Term) -> bool:
+        """Whether the term has the previous value of a recurrence whose step is being read."""
+        return any(x.data[0] in self._previous for x in term.free)
 
     def inside(self, use: Node, arguments: tuple[Draft, ...]) -> Draft | None:
         """The value of a call made from its own step; None for any other call."""
@@ -104,6 +109,7 @@ class Recurrences:
         def starting_from(first: Draft) -> Draft:
             group.restart()
             time, seed = group.time, fresh("real").data[0]
+            self._previous.add(seed)
             previous = group.current[name] = lifted(
                 first.shape, [first], lambda like: variable(seed, "real", like.shape), use.position
             )
@@ -155,6 +161,7 @@ class Recurrences:
     def _system(self, group: _Open, firsts: dict[str, Term], index: Term) -> dict[str, Term]:
         group.restart()
         previous = [fresh("real", first.shape) for first in firsts.values()]
+        self._previous.update(x.data[0] for x in previous)
         group.current = dict(zip(firsts, previous, strict=True))
         steps = []
         for name in firsts:

@@ -152,7 +152,9 @@ def _diff(names: Names, node: Node, local: Locals) -> Draft:
             names.binder([name], [fresh("real", x.shape)], body, local, names.expression)
         )
     else:  # it is bound inside the `let`s too
-        function = bind([x], built(names.expression(body, local)))
+        value = built(names.expression(body, local))
+        names.require_one_dependence(x, value, body, local)
+        function = bind([x], value)
         names.bound_names.setdefault(function, [name])
     return lifted(SCALAR, [function, x], _derivative, node.position)
 
