@@ -19,7 +19,10 @@ class Declaration(NamedTuple):
 
 @dataclass(eq=False)
 class Fact:
-    """A `relation` with one sign, or a `property` whose data is a word of the claim language."""
+    """A `relation` with one sign, or a `property` whose data is a word of the claim language.
+
+    It holds for all values of its `general` and `universal` symbols that meet its `conditions`.
+    """
 
     formula: Node
     place: Place
@@ -27,6 +30,8 @@ class Fact:
     general: tuple[Symbol, ...] = ()  # the indices at whose every value it holds
     defines: Symbol | None = None
     link: Link | None = None
+    universal: tuple[Symbol, ...] = ()  # the points and numbers, such as the x of "for all x"
+    conditions: tuple[Node, ...] = ()  # such as `k >= 1`, or the hypotheses of a lemma
 
     @cached_property
     def symbols(self) -> list[Symbol]:
@@ -62,8 +67,14 @@ class Knowledge:
     usage: Usage
     declarations: Mapping[Symbol, Declaration] = field(default_factory=dict)
     abbreviations: Mapping[tuple[Symbol, str], Abbreviation] = field(default_factory=dict)
-    facts: tuple[Fact, ...] = ()  # the latest last
+    # The latest last. Each holds as it stands; only an instance need check its conditions.
+    facts: tuple[Fact, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    # Facts whose conditions are not known to hold here. They serve only as implications.
+    rules: tuple[Fact, ...] = ()
+    # What the author may still have in mind, such as the last case or an assumption that the
+    # theorem does not cite. A counterexample must respect it, and a proof must not use it.
+    tacit: tuple[Fact, ...] = ()
 
 
 @dataclass(eq=False)
@@ -78,7 +89,7 @@ class Link:
     chain: int  # the same for the links of one chain
     definition: str = ""  # why it claims nothing, if it does not
     fault: str = ""  # why it is unread, if it is
-    cited: tuple[Fact, ...] = ()  # what the text beside it refers to
+    cited: tuple[Fact, ...] = ()  # what the text beside it refers to, and holds here
 
     @property
     def formula(self) -> Node:
