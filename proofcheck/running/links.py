@@ -21,8 +21,16 @@ def claim_of(attempt: Attempt) -> Claim:
     return Claim(attempt.name, "claim", tuple(context), (shown.removeprefix("show "),), group=GROUP)
 
 
-def settle(links: Sequence[Link], options: Options) -> list[Verdict]:
-    return _Settling(links, options).verdicts()
+def settle(
+    links: Sequence[Link],
+    options: Options,
+    on_verdict: Callable[[Verdict], object] = lambda _: None,
+) -> list[Verdict]:
+    """A verdict for each link, in order. `on_verdict` gets each once, when it is final."""
+    verdicts = _Settling(links, options).verdicts()
+    for verdict in verdicts:
+        on_verdict(verdict)
+    return verdicts
 
 
 class _Settling:
