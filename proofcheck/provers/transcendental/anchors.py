@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from ...kernel.language.terms import ONE, ZERO, Term, gap, make, subterms
 from ..proof import Proof
+from .angles import CIRCULAR
 from .exp_polynomials import collected, contains, factors_of, tidied
 from .inversion import as_one_log
 from .laws import canonical
 from .samples import values
 from .tangents import related_premises
 
-_ARITHMETIC = ("add", "neg", "mul", "div", "pow", "exp", "log", "sqrt", "abs")
+_ARITHMETIC = ("add", "neg", "mul", "div", "pow", "exp", "log", "sqrt", "abs", *CIRCULAR)
 
 
 def unknowns(term: Term) -> list[Term]:

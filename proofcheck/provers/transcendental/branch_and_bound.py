@@ -12,7 +12,7 @@ from math import ceil, floor
 from ...kernel.errors import Undecided
 from ...kernel.language.binding import between, forall, fresh
 from ...kernel.language.terms import Term, gap, make, number
-from ...kernel.numerics.boxes import Box, Ranges, halves
+from ...kernel.numerics.boxes import MODEL_LEAF, Box, Ranges, halves
 from ...kernel.numerics.evaluate import Evaluator, Undefined
 from ...kernel.numerics.intervals import bounds
 from ...sampling.rewriting import replaced
@@ -22,8 +22,11 @@ from .samples import values
 from .sign_goal import Attempt, Goal
 
 _DIGITS = 25
+_MOST_DIGITS = 60  # beyond those
 _MOST_SIDES = 8
+_DEGREE = 10  # of a Taylor model
 _HALVINGS = 14  # of each side
+_HALVINGS_OF_AN_ERROR = 40
 _PIECES = {Effort.QUICK: 10, Effort.NORMAL: 150, Effort.FULL: 3000}
 _CUTS = 5
 
@@ -39,7 +42,8 @@ def _end(proof: Proof, x: Term, sign: int) -> Fraction | None:
             with suppress(Undecided, Undefined):
                 if not side.free and side.is_scalar:
                     low, high = bounds(Evaluator().number(side))
-                    value = Fraction(high if sign > 0 else -low)
+                    is_size = any(other.op == "abs" for other in premise.args)
+                    value = Fraction(high if sign > 0 or is_size else -low)
                     guesses.add(value if low == high else Fraction(ceil(value * 1024), 1024))
     for guess in sorted(guess for guess in guesses if float(guess) >= farthest)[:3]:
         if proof.establish(make("<=", *(x, number(sign * guess))[::sign]), Effort.QUICK):
@@ -51,18 +55,52 @@ def range_of(proof: Proof, x: Term) -> tuple[Fraction | None, Fraction | None]:
     return _end(proof, x, -1), _end(proof, x, 1)
 
 
-def _tree(
-    term: Term, sides: list[Term], whole: Box, is_strict: bool, most: int
-) -> list[int] | None:
-    ranges = Ranges(Evaluator(_DIGITS), sides)
-    tree: list[int] = []
-    orders = (0, 2, 4) if len(sides) == 1 else (0, 1, 2) if len(sides) == 2 else (0, 1)
+def is_error_bound(goal: Term) -> bool:
+    """Whether it reads `abs(e) <= c`, for a constant c and one unknown."""
+    small, large = goal.args if goal.op in ("<", "<=") else goal.args[::-1]
+    places = unknowns(small) if small.op == "abs" and not large.free else []
+    return len(places) == 1 and places[0] is not small.args[0]
 
-    def is_shown(piece: Box, order: int) -> bool:
+
+def _digits(goal: Term) -> int:
+    """More for a tiny tolerance."""
+    if is_error_bound(goal):
         with suppress(Undecided, Undefined):
-            lowest = bounds(ranges.lower_bound(term, piece, order))[0]
+            evaluator = Evaluator(_DIGITS)
+            tolerance = evaluator.number(next(side for side in goal.args if not side.free))
+            places = -evaluator.numbers.interval(tolerance).high.adjusted()
+            return _DIGITS + min(max(0, places - 10), _MOST_DIGITS)
+    return _DIGITS
+
+
+def _degree(digits: int) -> int:
+    return _DEGREE + (digits - _DIGITS) // 2
+
+
+def _tree(goal: Term, sides: list[Term], whole: Box, most: int) -> list[int] | None:
+    term, is_strict, digits = gap(goal), goal.op in ("<", ">"), _digits(goal)
+    ranges = Ranges(Evaluator(digits), sides)
+    halvings = _HALVINGS_OF_AN_ERROR if is_error_bound(goal) else _HALVINGS
+    tree: list[int] = []
+
+    def is_shown(piece: Box, leaf: int) -> bool:
+        with suppress(Undecided, Undefined):
+            if leaf == MODEL_LEAF:
+                lowest = bounds(ranges.by_model(term, piece, _degree(digits)))[0]
+            else:
+                lowest = bounds(ranges.lower_bound(term, piece, leaf))[0]
             return lowest > 0 or (lowest == 0 and not is_strict)
         return False
+
+    def leaves(piece: Box) -> Iterator[int]:
+        """Only the signs of derivatives show a gap that vanishes at an end."""
+        yield 0
+        if len(sides) > 1:
+            yield from (1, 2) if len(sides) == 2 else (1,)
+        elif _is_clear_at_corners(ranges, term, piece):
+            yield from (MODEL_LEAF,) if is_error_bound(goal) else (2, MODEL_LEAF)
+        else:
+            yield from (2, 4)
 
     def share(piece: Box, side: int) -> Fraction:
         return (piece[side][1] - piece[side][0]) / (whole[side][1] - whole[side][0] or 1)
@@ -73,9 +111,9 @@ def _tree(
         centre = tuple(((low + high) / 2,) * 2 for low, high in piece)
         if len(tree) > most or not is_shown(centre, 0):
             return None
-        order = next((order for order in orders if is_shown(piece, order)), None)
+        order = next((order for order in leaves(piece) if is_shown(piece, order)), None)
         side = max(range(len(sides)), key=partial(share, piece))
-        if order is None and share(piece, side) < Fraction(1, 2**_HALVINGS):
+        if order is None and share(piece, side) < Fraction(1, 2**halvings):
             return None
         tree.append(-1 - side if order is None else order)
         pieces += halves(piece, side)[::-1] if order is None else ()
@@ -94,21 +132,22 @@ def by_box(proof: Proof, goal: Term, avoids_zeros: bool = False) -> bool:
         whole.append((low, high))
     sides = [fresh("real") for _ in places]
     general = replaced(goal, dict(zip(places, sides, strict=True)))
-    if avoids_zeros and not _is_clear_at_corners(gap(general), sides, whole):
+    digits = _digits(general)
+    ranges = Ranges(Evaluator(digits), sides)
+    if avoids_zeros and not _is_clear_at_corners(ranges, gap(general), tuple(whole)):
         return False
-    tree = _tree(gap(general), sides, tuple(whole), goal.op in ("<", ">"), _PIECES[proof.effort])
+    most = _PIECES[Effort.FULL if is_error_bound(goal) else proof.effort]
+    tree = _tree(general, sides, tuple(whole), most)
     if tree is None:
         return False
     for side, (low, high) in zip(sides[::-1], whole[::-1], strict=True):
         general = forall(side, between(number(low), side, number(high)), general)
-    is_shown = proof.step("box", general, tree=tree, digits=_DIGITS)
+    degree = {"order": _degree(digits)} if MODEL_LEAF in tree else {}
+    is_shown = proof.step("box", general, (), tree=tree, digits=digits, **degree)
     return is_shown and proof.specialise(general, *places) is not None
 
 
-def _is_clear_at_corners(
-    term: Term, sides: list[Term], whole: list[tuple[Fraction, Fraction]]
-) -> bool:
-    ranges = Ranges(Evaluator(_DIGITS), sides)
+def _is_clear_at_corners(ranges: Ranges, term: Term, whole: Box) -> bool:
     try:
         return all(
             bounds(ranges.lower_bound(term, tuple((x, x) for x in corner), 0))[0] > 0

@@ -11,13 +11,14 @@ from ..identities.free_algebra import Ring, product_of, raised
 from ..identities.rational_functions import Ratio
 from ..proof import Effort, Proof
 from ..work import within, work_left
+from .angles import CIRCULAR
 from .samples import Samples, values
 
 
 def is_transcendental(term: Term) -> bool:
     if term.op == "pow":
         return term.is_scalar and bool(term.args[1].free)
-    return term.op in ("exp", "log")
+    return term.op in ("exp", "log", *CIRCULAR)
 
 
 def varying_calls(term: Term) -> list[Term]:
@@ -82,7 +83,8 @@ def has_sign(proof: Proof, term: Term, is_strict: bool = True) -> bool:
     if not proof.kept(Samples).cover(term):
         return proof.establish(wanted, Effort.QUICK)
     seen = values(proof, term)
-    if seen.negative.any() or (is_strict and ((seen.value == 0) & (seen.error == 0)).any()):
+    is_exact = (seen.error == 0) | (term.op == "log")  # log(1) carries its argument's error
+    if seen.negative.any() or (is_strict and ((seen.value == 0) & is_exact).any()):
         return False
     effort = Effort.QUICK if is_strict and seen.sign < 1 else Effort.NORMAL
     return bool(within(work_left() / 5, lambda: proof.establish(wanted, effort)))

@@ -110,6 +110,9 @@ def exponentiate(goal: Goal) -> Iterator[Attempt]:
 
 def _lines(goal: Goal) -> Iterator[tuple[Term, str, Term, Term]]:
     """An atom, and a tangent line that may remove it."""
+    for atom in filter(is_log, varying_calls(goal.term)):
+        for point in _balancing_points(goal, atom):
+            yield atom, "log", atom.args[0], point
     for atom in varying_calls(goal.term)[::-1]:
         if atom.op in ("exp", "log"):
             u, neutral = atom.args[0], ZERO if atom.op == "exp" else ONE
@@ -124,6 +127,18 @@ def _lines(goal: Goal) -> Iterator[tuple[Term, str, Term, Term]]:
         if first.op != "exp" or second.op != "exp":
             yield first, "exp", u, v
             yield first, "exp", v, u
+
+
+def _balancing_points(goal: Goal, atom: Term) -> list[Term]:
+    """In d*u - c*log(u), the tangent at c/d uses up d*u, and the one at 2*c/d half of it."""
+    proof, u = goal.proof, atom.args[0]
+    groups = collected(proof, goal.term, lambda part: part is atom or part is u)
+    if u not in groups or atom not in groups:
+        return []
+    point = -groups[atom] / groups[u]
+    if goal.values(point).sign <= 0:
+        return []
+    return [tidied(proof, number(factor) * point) for factor in (1, 2)]
 
 
 def _pairs(terms: list[Term]) -> list[tuple[Term, Term]]:

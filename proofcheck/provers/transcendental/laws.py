@@ -2,6 +2,7 @@
 
 A power with a variable exponent becomes an exponential. Exponentials split into integer powers of
 exp(monomial), and logarithms into those of irreducible factors, as far as signs are known.
+Sines and cosines lose their signs and quarter turns; on request, sums of angles are split too.
 """
 
 from __future__ import annotations
@@ -17,6 +18,7 @@ from ..identities.free_algebra import raised
 from ..identities.rational_functions import Ratio
 from ..matching import Instance, open_cases, settling
 from ..proof import Effort, Proof
+from . import angles
 from .exp_polynomials import factors_of, has_sign, product, ring_of
 
 _ENTERED = ("add", "neg", "mul", "div", "pow", "exp", "log", "sqrt", "abs", "min", "max")
@@ -48,9 +50,10 @@ def equated(proof: Proof, left: Term, right: Term) -> bool:
 
 
 class Rewriter:
-    def __init__(self, proof: Proof) -> None:
-        self._proof, self._ring = proof, ring_of(proof)
-        self._units: dict[Ratio, Fraction] = {}  # exp(unit*monomial) is the atom for a monomial
+    def __init__(self, proof: Proof, splits_angles: bool = False) -> None:
+        self._proof, self._ring, self._splits_angles = proof, ring_of(proof), splits_angles
+        # exp(unit*monomial) is the atom for a monomial, and likewise sin and cos.
+        self._units: dict[tuple[str, Ratio], Fraction] = {}
         self._done: dict[Term, tuple[Term, Law | None, Term]] = {}
         self.unsigned: list[Term] = []  # comparisons that would let more laws apply
 
@@ -87,7 +90,7 @@ class Rewriter:
         if term not in self._done:
             self._done[term] = term, None, term  # an atom may be spelt with the term itself
             inner = term
-            if term.op in _ENTERED and all(arg.is_scalar for arg in term.args):
+            if term.op in (*_ENTERED, *angles.CIRCULAR) and all(arg.is_scalar for arg in term.args):
                 inner = make(term.op, *map(self._visit, term.args))
             law = self._law(inner) if all(arg.is_scalar for arg in inner.args) else None
             self._done[term] = inner, law, self._visit(law.result) if law else inner
@@ -97,6 +100,8 @@ class Rewriter:
         laws = {"exp": self._exp, "log": self._log, "pow": self._power}
         if term.op in laws:
             return laws[term.op](term)
+        if term.op in angles.CIRCULAR:
+            return self._circular(term)
         self.unsigned += open_cases(self._proof, term)[:1]
         value = settling(self._proof, term)
         return value and Law(value.formula.args[1], value.justify)
@@ -172,14 +177,33 @@ class Rewriter:
         x = ring.ratio_term(monomial)
         if x.op == "log":
             return self._by(term, "power_as_exp", x=x.args[0], a=number(scale))
-        known = self._units.get(monomial, scale)
-        unit = self._units[monomial] = Fraction(
-            gcd(known.numerator, scale.numerator), lcm(known.denominator, scale.denominator)
-        )
+        unit = self._unit("exp", monomial, scale)
         if unit == scale:
             return None
         x, a = ring.ratio_term(monomial * Ratio.of(unit)), number(scale / unit)
         return self._by(term, "exp_of_multiple", x=x, a=a)
+
+    def _unit(self, kind: str, monomial: Ratio, scale: Fraction) -> Fraction:
+        known = self._units.get((kind, monomial), scale)
+        unit = self._units[kind, monomial] = Fraction(
+            gcd(known.numerator, scale.numerator), lcm(known.denominator, scale.denominator)
+        )
+        return unit
+
+    def _circular(self, term: Term) -> Law | None:
+        ring, op = self._ring, term.op
+        x = ring.ratio(term.args[0])
+        if not x:
+            return self._evaluated(term, ZERO, ONE if op == "cos" else ZERO)
+        choice = angles.of_arctangent(ring, x) if op == "atan" else angles.of_wave(ring, op, x)
+        if choice is None and self._splits_angles and op != "atan":
+            (powers, scale), *others = x.top.items()
+            if others:
+                choice = angles.of_summands(ring, op, x)
+            elif not angles.is_part_of_pi(ring, x):
+                unit = self._unit("angle", Ratio({powers: Fraction(1)}, x.bottom), scale)
+                choice = angles.of_multiple(ring, op, x, scale / unit)
+        return None if choice is None else self._by(term, choice[0], **choice[1])
 
     def _log(self, term: Term) -> Law | None:
         proof = self._proof

@@ -57,7 +57,9 @@ def from_premises(proof: Proof, term: Term) -> list[Lemma]:
             if premise.op == "=":
                 continue
             x, y = premise.args if premise.op in ("<", "<=") else premise.args[::-1]
-            ops = ["log"] * (any(call.op != "log" for call in calls) and _is_positive(proof, x))
+            ops = ["log"] * (
+                any(call.op in ("exp", "pow") for call in calls) and _is_positive(proof, x)
+            )
             for op in ops + ["exp"] * ("log" in (x.op, y.op)):
                 for growth in _growths(proof, make(op, x), make(op, y)):
                     if (growth.conclusions[0].op == "<") == (premise.op in ("<", ">")):
