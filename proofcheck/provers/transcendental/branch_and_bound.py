@@ -16,6 +16,8 @@ from ...kernel.numerics.boxes import MODEL_LEAF, Box, Ranges, halves
 from ...kernel.numerics.evaluate import Evaluator, Undefined
 from ...kernel.numerics.intervals import bounds
 from ...sampling.rewriting import replaced
+from ..matching import Instance
+from ..polynomials.positivstellensatz import prove_positive
 from ..proof import Effort, Proof
 from .anchors import unknowns
 from .samples import values
@@ -46,9 +48,17 @@ def _end(proof: Proof, x: Term, sign: int) -> Fraction | None:
                     value = Fraction(high if sign > 0 or is_size else -low)
                     guesses.add(value if low == high else Fraction(ceil(value * 1024), 1024))
     for guess in sorted(guess for guess in guesses if float(guess) >= farthest)[:3]:
-        if proof.establish(make("<=", *(x, number(sign * guess))[::sign]), Effort.QUICK):
+        bound = make("<=", *(x, number(sign * guess))[::sign])
+        if proof.establish(bound, Effort.QUICK) or _is_shown_by_size(proof, bound, x):
             return sign * guess
     return None
+
+
+def _is_shown_by_size(proof: Proof, bound: Term, x: Term) -> bool:
+    """From a premise on abs(x)."""
+    if not any(make("abs", x) in premise.args for premise in proof.premises()):
+        return False
+    return prove_positive(proof, bound, Effort.QUICK, Instance(proof, "abs_bounds", x=x).facts())
 
 
 def range_of(proof: Proof, x: Term) -> tuple[Fraction | None, Fraction | None]:

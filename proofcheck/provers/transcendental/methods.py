@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...kernel.language.terms import ZERO, Term, gap, make
 from ...sampling.rewriting import outside_means
 from ..dispatch import Head, Stage
+from ..polynomials.knowledge import is_scalar_comparison
 from ..polynomials.positivstellensatz import prove_positive
 from ..proof import Effort, Method, Proof
 from ..work import within, work_left
@@ -53,7 +54,8 @@ def prove_by_laws_in_cases(proof: Proof, goal: Term) -> bool:
 def prove_by_splitting_angles(proof: Proof, goal: Term) -> bool:
     """The addition theorems leave polynomials in the sines and cosines of a few angles, in the goal
     and in the premises. The lemmas tagged `atom` relate those."""
-    premises = [p for p in tangents.related_premises(proof, goal) if _has_angles(p)]
+    related = (p for p in proof.premises() if is_scalar_comparison(p) and p.free & goal.free)
+    premises = list(filter(_has_angles, related))
     if not (premises or _has_angles(goal)):
         return False
     seen = values(proof, gap(goal))
