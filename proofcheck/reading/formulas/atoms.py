@@ -1,241 +1,278 @@
-"""Tokens to atoms: spacing, colour and labels go, and each bracket takes what it holds."""
+"""Tokens to atoms: what only decorates goes, and each group takes what it holds."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 from .. import limits
 from ..errors import Unread
 from ..tex.stream import Stream, Unbalanced, plain
-from ..tex.tokens import FAULT, Place, Token
+from ..tex.tokens import FAULT, Token
+from .pairing import TOO_DEEP, UNCLOSED, paired
+from .signs import RELATIONS
+from .tree import Atom as Atom
+from .unicode import in_latex
 
 _IGNORED = re.compile(
-    r"\\([,;:!> ]|nonumber|notag|(display|text|script)style|(no)?limits|qedhere|allowbreak|hfill"
-    r"|[bB]igg?[lrm]?|middle|rm|it|thinspace|enspace|protect|relax|strut|small|xspace|hline)|~|\$"
+    r"\\([,;:!>/ ]|nonumber|notag|(display|text|script|scriptscript)style|(no)?limits|qed(here)?"
+    r"|allowbreak|displaybreak|hfill|[bB]igg?[lrm]?|middle|it|(neg)?(thin|med|thick|en)space"
+    r"|protect|relax|(math)?strut|small|footnotesize|scriptsize|tiny|normalsize|[lL]arge|xspace"
+    r"|hline|IEEE(no|yes)(sub)?number|math(it|normal|op|bin|rel|open|close|ord|inner|[clr]lap|mode)"
+    r"|boxed|smash|underline|cancel|lefteqn|shove(left|right)|MoveEqLeft)|~|\$|%.*"
 )
-_WITH_AN_IGNORED_ARGUMENT = re.compile(r"\\([hv]space|[hv]?phantom|color|addtocounter|mspace)")
-_TRANSPARENT = re.compile(
-    r"\\(math(it|normal|op|bin|rel|open|close|ord|clap|mode)|boxed|smash|underline|cancel|lefteqn)"
+_WITH_AN_IGNORED_ARGUMENT = re.compile(
+    r"\\([hvm]space|[hv]?phantom|(text|math)?color|stepcounter|footnote|noalign)"
 )
 _TEXTS = re.compile(r"\\(text(rm|normal|it|bf|sf|sc|tt|up)?|[mh]box|(short)?intertext|emph)")
 _WORDS = ("\\operatorname", "\\mathrm", "\\mathsf", "\\mathtt")
-_FLAT = ("aligned", "split", "gathered", "alignedat", "multlined", "subarray")
-_CLOSINGS = {
-    "(": ")", "[": "]", "\\{": "\\}", "\\langle": "\\rangle", "\\lfloor": "\\rfloor",
-    "\\lceil": "\\rceil", "\\lvert": "\\rvert", "\\lVert": "\\rVert",
-}  # fmt: skip
+_SWITCHES = {"\\bf": "\\mathbf", "\\cal": "\\mathcal", "\\rm": "\\mathrm", "\\sf": "\\mathsf"}
+_FLAT = ("aligned", "split", "gathered", "alignedat", "multlined", "IEEEeqnarraybox")
+_WITH_COLUMNS = ("array", "alignedat", "subarray", "IEEEeqnarraybox")
 _SIZED = {
     ("\\left", "<"): "\\langle", ("\\right", ">"): "\\rangle", ("\\left", "|"): "\\lvert",
     ("\\right", "|"): "\\rvert", ("\\left", "\\|"): "\\lVert", ("\\right", "\\|"): "\\rVert",
 }  # fmt: skip
-_UNICODE = {"≤": "\\leq", "≥": "\\geq", "−": "-", "∇": "\\nabla", "·": "\\cdot", "∈": "\\in"}  # noqa: RUF001
+_PROSE = (
+    "and", "or", "if", "for", "where", "with", "when", "so", "st", "iff", "as", "otherwise", "by",
+    "implies", "then", "else", "since", "hence", "thus", "whenever", "wp", "ie", "while", "but",
+)  # fmt: skip
+_PLAIN_NAME = re.compile(r"(Pr|Prob|Var|Cov|[tT]r|trace|diag|exp|log|(arg)?(min|max)|sign|prox)$")
+_LONGEST_PLAIN_NAME = 6
+_UNDER_AN_OPERATOR = re.compile(r"min|max|sup|inf|lim|sum|prod|E|Pr")
 
 
-class Atom(NamedTuple):
-    """A token; or a `{`, a bracket or an environment with what it holds; or a `word`, a `text`, a
-    `label` or a `tag` with its tokens."""
-
-    text: str
-    place: Place
-    inside: tuple[Atom, ...] = ()
-    tokens: tuple[Token, ...] = ()
-    is_spaced: bool = False
-
-
-def atoms_of(tokens: list[Token] | tuple[Token, ...]) -> list[Atom]:
+def atoms_of(tokens: Sequence[Token]) -> list[Atom]:
     if len(tokens) > limits.FORMULA_TOKENS:
         raise Unread(f"a formula has at most {limits.FORMULA_TOKENS} tokens")
+    if max(accumulate(map(_depth_change, tokens)), default=0) > limits.NESTING:
+        raise Unread(TOO_DEEP)
     try:
-        return _group(list(tokens), 0)
+        return list(_group(in_latex(tokens)))
     except Unbalanced as error:
         raise Unread(str(error)) from None
 
 
-def _group(tokens: list[Token], depth: int) -> list[Atom]:
-    return _paired(_flat(Stream(tokens), depth))
-
-
-def _flat(stream: Stream, depth: int) -> list[Atom]:
-    if depth > limits.NESTING:
-        raise Unread(f"a formula nests at most {limits.NESTING} deep")
-    found: list[Atom] = []
-
-    def add(
-        text: str, inside: list[Token] | None = None, tokens: list[Token] | None = None
-    ) -> None:
-        held = tuple(_group(inside, depth + 1)) if inside else ()
-        found.append(Atom(text, token.place, held, tuple(tokens or ()), token.is_spaced))
-
-    for token in stream:
-        text = _spelt(token.text)
-        if text.startswith(FAULT):
-            raise Unread(text.removeprefix(FAULT))
-        if _IGNORED.fullmatch(text) or _TRANSPARENT.fullmatch(text) or text.startswith("%"):
-            continue
-        if _WITH_AN_IGNORED_ARGUMENT.fullmatch(text) or text == "\\textcolor":
-            stream.accept("*")
-            stream.argument()
-        elif text in ("\\label", "\\tag"):
-            stream.accept("*")
-            add(text[1:], tokens=stream.argument())
-        elif text in ("\\underbrace", "\\overbrace"):
-            add("{", stream.argument())
-            if stream.accept("_", "^"):
-                stream.argument()
-        elif text in ("\\stackrel", "\\overset", "\\underset"):
-            above, base = stream.argument(), stream.argument()
-            if re.search(r"def|triangle|Delta", plain(above)) and plain(base) == "=":
-                base.insert(0, base[0]._replace(text=":"))
-            is_operator = text == "\\underset" and re.search("min|max|sup|inf|lim|E", plain(base))
-            script = [
-                token._replace(text="_"),
-                token._replace(text="{"),
-                *above,
-                token._replace(text="}"),
-            ]
-            stream.put_back(base + (script if is_operator else []))
-        elif text in ("\\left", "\\right"):
-            if (bracket := stream.take()) is not None:
-                add(
-                    _SIZED.get((text, bracket.text), bracket.text)
-                    if bracket.text != "."
-                    else f"{text}."
-                )
-        elif text in _WORDS or _TEXTS.fullmatch(text):
-            stream.accept("*")
-            inside = stream.argument()
-            if inside and inside[0].text == "\\boldmath":
-                add("\\mathbf")
-                add("{", inside[1:])
-            elif text in _WORDS and any(
-                t.text in ("\\mathbb", "\\mathbf", "^", "_") for t in inside
-            ):
-                add("{", inside)
-            else:
-                add("word" if text in _WORDS or _is_a_name(inside) else "text", tokens=inside)
-        elif text.startswith("\\begin{"):
-            name = text[7:-1]
-            stream.optional() if name in (*_FLAT, "array") else None
-            stream.argument() if name in ("array", "alignedat", "subarray") else None
-            if name not in _FLAT:
-                add(text, _environment_body(stream, token))
-        elif text == "{":
-            add("{", stream.until(token, "}"))
-        elif text == "\\\\":
-            add(text)
-            if stream.peek() == "[" and not stream.pending[-1].is_spaced:
-                stream.optional()
-        elif not (text.startswith("\\end{") and text[5:-1] in _FLAT):
-            add(text)
-    return [atom for atom in found if atom.text not in ("\\left.", "\\right.")]
-
-
-def _spelt(text: str) -> str:
-    if text.isascii() or len(text) > 1:
-        return text
-    if greek := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(text, "")):
-        name = greek[2].lower().replace("lamda", "lambda")
-        return f"\\{name.capitalize() if greek[1] == 'CAPITAL' else name}"
-    return _UNICODE.get(text, text)
-
-
-def name_of(tokens: tuple[Token, ...] | list[Token]) -> str:
+def name_of(tokens: Sequence[Token]) -> str:
     return "".join(token.text for token in tokens if len(token.text) == 1 and token.text.isalnum())
 
 
-_PROSE = (
-    "and",
-    "or",
-    "if",
-    "for",
-    "where",
-    "with",
-    "when",
-    "so",
-    "st",
-    "iff",
-    "as",
-    "otherwise",
-    "by",
-)
-
-
-def _is_a_name(tokens: list[Token]) -> bool:
-    is_one_word = not any(
-        token.is_spaced or token.text in ("$", "~", "\\ref", "\\eqref", "(")
-        for token in tokens[1:]
-        if token.text.isalnum() or token.text in ("$", "~", "\\ref", "\\eqref", "(")
+def spelling(atoms: Sequence[Atom]) -> str:
+    """A text that differs whenever the atoms do."""
+    return " ".join(
+        plain(atom.tokens) or atom.text + (f"<{spelling(atom.inside)}>" if atom.inside else "")
+        for atom in atoms
     )
-    return bool(name_of(tokens)) and is_one_word and name_of(tokens).lower() not in _PROSE
 
 
-def _environment_body(stream: Stream, opening: Token) -> list[Token]:
-    body, depth = [], 1
-    for token in stream:
-        depth += (token.text == opening.text) - (
-            token.text == opening.text.replace("begin", "end", 1)
+def _depth_change(token: Token) -> int:
+    text = token.text
+    return text.startswith(("{", "\\begin{")) - text.startswith(("}", "\\end{"))
+
+
+def _group(tokens: Sequence[Token]) -> tuple[Atom, ...]:
+    return tuple(_with_cases_joined(paired(_Scanner(tokens).atoms)))
+
+
+class _Scanner:
+    """The atoms of one group, before its brackets are paired."""
+
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self.atoms: list[Atom] = []
+        self._stream = Stream(tokens)
+        self._lefts: list[int] = []  # where each open `\\left` stands
+        for token in self._stream:
+            if token.text in _COMMANDS:
+                _COMMANDS[token.text](self, token)
+            else:
+                self._other(token)
+
+    def _add(
+        self, text: str, at: Token, inside: Sequence[Token] = (), tokens: Sequence[Token] = ()
+    ) -> None:
+        held = _group(inside) if inside else ()
+        self.atoms.append(Atom(text, at.place, held, tuple(tokens), at.is_spaced))
+
+    def _other(self, token: Token) -> None:
+        text, stream = token.text, self._stream
+        if text.startswith(FAULT):
+            raise Unread(text.removeprefix(FAULT))
+        if _WITH_AN_IGNORED_ARGUMENT.fullmatch(text):
+            stream.accept("*")
+            stream.optional()
+            stream.argument()
+        elif text in _WORDS or _TEXTS.fullmatch(text):
+            self._upright(token)
+        elif text.startswith("\\begin{"):
+            self._environment(token)
+        elif not (_IGNORED.fullmatch(text) or (text.startswith("\\end{") and text[5:-1] in _FLAT)):
+            if text in ("(", "[", "\\{", "_"):
+                self._join_plain_name()
+            self._add(text, token)
+
+    def _join_plain_name(self) -> None:
+        """As the `Pr` of `Pr[...]`, written with no backslash."""
+        letters: list[Atom] = []
+        for atom in reversed(self.atoms[-_LONGEST_PLAIN_NAME:]):
+            if len(atom.text) > 1:
+                break
+            letters.insert(0, atom)
+            if atom.is_spaced:
+                break
+        spelt = "".join(atom.text for atom in letters)
+        if (name := _PLAIN_NAME.search(spelt)) and not spelt[: name.start()].endswith(("^", "_")):
+            letters = letters[name.start() :]
+            tokens = tuple(Token(atom.text, atom.place) for atom in letters)
+            self.atoms[-len(letters) :] = [letters[0]._replace(text="word", tokens=tokens)]
+
+    def braces(self, token: Token) -> None:
+        inside = self._stream.until(token, "}")
+        if inside and inside[0].text in _SWITCHES:
+            font = token._replace(text=_SWITCHES[inside[0].text])
+            inside = [font, *_braced(inside[1:], token)]
+        self._add("{", token, inside)
+
+    def note(self, token: Token) -> None:
+        self._stream.accept("*")
+        self._add(token.text[1:], token, tokens=self._stream.argument())
+
+    def reference(self, token: Token) -> None:
+        self._add("text", token, tokens=[token, *_braced(self._stream.argument(), token)])
+
+    def annotated(self, token: Token) -> None:
+        self._add("{", token, self._stream.argument())
+        for _ in range(2):
+            if self._stream.peek() == ("_" if "under" in token.text else "^"):
+                self._stream.take()
+                if (first := self._stream.argument()) and first[-1].text in (*_WORDS, "\\text"):
+                    self._stream.argument()
+
+    def stacked(self, token: Token) -> None:
+        """What stands over a sign is its reason, unless it changes what the sign means."""
+        script, base = self._stream.argument(), self._stream.argument()
+        sign = "".join(
+            t.text for t in base if t.text not in "{}" and not _IGNORED.fullmatch(t.text)
         )
-        if not depth:
-            return body
-        body.append(token)
-    raise Unbalanced(opening)
+        words = name_of(script).lower()
+        is_cited = any("ref" in each.text or each.text == "(" for each in script)
+        is_defining = words in ("def", "df") or plain(script) in ("\\triangle", "\\Delta")
+        if sign == "=" and is_defining and not is_cited:
+            self._add(":=", base[0])
+        elif (
+            sign == "=" and not is_cited and (words in ("d", "law") or plain(script) in ("?", "!"))
+        ):
+            self._add("=_", base[0])
+        elif sign not in RELATIONS and _UNDER_AN_OPERATOR.search(sign):
+            mark = token._replace(text="_" if token.text == "\\underset" else "^")
+            self._stream.put_back([*base, mark, *_braced(script, token)])
+        elif sign in RELATIONS or "arrow" in sign or sign in ("\\implies", "\\iff"):
+            self._add("tag", token, tokens=script)
+            self._stream.put_back(base)
+        else:  # an accent of the author's making
+            self._add(token.text, token, base)
+
+    def arrow(self, token: Token) -> None:
+        self._stream.optional()
+        self._stream.argument()
+        self._add("\\to", token)
+
+    def sized(self, token: Token) -> None:
+        if (bracket := self._stream.take()) is None:
+            return
+        left = self._lefts.pop() if token.text == "\\right" and self._lefts else None
+        if bracket.text in ("(", "[", "\\{"):
+            self._join_plain_name()
+        if token.text == "\\left":
+            self._lefts.append(-1 if bracket.text == "." else len(self.atoms))
+        if bracket.text != ".":
+            self._add(_SIZED.get((token.text, bracket.text), bracket.text), token)
+        elif (
+            left is not None and 0 <= left < len(self.atoms) and self.atoms[left].text == "\\lvert"
+        ):
+            self.atoms[left] = self.atoms[left]._replace(text="\\mid")
+
+    def row_end(self, token: Token) -> None:
+        self._add("\\\\", token)
+        self._stream.accept("*")
+        if self._stream.peek() == "[" and not self._stream.pending[-1].is_spaced:
+            self._stream.optional()
+
+    def _upright(self, token: Token) -> None:
+        self._stream.accept("*")
+        inside = self._stream.argument()
+        texts = [each.text for each in inside]
+        is_bold_letter = token.text == "\\textbf" and len(inside) == 1
+        if is_bold_letter or texts[:1] == ["\\boldmath"]:
+            self._add("\\mathbf", token)
+            self._add("{", token, inside if is_bold_letter else inside[1:])
+        elif token.text in _WORDS and not all(map(_is_of_a_name, texts)):
+            self._add("{", token, inside)
+        elif "intertext" in token.text:
+            self._add("\\\\", token)
+            self._add("text", token, tokens=inside)
+            self._add("\\\\", token)
+        elif _is_a_name(inside) or (token.text in _WORDS and name_of(inside) not in (*_PROSE, "")):
+            self._add("word", token, tokens=inside)
+        elif any(not _IGNORED.fullmatch(text) for text in texts):
+            self._add("text", token, tokens=inside)
+
+    def _environment(self, opening: Token) -> None:
+        name, stream = opening.text[7:-1], self._stream
+        if name in (*_FLAT, "array") and stream.peek() == "[":
+            bracket = stream.pending[-1]
+            if plain(position := stream.optional() or []) not in ("t", "b", "c"):
+                stream.put_back([bracket, *position, bracket._replace(text="]")])
+        if name in _WITH_COLUMNS:
+            stream.argument()
+        if name in _FLAT:
+            return
+        body, depth = [], 1
+        for token in stream:
+            depth += (token.text == opening.text) - (token.text == f"\\end{{{name}}}")
+            if not depth:
+                self._add(opening.text, opening, body)
+                return
+            body.append(token)
+        raise Unbalanced(opening)
 
 
-def _paired(atoms: list[Atom]) -> list[Atom]:
-    """An interval such as `(0, 1]` is named by both its ends."""
-    levels: list[list[Atom]] = [[]]
-    openings: list[Atom] = []
-    for atom in _with_bars_paired(atoms):
-        if atom.text in _CLOSINGS:
-            openings.append(atom)
-            levels.append([])
-            if len(openings) > limits.NESTING:
-                raise Unread(f"a formula nests at most {limits.NESTING} deep")
-        elif atom.text in _CLOSINGS.values() and openings and _closes(openings[-1].text, atom.text):
-            opening, inside = openings.pop(), tuple(levels.pop())
-            name = opening.text + atom.text * (_CLOSINGS[opening.text] != atom.text)
-            levels[-1].append(opening._replace(text=name, inside=inside))
-        else:
-            levels[-1].append(atom._replace(text="|") if atom.text == "\\rvert" else atom)
-    for opening in reversed(openings):
-        inside = tuple(levels.pop())
-        levels[-1] += [opening._replace(text=f"unclosed {opening.text}"), *inside]
-    return levels[0]
+_COMMANDS: dict[str, Callable[[_Scanner, Token], None]] = {
+    "{": _Scanner.braces,
+    "\\\\": _Scanner.row_end,
+    "\\xrightarrow": _Scanner.arrow,
+    **dict.fromkeys(("\\label", "\\tag"), _Scanner.note),
+    **dict.fromkeys(("\\ref", "\\eqref", "\\cref", "\\Cref"), _Scanner.reference),
+    **dict.fromkeys(("\\underbrace", "\\overbrace", "\\underbracket"), _Scanner.annotated),
+    **dict.fromkeys(("\\stackrel", "\\overset", "\\underset"), _Scanner.stacked),
+    **dict.fromkeys(("\\left", "\\right"), _Scanner.sized),
+}
 
 
-def _closes(opening: str, closing: str) -> bool:
-    return _CLOSINGS[opening] == closing or (opening in "([" and closing in ")]")
+def _braced(tokens: Sequence[Token], at: Token) -> list[Token]:
+    return [Token("{", at.place), *tokens, Token("}", at.place)]
 
 
-_BEFORE_AN_OPERAND = re.compile(r"[-+=<>,&(\[/]|\\(leq|geq|cdot|\\|l[vV]ert|\{|langle|quad)")
+def _is_of_a_name(text: str) -> bool:
+    is_mark = text in ("{", "}", ".", "-", "\\_", *_WORDS, "\\rm", "\\text")
+    return is_mark or text.isalnum() or bool(_IGNORED.fullmatch(text))
 
 
-def _with_bars_paired(atoms: list[Atom]) -> list[Atom]:
-    """A bar closes the last open one of its kind, unless an operand is due. One that is left
-    over says "given"."""
+def _is_a_name(tokens: Sequence[Token]) -> bool:
+    """Whether text is one word that names something, such as `prox`."""
+    if any(token.text in ("$", "(", "[") or token.text.endswith("ref") for token in tokens):
+        return False
+    letters = [token for token in tokens if token.text.isalnum() or token.text == "~"]
+    is_one_word = not any(token.is_spaced or token.text == "~" for token in letters[1:])
+    return is_one_word and name_of(tokens).lower() not in (*_PROSE, "")
+
+
+def _with_cases_joined(atoms: list[Atom]) -> list[Atom]:
+    """An array after a brace that nothing closes is a `cases`."""
     result: list[Atom] = []
-    open_bars: list[list[int]] = [[]]  # in each open bracket
-    for index, atom in enumerate(atoms):
-        is_doubled = index and atom.text == "|" == atoms[index - 1].text and not atom.is_spaced
-        if is_doubled and result[-1].text == "|":
-            result[-1] = result[-1]._replace(text="\\|")
+    for atom in atoms:
+        if result and result[-1].text == UNCLOSED + "\\{" and atom.text.startswith("\\begin{"):
+            result[-1] = atom._replace(text="\\begin{cases}")
         else:
             result.append(atom)
-    for index, atom in enumerate(result):
-        bars = open_bars[-1]
-        if atom.text in _CLOSINGS:
-            open_bars.append([])
-        elif atom.text in _CLOSINGS.values() and len(open_bars) > 1:
-            open_bars.pop()
-        elif atom.text in ("|", "\\|"):
-            is_due = not index or _BEFORE_AN_OPERAND.fullmatch(result[index - 1].text)
-            if bars and result[bars[-1]].text == atom.text and not is_due and bars[-1] != index - 1:
-                vert = "vert" if atom.text == "|" else "Vert"
-                start = bars.pop()
-                result[start] = result[start]._replace(text=f"\\l{vert}")
-                result[index] = atom._replace(text=f"\\r{vert}")
-            else:
-                bars.append(index)
     return result

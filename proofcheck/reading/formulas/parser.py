@@ -3,51 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
+from .. import limits
 from ..errors import Unread
-from .atoms import Atom, name_of
+from .atoms import Atom, name_of, spelling
+from .pairing import TOO_DEEP, UNCLOSED
+from .signs import BINARY as BINARY
+from .signs import DEFINING as DEFINING
+from .signs import ORDERS as ORDERS
+from .signs import RELATIONS as RELATIONS
+from .signs import SCRIPTS, split, with_signs_joined
 from .tree import Node, Symbol, number, parts
 
-ORDERS = ("<", ">", "\\leq", "\\geq", "\\neq", "\\prec", "\\succ", "\\preceq", "\\succeq")
-DEFINING = (":=", "=:", "\\leftarrow")
-OTHER_RELATIONS = (
-    "\\in", "\\notin", "\\subset", "\\subseteq", "\\sim", "\\approx", "\\simeq", "\\lesssim",
-    "\\gtrsim", "\\ll", "\\gg", "\\asymp", "\\propto", "\\perp", "\\to", "\\mapsto", "\\equiv",
-    "\\supseteq", ":",
-)  # fmt: skip
-RELATIONS = ("=", *ORDERS, *DEFINING, *OTHER_RELATIONS)
-BINARY = (
-    "\\odot",
-    "\\circ",
-    "\\otimes",
-    "\\oslash",
-    "\\wedge",
-    "\\vee",
-    "\\cap",
-    "\\cup",
-    "\\setminus",
-    "\\bullet",
-)
 GREEK = re.compile(
     r"\\(?:var)?(alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|pi|rho"
     r"|sigma|tau|upsilon|phi|chi|psi|omega|ell)",
     re.IGNORECASE,
 )
 BIG_OPERATORS = (
-    "sum",
-    "prod",
-    "int",
-    "lim",
-    "limsup",
-    "liminf",
-    "min",
-    "max",
-    "sup",
-    "inf",
-    "argmin",
-    "argmax",
-)
+    "sum", "prod", "int", "lim", "limsup", "liminf", "min", "max", "sup", "inf", "argmin", "argmax",
+    "bigcup", "bigcap", "bigvee", "bigwedge", "bigoplus", "bigotimes",
+)  # fmt: skip
 # Words that take what follows them as their operand, with their usual spellings.
 _FUNCTIONS = {
     **{name: name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det")},
@@ -58,14 +36,11 @@ _FUNCTIONS = {
 _ACCENTS = ("\\tilde", "\\hat", "\\bar", "\\check", "\\dot", "\\ddot", "\\vec", "\\breve")
 _FONTS = {"\\mathcal": "cal", "\\mathbb": "bb", "\\mathfrak": "frak"}
 _FENCES = ("(", "[", "(]", "[)", "\\{", "\\langle", "\\lfloor", "\\lceil", "\\lvert", "\\lVert")
-_MATRICES = {
-    "pmatrix": "",
-    "bmatrix": "",
-    "matrix": "",
-    "array": "",
-    "smallmatrix": "",
-    "vmatrix": "det",
-}
+_MATRICES = ("pmatrix", "bmatrix", "matrix", "array", "smallmatrix", "psmallmatrix", "bsmallmatrix")
+_PRODUCT_SIGNS = ("/", "\\cdot", "\\times", "*", *BINARY)
+_INFIX = {"\\bigvee": "\\vee", "\\bigwedge": "\\wedge", "\\bigcup": "\\cup", "\\bigcap": "\\cap"}
+_PLACEHOLDERS = ("\\cdot", "\\bullet", "+", "-", "*", "**", "++", "+/2", "\\dagger/2", "\\perp")
+_D = Node("symbol", data=Symbol("d"))
 _LAYOUT = ("&", "\\\\", "\\quad", "\\qquad", "label", "tag")
 _NAME_MARKS = {
     "*": "star",
@@ -83,68 +58,73 @@ TRANSPOSE, PSEUDOINVERSE, DOTS = (
 
 
 def parse(atoms: Sequence[Atom]) -> Node:
-    """One member of a chain, or what a bracket holds."""
+    """One member of a chain."""
+    try:
+        tree = _one(atoms)
+    except RecursionError:  # operators nest without brackets too
+        raise Unread(TOO_DEEP) from None
+    level = [tree]
+    for _ in range(limits.TREE_DEPTH):
+        if not (level := [arg for node in level for arg in node.args]):
+            return tree
+    raise Unread(TOO_DEEP)
+
+
+def _one(atoms: Sequence[Atom]) -> Node:
     items = _items(atoms)
     if len(items) != 1:
         raise Unread("a list" if items else "an empty member")
     return items[0]
 
 
-def with_signs_joined(atoms: Sequence[Atom]) -> list[Atom]:
-    """`:=` as one atom, and no braces round a sign."""
-    result: list[Atom] = []
-    for atom in atoms:
-        is_sign = len(atom.inside) <= 2 and all(
-            a.text in (*RELATIONS, "+", "-") for a in atom.inside
-        )
-        for each in (
-            atom.inside
-            if atom.text == "{" and is_sign and not (result and result[-1].text in "^_")
-            else [atom]
-        ):
-            if result and result[-1].text + each.text in (":=", "=:"):
-                result[-1] = each._replace(text=result[-1].text + each.text)
-            elif result and result[-1].text == "\\not" and each.text in ("=", "\\in"):
-                result[-1] = each._replace(text="\\neq" if each.text == "=" else "\\notin")
-            else:
-                result.append(each)
-    return result
-
-
-def split(atoms: Sequence[Atom], *separators: str) -> list[list[Atom]]:
-    pieces: list[list[Atom]] = [[]]
-    for atom in atoms:
-        if atom.text in separators and not (pieces[-1] and pieces[-1][-1].text in ("^", "_")):
-            pieces.append([])
-        else:
-            pieces[-1].append(atom)
-    return pieces
-
-
 def _items(atoms: Sequence[Atom]) -> list[Node]:
+    """What commas part."""
     atoms = with_signs_joined([atom for atom in atoms if atom.text not in _LAYOUT])
-    while len(atoms) == 1 and atoms[0].text == "{":
-        atoms = with_signs_joined(atoms[0].inside)
+    if len(atoms) == 1 and atoms[0].text == "{":
+        return _items(atoms[0].inside)
+    if len(halves := split(atoms, "\\over")) == 2:
+        return [Node("fence", (Node("div", tuple(map(_one, halves))),), "frac")]
     before, *after = split(atoms, "|", "\\mid")
     if len(after) > 1:
         raise Unread("an unpaired `|`")
-    items = [_relation(piece) for piece in split(before, ",", ";") if piece]
-    if after:
-        return [
-            Node(
-                "given",
-                (Node("fence", tuple(items), ","), Node("fence", tuple(_items(after[0])), ",")),
-            )
-        ]
-    return items
+    pieces = split(before, ",", ";")
+    if len(pieces) == 1 and len(divergence := split(before, "\\|")) == 2 and all(divergence):
+        pieces = divergence
+    items = [_relation(piece) for piece in pieces if piece]
+    if not after:
+        return items
+    sides = (items, _items(after[0]))
+    return [Node("given", tuple(Node("fence", tuple(side), ",") for side in sides))]
 
 
 def _relation(atoms: list[Atom]) -> Node:
+    if len(split(atoms, "text", "\\forall", "\\exists")) > 1:
+        return _in_words(atoms)
+    if [atom.text for atom in atoms] in ([":"], ["\\perp"]):
+        return Node("other", data=atoms[0].text)
     members = split(atoms, *RELATIONS)
     if len(members) == 1:
         return _Parser(atoms).whole()
-    signs = tuple(atom.text for atom in atoms if atom.text in RELATIONS)
+    ends = accumulate(len(member) + 1 for member in members[:-1])
+    signs = tuple(atoms[end - 1].text for end in ends)
     return Node("relation", tuple(_Parser(m).whole() if m else DOTS for m in members), signs)
+
+
+def _in_words(atoms: Sequence[Atom]) -> Node:
+    """It keeps the symbols, since it may depend on each."""
+    return Node("other", tuple(dict.fromkeys(_letters(atoms))), spelling(atoms))
+
+
+def _letters(atoms: Sequence[Atom], is_bold: bool = False) -> Iterator[Node]:
+    before = ""
+    for atom in atoms:
+        is_in_bold = is_bold or before == "\\mathbf"
+        in_text = "".join(f"{token.text} " for token in atom.tokens).split("$")[1::2]
+        for text in (atom.text, *" ".join(in_text).split()):
+            if (len(text) == 1 and text.isalpha()) or GREEK.fullmatch(text):
+                yield Node("symbol", data=Symbol(text.lstrip("\\"), is_in_bold))
+        yield from _letters(atom.inside, is_in_bold)
+        before = atom.text
 
 
 class _Parser:
@@ -163,7 +143,7 @@ class _Parser:
 
     def whole(self) -> Node:
         spelt = "".join(atom.text for atom in self._atoms)
-        if spelt in ("\\cdot", "+", "-", "*", "+/2", "\\dagger/2"):
+        if spelt in _PLACEHOLDERS:
             return Node("other", data=spelt)
         node = self._sum()
         if self._peek():
@@ -182,27 +162,46 @@ class _Parser:
 
     def _term(self) -> Node:
         node = self._product()
-        while (sign := self._peek()) in ("/", "\\cdot", "\\times", "*", *BINARY):
-            self._take()
-            right = Node("neg", (self._product(),)) if self._accept("-") else self._product()
-            if sign == "/":
-                node = Node("div", (node, right))
-            else:
+        while self._is_product_sign_next():
+            sign = self._take().text
+            sign = _INFIX.get(sign, sign)
+            is_negative = self._accept("-")
+            right = self._denominator() if sign == "/" else self._product()
+            right = Node("neg", (right,)) if is_negative else right
+            if sign != "/":
                 node = Node("binary", (node, right), sign if sign in BINARY else "\\cdot")
+                continue
+            node = Node("div", (node, right))
+            if self._starts_factor():
+                node = Node("product", (Node("fence", (node,), "frac"), *_factors(self._product())))
         return node
+
+    def _is_product_sign_next(self) -> bool:
+        is_infix = self._peek() in _INFIX and self._peek(1) != "_"
+        return is_infix or self._peek() in _PRODUCT_SIGNS
+
+    def _denominator(self) -> Node:
+        """All of `2L` in `1/2L`, but only the `2` in `L/2 \\|x\\|^2`."""
+        factors = [self._factor()]
+        while self._starts_factor():
+            is_square = self._peek() == "\\lVert" and "^" in (self._peek(1), self._peek(3))
+            if is_square or self._peek() in ("\\langle", "\\sum", "\\nabla"):
+                break
+            factors.append(self._factor())
+        return _product_of(factors)
 
     def _accept(self, text: str) -> bool:
         return self._peek() == text and bool(self._take())
 
     def _starts_factor(self) -> bool:
-        return self._peek() not in ("", "+", "-", "/", "\\cdot", "\\times", "*", *BINARY)
+        return self._peek() not in ("", "+", "-") and not self._is_product_sign_next()
 
     def _product(self, is_operand: bool = False) -> Node:
         """The operand of a word such as `log` ends at the next such word."""
         factors = [self._factor()]
         while self._starts_factor() and not (is_operand and self._is_word_next()):
             factors.append(self._factor())
-        return factors[0] if len(factors) == 1 else Node("product", tuple(factors))
+        return _product_of(factors)
 
     def _is_word_next(self) -> bool:
         atom = self._atoms[self._index]
@@ -213,28 +212,78 @@ class _Parser:
     def _factor(self) -> Node:
         while self._peek() == "{" and self._is_only_spacing(self._atoms[self._index].inside):
             self._atoms[self._index : self._index + 1] = self._atoms[self._index].inside
+        if self._peek() == "\\frac" and (derivative := self._derivative()):
+            return derivative
         node = self._primary()
-        if node.op == "word" and node.data == "arg" and self._peek() in ("\\min", "\\max"):
-            node = Node("word", data=f"arg{self._take().text[1:]}")
+        if node == Node("word", data="arg") and self._starts_factor():
+            node = Node("word", data=f"arg{self._primary().data}")
+        if node == Node("symbol", data=Symbol("Pi")) and self._is_capital_pi_a_product():
+            node = Node("word", data="prod")
         name = node.data if node.op == "word" else ""
-        if (
-            node == Node("symbol", data=Symbol("Pi"))
-            and self._peek() == "_"
-            and self._is_product_sign()
-        ):
-            name, node = "prod", Node("word", data="prod")
         node = self._scripted(node)
+        if name == "int":
+            return Node("apply", (node, self._integrand()))
         if name in BIG_OPERATORS and not (node.op == "word" and name in ("min", "max")):
-            return Node("apply", (node, self._term()))
+            is_negative = self._accept("-")
+            operand = self._term()
+            return Node("apply", (node, Node("neg", (operand,)) if is_negative else operand))
         if name and self._starts_factor():
             return self._applied(name, node)
         return node
 
     def _is_only_spacing(self, inside: tuple[Atom, ...]) -> bool:
         """Braces are not typeset, so they group only a base that a script follows."""
-        return self._peek(1) not in ("^", "_") or len(inside) <= 2
+        texts = [atom.text for atom in inside if atom.text != "{" or atom.inside]
+        if any(text in ("\\over", ",", "text", *_LAYOUT) for text in texts):
+            return False
+        return self._peek(1) not in SCRIPTS or len(texts) <= 2
 
-    def _is_product_sign(self) -> bool:
+    def _integrand(self) -> Node:
+        """All up to its differential, whatever signs stand before that."""
+        inner = 0
+        for index in range(self._index, len(self._atoms) - 1):
+            inner += self._atoms[index].text == "\\int"
+            is_script = self._atoms[index - 1].text in SCRIPTS
+            if _is_d(self._atoms[index]) and not is_script and (inner := inner - 1) < 0:
+                body = self._atoms[self._index : index]
+                self._index = index + 1
+                factors = _factors(_one(body)) if body else ()
+                return Node("product", (*factors, _D, self._scripted(self._primary())))
+        return self._term()
+
+    def _derivative(self) -> Node | None:
+        """Takes a fraction only if both its parts begin with a `d` or a `\\partial`."""
+        above, below = (
+            self._atoms[self._index + side].inside if self._peek(side) == "{" else ()
+            for side in (1, 2)
+        )
+        above = above or tuple(self._atoms[self._index + 1 : self._index + 2])
+        if len(below) < 2 or not all(
+            _is_d(s[0]) or s[0].text == "\\partial" for s in (above, below)
+        ):
+            return None
+        if below[1].text in (*SCRIPTS, "+", "-", *_PRODUCT_SIGNS):
+            return None
+        self._index += 3
+        has_order = len(above) > 2 and above[1].text == "^"
+        body, variable = above[3 if has_order else 1 :], _one(below[1:])
+        if has_order and variable.op == "sup" and variable.args[1] == _one(above[2:3]):
+            operator = Node("sub", (Node("word", data="partial"), variable.args[0]))
+            operator = Node("sup", (operator, variable.args[1]))
+        else:
+            operator = Node("sub", (Node("word", data="partial"), variable))
+        operand = _one(body) if body else self._product()
+        is_at_a_point = bool(body) and operand.op in ("symbol", "sub") and self._peek() == "("
+        if is_at_a_point or variable.op == "product" or has_order != (operator.op == "sup"):
+            point = (self._primary(),) if is_at_a_point else ()
+            node = Node("other", (operator, operand, *point), f"\\frac {spelling(above)}")
+        else:
+            node = Node("apply", (operator, operand))
+        return self._scripted(node)
+
+    def _is_capital_pi_a_product(self) -> bool:
+        if self._peek() != "_":
+            return False
         script = self._atoms[self._index + 1 : self._index + 2]
         first = (script[0].inside or script)[0].text if script else ""
         return first in ("i", "j", "k", "t") and self._peek(2) not in ("", "+", "-")
@@ -286,21 +335,21 @@ class _Parser:
                 pass
             return DOTS
         if text == "{":
-            inside = parse(atom.inside)
+            inside = _one(atom.inside)
             is_simple = inside.op not in ("add", "neg", "relation", "div", "binary", "product")
             return inside if is_simple else Node("fence", (inside,), "(")
         if text in _FENCES:
             return Node("fence", tuple(_items(atom.inside)), text)
         if text in ("\\frac", "\\binom"):
-            above, below = parse(self._argument()), parse(self._argument())
+            above, below = _one(self._argument()), _one(self._argument())
             if text == "\\frac":
                 return Node("fence", (Node("div", (above, below)),), "frac")
             return Node(
                 "apply", (Node("word", data="binomial"), Node("fence", (above, below), "("))
             )
         if text == "\\sqrt":
-            degree = parse(self._take().inside) if self._peek() == "[" else None
-            inside = Node("fence", (parse(self._argument()),), "(")
+            degree = _one(self._take().inside) if self._peek() == "[" else None
+            inside = Node("fence", (_one(self._argument()),), "(")
             if degree:
                 return Node("sup", (inside, Node("div", (number(1), degree))))
             return Node("apply", (Node("word", data="sqrt"), inside))
@@ -313,14 +362,28 @@ class _Parser:
         if text in ("\\infty", "\\ldots", "\\vdots", "\\ddots", "\\top", "\\dagger", "\\emptyset"):
             return DOTS if "dots" in text else Node("other", data=text)
         if text == "\\substack":
-            return Node("fence", tuple(parse(row) for row in split(self._argument(), "\\\\")), ",")
-        if text[1:].lower() in (*_FUNCTIONS, *BIG_OPERATORS, "arg", "ker", "dim", "deg"):
+            return Node("fence", tuple(_one(row) for row in split(self._argument(), "\\\\")), ",")
+        if text[1:].lower() in (*_FUNCTIONS, *BIG_OPERATORS, "arg", "ker", "dim", "deg", "gcd"):
             return _word(text[1:])
-        if text == "text":
-            raise Unread("words inside a formula")
-        raise Unread(
-            f"the `{text.split()[1]}` that is never closed" if " " in text[2:] else f"`{text}`"
-        )
+        if text.startswith(UNCLOSED):
+            raise Unread(f"the `{text.removeprefix(UNCLOSED)}` that is never closed")
+        raise Unread("words inside a formula" if text == "text" else f"`{text}`")
+
+
+def _is_d(atom: Atom) -> bool:
+    while atom.text == "{" and len(atom.inside) == 1:
+        atom = atom.inside[0]
+    return atom.text == "d" or (atom.text == "word" and name_of(atom.tokens) == "d")
+
+
+def _product_of(factors: Sequence[Node]) -> Node:
+    return factors[0] if len(factors) == 1 else Node("product", tuple(factors))
+
+
+def _factors(node: Node) -> tuple[Node, ...]:
+    if node.op in ("add", "neg", "div", "binary"):
+        return (Node("fence", (node,), "("),)
+    return node.args if node.op == "product" else (node,)
 
 
 def _word(name: str) -> Node:
@@ -336,7 +399,7 @@ def _styled(style: str, atoms: list[Atom]) -> Node:
         return _word("".join(atom.text for atom in atoms))
     if [atom.text for atom in atoms] == ["\\nabla"]:
         return Node("word", data="nabla")
-    node = parse(atoms)
+    node = _one(atoms)
     if style in ("\\mathbb", "\\mathbf") and node.op == "symbol" and node.data == Symbol("E"):
         return (
             Node("word", data="E") if style == "\\mathbb" else node._replace(data=Symbol("E", True))
@@ -370,7 +433,7 @@ def _with_script(base: Node, mark: str, atoms: list[Atom]) -> Node:
     if mark == "^" and texts[-1:] == ["T"] and atoms[-1].text == "word":
         texts[-1], atoms = "\\top", [*atoms[:-1], atoms[-1]._replace(text="\\top")]
     is_name = len(atoms) == 1 and (texts[0] in _NAME_MARKS or atoms[0].text in ("word", "text"))
-    is_name = is_name and base.op != "word"
+    is_name = is_name and (base.args[0] if base.op == "sub" else base).op != "word"
     script = Node("other", data=_NAME_MARKS.get(texts[0], texts[0])) if is_name else None
     if script is None:
         items = _items(atoms)
@@ -397,8 +460,25 @@ def _only_names(script: Node) -> bool:
 def _environment(atom: Atom) -> Node:
     name = atom.text[7:-1].rstrip("*")
     rows = [split(row, "&") for row in split(atom.inside, "\\\\") if row]
-    if name not in _MATRICES or not rows or any(len(row) != len(rows[0]) for row in rows):
+    if name in ("cases", "dcases"):
+        return Node("cases", tuple(part for row in rows for part in _case(row)), "cases")
+    if name == "subarray":
+        return Node("fence", tuple(_one(row[0]) for row in rows), ",")
+    if name not in (*_MATRICES, "vmatrix") or len({len(row) for row in rows}) != 1:
         raise Unread(f"the environment `{name}`")
-    cells = tuple(parse(cell) if cell else number(0) for row in rows for cell in row)
+    cells = tuple(_one(cell) if cell else number(0) for row in rows for cell in row)
     matrix = Node("matrix", cells, len(rows[0]))
-    return Node("apply", (Node("word", data="det"), matrix)) if _MATRICES[name] else matrix
+    return Node("apply", (Node("word", data="det"), matrix)) if name == "vmatrix" else matrix
+
+
+def _case(cells: list[list[Atom]]) -> tuple[Node, Node]:
+    """A value and its condition, which is an `other` named `otherwise` for the last resort."""
+    value, *rest = cells
+    condition = [atom for cell in rest for atom in cell if atom.text not in _LAYOUT]
+    while condition and condition[-1].text in (",", ".", ";"):
+        condition.pop()
+    words = name_of(condition[0].tokens).lower() if condition else ""
+    if words in ("otherwise", "else", "ow") and len(condition) == 1:
+        return _one(value), Node("other", data="otherwise")
+    items = _items(condition[words in ("if", "for", "when") :])
+    return _one(value), items[0] if len(items) == 1 else Node("fence", tuple(items), ",")

@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..errors import Unread
-from ..tex.document import Math, Part, Reference, sentence_of
+from ..tex.document import Display, Math, Part, Reference, sentence_of
 from ..tex.stream import plain
 from ..tex.tokens import Place, Token
 from .atoms import Atom, atoms_of
-from .parser import BINARY, RELATIONS, parse, with_signs_joined
+from .pairing import TOO_DEEP, UNCLOSED
+from .parser import parse
+from .signs import BINARY, RELATIONS, SCRIPTS, split, with_signs_joined
 from .tree import Node
 
 _JOINING = ("+", "-", "/", "\\cdot", "\\times", *BINARY)
+_INFERENCES = {
+    **dict.fromkeys(("\\implies", "\\Rightarrow", "\\Longrightarrow", "\\therefore"), "implies"),
+    **dict.fromkeys(("\\iff", "\\Leftrightarrow", "\\Longleftrightarrow"), "iff"),
+}
 _WORDS = {
-    "\\forall": "for all", "\\exists": "there is", "\\implies": "implies", "\\Rightarrow": "implies",
-    "\\Longrightarrow": "implies", "\\iff": "iff", "\\Leftrightarrow": "iff",
-    "\\Longleftrightarrow": "iff",
-}  # fmt: skip
-_SPACES = ("\\quad", "\\qquad", "&", "\\\\")
+    "\\forall": "for all",
+    "\\exists": "there is",
+    "\\because": "because",
+    "\\impliedby": "if",
+    **_INFERENCES,
+}
+_SPACES = ("\\quad", "\\qquad", "&")
+_NOTES = ("label", "tag")
+_STOPS = (",", ";", ".")
+_AWAIT_AN_OPERAND = frozenset((*RELATIONS, *_JOINING, *SCRIPTS))
+_SYSTEMS = ("\\begin{cases}", "\\begin{dcases}", "\\begin{array}")
+_LEFT_OUT = "the steps that the dots leave out"
 
 
 class Member(NamedTuple):
@@ -36,6 +50,8 @@ class Chain(NamedTuple):
     is_displayed: bool
     labels: tuple[str, ...] = ()
     remarks: tuple[Part, ...] = ()  # the reasons that stand beside its lines
+    row_labels: tuple[tuple[str, ...], ...] = ()  # for each sign, those of its own rows
+    row_remarks: tuple[tuple[Part, ...], ...] = ()  # likewise
 
     @property
     def place(self) -> Place:
@@ -48,10 +64,45 @@ Piece = Chain | str | Reference
 
 
 def pieces_of(tokens: Sequence[Token], is_displayed: bool) -> list[Piece]:
-    atoms = with_signs_joined(atoms_of(list(tokens)))
-    while len(atoms) == 1 and atoms[0].text == "{":
-        atoms = with_signs_joined(atoms[0].inside)
-    return _Cutting(atoms, is_displayed).pieces
+    try:
+        return _cut(_rows(atoms_of(tokens)), is_displayed)
+    except RecursionError:
+        raise Unread(TOO_DEEP) from None
+
+
+def display_pieces(display: Display) -> list[Piece]:
+    """Never raises: each sign of a display that cannot be read gets members that say why. One
+    that begins with a sign goes on from the display before it."""
+    try:
+        if display.fault:
+            raise Unread(display.fault)
+        pieces = pieces_of(display.tokens, is_displayed=True)
+    except Unread as error:
+        signs = tuple(_outer_signs(display.tokens)) or (Atom("=", display.place),)
+        members = (Member((), None, str(error)),) * (len(signs) + 1)
+        return [Chain(members, signs, True, (), (), ((),) * len(signs), ((),) * len(signs))]
+    first = pieces[0] if pieces else None
+    if isinstance(first, Chain) and not first.members[0].atoms and display.before:
+        earlier = display_pieces(Display(display.before, display.place))
+        chains = [piece for piece in earlier if isinstance(piece, Chain)]
+        if len(chains) == 1:
+            pieces[0] = first._replace(members=(chains[0].members[-1], *first.members[1:]))
+    return pieces
+
+
+def _outer_signs(tokens: Sequence[Token]) -> Iterator[Atom]:
+    """Those outside scripts, as far as can be told when braces may not balance."""
+    depth, before = 0, ""
+    for token in tokens:
+        if token.text in ("\\\\", "&"):
+            depth = 0
+        elif token.text == "{" and (depth or before in SCRIPTS):
+            depth += 1
+        elif token.text == "}" and depth:
+            depth -= 1
+        elif token.text in RELATIONS and token.text != ":" and not depth and before not in SCRIPTS:
+            yield Atom(token.text, token.place)
+        before = token.text
 
 
 def words_of(parts: Sequence[Part]) -> list[Piece]:
@@ -68,109 +119,260 @@ def words_of(parts: Sequence[Part]) -> list[Piece]:
     return pieces
 
 
+@dataclass(eq=False)
+class _Row:
+    """A row, or one of the statements in it."""
+
+    atoms: list[Atom]
+    labels: list[str] = field(default_factory=list)
+    remarks: list[Part] = field(default_factory=list)
+
+    def texts(self) -> list[str]:
+        return [atom.text for atom in self.atoms if atom.text not in _SPACES]
+
+    def is_only_words(self) -> bool:
+        return all(text == "text" for text in self.texts())
+
+
+def _rows(atoms: list[Atom]) -> list[_Row]:
+    """A system of equations behind a brace has rows like any display."""
+    atoms = with_signs_joined(atoms)
+    content = [atom for atom in atoms if atom.text not in (*_SPACES, *_NOTES, *_STOPS)]
+    if len(content) == 1 and content[0].text in ("{", *_SYSTEMS):
+        return _rows([*content[0].inside, *(atom for atom in atoms if atom.text in _NOTES)])
+    if content and content[0].text == UNCLOSED + "\\{":
+        atoms.remove(content[0])
+    rows: list[_Row] = []
+    for cells in split(atoms, "\\\\"):
+        kept = with_signs_joined([atom for atom in cells if atom.text not in _NOTES])
+        if not rows or (rows[-1].texts() and any(atom.text not in _SPACES for atom in kept)):
+            rows.append(_Row([]))
+        rows[-1].atoms += kept if any(atom.text not in _SPACES for atom in kept) else []
+        rows[-1].labels += (plain(atom.tokens) for atom in cells if atom.text == "label")
+        rows[-1].remarks += _remarks([atom for atom in cells if atom.text == "tag"])
+    return rows
+
+
+def _remarks(atoms: Sequence[Atom]) -> Iterator[Part]:
+    for atom in atoms:
+        if atom.tokens:
+            yield from sentence_of(list(atom.tokens), atom.place).parts
+        yield from _remarks(atom.inside)
+
+
+def _cut(rows: list[_Row], is_displayed: bool) -> list[Piece]:
+    """What stands beside the rows of a chain comes after the whole chain."""
+    cutting = _Cutting(is_displayed)
+    beside: list[_Row] = []
+    for row, is_continued in zip(rows, _continued(rows), strict=True):
+        if row.is_only_words() and is_continued:
+            continue
+        is_ended = not is_continued
+        if is_continued or beside:
+            row.atoms, rest = _parted(row.atoms)
+            row.remarks += _remarks(rest)
+            if not (aside := _Row(rest)).is_only_words() and not _is_reason(rest):
+                beside.append(aside)
+        cutting.add(row)
+        if is_ended and beside:
+            cutting.add_beside(beside)
+            beside = []
+    cutting.close()
+    return cutting.pieces
+
+
+def _continued(rows: Sequence[_Row]) -> list[bool]:
+    """For each row, whether the next that has mathematics begins with a sign."""
+    result, is_continued = [], False
+    for row in reversed(rows):
+        result.append(is_continued)
+        if not row.is_only_words():
+            is_continued = row.texts()[0] in (*RELATIONS, "+", "\\vdots")
+    return result[::-1]
+
+
+def _parted(atoms: list[Atom]) -> tuple[list[Atom], list[Atom]]:
+    """A row's own step, and what stands to its right."""
+    if any(atom.text in _INFERENCES for atom in atoms):
+        return atoms, []
+    last, has_step = "", False
+    following = _following(atoms)
+    for index, atom in enumerate(atoms):
+        is_whole = has_step and last not in _AWAIT_AN_OPERAND
+        is_column = atom.text == "&" and index > 0 and atoms[index - 1].text == "&"
+        if is_whole and (_parts(atom, following[index]) or is_column or _is_in_words(atom)):
+            return atoms[:index], atoms[index:]
+        if atom.text not in _SPACES:
+            has_step |= atom.text in RELATIONS or (not last and atom.text in _JOINING)
+            last = atom.text
+    return atoms, []
+
+
+def _following(atoms: Sequence[Atom]) -> list[str]:
+    """For each atom, the next that is no space."""
+    result, text = [], ""
+    for atom in reversed(atoms):
+        result.append(text)
+        text = text if atom.text in _SPACES else atom.text
+    return result[::-1]
+
+
+def _parts(atom: Atom, following: str) -> bool:
+    """Whether it ends a statement that is whole."""
+    if atom.text in _SPACES:
+        return bool(following) and following not in (*RELATIONS, *_JOINING)
+    is_point = atom.text == "." and (following.isdecimal() or following == ".")
+    return (atom.text in _STOPS and not is_point) or atom.text in _WORDS
+
+
+def _is_in_words(atom: Atom) -> bool:
+    is_bracket = atom.text in ("(", "[") and bool(atom.inside)
+    first = atom.inside[0] if is_bracket else atom
+    return first.text == "text" and (not is_bracket or _is_reason([first]))
+
+
+def _is_reason(atoms: Sequence[Atom]) -> bool:
+    """Whether these are words that justify a step, with no relation of their own."""
+    content = [atom for atom in atoms if atom.text not in (*_SPACES, *_STOPS)]
+    if not content or any(atom.text in RELATIONS for atom in content):
+        return not content
+    first = content[0].inside[0] if content[0].inside else content[0]
+    words = plain(first.tokens).lower().lstrip("([ ")
+    return words.startswith(("by", "since", "because", "using", "from", "due to", "\\eqref"))
+
+
 class _Cutting:
-    def __init__(self, atoms: list[Atom], is_displayed: bool) -> None:
+    def __init__(self, is_displayed: bool) -> None:
         self.pieces: list[Piece] = []
         self._is_displayed = is_displayed
-        self._open: list[Atom] = []
-        self._labels: list[str] = []
-        self._remarks: list[Part] = []
-        for row in _rows(atoms):
-            self._row(row)
-        self._close()
+        self._open: list[tuple[Atom, _Row]] = []
+        self._has_sign = False  # the open chain
+        self._is_flush_left = False  # the open chain begins with an `&`
+        self._is_stopped = False  # the last row ended in a comma or a full stop
+        self._is_elided = False
+        self._labelled: set[_Row] = set()
 
-    def _row(self, row: list[Atom]) -> None:
-        """A row that begins with a sign goes on with the chain above it."""
-        content = [atom for atom in row if atom.text not in (*_SPACES, "label", "tag")]
-        first = content[0].text if content else "="
-        is_text_only = all(atom.text in ("text", "\\vdots") for atom in content)
-        is_unfinished = bool(self._open) and self._open[-1].text in (*RELATIONS, *_JOINING)
-        has_sign = any(atom.text in RELATIONS for atom in content)
-        has_own = any(atom.text in RELATIONS for atom in self._open)
-        goes_on = first in RELATIONS or (first in _JOINING and not (has_sign and has_own))
-        if is_unfinished and first in RELATIONS:
-            self._open.pop()
-        elif not (goes_on or is_unfinished or is_text_only or (has_own and not has_sign)):
-            self._close()
-        if is_text_only and first == "\\vdots" and self._open:
-            self._open += [content[0]._replace(text="\\equiv"), content[0]]
+    def add(self, row: _Row) -> None:
+        texts = row.texts()
+        if texts and set(texts) <= {"\\vdots", *RELATIONS} and "\\vdots" in texts:
+            self.close()
+            self._is_elided = True
             return
-        for index, atom in enumerate(row):
-            if self._is_aside(row, index):
-                self._aside(row[index:])
-                return
-            self._atom(row, index)
+        if texts and texts[0] == self._last() and texts[0] in (*RELATIONS, *_JOINING):
+            self._open.pop()  # a sign that is repeated after the break
+        elif texts and not self._goes_on(row):
+            self.close()
+        if not self._open:
+            self._is_flush_left = bool(row.atoms) and row.atoms[0].text == "&"
+        self._take(row)
+        self._is_stopped = bool(texts) and texts[-1] in _STOPS
 
-    def _is_aside(self, row: list[Atom], index: int) -> bool:
-        """Words at the end of a row give its reason."""
-        atom = row[index]
-        before = row[index - 1].text if index else ""
-        is_label = atom.text == "word" and before in _SPACES and bool(self._open)
-        is_last = all(a.text in (*_SPACES, "label", "tag", ",", ".") for a in row[index + 1 :])
-        if atom.text != "text" and not (
-            is_label and is_last and self._open[-1].text not in RELATIONS
-        ):
+    def add_beside(self, rows: Sequence[_Row]) -> None:
+        self.close()
+        for row in rows:
+            self.add(row)
+        self.close()
+
+    def _last(self) -> str:
+        return self._open[-1][0].text if self._open else ""
+
+    def _goes_on(self, row: _Row) -> bool:
+        texts = row.texts()
+        if self._last() in _AWAIT_AN_OPERAND and not self._ends_in_a_script():
+            return True
+        if texts[0] != "-" and texts[0] in (*RELATIONS, *_JOINING):
+            return True
+        if self._is_stopped:
             return False
-        words = plain(atom.tokens).lower().lstrip("( ")
-        return is_last or words.startswith(("by", "since", "because", "using", "from"))
-
-    def _aside(self, atoms: list[Atom]) -> None:
-        for atom in atoms:
-            if atom.text == "label":
-                self._labels.append(plain(atom.tokens))
-            elif atom.tokens:
-                self._remarks += sentence_of(list(atom.tokens), atom.place).parts
-
-    def _atom(self, row: list[Atom], index: int) -> None:
-        atom = row[index]
-        following = next(
-            (a.text for a in row[index + 1 :] if a.text not in (*_SPACES, "label", "tag")), ""
+        if not any(text in RELATIONS for text in texts):
+            return self._has_sign or texts[0] == "-"
+        lead = [atom.text for atom in row.atoms[:2]]
+        is_indented = any("quad" in text for text in lead) or (
+            lead[0] == "&" and not self._is_flush_left
         )
-        is_whole = bool(self._open) and self._open[-1].text not in (*RELATIONS, *_JOINING, "^", "_")
-        if atom.text in ("label", "tag"):
-            self._aside([atom])
-        elif atom.text == "text" or atom.text in _WORDS:
-            self._close()
-            words = _WORDS.get(atom.text, "").split()
-            self.pieces += words or words_of(sentence_of(list(atom.tokens), atom.place).parts)
-        elif atom.text in (",", ";") or (atom.text == "." and not following.isdecimal()):
-            if following:
-                self._close()
-                self.pieces.append(",")
-        elif atom.text not in _SPACES:
-            self._open.append(atom)
-        elif is_whole and following and following not in (*RELATIONS, *_JOINING):
-            is_column = atom.text == "&" and not any(a.text in RELATIONS for a in self._open)
-            is_indent = all(a.text in _SPACES for a in row[:index])
-            if not (is_column or is_indent):
-                self._close()
-                self.pieces.append(",")
+        return texts[0] == "-" and (is_indented or not self._has_sign)
 
-    def _close(self) -> None:
+    def _ends_in_a_script(self) -> bool:
+        return len(self._open) > 1 and self._open[-2][0].text in SCRIPTS
+
+    def _take(self, row: _Row) -> None:
+        atoms, following = row.atoms, _following(row.atoms)
+        content = [i for i, atom in enumerate(atoms) if atom.text not in (*_SPACES, *_STOPS)]
+        for index, atom in enumerate(atoms):
+            is_whole = self._last() not in _AWAIT_AN_OPERAND or self._ends_in_a_script()
+            is_whole = is_whole and bool(self._open)
+            is_last = bool(content) and index == content[-1]
+            if self._last() in SCRIPTS:
+                self._open.append((atom, row))
+            elif is_last and is_whole and self._is_aside(atoms, index):
+                row.remarks += _remarks([atom])
+            elif atom.text == "text" or atom.text in _WORDS:
+                self.close()
+                words = _WORDS.get(atom.text, "").split()
+                self.pieces += words or words_of(list(_remarks([atom])))
+            elif (
+                atom.text in _STOPS
+                and _parts(atom, following[index])
+                and self._last() + atom.text != ".."
+            ):
+                if content and index < content[-1]:
+                    self._part(atoms, content[-1], index)
+            elif atom.text not in _SPACES:
+                self._has_sign |= atom.text in RELATIONS
+                self._open.append((atom, row))
+            elif is_whole and _parts(atom, following[index]) and content:
+                is_column = atom.text == "&" and not self._has_sign
+                if content[0] < index < content[-1] and not is_column:
+                    self._part(atoms, content[-1], index)
+
+    def _part(self, atoms: list[Atom], last: int, index: int) -> None:
+        """The chain stays open if only its reason follows."""
+        is_next = last - index < 5 and all(a.text in _SPACES for a in atoms[index + 1 : last])
+        if not (is_next and self._is_aside(atoms, last)):
+            self.close()
+            self.pieces.append(",")
+
+    def _is_aside(self, atoms: list[Atom], index: int) -> bool:
+        """Words at the end of a row give its reason."""
+        atom = atoms[index]
+        is_apart = index > 0 and atoms[index - 1].text in _SPACES and self._has_sign
+        is_worded = atom.text == "word" or any(a.text in ("text", "word") for a in atom.inside[:1])
+        is_first = all(each.text in _SPACES for each in atoms[:index])
+        return _is_in_words(atom) or (is_apart and is_worded and not is_first)
+
+    def close(self) -> None:
+        if not self._open:
+            return
         members: list[list[Atom]] = [[]]
         signs: list[Atom] = []
-        for atom in self._open:
-            if atom.text in RELATIONS and not (members[-1] and members[-1][-1].text in "^_"):
+        rows: list[dict[_Row, None]] = [{}]  # of each sign, with the member after it
+        for atom, row in self._open:
+            if atom.text in RELATIONS and not (members[-1] and members[-1][-1].text in SCRIPTS):
+                rows += [{}] if signs else []
                 signs.append(atom)
                 members.append([])
             else:
                 members[-1].append(atom)
-        if self._open:
-            chain = Chain(tuple(map(_member, members)), tuple(signs), self._is_displayed)
-            self.pieces.append(
-                chain._replace(labels=tuple(self._labels), remarks=tuple(self._remarks))
+            rows[-1][row] = None
+        read = [_member(atoms) for atoms in members]
+        if self._is_elided and not members[0]:
+            read[0] = Member((), None, _LEFT_OUT)
+        every = dict.fromkeys(row for _, row in self._open)
+        # A row's label names its first chain, and not the condition that follows that.
+        named = [row for row in every if signs and row not in self._labelled]
+        self._labelled.update(named)
+        self.pieces.append(
+            Chain(
+                tuple(read),
+                tuple(signs),
+                self._is_displayed,
+                tuple(label for row in named for label in row.labels),
+                tuple(remark for row in every for remark in row.remarks),
+                tuple(tuple(x for row in own for x in row.labels) for own in rows[: len(signs)]),
+                tuple(tuple(x for row in own for x in row.remarks) for own in rows[: len(signs)]),
             )
-            self._open, self._labels, self._remarks = [], [], []
-
-
-def _rows(atoms: list[Atom]) -> list[list[Atom]]:
-    rows: list[list[Atom]] = [[]]
-    for atom in atoms:
-        if atom.text == "\\\\":
-            rows.append([])
-        else:
-            rows[-1].append(atom)
-    return rows
+        )
+        self._open, self._has_sign, self._is_elided = [], False, False
 
 
 def _member(atoms: list[Atom]) -> Member:

@@ -14,13 +14,31 @@
 | relation                    | the members                         | the signs          |
 | apply                       | an operator with its scripts, and its operand |          |
 | matrix                      | the cells, row by row               | cells in a row     |
+| cases                       | each value, then its condition      | `cases`            |
 | other                       | any parts that have symbols         | what it is         |
+
+A derivative written as a fraction, with `d` or `\\partial`, has the tree of `\\partial_x body`; its
+order is a superscript of the operator. The operand of `int` is a product that ends in `d` and the
+variable. A part with words in it is an `other` whose data is its whole text.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
+
+from ..tex.tokens import Place, Token
+
+
+class Atom(NamedTuple):
+    """A token; or a `{`, a bracket or an environment with what it holds; or a `word`, a `text`, a
+    `label` or a `tag` with its tokens."""
+
+    text: str
+    place: Place
+    inside: tuple[Atom, ...] = ()
+    tokens: tuple[Token, ...] = ()
+    is_spaced: bool = False
 
 
 class Symbol(NamedTuple):

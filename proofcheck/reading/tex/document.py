@@ -60,6 +60,7 @@ class Display:
     tokens: list[Token]
     place: Place
     fault: str = ""  # why it cannot be read at all
+    before: list[Token] = field(default_factory=list)  # of the display just before it
 
 
 Part: TypeAlias = "str | Math | Reference | Display"
