@@ -1,24 +1,28 @@
-"""Settles the links of a paper, from the claims with fewest hypotheses to those with most."""
+"""Settles the links of a paper. One pool of workers answers the questions of all of them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from typing import Any
 
 from ..claims.model import Claim
-from ..reading import attempts
 from ..reading.attempts import Attempt
-from ..reading.context.knowledge import Fact, Link
-from ..reading.errors import Unread
-from ..reading.verdicts import DEFINITION, FLAGGED, FOLLOWS, UNDECIDED, UNREAD, Verdict
-from ..results import CONTRADICTION_WARNING, Result
-from .runner import Options, run
+from ..reading.context.knowledge import Link
+from ..reading.verdicts import Verdict
+from .answers import Answer, Answers, Question, claim_from
+from .judging import Judge, Steps
+from .pool import Lost, available_cores, in_workers
+from .runner import GRACE_SECONDS, Options
 
-GROUP = "links"
+_QUEUED = 4  # questions for each worker, so that none idles while the next are written
+_OUT_OF_TIME = "the time limit was reached"
 
 
 def claim_of(attempt: Attempt) -> Claim:
-    *context, shown = attempt.lines
-    return Claim(attempt.name, "claim", tuple(context), (shown.removeprefix("show "),), group=GROUP)
+    return claim_from(attempt.lines)
 
 
 def settle(
@@ -27,76 +31,87 @@ def settle(
     on_verdict: Callable[[Verdict], object] = lambda _: None,
 ) -> list[Verdict]:
     """A verdict for each link, in order. `on_verdict` gets each once, when it is final."""
-    verdicts = _Settling(links, options).verdicts()
-    for verdict in verdicts:
-        on_verdict(verdict)
+    answers, is_complete = Answers(options.store, options.mode == "fresh"), False
+    try:
+        verdicts = _Settling(links, options, answers, on_verdict).verdicts()
+        is_complete = True
+    finally:
+        answers.save(is_complete)
     return verdicts
 
 
+def _answered(question: Question, timeout: float) -> tuple[str, dict[str, Any] | None]:
+    """As a worker runs it."""
+    from ..provers.briefly import prove_briefly, refute_briefly
+    from ..provers.work import until
+
+    search = prove_briefly if question.wanted == "proved" else refute_briefly
+    try:
+        found = until(time.monotonic() + timeout, lambda: search(question.lines, question.units))
+    except Exception as error:  # one claim's fault must not cost the others their verdicts
+        return f"the search failed, which is a bug: {error!r}", None
+    return found or (_OUT_OF_TIME, None)
+
+
 class _Settling:
-    def __init__(self, links: Sequence[Link], options: Options) -> None:
-        self._options = options
-        self._verdicts = {link: _at_sight(link) for link in links}
-        self._results: dict[str, Result] = {}
+    def __init__(
+        self,
+        links: Sequence[Link],
+        options: Options,
+        answers: Answers,
+        on_verdict: Callable[[Verdict], object],
+    ) -> None:
+        self._links, self._options, self._answers = links, options, answers
+        self._on_verdict = on_verdict
+        self._jobs = options.jobs or available_cores()
+        self._verdicts: dict[Link, Verdict] = {}
+        judge = Judge(links, self._verdicts)
+        self._steps: dict[Link, Steps[Verdict]] = {link: judge.verdict(link) for link in links}
+        self._ready: deque[tuple[Link, Answer | None]] = deque((link, None) for link in links)
+        self._waiting: dict[Question | Link, list[Link]] = defaultdict(list)
+        self._asked: list[Question] = []
+        self._unanswered = 0
 
     def verdicts(self) -> list[Verdict]:
-        self._prove(attempts.by_algebra)
-        self._prove(lambda link: attempts.in_context(link, lambda fact: fact.link is None, 2))
-        self._refute()
-        self._prove(lambda link: attempts.in_context(link, self._stands, 1))
-        self._prove(lambda link: attempts.in_context(link, self._stands, 3))
-        return list(self._verdicts.values())
+        if tasks := self._released():
+            from ..provers import briefly  # noqa: F401  forked workers start with it loaded
 
-    def _status(self, fact: Fact) -> str | None:
-        verdict = self._verdicts.get(fact.link) if fact.link else None
-        return verdict.status if verdict else None
+            limit = self._options.timeout + GRACE_SECONDS
+            with closing(in_workers(_answered, tasks, self._jobs, limit, self._released)) as found:
+                for index, finding in found:
+                    self._take(self._asked[index], finding)
+        return [self._verdicts[link] for link in self._links]
 
-    def _stands(self, fact: Fact) -> bool:
-        return self._status(fact) != FLAGGED
+    def _take(self, question: Question, finding: tuple[str, Any] | Lost) -> None:
+        self._answers.add(
+            question, *(finding.reason, None) if isinstance(finding, Lost) else finding
+        )
+        self._unanswered -= 1
+        self._wake(question, self._answers.get(question))
 
-    def _tried(self, plan: Callable[[Link], Attempt]) -> Iterable[tuple[Verdict, Attempt, Result]]:
-        planned: list[tuple[Verdict, Attempt]] = []
-        for verdict in self._verdicts.values():
-            if verdict.status == UNDECIDED:
-                try:
-                    planned.append((verdict, plan(verdict.link)))
-                except Unread as error:
-                    if verdict.attempt is None:
-                        verdict.status, verdict.reason = UNREAD, str(error)
-        new = {a.name: claim_of(a) for _, a in planned if a.name not in self._results}
-        self._results |= {result.name: result for result in run(list(new.values()), self._options)}
-        return ((verdict, attempt, self._results[attempt.name]) for verdict, attempt in planned)
+    def _wake(self, awaited: Question | Link, answer: Answer | None) -> None:
+        self._ready.extendleft((link, answer) for link in reversed(self._waiting.pop(awaited, [])))
 
-    def _prove(self, plan: Callable[[Link], Attempt]) -> None:
-        for verdict, attempt, result in self._tried(plan):
-            verdict.attempt, verdict.result = attempt, result
-            if any(warning.startswith(CONTRADICTION_WARNING) for warning in result.warnings):
-                verdict.reason = "the hypotheses that were read contradict each other"
-            elif result.verdict == "proved":
-                verdict.status, verdict.reason = FOLLOWS, _sources(attempt)
+    def _released(self) -> dict[int, tuple[Any, ...]]:
+        start = len(self._asked)
+        while self._ready and self._unanswered < _QUEUED * self._jobs:
+            self._advance(*self._ready.popleft())
+        return {i: (self._asked[i], self._options.timeout) for i in range(start, len(self._asked))}
 
-    def _refute(self) -> None:
-        def plan(link: Link) -> Attempt:
-            attempt = attempts.in_full(link, lambda fact: self._status(fact) != FOLLOWS)
-            if attempt.doubts:
-                self._verdicts[link].reason = f"not read: {'; '.join(attempt.doubts[:3])}"
-                raise Unread(attempt.doubts[0])
-            return attempt
-
-        for verdict, attempt, result in self._tried(plan):
-            if result.verdict == "refuted":
-                verdict.status, verdict.reason = FLAGGED, _sources(attempt)
-                verdict.attempt, verdict.result = attempt, result
-            else:
-                verdict.reason = "neither a proof nor a counterexample was found"
-
-
-def _at_sight(link: Link) -> Verdict:
-    if link.definition:
-        return Verdict(link, DEFINITION, link.definition)
-    return Verdict(link, UNREAD, link.fault) if link.fault else Verdict(link, UNDECIDED)
-
-
-def _sources(attempt: Attempt) -> str:
-    places = ", ".join(dict.fromkeys(str(fact.place.line) for fact in attempt.facts))
-    return f"given lines {places}" if places else "with no hypothesis from the text"
+    def _advance(self, link: Link, answer: Answer | None) -> None:
+        """Take a link as far as it goes without waiting."""
+        while True:
+            try:
+                awaited = self._steps[link].send(answer)
+            except StopIteration as end:
+                self._verdicts[link] = end.value
+                self._on_verdict(end.value)
+                self._wake(link, None)
+                return
+            answer = self._answers.get(awaited) if isinstance(awaited, Question) else None
+            if answer is None and awaited not in self._verdicts:
+                break
+        if isinstance(awaited, Question) and awaited not in self._waiting:
+            self._asked.append(awaited)
+            self._unanswered += 1
+        self._waiting[awaited].append(link)

@@ -1,0 +1,183 @@
+"""A link and some hypotheses, as the lines of a statement."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
+from typing import NamedTuple
+
+from ...kernel.errors import KernelError
+from ...kernel.language.statement import Statement
+from ..context.knowledge import Link
+from ..errors import Unread
+from ..formulas.tree import Symbol
+from ..meaning.choices import Choices, cheapest
+from ..meaning.translation import Translation
+from ..meaning.values import SCALAR
+from .customs import customs, index_ranges
+from .model import Attempt, Hypothesis
+from .terms import indices_in
+
+# A reading that costs this much goes against how a symbol is declared or set.
+_STRAINED = 5
+_GUESSED = 2.5
+
+
+class _Draft(NamedTuple):
+    reading: Translation
+    shown: str
+    assumed: list[tuple[Hypothesis, list[str]]]
+    doubts: list[str]
+    made: Mapping[Hashable, object]
+
+    @property
+    def cost(self) -> float:
+        return self.reading.choices.cost
+
+
+class _Unreadable(Exception):
+    def __init__(self, hypothesis: Hypothesis, fault: str) -> None:
+        self.hypothesis, self.fault = hypothesis, fault
+
+
+def written(link: Link, hypotheses: Sequence[Hypothesis], is_cautious: bool = False) -> Attempt:
+    """Hypotheses that cannot be read are left out. Raises `Unread` if the link cannot be."""
+    writer = _Writer(link, is_cautious)
+    alone = writer.draft([])
+    draft = writer.with_most_of(hypotheses, alone) if hypotheses else alone
+    try:
+        attempt = _finished(draft)
+    except KernelError:
+        attempt = writer.checked_one_by_one([h for h, _ in draft.assumed])
+    doubts = [*attempt.doubts, *writer.doubts]
+    doubts += ["the shapes of its symbols"] * (alone.cost >= _GUESSED)
+    return attempt._replace(doubts=tuple(dict.fromkeys(doubts)))
+
+
+class _Writer:
+    def __init__(self, link: Link, is_cautious: bool) -> None:
+        self._link, self._is_cautious = link, is_cautious
+        self.doubts: list[str] = []  # about the hypotheses that were left out
+
+    def draft(
+        self, hypotheses: Sequence[Hypothesis], fixed: Mapping[Hashable, object] | None = None
+    ) -> _Draft:
+        draft, made = cheapest(partial(self._read, hypotheses), fixed)
+        return draft._replace(made=made)
+
+    def _read(self, hypotheses: Sequence[Hypothesis], choices: Choices) -> _Draft:
+        reading = Translation(self._link.knowledge, choices, self._is_cautious)
+        shown = reading.formula(self._link.formula)
+        doubts, assumed = list(reading.doubts), []
+        for hypothesis in hypotheses:
+            start = len(reading.doubts)
+            try:
+                assumed.append((hypothesis, _texts(reading, hypothesis)))
+            except Unread as error:
+                raise _Unreadable(hypothesis, str(error)) from None
+            if hypothesis.is_given:
+                line = hypothesis.fact.place.line
+                doubts += (f"{what} on line {line}" for what in reading.doubts[start:])
+        return _Draft(reading, shown, assumed, doubts, {})
+
+    def with_most_of(self, hypotheses: Sequence[Hypothesis], alone: _Draft) -> _Draft:
+        """All at once if their shapes fit, since they may tell those of the link."""
+        kept = list(hypotheses)
+        while True:
+            try:
+                draft = self.draft(kept)
+            except _Unreadable as error:
+                kept.remove(error.hypothesis)
+                self._leave_out(error.hypothesis, error.fault)
+                continue
+            except Unread:
+                return self._one_by_one(kept, alone)
+            return draft if draft.cost < alone.cost + _STRAINED else self._one_by_one(kept, alone)
+
+    def _one_by_one(self, hypotheses: Sequence[Hypothesis], draft: _Draft) -> _Draft:
+        for hypothesis in hypotheses:
+            try:
+                wider = self.draft([*(h for h, _ in draft.assumed), hypothesis], draft.made)
+            except (Unread, _Unreadable):
+                wider = None
+            if wider and wider.cost < draft.cost + _STRAINED:
+                draft = wider
+            else:
+                self._leave_out(hypothesis, "the shapes")
+        return draft
+
+    def checked_one_by_one(self, hypotheses: Sequence[Hypothesis]) -> Attempt:
+        """Without those that the claim language refuses."""
+        kept: list[Hypothesis] = []
+        try:
+            attempt = _finished(self.draft([]))
+        except KernelError as error:
+            raise Unread(str(error)) from None
+        for hypothesis in hypotheses:
+            try:
+                attempt = _finished(self.draft([*kept, hypothesis]))
+                kept.append(hypothesis)
+            except (KernelError, Unread, _Unreadable):
+                self._leave_out(hypothesis, "the formula")
+        return attempt
+
+    def _leave_out(self, hypothesis: Hypothesis, fault: str) -> None:
+        if hypothesis.is_given:
+            self.doubts.append(f"{fault} on line {hypothesis.fact.place.line}")
+
+
+def _texts(reading: Translation, hypothesis: Hypothesis) -> list[str]:
+    ranges = [reading.formula(each) for each in hypothesis.ranges]
+    with ExitStack() as stack:
+        quantifiers = [_bound_index(reading, stack, i, hypothesis) for i in hypothesis.general]
+        quantifiers += [_bound_point(reading, stack, symbol) for symbol in hypothesis.universal]
+        text = reading.formula(hypothesis.formula)
+        conditions = [reading.formula(condition) for condition in hypothesis.conditions]
+    if quantifiers:
+        binder, guards = quantifiers.pop()
+        quantifiers.append((binder, [*guards, *conditions]))
+    elif conditions:
+        text = f"not ({' and '.join(conditions)}) or {text}"
+    for binder, guards in reversed(quantifiers):
+        text += f" for {binder}" + f" where {' and '.join(guards)}" * bool(guards)
+    return [text, *ranges]
+
+
+def _bound_index(
+    reading: Translation, stack: ExitStack, index: Symbol, hypothesis: Hypothesis
+) -> tuple[str, list[str]]:
+    offsets = [offset for _, _, letter, offset in indices_in(hypothesis.formula) if letter == index]
+    name = stack.enter_context(reading.binding(index, True))
+    return f"integer {name}", [f"{name} >= {max(0, -min(offsets, default=0))}"]
+
+
+def _bound_point(reading: Translation, stack: ExitStack, symbol: Symbol) -> tuple[str, list[str]]:
+    shape = reading.shape_of(symbol, "plain")
+    if shape != SCALAR:
+        raise Unread(f"what holds for all `{symbol}`")
+    return f"real {stack.enter_context(reading.binding(symbol, False))}", []
+
+
+def _finished(draft: _Draft) -> Attempt:
+    """Raises `KernelError` if it is no statement."""
+    reading = draft.reading
+
+    def assumption(text: str) -> str:
+        return f"assume {reading.variables.finished(text)}"
+
+    sources = [
+        (assumption(text), fact)
+        for hypothesis, texts in draft.assumed
+        for text in texts
+        for fact in hypothesis.facts
+    ]
+    body = [line for line, _ in sources]
+    body += map(assumption, (*reading.needs, *index_ranges(reading, draft.shown)))
+    shown = f"show {reading.variables.finished(draft.shown)}"
+    lines = [*reading.variables.declarations(), *dict.fromkeys(body)]
+    statement = Statement([*lines, shown])
+    hypotheses = [hypothesis for hypothesis, _ in draft.assumed]
+    unsaid = customs(reading, statement, hypotheses) if reading.is_cautious else []
+    unsaid = [line for line in map(assumption, unsaid) if line not in lines]
+    return Attempt((*lines, *unsaid, shown), tuple(sources), tuple(draft.doubts), tuple(unsaid))
