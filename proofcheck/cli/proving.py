@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +16,7 @@ from .shared import (
     SUCCESS,
     UNEXPECTED,
     chosen_claims,
+    github_option,
     jobs_option,
     json_option,
     only_option,
@@ -61,11 +61,7 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, readable=False, writable=True),
     help="Also write the results as JUnit XML.",
 )
-@click.option(
-    "--github/--no-github",
-    default=lambda: os.environ.get("GITHUB_ACTIONS") == "true",
-    help="Print GitHub annotations.  [default: under GitHub Actions]",
-)
+@github_option
 @click.option(
     "--brief/--full",
     default=None,

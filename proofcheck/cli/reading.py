@@ -2,44 +2,115 @@
 
 from __future__ import annotations
 
-import json
-from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from .console import emit
-from .shared import SUCCESS, UNEXPECTED, json_option, out_folder
+from ..errors import BadInput
+from ..report.github import annotations_text
+from .console import emit, write
+from .shared import SUCCESS, UNEXPECTED, github_option, jobs_option, json_option, out_folder
+
+if TYPE_CHECKING:
+    from ..reading.tex.document import Document
+    from ..reading.verdicts import Verdict
+    from ..report.links.folder import Written
+    from ..running.runner import Options
+
+_TIMEOUT = 5.0
+# Every claim that was tried is kept here. Most are weaker than their link, and say nothing of it.
+_CACHE = ".cache"
 
 
 @click.command()
-@click.argument("paper", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--out", metavar="DIR", default="proofcheck-read", show_default=True)
+@click.argument("paper", metavar="PAPER.tex", type=click.Path(exists=True, dir_okay=False))
+@click.option(
+    "--out",
+    metavar="DIR",
+    default="proofcheck-read",
+    show_default=True,
+    help="Folder for the page, the claims and the certificates.",
+)
 @json_option
-@click.option("--timeout", metavar="SECONDS", type=float, default=5, show_default=True)
-@click.option("--jobs", metavar="N", type=int)
-def read(paper: Path, out: str, as_json: bool, timeout: float, jobs: int | None) -> int:
-    """Say of each relation sign of each displayed formula whether it follows."""
-    from ..reading.context.walk import links_of
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    default=_TIMEOUT,
+    show_default=True,
+    help="Time limit for each claim; a link may take several.",
+)
+@jobs_option
+@click.option("--all", "is_full", is_flag=True, help="List every link, not only the flagged ones.")
+@github_option
+def read(
+    paper: str,
+    out: str,
+    as_json: bool,
+    timeout: float,
+    jobs: int | None,
+    is_full: bool,
+    github: bool,
+) -> int:
+    """Check a paper from its LaTeX: does each step of each displayed formula follow?
+
+    A link is one relation sign, with the member on each side. The exit status is 1 if any link
+    does not follow.
+    """
     from ..reading.tex.document import read_document
     from ..reading.verdicts import FLAGGED
-    from ..running.links import settle
+    from ..report.findings import error_finding
+    from ..report.links.folder import require_own_page
+    from ..report.links.messages import link_findings, links_json, links_text
+    from ..report.terminal import printable
     from ..running.runner import Options
     from ..running.store import Store
 
-    store = Store(Path(out_folder(out)) / "certificates", True)
-    verdicts = settle(links_of(read_document(paper)), Options(store, timeout=timeout, jobs=jobs))
-    records = [
-        {
-            "file": v.link.place.file,
-            "line": v.link.place.line,
-            "status": v.status,
-            "claim": "\n".join(v.attempt.lines) if v.attempt else None,
-            "reason": v.reason,
-        }
-        for v in verdicts
-    ]
-    lines = [f"{v.link.place}: {v.status}: {v.reason}" for v in verdicts]
-    counts = ", ".join(f"{n} {status}" for status, n in Counter(v.status for v in verdicts).items())
-    emit(json.dumps({"links": records}, indent=2) if as_json else "\n".join([*lines, counts]))
-    return UNEXPECTED if any(v.status == FLAGGED for v in verdicts) else SUCCESS
+    try:
+        folder = Path(out_folder(out))
+        options = Options(Store(folder / _CACHE, is_writable=True), timeout=timeout, jobs=jobs)
+        require_own_page(folder)
+        document = read_document(Path(paper))
+        verdicts = _settled(document, options)
+        emit(links_json(verdicts) if as_json else links_text(verdicts, is_full))
+        if github:
+            findings = list(link_findings(verdicts, document.warnings))
+            write(annotations_text(findings), err=as_json)
+        written = _written(folder, Path(paper), document, verdicts)
+    except BadInput as error:
+        if github:
+            write(annotations_text([error_finding(error)]), err=as_json)
+        raise
+    for path in written.kept:
+        emit(printable(f"kept {path}, which has your edits"), err=as_json)
+    if not as_json:
+        emit(printable(f"wrote {written.page} and {written.claims}"))
+    return UNEXPECTED if any(verdict.status == FLAGGED for verdict in verdicts) else SUCCESS
+
+
+def _settled(document: Document, options: Options) -> list[Verdict]:
+    """The warnings come first, since the author may want to stop and mend them."""
+    from ..reading.context.walk import links_of
+    from ..report.links.messages import warnings_text
+    from ..report.terminal import progress_bar
+    from ..running.links import settle
+
+    links = links_of(document)
+    emit(warnings_text(document.warnings), err=True)
+    if not links:
+        emit("warning: no displayed formula has a relation sign, so nothing is checked", err=True)
+    with progress_bar(len(links)) as advance:
+        return settle(links, options, lambda v: advance(f"line {v.link.place.line}: {v.status}"))
+
+
+def _written(out: Path, paper: Path, document: Document, verdicts: Sequence[Verdict]) -> Written:
+    from ..report.links.folder import certificates_folder, write_outputs
+    from ..running.store import write_certificate
+
+    written = write_outputs(out, paper, document, verdicts)
+    for verdict in verdicts:
+        if verdict.attempt and verdict.result and verdict.result.certificate:
+            path = certificates_folder(written.claims) / f"{verdict.attempt.name}.json"
+            write_certificate(path, verdict.result.certificate)
+    return written

@@ -44,6 +44,11 @@ timeout_option = click.option(
 jobs_option = click.option(
     "--jobs", metavar="N", type=int, help="Claims run at once.  [default: the cores]"
 )
+github_option = click.option(
+    "--github/--no-github",
+    default=lambda: os.environ.get("GITHUB_ACTIONS") == "true",
+    help="Print GitHub annotations.  [default: under GitHub Actions]",
+)
 _LEAST_WRITING_SECONDS = 120.0  # a short --timeout is meant for searches
 
 

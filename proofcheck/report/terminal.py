@@ -54,7 +54,14 @@ def value_text(result: Result) -> str:
 
 @contextmanager
 def progress(total: int) -> Iterator[Callable[[Result], None]]:
-    """A bar on standard error, if that is a terminal. Call what this gives with each result."""
+    """Call what this gives with each result."""
+    with progress_bar(total) as advance:
+        yield lambda done: advance(f"{done.name}: {done.verdict}")
+
+
+@contextmanager
+def progress_bar(total: int) -> Iterator[Callable[[str], None]]:
+    """A bar on standard error, if that is a terminal. Call what this gives with each caption."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
@@ -72,7 +79,7 @@ def progress(total: int) -> Iterator[Callable[[Result], None]]:
         redirect_stderr=False,
     ) as bar:
         task = bar.add_task("", total=total)
-        yield lambda done: bar.update(task, advance=1, description=f"{done.name}: {done.verdict}")
+        yield lambda caption: bar.update(task, advance=1, description=caption)
 
 
 def _table(group: str, results: list[Result]) -> str:

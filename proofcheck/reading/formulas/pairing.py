@@ -9,12 +9,12 @@ from .tree import Atom
 
 TOO_DEEP = f"a formula nests at most {limits.NESTING} deep"
 UNCLOSED = "unclosed "
-_CLOSINGS = {
+CLOSINGS = {
     "(": ")", "[": "]", "\\{": "\\}", "\\langle": "\\rangle", "\\lfloor": "\\rfloor",
     "\\lceil": "\\rceil", "\\lvert": "\\rvert", "\\lVert": "\\rVert",
 }  # fmt: skip
 _BEFORE_AN_OPERAND = {
-    *RELATIONS, *BINARY, *_CLOSINGS, *"+-,&/", "", "\\cdot", "\\times", "\\\\", "\\quad", "\\qquad",
+    *RELATIONS, *BINARY, *CLOSINGS, *"+-,&/", "", "\\cdot", "\\times", "\\\\", "\\quad", "\\qquad",
 }  # fmt: skip
 _AFTER_AN_OPERAND = {
     *RELATIONS,
@@ -34,14 +34,14 @@ def paired(atoms: list[Atom]) -> list[Atom]:
     levels: list[list[Atom]] = [[]]
     openings: list[Atom] = []
     for atom in _with_bars_paired(atoms):
-        if atom.text in _CLOSINGS:
+        if atom.text in CLOSINGS:
             openings.append(atom)
             levels.append([])
             if len(openings) > limits.NESTING:
                 raise Unread(TOO_DEEP)
         elif openings and _closes(openings[-1].text, atom.text):
             opening, inside = openings.pop(), tuple(_with_angles_paired(levels.pop()))
-            name = opening.text + atom.text * (_CLOSINGS[opening.text] != atom.text)
+            name = opening.text + atom.text * (CLOSINGS[opening.text] != atom.text)
             levels[-1].append(opening._replace(text=name, inside=inside))
         else:
             levels[-1].append(atom._replace(text="|") if atom.text == "\\rvert" else atom)
@@ -52,7 +52,7 @@ def paired(atoms: list[Atom]) -> list[Atom]:
 
 
 def _closes(opening: str, closing: str) -> bool:
-    return _CLOSINGS[opening] == closing or (opening in ("(", "[") and closing in (")", "]"))
+    return CLOSINGS[opening] == closing or (opening in ("(", "[") and closing in (")", "]"))
 
 
 def _with_bars_paired(atoms: list[Atom]) -> list[Atom]:
@@ -63,9 +63,9 @@ def _with_bars_paired(atoms: list[Atom]) -> list[Atom]:
     pending = atoms[::-1]
     while pending:
         atom, bars = pending.pop(), open_bars[-1]
-        if atom.text in _CLOSINGS:
+        if atom.text in CLOSINGS:
             open_bars.append([])
-        elif atom.text in _CLOSINGS.values() and len(open_bars) > 1:
+        elif atom.text in CLOSINGS.values() and len(open_bars) > 1:
             open_bars.pop()
         elif atom.text in ("|", "\\|"):
             is_script = len(result) > 1 and result[-2].text in SCRIPTS

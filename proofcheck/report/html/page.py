@@ -25,15 +25,8 @@ def page_text(
     papers: dict[str, list[Entry]] = {}
     for entry in all_entries(results, workers):
         papers.setdefault(entry.result.claim.group, []).append(entry)
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters |= {"printable": printable, "digest": _digest, "anchor": anchor}
+    environment = templates()
+    environment.filters["anchor"] = anchor
     environment.filters |= {"status_text": status_text, "summary_lines": summary_lines}
     environment.tests["prominent"] = is_prominent
     return environment.get_template("page.html").render(
@@ -43,12 +36,25 @@ def page_text(
         counts=Counter(result.verdict for result in results),
         surprises=sum(not result.is_expected for result in results),
         warned=sum(bool(e.warnings) for entries in papers.values() for e in entries),
-        style=_asset("page.css"),
-        script=_asset("filters.js"),
+        style=asset("page.css"),
+        script=asset("filters.js"),
     )
 
 
-def _asset(name: str) -> Markup:
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"printable": printable, "digest": _digest}
+    return environment
+
+
+def asset(name: str) -> Markup:
     return Markup((files(__package__) / "templates" / name).read_text(encoding="utf-8"))
 
 

@@ -24,7 +24,7 @@ function filter() {
   }
   const count = claims.filter(({ element }) => !element.hidden).length;
   document.getElementById("shown").textContent =
-    count < claims.length ? `Showing ${count} of ${claims.length} claims.` : "";
+    count < claims.length ? `Showing ${count} of ${claims.length} ${filters.dataset.noun}.` : "";
 }
 
 // A link to a claim that is filtered out would lead nowhere.
