@@ -51,6 +51,7 @@ _REFERENCE = re.compile(r"@(\d+)")
 _Kept = TypeVar("_Kept")
 _GOAL_DEPTH = 24
 _WORK_OF_A_TRY = 10
+_WORK_ON_SIGNS = 300_000
 _METHOD_SHARE = 0.9  # so that one method cannot starve a cheap one that follows it
 
 
@@ -396,7 +397,8 @@ class Proof:
         if self.holds(needed) or needed.is_random or not needed.binders:
             return self.holds(needed)
         with self.without(lambda premise: bool(premise.binders)):
-            return bool(within(work_left() / 4, lambda: self.establish(needed, Effort.NORMAL)))
+            units = min(work_left() / 4, _WORK_ON_SIGNS)
+            return bool(within(units, lambda: self.establish(needed, Effort.NORMAL)))
 
     # Subproofs
 
