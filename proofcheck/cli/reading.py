@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..reading.tex.document import Document
     from ..reading.verdicts import Verdict
     from ..report.links.folder import Written
+    from ..report.links.sources import Sources
     from ..running.runner import Options
 
 _TIMEOUT = 5.0
@@ -25,7 +26,9 @@ _CACHE = ".cache"
 
 
 @click.command()
-@click.argument("paper", metavar="PAPER.tex", type=click.Path(exists=True, dir_okay=False))
+@click.argument(
+    "paper", metavar="PAPER.tex", type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
 @click.option(
     "--out",
     metavar="DIR",
@@ -45,7 +48,7 @@ _CACHE = ".cache"
 @click.option("--all", "is_full", is_flag=True, help="List every link, not only the flagged ones.")
 @github_option
 def read(
-    paper: str,
+    paper: Path,
     out: str,
     as_json: bool,
     timeout: float,
@@ -58,32 +61,35 @@ def read(
     A link is one relation sign, with the member on each side. The exit status is 1 if any link
     does not follow.
     """
+    from ..claims.filenames import portable
     from ..reading.tex.document import read_document
     from ..reading.verdicts import FLAGGED
     from ..report.findings import error_finding
     from ..report.links.folder import require_own_page
     from ..report.links.messages import link_findings, links_json, links_text
+    from ..report.links.sources import Sources
     from ..report.terminal import printable
     from ..running.runner import Options
     from ..running.store import Store
 
     try:
         folder = Path(out_folder(out))
-        options = Options(Store(folder / _CACHE, is_writable=True), timeout=timeout, jobs=jobs)
+        cache = Store(folder / _CACHE / portable(paper.stem), is_writable=True)
+        options = Options(cache, timeout=timeout, jobs=jobs)
         require_own_page(folder)
-        document = read_document(Path(paper))
+        document, sources = read_document(paper), Sources(paper)
         verdicts = _settled(document, options)
-        emit(links_json(verdicts) if as_json else links_text(verdicts, is_full))
+        emit(links_json(verdicts) if as_json else links_text(verdicts, sources, is_full))
         if github:
             findings = list(link_findings(verdicts, document.warnings))
             write(annotations_text(findings), err=as_json)
-        written = _written(folder, Path(paper), document, verdicts)
+        written = _written(folder, sources, document, verdicts)
     except BadInput as error:
         if github:
             write(annotations_text([error_finding(error)]), err=as_json)
         raise
     for path in written.kept:
-        emit(printable(f"kept {path}, which has your edits"), err=as_json)
+        emit(printable(f"kept {path}, which is yours"), err=as_json)
     if not as_json:
         emit(printable(f"wrote {written.page} and {written.claims}"))
     return UNEXPECTED if any(verdict.status == FLAGGED for verdict in verdicts) else SUCCESS
@@ -104,11 +110,13 @@ def _settled(document: Document, options: Options) -> list[Verdict]:
         return settle(links, options, lambda v: advance(f"line {v.link.place.line}: {v.status}"))
 
 
-def _written(out: Path, paper: Path, document: Document, verdicts: Sequence[Verdict]) -> Written:
+def _written(
+    out: Path, sources: Sources, document: Document, verdicts: Sequence[Verdict]
+) -> Written:
     from ..report.links.folder import certificates_folder, write_outputs
     from ..running.store import write_certificate
 
-    written = write_outputs(out, paper, document, verdicts)
+    written = write_outputs(out, sources, document, verdicts)
     for verdict in verdicts:
         if verdict.attempt and verdict.result and verdict.result.certificate:
             path = certificates_folder(written.claims) / f"{verdict.attempt.name}.json"

@@ -5,24 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
+from textwrap import indent
 
-from ...reading.verdicts import Verdict
+from ...reading.verdicts import FLAGGED, FOLLOWS, Verdict
 from ..terminal import printable
 from .sources import Sources
 
 _HEADING = """\
-# The links of {paper}, as `proofcheck read` read them. Each `expect` is the verdict that it got.
-# Edit this file as you like: `read` then leaves it alone. To check it, run this in its folder:
-#     proofcheck prove FILE.claims
+# The links of {paper}, as `proofcheck read` read them. `proofcheck prove`, run in this folder,
+# finds their certificates. An undecided link is commented out, for you to complete.
+# Edit this file as you like: `read` then leaves it alone.
 """
 _SEAL = "# checksum: "
+_EXPECTED = {FOLLOWS: "proved", FLAGGED: "refuted"}
 
 
-def claim_text(verdict: Verdict, notes: Sequence[str] = ()) -> str | None:
-    if verdict.attempt is None:
-        return None
-    lines = (*verdict.attempt.lines, *notes)
-    return "\n    ".join([f"claim {verdict.attempt.name}:", *lines]) + "\n"
+def claim_text(name: str, lines: Sequence[str]) -> str:
+    return "\n    ".join([f"claim {name}:", *lines]) + "\n"
 
 
 def claims_text(verdicts: Sequence[Verdict], sources: Sources) -> str:
@@ -36,17 +35,21 @@ def _paragraphs(verdicts: Sequence[Verdict], sources: Sources) -> Iterator[str]:
     """A claim is named by its statement, so links that say the same share one."""
     named: set[str] = set()
     for verdict in verdicts:
-        place = sources.name(verdict.link.place)
-        comment = printable(f"# {place}: {verdict.status}: {verdict.reason}")
-        if verdict.attempt is None:
-            yield f"{comment}\n"
-        elif verdict.attempt.name in named:
-            yield f"{comment}\n# It is the claim {verdict.attempt.name}, above.\n"
+        attempt, place = verdict.attempt, sources.name(verdict.link.place)
+        reason = "" if verdict.status == FLAGGED else f": {printable(verdict.reason)}"
+        comment = f"# {place}: {verdict.status}{reason}\n"
+        if attempt is None:
+            yield comment
+        elif attempt.name in named:
+            yield f"{comment}# It is the claim {attempt.name}, above.\n"
         else:
-            named.add(verdict.attempt.name)
-            expected = verdict.result.verdict if verdict.result else "open"
-            notes = [f'source "{place}"', f"expect {expected}"]
-            yield f"{comment}\n{claim_text(verdict, notes)}"
+            lines = [*sources.annotated(attempt), f'source "{place}"']
+            if verdict.status in _EXPECTED:
+                named.add(attempt.name)
+                lines.append(f"expect {_EXPECTED[verdict.status]}")
+                yield comment + claim_text(attempt.name, lines)
+            else:  # no `expect` fits a claim that may be tested, open, or refuted for a gap in it
+                yield comment + indent(claim_text(attempt.name, lines), "# ")
 
 
 def is_unedited(text: str) -> bool:

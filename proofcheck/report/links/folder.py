@@ -36,10 +36,9 @@ def require_own_page(out: Path) -> None:
 
 
 def write_outputs(
-    out: Path, paper: Path, document: Document, verdicts: Sequence[Verdict]
+    out: Path, sources: Sources, document: Document, verdicts: Sequence[Verdict]
 ) -> Written:
-    sources = Sources(paper)
-    *kept, claims = _claims_paths(out, paper)
+    *kept, claims = _claims_paths(out, sources.paper)
     text = claims_text(verdicts, sources)
     for name in claim_names(_text_of(claims)) - claim_names(text):
         (certificates_folder(claims) / f"{name}.json").unlink(missing_ok=True)

@@ -8,19 +8,20 @@ from collections.abc import Iterator, Sequence
 
 import click
 
+from ...reading.attempts import Attempt
 from ...reading.tex.tokens import Place
 from ...reading.verdicts import DEFINITION, FLAGGED, FOLLOWS, STATUSES, Verdict
 from ..findings import Finding
 from ..terminal import printable
 from .claims_file import claim_text
-from .sources import hypothesis_places
+from .sources import Sources, stated
 
 _PLURALS = {FOLLOWS: "follow", FLAGGED: "do not follow", DEFINITION: "definitions"}
 
 
-def links_text(verdicts: Sequence[Verdict], is_full: bool) -> str:
+def links_text(verdicts: Sequence[Verdict], sources: Sources, is_full: bool) -> str:
     """The flags, then every other link if `is_full`, then the counts. Colours are ANSI codes."""
-    flags = [_flag_text(verdict) for verdict in verdicts if verdict.status == FLAGGED]
+    flags = [_flag_text(verdict, sources) for verdict in verdicts if verdict.status == FLAGGED]
     others = "\n".join(_headline(v) for v in verdicts if is_full and v.status != FLAGGED)
     return "\n\n".join(filter(None, [*flags, others, counts_text(verdicts)]))
 
@@ -46,7 +47,7 @@ def links_json(verdicts: Sequence[Verdict]) -> str:
             "file": verdict.link.place.file,
             "line": verdict.link.place.line,
             "status": verdict.status,
-            "claim": claim_text(verdict),
+            "claim": verdict.attempt and claim_text(verdict.attempt.name, verdict.attempt.lines),
             "reason": verdict.reason,
         }
         for verdict in verdicts
@@ -69,25 +70,36 @@ def link_findings(
 def counterexample(verdict: Verdict) -> list[str]:
     """Only a flag has one. Another link may be refuted for want of a hypothesis."""
     notes = verdict.result.notes if verdict.result and verdict.status == FLAGGED else []
-    return [printable(line) for note in notes for line in note.splitlines()]
+    shown = verdict.attempt.lines[-1].removeprefix("show ") if verdict.attempt else ""
+    lines = (line for note in notes for line in note.splitlines())
+    return [printable(line) for line in lines if line != f"this fails: {shown}"]
 
 
 def _headline(verdict: Verdict) -> str:
     return printable(f"{verdict.link.place}: {verdict.status}: {verdict.reason}")
 
 
-def _flag_text(verdict: Verdict) -> str:
-    return "\n  ".join([click.style(_headline(verdict), "red", bold=True), *_evidence(verdict)])
+def _flag_text(verdict: Verdict, sources: Sources) -> str:
+    place = verdict.link.place
+    headline = click.style(printable(f"{place}: {FLAGGED}:"), "red", bold=True)
+    return "\n  ".join([f"{headline} {sources.line(place)}", *_evidence(verdict)])
 
 
 def _evidence(verdict: Verdict) -> tuple[str, ...]:
-    claim = verdict.attempt.lines if verdict.attempt else ()
-    places = hypothesis_places(verdict)
-    is_scattered = any(place.file != verdict.link.place.file for place in places)
-    lines = [
-        "read as:",
-        *(f"  {line}" for line in claim),
-        *([f"hypotheses from {', '.join(map(str, places))}"] if is_scattered else []),
-        *counterexample(verdict),
-    ]
-    return tuple(map(printable, lines))
+    reading = _reading(verdict.attempt) if verdict.attempt else ()
+    return (*map(printable, reading), *counterexample(verdict))
+
+
+def _reading(attempt: Attempt) -> Iterator[str]:
+    """The whole claim, with its hypotheses gathered by where they come from."""
+    *context, shown = attempt.lines
+    places = stated(attempt)
+    groups: dict[str, list[str]] = {}
+    for line in context:
+        if line in places:
+            title = f"given {', '.join(map(str, places[line]))}"
+        else:
+            title = "taken for granted" if line.startswith("assume ") else "with"
+        groups.setdefault(title, []).append(line.removeprefix("assume "))
+    yield f"read as: {shown.removeprefix('show ')}"
+    yield from (f"{title}: {'; '.join(lines)}" for title, lines in groups.items())

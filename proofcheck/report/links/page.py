@@ -14,7 +14,7 @@ from ..html import CERTIFICATES
 from ..html.entries import quoted
 from ..html.page import asset, templates
 from .messages import counterexample, counts_text
-from .sources import Sources, hypothesis_places
+from .sources import Sources
 from .typeset import typeset
 
 
@@ -23,6 +23,7 @@ class _Entry(NamedTuple):
     place: str
     source: str  # the line of its sign
     sides: tuple[Markup, ...]
+    claim: list[str]
     hypotheses: list[tuple[str, str]]  # the place and the line of each
     counterexample: list[str]
     certificate: str | None  # its address
@@ -46,15 +47,17 @@ def page_text(document: Document, verdicts: Sequence[Verdict], sources: Sources,
 
 
 def _entry(verdict: Verdict, sources: Sources, stem: str) -> _Entry:
-    link, certificate = verdict.link, None
-    if verdict.attempt and verdict.status in (FOLLOWS, FLAGGED):
-        certificate = f"{CERTIFICATES}/{quoted(stem)}/{quoted(verdict.attempt.name)}.json"
+    link, attempt, certificate = verdict.link, verdict.attempt, None
+    if attempt and verdict.status in (FOLLOWS, FLAGGED):
+        certificate = f"{CERTIFICATES}/{quoted(stem)}/{quoted(attempt.name)}.json"
+    places = sorted({fact.place for fact in attempt.facts}) if attempt else []
     return _Entry(
         verdict,
         sources.name(link.place),
         sources.line(link.place),
         typeset(link),
-        [(sources.name(place), sources.line(place)) for place in hypothesis_places(verdict)],
+        sources.annotated(attempt) if attempt else [],
+        [(sources.name(place), sources.line(place)) for place in places],
         counterexample(verdict),
         certificate,
     )

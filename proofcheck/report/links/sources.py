@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from ...reading.attempts import Attempt
 from ...reading.tex.tokens import Place
-from ...reading.verdicts import Verdict
 from ..terminal import printable
 
 _LONGEST_LINE = 1000  # characters that are quoted
@@ -32,9 +32,20 @@ class Sources:
         public = _BEFORE_A_COMMENT.findall(line[:_LONGEST_LINE])[0]
         return printable(public).rstrip() + " …" * (len(public) == _LONGEST_LINE < len(line))
 
+    def annotated(self, attempt: Attempt) -> list[str]:
+        """Its lines, with a comment on each hypothesis that says where it comes from."""
+        origins = dict.fromkeys(attempt.customs, "taken for granted")
+        for line, places in stated(attempt).items():
+            origins[line] = ", ".join(map(self.name, places))
+        return [f"{x}  # {origins[x]}" if x in origins else x for x in attempt.lines]
 
-def hypothesis_places(verdict: Verdict) -> list[Place]:
-    return sorted({fact.place for fact in verdict.attempt.facts}) if verdict.attempt else []
+
+def stated(attempt: Attempt) -> dict[str, list[Place]]:
+    """The lines that the paper states, each with its places."""
+    places: dict[str, set[Place]] = {}
+    for line, fact in attempt.sources:
+        places.setdefault(line, set()).add(fact.place)
+    return {line: sorted(each) for line, each in places.items()}
 
 
 def _lines_of(path: Path) -> list[str]:
