@@ -44,6 +44,8 @@ def _joined(first: Hypothesis, second: Hypothesis) -> Hypothesis | None:
     before, after = first.formula, second.formula
     if before.op != "relation" or after.op != "relation" or before.args[1] != after.args[0]:
         return None
+    if first.is_given and second.is_given:
+        return None
     if first.conditions or second.conditions or first.universal != second.universal:
         return None
     signs = {*before.data, *after.data} - {"="}

@@ -10,7 +10,7 @@ from ..context.knowledge import Fact, Link
 from ..formulas.tree import Node
 from .instances import as_stated, instances, with_chain_ends
 from .model import Attempt, Hypothesis, Usable, any_fact
-from .terms import calls, head_of, subjects, terms, with_expansions
+from .terms import calls, head_of, indices_in, subjects, terms, with_expansions
 from .writing import written
 
 
@@ -54,15 +54,28 @@ def stated_before(link: Link, is_usable: Usable) -> list[Hypothesis]:
 
 def nearby(link: Link, circle: Circle, is_usable: Usable = any_fact) -> list[Hypothesis]:
     stated, chosen = stated_before(link, is_usable), list[Hypothesis]()
-    for least in circle.rounds:
-        scored = [each for each in _scored(link, stated, chosen) if each[0] >= least]
-        latest_first = sorted(reversed(scored), key=lambda each: -each[0])
-        others = [h for _, h in latest_first if not _is_side_condition(h)]
-        chosen += others[: circle.most - len(chosen)]
-    # These bring in nothing, so they have a quota of their own.
     conditions = [h for h in stated if _is_side_condition(h)]
+    # An equation seldom rests on an inequality, and a wrong one could be forced by two.
+    is_equation = link.sign == "="
+    others = [h for h in stated if not _is_side_condition(h)]
+    others = [h for h in others if h.formula.data == ("=",) or h.is_given or not is_equation]
+    for least in circle.rounds:
+        scored = sorted(_scored(link, others, chosen), key=lambda each: each[0])
+        best = [h for score, h in reversed(scored) if score >= least]  # of equals, the latest
+        chosen += [h for h in best if not _strays(h, link)][: circle.most - len(chosen)]
+    # These bring in nothing, so they have a quota of their own.
     found = [h for score, h in _scored(link, conditions, chosen) if score >= _WITHIN]
     return [*found[-_MOST_SIDE_CONDITIONS:], *chosen]
+
+
+def _strays(hypothesis: Hypothesis, link: Link) -> bool:
+    """Whether it is past the link's last step, or more than one before its first."""
+    own = [(letter, offset) for *_, letter, offset in indices_in(link.formula)]
+    for *_, letter, offset in indices_in(hypothesis.formula):
+        near = [each for other, each in own if other == letter and letter]
+        if near and not min(near) - 1 <= offset <= max(near) + (hypothesis.fact.defines is None):
+            return True
+    return False
 
 
 def _is_side_condition(hypothesis: Hypothesis) -> bool:

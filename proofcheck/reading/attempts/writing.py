@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -22,6 +23,7 @@ from .terms import indices_in
 # A reading that costs this much goes against how a symbol is declared or set.
 _STRAINED = 5
 _GUESSED = 2.5
+_NONZERO_NUMBER = re.compile(r"[1-9]\d*([*^][1-9]\d*)* != 0")
 
 
 class _Draft(NamedTuple):
@@ -41,10 +43,20 @@ class _Unreadable(Exception):
         self.hypothesis, self.fault = hypothesis, fault
 
 
-def written(link: Link, hypotheses: Sequence[Hypothesis], is_cautious: bool = False) -> Attempt:
-    """Hypotheses that cannot be read are left out. Raises `Unread` if the link cannot be."""
-    writer = _Writer(link, is_cautious)
+def written(
+    link: Link,
+    hypotheses: Sequence[Hypothesis],
+    essential: Sequence[Hypothesis] = (),
+    is_cautious: bool = False,
+) -> Attempt:
+    """Raises `Unread` if the link cannot be read. A hypothesis that cannot is left out.
+
+    What was not read of the link, or of an `essential` hypothesis, becomes a doubt.
+    """
+    writer = _Writer(link, essential, is_cautious)
     alone = writer.draft([])
+    if alone.cost >= _STRAINED:
+        raise Unread("no shapes fit, unless a symbol is not what the paper sets it as")
     draft = writer.with_most_of(hypotheses, alone) if hypotheses else alone
     try:
         attempt = _finished(draft)
@@ -56,8 +68,8 @@ def written(link: Link, hypotheses: Sequence[Hypothesis], is_cautious: bool = Fa
 
 
 class _Writer:
-    def __init__(self, link: Link, is_cautious: bool) -> None:
-        self._link, self._is_cautious = link, is_cautious
+    def __init__(self, link: Link, essential: Sequence[Hypothesis], is_cautious: bool) -> None:
+        self._link, self._essential, self._is_cautious = link, essential, is_cautious
         self.doubts: list[str] = []  # about the hypotheses that were left out
 
     def draft(
@@ -76,7 +88,7 @@ class _Writer:
                 assumed.append((hypothesis, _texts(reading, hypothesis)))
             except Unread as error:
                 raise _Unreadable(hypothesis, str(error)) from None
-            if hypothesis.is_given:
+            if hypothesis in self._essential:
                 line = hypothesis.fact.place.line
                 doubts += (f"{what} on line {line}" for what in reading.doubts[start:])
         return _Draft(reading, shown, assumed, doubts, {})
@@ -123,7 +135,7 @@ class _Writer:
         return attempt
 
     def _leave_out(self, hypothesis: Hypothesis, fault: str) -> None:
-        if hypothesis.is_given:
+        if hypothesis in self._essential:
             self.doubts.append(f"{fault} on line {hypothesis.fact.place.line}")
 
 
@@ -173,7 +185,8 @@ def _finished(draft: _Draft) -> Attempt:
         for fact in hypothesis.facts
     ]
     body = [line for line, _ in sources]
-    body += map(assumption, (*reading.needs, *index_ranges(reading, draft.shown)))
+    needs = (text for text in reading.needs if not _NONZERO_NUMBER.fullmatch(text))
+    body += map(assumption, (*needs, *index_ranges(reading, draft.shown)))
     shown = f"show {reading.variables.finished(draft.shown)}"
     lines = [*reading.variables.declarations(), *dict.fromkeys(body)]
     statement = Statement([*lines, shown])
