@@ -111,7 +111,7 @@ def _score(hypothesis: Hypothesis, link: Link, at_hand: Set[Node], called: Set[N
         return head_of(term) in heads if hypothesis.general else term in at_hand
 
     if formula.op == "property":
-        named = formula.args if formula.data == "minimizer" else formula.args[:1]
+        named = formula.args if formula.data in ("minimizer", "independent") else formula.args[:1]
         return _WITHIN * all(is_at_hand(term) for node in named for term in terms(node))
     # A function's value at another point is another term, though it has no other symbol.
     values = [call in called for call in calls(formula) if head_of(call) in _functions(link)]

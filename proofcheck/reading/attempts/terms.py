@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from ..context.knowledge import Knowledge
 from ..formulas.indices import indexed_symbols
+from ..formulas.means import mean_of, without_conditions
 from ..formulas.tree import Node, Symbol, bare, parts, substituted, symbols
 from ..meaning.sums import index_of
 
@@ -17,7 +18,7 @@ _EXPANSIONS = 20
 
 @lru_cache(_REMEMBERED)
 def indices_in(node: Node) -> frozenset[tuple[Symbol, int, Symbol | None, int]]:
-    return frozenset(indexed_symbols(node))
+    return frozenset(indexed_symbols(without_conditions(node)))
 
 
 @lru_cache(_REMEMBERED)
@@ -29,7 +30,7 @@ def summed_over(node: Node) -> frozenset[Symbol]:
 def subjects(node: Node) -> frozenset[Symbol]:
     """Its symbols, but for indices and marks of transposition."""
     indices = {letter for _, _, letter, _ in indices_in(node)} | summed_over(node)
-    return frozenset(symbol for symbol in _without_marks(node) if symbol not in indices)
+    return frozenset(symbol for symbol in _without_marks(without_conditions(node)) if symbol not in indices)
 
 
 def _without_marks(node: Node) -> Iterator[Symbol]:
@@ -46,7 +47,8 @@ def terms(node: Node) -> frozenset[Node]:
     is_indexed = node.op in ("sub", "sup") and node.args[0].op == "symbol" and indices_in(node)
     if is_indexed or node.op == "symbol":
         return frozenset([node])
-    return frozenset().union(*map(terms, node.args))
+    mean = mean_of(node)
+    return frozenset().union(*map(terms, mean.operands if mean else node.args))
 
 
 @lru_cache(_REMEMBERED)

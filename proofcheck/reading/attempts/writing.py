@@ -14,6 +14,8 @@ from ..context.knowledge import Link
 from ..errors import Unread
 from ..formulas.tree import Symbol
 from ..meaning.choices import Choices, cheapest
+from ..meaning.means import MeanTranslation
+from ..meaning.randomness import Completion
 from ..meaning.translation import Translation
 from ..meaning.values import SCALAR
 from .customs import customs, index_ranges
@@ -27,7 +29,7 @@ _NONZERO_NUMBER = re.compile(r"[1-9]\d*([*^][1-9]\d*)* != 0")
 
 
 class _Draft(NamedTuple):
-    reading: Translation
+    reading: MeanTranslation
     shown: str
     assumed: list[tuple[Hypothesis, list[str]]]
     doubts: list[str]
@@ -79,7 +81,7 @@ class _Writer:
         return draft._replace(made=made)
 
     def _read(self, hypotheses: Sequence[Hypothesis], choices: Choices) -> _Draft:
-        reading = Translation(self._link.knowledge, choices, self._is_cautious)
+        reading = MeanTranslation(self._link.knowledge, choices, self._is_cautious)
         shown = reading.formula(self._link.formula)
         doubts, assumed = list(reading.doubts), []
         for hypothesis in hypotheses:
@@ -174,23 +176,25 @@ def _bound_point(reading: Translation, stack: ExitStack, symbol: Symbol) -> tupl
 def _finished(draft: _Draft) -> Attempt:
     """Raises `KernelError` if it is no statement."""
     reading = draft.reading
+    chance = Completion(reading, [draft.shown, *(t for _, texts in draft.assumed for t in texts)])
 
     def assumption(text: str) -> str:
-        return f"assume {reading.variables.finished(text)}"
+        return f"assume {reading.variables.finished(chance.rewritten(text))}"
 
     sources = [
         (assumption(text), fact)
         for hypothesis, texts in draft.assumed
-        for text in texts
+        for text in filter(chance.rewritten, texts)
         for fact in hypothesis.facts
     ]
     body = [line for line, _ in sources]
     needs = (text for text in reading.needs if not _NONZERO_NUMBER.fullmatch(text))
-    body += map(assumption, (*needs, *index_ranges(reading, draft.shown)))
-    shown = f"show {reading.variables.finished(draft.shown)}"
+    body += map(assumption, (*chance.hypotheses, *needs, *index_ranges(reading, draft.shown)))
+    shown = f"show {reading.variables.finished(chance.rewritten(draft.shown))}"
     lines = [*reading.variables.declarations(), *dict.fromkeys(body)]
     statement = Statement([*lines, shown])
     hypotheses = [hypothesis for hypothesis, _ in draft.assumed]
     unsaid = customs(reading, statement, hypotheses) if reading.is_cautious else []
     unsaid = [line for line in map(assumption, unsaid) if line not in lines]
-    return Attempt((*lines, *unsaid, shown), tuple(sources), tuple(draft.doubts), tuple(unsaid))
+    doubts = (*draft.doubts, *chance.doubts)
+    return Attempt((*lines, *unsaid, shown), tuple(sources), doubts, tuple(unsaid))

@@ -14,7 +14,7 @@ from ..formulas.statements import Chain, Piece
 from ..formulas.tree import Node, Symbol, parts
 from ..tex.tokens import Place
 from .clock import Clock, Rule
-from .draws import INDEPENDENCE, LAW, UNRELATED, remark_on, said_by
+from .draws import INDEPENDENCE, LAW, UNRELATED, moments_of, remark_on, said_by
 from .uses import Name, Use, inside, use_of, uses, varying
 
 _RATES = ("alpha", "beta", "gamma", "eta", "lambda", "rho", "tau", "kappa", "sigma", "L", "c", "p")
@@ -39,6 +39,7 @@ class Chance:
         for pieces in sentences:
             self._read(pieces)
         means = [mean for formula in self._formulas for mean in means_in(formula)]
+        self._names = {use.name for formula in self._formulas for use in uses(formula)}
         self._defined = self._given_by_formulas()
         self._spread()
         for mean in means:
@@ -58,7 +59,29 @@ class Chance:
         family = symbol._replace(marks=()), True
         return bool(symbol.marks) and (family in self.possible or symbol.marks[0] in _ESTIMATES)
 
-    def model_of(self, subject: Node) -> list[tuple[Node, Place]]:
+    def has_estimates(self, symbol: Symbol) -> bool:
+        """Whether the paper writes it with a bar in its index, as in `x_{n | n}`."""
+        return (symbol.marked("given"), True) in self._names
+
+    def stated_at(
+        self, pieces: Sequence[Piece], index: int, is_given: bool
+    ) -> Iterator[tuple[Node, Place]]:
+        """The hypotheses about chance in that formula and in the words round it.
+
+        Independence counts also where it is given as a reason, since no formula could show it.
+        """
+        chain = pieces[index]
+        if not isinstance(chain, Chain):
+            return
+        remark = remark_on(pieces, index)
+        said = [p for p in (said_by(remark) if remark else ()) if is_given or p.op == "property"]
+        left, right = (member.tree for member in (*chain.members, *chain.members)[:2])
+        if chain.signs and left and right:
+            said += moments_of(left, chain.signs[0].text, right)
+            yield from self._model_of(left) if chain.signs[0].text == "\\sim" else ()
+        yield from ((formula, chain.place) for formula in said)
+
+    def _model_of(self, subject: Node) -> list[tuple[Node, Place]]:
         """The independence that is stated anywhere of a noise, if the paper gives it one law."""
         use = use_of(subject)
         if use is None or not use.letter or self._modelled.count(use.name) != 1:
@@ -97,6 +120,9 @@ class Chance:
             if trees[1] is None:
                 self.possible.update([first.name] if first.is_indexed else [])
             self._rules.append(Rule(first, tuple(varying(trees[1])) if trees[1] else None))
+            later = (mean for tree in trees[2:] if tree for mean in means_in(tree))
+            if set(signs) <= set(_GIVING) and not all(mean.is_plain for mean in later):
+                self.possible.add(first.name)
         elif first and signs[:1] == ("\\in",) and trees[1] and _is_a_choice(trees[1]):
             self._rules.append(Rule(first, tuple(varying(trees[1]))))
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..formulas.means import mean_node
 from ..formulas.statements import Chain, Piece
 from ..formulas.tree import Node, number, symbols
-from .usage import head
+from .uses import head
 
 # The words of `property` nodes: of two terms, of a sequence's terms, and of a term and the past.
 PAIR, TERMS, FRESH = "independent", "independent_terms", "independent_of_the_past"

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from ..formulas.statements import Member
 from ..formulas.tree import Node, Symbol, symbols
 from ..tex.tokens import Place
+from .chance import Chance
 
 
 class Declaration(NamedTuple):
@@ -60,6 +61,7 @@ class Usage:
     counted_above: set[Symbol] = field(default_factory=set)  # and that stands above
     transposed: set[Symbol] = field(default_factory=set)
     scalars: set[Symbol] = field(default_factory=set)  # they stand where only a scalar can
+    chance: Chance = field(default_factory=Chance)
 
 
 @dataclass

@@ -27,16 +27,24 @@ class Use(NamedTuple):
 def use_of(node: Node) -> Use | None:
     """Of a symbol with its indices. Among several, the one that counts time is kept."""
     indices: list[Node] = []
+    is_estimate = False  # as `x_{n | n}` is, of `x_n`
     while node.op == "sub" or (node.op == "sup" and _counts_above(node)):
         indices = indices_of(node.args[1]) + indices
+        is_estimate |= node.args[1].op == "given"
         node = node.args[0]
     if node.op != "symbol":
         return None
+    symbol = node.data.marked("given") if is_estimate else node.data
     forms = [form for index in indices if (form := offset_form(index))]
     forms.sort(key=lambda form: form[0] is None or form[0].letter in ("i", "j"))
     if indices and not forms:
-        return Use(node.data, True, Symbol("unknown"))
-    return Use(node.data, True, *forms[0]) if forms else Use(node.data)
+        return Use(symbol, True, Symbol("unknown"))
+    return Use(symbol, True, *forms[0]) if forms else Use(symbol)
+
+
+def head(node: Node) -> Symbol | None:
+    use = use_of(node)
+    return use.symbol if use else None
 
 
 def _counts_above(power: Node) -> bool:

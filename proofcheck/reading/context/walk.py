@@ -13,6 +13,7 @@ from ..formulas.statements import Chain, Member, Piece, pieces_of, words_of
 from ..formulas.tree import Node, Symbol, parts, symbols
 from ..tex.document import Display, Document, Mark, Opening, Reference, Sentence
 from ..tex.tokens import Place
+from .chance import Chance
 from .cues import Force, forces
 from .descriptions import described
 from .knowledge import Abbreviation, Declaration, Doubt, Fact, Link
@@ -27,7 +28,9 @@ _GIVEN = (Force.INTRODUCED, Force.ASSUMED, Force.CONDITION)
 def links_of(document: Document) -> list[Link]:
     cut = {id(item): list(_pieces(item)) for item in document.items if isinstance(item, Sentence)}
     chains = (piece for pieces in cut.values() for piece in pieces if isinstance(piece, Chain))
-    walk = _Walk(Scope(usage_of(m.tree for chain in chains for m in chain.members if m.tree)))
+    usage = usage_of(m.tree for chain in chains for m in chain.members if m.tree)
+    usage.chance = Chance(cut.values())
+    walk = _Walk(Scope(usage))
     for item in document.items:
         if isinstance(item, Sentence):
             walk.sentence(cut[id(item)], item.place)
@@ -132,6 +135,10 @@ class _Walk:
         ]
         for index, chain, force in chains:
             self._describe(pieces, index, chain, force)
+            if force is not Force.MENTIONED and kind != "definition":
+                chance = self._scope.knowledge().usage.chance
+                for formula, place in chance.stated_at(pieces, index, force in _GIVEN):
+                    self._note(Fact(formula, place, "assumption", _indices(formula)), force)
         cited = tuple(self._cited(pieces))
         first = len(self.links)
         for _, chain, force in sorted(

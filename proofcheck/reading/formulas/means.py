@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .tree import Node, Symbol, parts
+from .tree import Node, Symbol, parts, rebuilt
 
 WORDS = ("E", "Pr", "Var", "Cov")
 _SPELLINGS = {"var": "Var", "cov": "Cov", "ccov": "Cov", "xcov": "Cov", "prob": "Pr"}
@@ -48,6 +48,16 @@ def mean_node(word: str, operand: Node, given: tuple[Node, ...] = ()) -> Node:
     if given:
         operand = Node("given", (Node("fence", (operand,), ","), Node("fence", given, ",")))
     return Node("apply", (Node("word", data=word), Node("fence", (operand,), "[")))
+
+
+def without_conditions(node: Node) -> Node:
+    """With only the operands of its means."""
+
+    def changed(part: Node) -> Node:
+        mean = mean_of(part)
+        return Node("fence", mean.operands, "[") if mean and mean.given else part
+
+    return rebuilt(node, changed)
 
 
 def with_means(factors: list[Node]) -> list[Node]:

@@ -15,6 +15,7 @@ from .signs import DEFINING as DEFINING
 from .signs import ORDERS as ORDERS
 from .signs import RELATIONS as RELATIONS
 from .signs import SCRIPTS, split, with_signs_joined
+from .means import with_means
 from .tree import Node, Symbol, number, parts
 
 GREEK = re.compile(
@@ -201,7 +202,7 @@ class _Parser:
         factors = [self._factor()]
         while self._starts_factor() and not (is_operand and self._is_word_next()):
             factors.append(self._factor())
-        return _product_of(factors)
+        return _product_of(with_means(factors))
 
     def _is_word_next(self) -> bool:
         atom = self._atoms[self._index]

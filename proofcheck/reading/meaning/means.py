@@ -29,7 +29,7 @@ class Independence(NamedTuple):
 
 
 class MeanTranslation(Translation):
-    """Its first formula is the goal. `randomness.with_chance` completes the lines that it writes."""
+    """Its first formula is the goal. `randomness.Completion` finishes what it writes."""
 
     def __init__(self, known: Knowledge, choices: Choices, is_cautious: bool) -> None:
         super().__init__(known, choices, is_cautious)
@@ -51,7 +51,7 @@ class MeanTranslation(Translation):
             if node.data == PAIR and not texts:
                 raise Unread("independence at every index")
             self.independence.append(Independence(node, texts))
-            return DEFERRED
+            return f"{DEFERRED}{len(self.independence) - 1}"
         if self._depth == 0:
             self.formulas.append(node)
             node = self._with_implied_history(node)
@@ -165,7 +165,8 @@ class MeanTranslation(Translation):
         """The paper's symbol behind a variable that is not opaque."""
         first = key[0] if isinstance(key, tuple) and key else None
         if isinstance(first, Symbol) and isinstance(key, tuple):
-            return Use(first, key[1] not in ("plain", "size", "function"))
+            is_estimate = key[2:] not in ((), ("",)) and self.chance.has_estimates(first)
+            return Use(first.marked("given") if is_estimate else first, key[1] not in ("plain", "size", "function"))
         return use_of(bare(first)) if isinstance(first, Node) else None
 
 

@@ -9,26 +9,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 
-from ..context.draws import FRESH, PAIR, TERMS
+from ...kernel.language.names import is_word
+from ..context.draws import FRESH, PAIR
 from ..context.uses import Use, outside_means, use_of, uses, varying
 from ..errors import Unread
 from ..formulas.means import means_in
 from ..formulas.tree import Node
 from .conditioning import implied_history, is_earlier
-from .means import DEFERRED, MeanTranslation
+from .means import DEFERRED, Independence, MeanTranslation
 from .variables import Variable
 
 
-def with_chance(reading: MeanTranslation, lines: Sequence[str]) -> list[str]:
-    """The last line is the goal. It may add variables, and marks those that are random."""
-    lines = [line for line in lines if DEFERRED not in line]
-    return _Completion(reading, lines).lines() if reading.has_means else lines
+class Completion:
+    """It marks the random variables of the reading, and may add some. `texts` begin with the goal."""
 
-
-class _Completion:
-    def __init__(self, reading: MeanTranslation, lines: list[str]) -> None:
-        self._reading, self._lines = reading, lines
+    def __init__(self, reading: MeanTranslation, texts: Sequence[str]) -> None:
+        self._reading, self._texts = reading, texts
         self._chance, self._clock = reading.chance, reading.chance.clock
         self._variables = list(reading.variables.by_key.values())
         self._uses = {
@@ -36,19 +34,30 @@ class _Completion:
             for key, variable in reading.variables.by_key.items()
             if variable.name not in reading.parts and (use := reading.use_of_variable(key))
         }
-
-    def lines(self) -> list[str]:
-        if self._reading.is_cautious:
+        self._uses_the_clock = any(each.statement.data != PAIR for each in reading.independence)
+        self._functions: list[Variable] = []  # that are random
+        self._independence: list[str] = []
+        self.doubts: list[str] = []
+        self.hypotheses: list[str] = []  # that the notation implies; they need `rewritten` too
+        if reading.has_means and reading.is_cautious:
             self._mark_the_sure()
-            extra = [*self._starts()]
-        else:
+            self.hypotheses = [*self._starts()]
+        elif reading.has_means:
             self._mark_the_possible()
-            extra = [*self._starts(), *self._known(), *self._independent()]
-        *assumed, shown = self._lines
-        lines = [*assumed, *(f"assume {text}" for text in dict.fromkeys(extra)), shown]
-        for name, lag in self._lags().items():
-            lines = [_shifted(line, name, lag) for line in lines]
-        return lines
+            self.hypotheses = [*self._starts(), *self._known()]
+            self._independence = [self._independent(each) for each in reading.independence]
+        self._shifts = self._lags()
+
+    def rewritten(self, text: str) -> str:
+        """Empty for a statement of independence that the claim cannot use."""
+        if match := re.search(rf"{DEFERRED}(\d+)", text):
+            text = self._independence[int(match[1])] if self._independence else ""
+        for function in self._functions:
+            for opening in (rf"{function.name}\(", rf"grad\({function.name},"):
+                text = _with_calls(text, opening, partial(self._value_of, function))
+        for name, lag in self._shifts.items():
+            text = _with_calls(text, rf"{name}\(", partial(_shifted, lag))
+        return text
 
     def _random(self, sort: str) -> list[Variable]:
         return [v for v in self._variables if v.is_random and v.sort == sort]
@@ -62,32 +71,25 @@ class _Completion:
         for variable in list(self._variables):
             part, use = self._reading.parts.get(variable.name), self._uses.get(variable.name)
             if self._is_random(part) if part else use and self._chance.may_be_random(use.name):
-                if variable.sort in ("function", "map"):
-                    self._replace_calls(variable)
+                self._functions += [variable] * (variable.sort in ("function", "map"))
                 variable.is_random = variable.sort in ("real", "sequence")
 
-    def _replace_calls(self, function: Variable) -> None:
+    def _value_of(self, function: Variable, call: str) -> str:
         """The language has no random functions, so each value becomes a random variable."""
         variables = self._reading.variables
-        names = {variable.name for variable in self._variables} | {function.name, "grad"}
-
-        def value(call: str) -> str:
-            if not set(re.findall(r"[A-Za-z]\w*", call)) <= names:
-                raise Unread(f"the random function `{function.name}` at a point that varies")
-            if call not in variables.by_key:
-                rows = function.shape[1] if call.startswith("grad(") else function.shape[0]
-                variables.add(call, f"{function.name}_value", "real", (rows, None)).is_random = True
-                names.add(variables.by_key[call].name)
-            return variables.by_key[call].name
-
-        for opening in (rf"{function.name}\(", rf"grad\({function.name},"):
-            self._lines = [_with_calls(line, opening, value) for line in self._lines]
+        free = {variable.name for variable in variables.by_key.values()}
+        if not all(name in free or is_word(name) for name in re.findall(r"[A-Za-z]\w*", call)):
+            raise Unread(f"the random function `{function.name}` at a point that varies")
+        if call not in variables.by_key:
+            rows = function.shape[1] if call.startswith("grad(") else function.shape[0]
+            variables.add(call, f"{function.name}_value", "real", (rows, None)).is_random = True
+        return variables.by_key[call].name
 
     def _mark_the_sure(self) -> None:
         """Where a convention is in doubt nothing is random, which fits every convention."""
         names = {use.name for use in self._uses.values()}
         for symbol, _ in sorted(names & self._chance.distributed):
-            self._reading.doubts.append(f"the distribution of `{symbol}`")
+            self.doubts.append(f"the distribution of `{symbol}`")
         sure = [
             variable
             for variable in self._variables
@@ -121,7 +123,7 @@ class _Completion:
 
     def _lags(self) -> dict[str, int]:
         reading = self._reading
-        if reading.observed:
+        if reading.observed or not (reading.histories or self._uses_the_clock):
             return {}
         lags = {variable.name: self._lag(variable) for variable in self._random("sequence")}
         least = 0 if reading.histories else min(lags.values(), default=0)
@@ -166,7 +168,7 @@ class _Completion:
 
     def _current_iterates(self) -> Iterator[str]:
         """`x_t` is there before the draw of step `t`."""
-        text = " ".join(self._lines)
+        text = " ".join(self._texts)
         for variable in self._random("sequence"):
             use = self._uses.get(variable.name)
             if use and use.symbol in self._clock.iterates:
@@ -174,41 +176,43 @@ class _Completion:
                 is_before = self._clock.lag(use.symbol) < self._clock.lag(None)
                 yield from terms if is_before and len(terms) == 1 else ()
 
-    def _independent(self) -> Iterator[str]:
-        reading = self._reading
-        pairs = [each.texts for each in reading.independence if each.statement.data == PAIR]
-        yield from (f"independent({first}, {second})" for first, second in pairs if first != second)
-        for statement, texts in reading.independence:
-            noise = statement.args[0]
-            if statement.data == FRESH and reading.observed:
-                if texts and is_earlier(reading.observed, noise):
-                    others = [second for first, second in pairs if first == texts[0]]
-                    yield from self._jointly(texts[0], others)
-            elif statement.data in (TERMS, FRESH) and not reading.observed:
-                yield from self._of_the_history(use_of(noise), statement.data == FRESH)
+    def _independent(self, independence: Independence) -> str:
+        observed, (statement, texts) = self._reading.observed, independence
+        noise = statement.args[0]
+        if statement.data == PAIR:
+            return f"independent({texts[0]}, {texts[1]})" if texts[0] != texts[1] else ""
+        if observed is None:
+            return self._of_the_history(use_of(noise), statement.data == FRESH)
+        is_fresh = statement.data == FRESH and texts and is_earlier(observed, noise)
+        return self._of_the_observed(texts[0]) if is_fresh else ""
 
-    def _jointly(self, noise: str, others: list[str]) -> Iterator[str]:
+    def _of_the_observed(self, noise: str) -> str:
         """A noise that is independent of the past and of some terms is so of them together."""
+        pairs = [each.texts for each in self._reading.independence if len(each.texts) == 2]
+        pairs = [pair for pair in pairs if all(term in self._texts[0] for term in pair)]
+        # One later time serves one noise.
+        others = [other for first, other in pairs if first == noise == pairs[0][0]]
         later = _plus(self._reading.now, bool(others))
-        yield f"independent_of({noise}, {later})"
-        if all(each.texts[0] == noise for each in self._reading.independence if each.texts):
-            yield from (f"known({other}, {later})" for other in others)
+        known = (f"known({other}, {later})" for other in others)
+        return " and ".join([f"independent_of({noise}, {later})", *known])
 
     def _of_the_history(self, noise: Use | None, is_fresh: bool) -> Iterator[str]:
         """The clock may know only what is made of the noise, unless that is said to be fresh."""
         sequences = [(v, self._uses.get(v.name)) for v in self._random("sequence")]
         own = [v for v, use in sequences if use and noise and use.symbol == noise.symbol]
         if noise is None or len(own) != 1:
-            return
+            return ""
         sources = self._clock.sources(noise.symbol)
         is_alone = all(use and self._clock.sources(use.symbol) <= sources for _, use in sequences)
-        if (is_fresh or is_alone) and not any(True for _ in self._known()):
-            index = self._reading.variables.name("k")
-            time = _plus(index, self._shift(own[0]) - 1)
-            yield f"independent_of({own[0].name}({index}), {time}) for {index} >= 1"
+        if not is_fresh and (not is_alone or any(self._known())):
+            return ""
+        time = _plus(self._index, self._lags().get(own[0].name, 0) - 1)
+        first = 0 if own[0].name in self._lags() else 1
+        return f"independent_of({own[0].name}({self._index}), {time}) for {self._index} >= {first}"
 
-    def _shift(self, sequence: Variable) -> int:
-        return self._lags().get(sequence.name, 0)
+    @cached_property
+    def _index(self) -> str:
+        return self._reading.variables.name("k")
 
 
 def _plus(index: str, shift: int) -> str:
@@ -219,10 +223,9 @@ def _plus(index: str, shift: int) -> str:
     return f"{match[1]} {'+' if offset > 0 else '-'} {abs(offset)}" if offset else match[1]
 
 
-def _shifted(line: str, name: str, lag: int) -> str:
-    return _with_calls(
-        line, rf"{name}\(", lambda call: f"{name}({_plus(call[len(name) + 1 : -1], lag)})"
-    )
+def _shifted(lag: int, call: str) -> str:
+    name, index = call[:-1].split("(", 1)
+    return f"{name}({_plus(index, lag)})"
 
 
 def _with_calls(line: str, opening: str, change: Callable[[str], str]) -> str:
