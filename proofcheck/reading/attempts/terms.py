@@ -30,7 +30,9 @@ def summed_over(node: Node) -> frozenset[Symbol]:
 def subjects(node: Node) -> frozenset[Symbol]:
     """Its symbols, but for indices and marks of transposition."""
     indices = {letter for _, _, letter, _ in indices_in(node)} | summed_over(node)
-    return frozenset(symbol for symbol in _without_marks(without_conditions(node)) if symbol not in indices)
+    return frozenset(
+        symbol for symbol in _without_marks(without_conditions(node)) if symbol not in indices
+    )
 
 
 def _without_marks(node: Node) -> Iterator[Symbol]:

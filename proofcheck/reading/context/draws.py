@@ -25,7 +25,9 @@ _RANDOM = re.compile(
     r"|unbiased|zero (- )?mean|mean (- )?zero|martingale|estimators?|samples?|draws?|mini ?(- )?batch"
     r"|adaptive(ly)?|line (- )?search|stopping time|measurable|i\.?i\.?d|independent(?! of))\b"
 )
-_HEDGES = re.compile(r"\b(not|no|non (- )?zero|never|pairwise|conditional(ly|ed)?|linearly|given)\b")
+_HEDGES = re.compile(
+    r"\b(not|no|non (- )?zero|never|pairwise|conditional(ly|ed)?|linearly|given)\b"
+)
 _PAST = re.compile(
     r"independent (of|from) (all |the )*(past|history|(previous|past|earlier|preceding) "
     r"(observations|measurements|iterates|iterations|steps|samples|randomness))\b"

@@ -166,7 +166,10 @@ class MeanTranslation(Translation):
         first = key[0] if isinstance(key, tuple) and key else None
         if isinstance(first, Symbol) and isinstance(key, tuple):
             is_estimate = key[2:] not in ((), ("",)) and self.chance.has_estimates(first)
-            return Use(first.marked("given") if is_estimate else first, key[1] not in ("plain", "size", "function"))
+            return Use(
+                first.marked("given") if is_estimate else first,
+                key[1] not in ("plain", "size", "function"),
+            )
         return use_of(bare(first)) if isinstance(first, Node) else None
 
 
