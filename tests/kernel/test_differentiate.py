@@ -240,6 +240,7 @@ def test_its_value_is_that_of_finite_differences(text):
         " | show p(1) = 0",
         "let d(u) = diff(u, t) | let p(0) = t | let p(k+1) = d(p(k)) | show p(1) = 0",
         "let g(u) = diff(t*u, t) | show g(t) = 2*t",
+        "let D(e, u) = diff(e, u) | show D(t^2, t) = 0",
         "let g(U) = diff(t*(X + U), t) | show g(t*I) = X + 2*t*I",
     ],
 )

@@ -148,6 +148,9 @@ def _diff(names: Names, node: Node, local: Locals) -> Draft:
         )
         raise InputError(f"{message}, and not symmetric, definite or random", variable.position)
     if name in local:
+        if is_free:  # as in `D(x^2, x)`, after `let D(e, y) = diff(e, y)`
+            others = {other: value for other, value in local.items() if other != name}
+            names.require_one_dependence(x, ZERO, body, others)
         function = built(
             names.binder([name], [fresh("real", x.shape)], body, local, names.expression)
         )
