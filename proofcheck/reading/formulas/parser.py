@@ -41,6 +41,7 @@ _MATRICES = ("pmatrix", "bmatrix", "matrix", "array", "smallmatrix", "psmallmatr
 _PRODUCT_SIGNS = ("/", "\\cdot", "\\times", "*", *BINARY)
 _INFIX = {"\\bigvee": "\\vee", "\\bigwedge": "\\wedge", "\\bigcup": "\\cup", "\\bigcap": "\\cap"}
 _PLACEHOLDERS = ("\\cdot", "\\bullet", "+", "-", "*", "**", "++", "+/2", "\\dagger/2", "\\perp")
+_LONGEST_INTEGRAND = 200  # in atoms
 _D = Node("symbol", data=Symbol("d"))
 _LAYOUT = ("&", "\\\\", "\\quad", "\\qquad", "label", "tag")
 _NAME_MARKS = {
@@ -242,7 +243,9 @@ class _Parser:
     def _integrand(self) -> Node:
         """All up to its differential, whatever signs stand before that."""
         inner = 0
-        for index in range(self._index, len(self._atoms) - 1):
+        for index in range(
+            self._index, min(self._index + _LONGEST_INTEGRAND, len(self._atoms) - 1)
+        ):
             inner += self._atoms[index].text == "\\int"
             is_script = self._atoms[index - 1].text in SCRIPTS
             if _is_d(self._atoms[index]) and not is_script and (inner := inner - 1) < 0:

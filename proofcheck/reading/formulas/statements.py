@@ -145,9 +145,10 @@ def _rows(atoms: list[Atom]) -> list[_Row]:
     rows: list[_Row] = []
     for cells in split(atoms, "\\\\"):
         kept = with_signs_joined([atom for atom in cells if atom.text not in _NOTES])
-        if not rows or (rows[-1].texts() and any(atom.text not in _SPACES for atom in kept)):
+        is_empty = all(atom.text in _SPACES for atom in kept)
+        if not rows or (rows[-1].atoms and not is_empty):
             rows.append(_Row([]))
-        rows[-1].atoms += kept if any(atom.text not in _SPACES for atom in kept) else []
+        rows[-1].atoms += [] if is_empty else kept
         rows[-1].labels += (plain(atom.tokens) for atom in cells if atom.text == "label")
         rows[-1].remarks += _remarks([atom for atom in cells if atom.text == "tag"])
     return rows

@@ -7,42 +7,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from .macros import Expander
+from . import structure
+from .delimiting import displayed_formula, inline_formula
+from .expansion import Expander
 from .stream import Stream, Unbalanced, plain
-from .tokens import ANNOTATION, FAULT, PARAGRAPH, Place, Token
+from .structure import REFERENCES, SECTIONS, environment_of, kind_of, opens_a_display
+from .tokens import ANNOTATION, FAULT, MISSING, PARAGRAPH, Place, Token
 
-_DISPLAYS = (
-    "equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath",
-    "IEEEeqnarray", "dmath",
-)  # fmt: skip
-_SKIPPED = (
-    "figure",
-    "table",
-    "tabular",
-    "tikzpicture",
-    "thebibliography",
-    "titlepage",
-    "wrapfigure",
-)
-_SECTIONS = ("\\part", "\\chapter", "\\section", "\\subsection", "\\subsubsection")
-_REFERENCES = ("\\ref", "\\eqref", "\\cref", "\\Cref", "\\autoref", "\\labelcref")
-_SILENT = re.compile(
-    r"\\(cite\w*|footnote|caption|[vh]space|includegraphics|index|todo|color|rule|tag)"
-)
-_SENTENCE_ENDS = ("\\item", "\\State", "\\STATE", "\\;", "\\\\", "\\paragraph", "\\For", "\\FOR")
 _ABBREVIATIONS = re.compile(
-    r"(i\.e|e\.g|s\.t|w\.r\.t|a\.s|i\.i\.d|\b(eqs?|eqn|cf|resp|fig|al|thm|sec|[a-z]))$", re.I
+    r"(i\.e|e\.g|s\.t|w\.r\.t|a\.s|i\.i\.d|\b(eqs?|eqn|cf|resp|fig|al|thm|sec|[a-z]))$"
 )
-# The kind of block that each title or environment makes.
-_KINDS = {
-    **dict.fromkeys(("theorem", "lemma", "proposition", "corollary", "claim", "fact"), "theorem"),
-    **dict.fromkeys(("thm", "lem", "prop", "cor", "observation", "restatable"), "theorem"),
-    **dict.fromkeys(("assumption", "assum", "hypothesis", "condition"), "assumption"),
-    **dict.fromkeys(("definition", "defn", "def"), "definition"),
-    **dict.fromkeys(("remark", "example", "exercise", "conjecture", "problem"), "remark"),
-    "proof": "proof",
-    "algorithm": "algorithm",
-}
+_FINAL_STOP = re.compile(
+    r"(?<!\\right)\.(\\(label|tag\*?)\{[^{}]*\}|\\(nonumber|notag|qedhere|[,;! \\])|\\end\{\w+\}|\})*$"
+)
+_LONGEST_WORD = 60
+# Other words between two displays may give the second a subject of its own.
+_CONTINUING = ("and", "continuing", "further", ",")
 
 
 class Math(NamedTuple):
@@ -75,7 +55,7 @@ class Sentence:
 
 
 class Opening(NamedTuple):
-    kind: str  # section, or one of `_KINDS`
+    kind: str  # section, or a `structure.kind_of`
     place: Place
     level: int = 0  # of a section
     references: tuple[str, ...] = ()  # in its title, such as what a proof is of
@@ -99,31 +79,37 @@ class Document:
 
 
 def read_document(main: Path) -> Document:
+    """Raises `BadInput` for a cycle of inputs, and for a paper past its limits."""
     expander = Expander(main)
-    tokens = list(expander)
-    grouping = _Grouping(tokens, expander)
+    grouping = _Grouping(list(expander), expander.definitions.theorems)
     grouping.run()
-    return Document(grouping.items, expander.warnings, expander.paths, grouping.title)
+    warnings = list(dict.fromkeys([*expander.warnings, *grouping.warnings]))
+    return Document(grouping.items, warnings, expander.paths, grouping.title)
 
 
 def sentence_of(tokens: list[Token], place: Place) -> Sentence:
     """The text that stands inside a formula, as one sentence."""
-    grouping = _Grouping(tokens, None)
+    grouping = _Grouping(tokens, {})
     grouping.run()
     sentences = (item for item in grouping.items if isinstance(item, Sentence))
     return Sentence(place, [part for sentence in sentences for part in sentence.parts])
 
 
 class _Grouping:
-    def __init__(self, tokens: list[Token], expander: Expander | None) -> None:
+    def __init__(self, tokens: list[Token], theorems: dict[str, str]) -> None:
         self.items: list[Item] = []
+        self.warnings: list[tuple[Place, str]] = []
         self.title = ""
-        self._theorems = expander.theorems if expander else {}
-        self._warnings = expander.warnings if expander else []
+        self._theorems = theorems
         self._in_preamble = any(token.text == "\\begin{document}" for token in tokens)
         self._stream = Stream(tokens)
         self._sentence: Sentence | None = None
         self._word = ""
+        self._place = Place("", 0)
+        self._last_display: list[Token] = []  # while a chain could go on from it
+        self._shared_label: list[Token] = []  # of `subequations`, for its first display
+        self._restatable: set[str] = set()  # the commands that state a theorem again
+        self._restated: tuple[str, ...] = ()
 
     def run(self) -> None:
         for token in self._stream:
@@ -132,167 +118,188 @@ class _Grouping:
             try:
                 self._take(token)
             except Unbalanced as error:
-                self._warnings.append((error.place, str(error)))
+                self.warnings.append((error.place, str(error)))
+            self._place = token.place
         self._end_sentence()
 
     def _take(self, token: Token) -> None:
-        text, stream = token.text, self._stream
+        text = token.text
         if text == "\\title":
-            stream.optional()
-            self.title = " ".join(
-                t
-                for t in plain(
-                    t for t in stream.argument() if len(t.text) == 1 and t.text not in "{}$"
-                ).split()
-            )
+            self._stream.optional()
+            self.title = _title(self._stream.argument())
         elif text.startswith(ANNOTATION):
-            self._mark("annotation", text.removeprefix(ANNOTATION), token, ends_sentence=False)
+            self._annotate(token)
         elif self._in_preamble:
             self._in_preamble = text != "\\begin{document}"
         elif len(text) == 1 and text != "$":
             self._character(token)
         else:
-            self._end_word(token)
+            self._end_word()
             self._command(token)
 
     def _character(self, token: Token) -> None:
         text = token.text
         if token.is_spaced or text in "~,;:()[]-":
-            self._end_word(token)
+            self._end_word()
         if text in ",;:()-":
-            self._add(text, token)
+            self._add(text, token.place)
         elif text in ".?!" and not (text == "." and _ABBREVIATIONS.search(self._word)):
-            self._end_word(token)
             self._end_sentence()
         elif text.isalnum() or text in ".'":
-            self._word += text.lower()
+            self._word = self._word[:_LONGEST_WORD] + text.lower()
 
     def _command(self, token: Token) -> None:
         text, stream = token.text, self._stream
         if text in ("$", "\\(", "\\[", "\\mathmode"):
             self._formula(token)
-        elif text.startswith(("\\begin{", "\\end{")):
+        elif environment_of(text):
             self._environment(token)
-        elif text in _SECTIONS:
+        elif text in SECTIONS:
             stream.accept("*")
             stream.optional()
-            references = _references(stream.argument())
-            self._end_sentence()
-            self.items.append(Opening("section", token.place, _SECTIONS.index(text), references))
-        elif text in _REFERENCES:
+            title = stream.argument()
+            self._open(Opening("section", token.place, SECTIONS.index(text), _references(title)))
+        elif text in REFERENCES:
+            stream.accept("*")
             for label in stream.word().split(","):
-                self._add(Reference(label.strip()), token)
+                self._add(Reference(label.strip()), token.place)
         elif text == "\\label":
-            self._mark("label", stream.word(), token, ends_sentence=False)
-        elif text in (PARAGRAPH, "\\missinginput"):
-            # Authors often leave an empty line before a display.
-            if not self._is_display_next():
-                self._mark("paragraph" if text == PARAGRAPH else "missing", "", token)
-        elif text in _SENTENCE_ENDS and not self._is_display_next():
-            self._end_sentence()
-        elif _SILENT.fullmatch(text):
+            stream.optional()
+            self.items.append(Mark("label", stream.word(), token.place))
+        elif text in self._restatable:
+            self._restated = (text,)
+        elif text == MISSING:
+            self._mark("missing", "", token)
+        elif structure.SILENT.fullmatch(text) or structure.TESTS.fullmatch(text):
             stream.accept("*")
             while stream.optional() is not None:
                 pass
             stream.argument()
-
-    def _is_display_next(self) -> bool:
-        following = self._stream.peek().removeprefix("\\begin{").rstrip("*}")
-        return following in (*_DISPLAYS, "\\[", PARAGRAPH)
+        elif not (opens_a_display(stream.peek()) or stream.peek() == PARAGRAPH):
+            # Authors often leave an empty line before a display, in the middle of a sentence.
+            if text == PARAGRAPH:
+                self._mark("paragraph", "", token)
+            elif structure.SENTENCE_ENDS.fullmatch(text):
+                self._end_sentence()
 
     def _formula(self, opening: Token) -> None:
         stream = self._stream
         if opening.text == "\\mathmode":
-            self._add(Math(tuple(stream.argument())), opening)
+            self._add(Math(tuple(stream.argument())), opening.place)
         elif opening.text == "\\[":
             self._display(opening, "\\]")
         elif opening.text == "$" and stream.accept("$"):
             self._display(opening, "$")
-            stream.accept("$")
         else:
-            closing = "$" if opening.text == "$" else "\\)"
-            self._add(Math(tuple(stream.until(opening, closing, may_span=False))), opening)
+            tokens, fault = inline_formula(stream, opening)
+            tokens = self._without_annotations(tokens)
+            if fault:
+                self._warn(opening, fault, tokens)
+                tokens.insert(0, Token(FAULT + fault, opening.place))
+            self._add(Math(tuple(tokens)), opening.place)
 
     def _display(self, opening: Token, closing: str) -> None:
-        """Its end is found whatever its braces are, so that a slip in it costs no other."""
-        display, depth = Display([], opening.place), 0
-        for token in self._stream:
-            if token.text == closing and (
-                closing != "$" or depth <= 0 or self._stream.peek() == "$"
-            ):
-                break
-            if token.text in ("\\[", "\\end{document}", *_SECTIONS) or _is_display(token.text):
-                self._stream.put_back([token])
-                display.fault = f"the display on line {opening.place.line} is never closed"
-                break
-            depth += (token.text == "{") - (token.text == "}")
-            if token.text.startswith(ANNOTATION):
-                self._mark("annotation", token.text.removeprefix(ANNOTATION), token, False)
-            elif token.text.startswith(FAULT):
-                display.fault = token.text.removeprefix(FAULT)
-            elif token.text != PARAGRAPH:
-                display.tokens.append(token)
-        if depth and not display.fault:
-            display.fault = f"the braces of the display on line {opening.place.line} do not balance"
-        if display.fault and (
-            not self._warnings or display.fault not in dict(map(reversed, self._warnings))
-        ):  # type: ignore[arg-type]
-            self._warnings.append((opening.place, display.fault))
-        self._add(display, opening)
-        if _ends_in_a_stop(display.tokens):
+        tokens, fault = displayed_formula(self._stream, opening, closing)
+        if fault:
+            self._warn(opening, fault, tokens)
+        tokens = [t for t in self._without_annotations(tokens) if not t.text.startswith(FAULT)]
+        display = Display([*self._shared_label, *tokens], opening.place, fault, self._last_display)
+        self._add(display, opening.place)
+        self._last_display, self._shared_label = [] if fault else tokens, []
+        if _FINAL_STOP.search("".join(token.text for token in tokens[-80:])):
             self._end_sentence()
+
+    def _warn(self, opening: Token, fault: str, tokens: list[Token]) -> None:
+        """What failed in expansion has been reported there."""
+        if not any(token.text.startswith(FAULT) for token in tokens):
+            self.warnings.append((opening.place, fault))
+
+    def _without_annotations(self, tokens: list[Token]) -> list[Token]:
+        for token in tokens:
+            if token.text.startswith(ANNOTATION):
+                self._annotate(token)
+        return [t for t in tokens if t.text != PARAGRAPH and not t.text.startswith(ANNOTATION)]
 
     def _environment(self, token: Token) -> None:
-        command, _, name = token.text[:-1].partition("{")
-        plain_name, stream = name.removesuffix("*"), self._stream
-        title = self._theorems.get(name, self._theorems.get(plain_name, plain_name))
-        kind = _KINDS.get(title.lower(), "remark" if name in self._theorems else "")
-        if command == "\\end":
-            if kind:
+        name, stream = environment_of(token.text), self._stream
+        closing = token.text.replace("\\begin", "\\end", 1)
+        if token.text == closing:
+            if kind := self._kind(name):
                 self._mark("close", kind, token)
-        elif plain_name in _DISPLAYS:
-            if plain_name in ("alignat", "IEEEeqnarray"):
+        elif name in structure.DISPLAYS:
+            if name in ("empheq", "dmath"):
+                stream.optional()
+            if name in structure.DISPLAYS_WITH_AN_ARGUMENT:
                 stream.argument()
-            self._display(token, f"\\end{{{name}}}")
-        elif plain_name in _SKIPPED:
-            next((t for t in stream if t.text == f"\\end{{{name}}}"), None)
-        elif kind:
-            references = _references(stream.optional() or [])
-            self._end_sentence()
-            self.items.append(Opening(kind, token.place, 0, references))
+            self._display(token, closing)
+        elif name in structure.SKIPPED:
+            stream.until(token, closing)
+        elif name == "subequations" and (label := stream.accept("\\label")):
+            opening, end = (Token(brace, label.place) for brace in "{}")
+            self._shared_label = [label, opening, *stream.argument(), end]
+        elif kind := self._kind(name):
+            self._block(token, name, kind)
 
-    def _add(self, part: Part, token: Token) -> None:
-        self._sentence = self._sentence or Sentence(token.place)
+    def _kind(self, name: str) -> str:
+        title = self._theorems.get(name, self._theorems.get(f"{name}*"))
+        return kind_of(name) if title is None else kind_of(title) or kind_of(name) or "remark"
+
+    def _block(self, token: Token, name: str, kind: str) -> None:
+        stream = self._stream
+        title = stream.optional() or []
+        if kind == "proof" and stream.peek() == "{" and not stream.pending[-1].is_spaced:
+            title += stream.argument()
+        references = _references(title) or (self._restated if kind == "proof" else ())
+        self._restated = ()
+        if name != "restatable":
+            self._open(Opening(kind, token.place, 0, references))
+            return
+        kind, command = self._kind(stream.word()) or kind, f"\\{stream.word()}"
+        self._theorems[name] = kind  # so that its end closes the same kind
+        self._restatable.add(command)
+        self._open(Opening(kind, token.place))
+        self.items.append(Mark("label", command, token.place))
+
+    def _add(self, part: Part, place: Place) -> None:
+        self._sentence = self._sentence or Sentence(place)
         self._sentence.parts.append(part)
+        if part not in _CONTINUING:
+            self._last_display = []
 
-    def _end_word(self, token: Token) -> None:
+    def _end_word(self) -> None:
         word, self._word = self._word, ""
         if word:
-            self._add(word, token)
+            self._add(word, self._place)
 
     def _end_sentence(self) -> None:
-        if self._word:
-            self._end_word(Token("", self._sentence.place if self._sentence else Place("", 0)))
+        self._end_word()
         if self._sentence:
             self.items.append(self._sentence)
         self._sentence = None
 
-    def _mark(self, kind: str, text: str, token: Token, ends_sentence: bool = True) -> None:
-        if ends_sentence:
-            self._end_sentence()
+    def _open(self, opening: Opening) -> None:
+        self._end_sentence()
+        self._last_display = []
+        self.items.append(opening)
+
+    def _mark(self, kind: str, text: str, token: Token) -> None:
+        self._end_sentence()
         self.items.append(Mark(kind, text, token.place))
 
+    def _annotate(self, token: Token) -> None:
+        self.items.append(Mark("annotation", token.text.removeprefix(ANNOTATION), token.place))
 
-def _is_display(text: str) -> bool:
-    return text.startswith("\\begin{") and text[7:].rstrip("*}") in _DISPLAYS
+
+def _title(tokens: list[Token]) -> str:
+    """Its plain text."""
+    kept = (
+        Token(" ", token.place) if token.text in ("\\\\", "~") else token
+        for token in tokens
+        if token.text == "\\\\" or (len(token.text) == 1 and token.text not in "{}$")
+    )
+    return " ".join(plain(kept).split())
 
 
 def _references(tokens: list[Token]) -> tuple[str, ...]:
     stream = Stream(tokens)
-    return tuple(stream.word() for token in stream if token.text in _REFERENCES)
-
-
-def _ends_in_a_stop(tokens: list[Token]) -> bool:
-    text = "".join(token.text for token in tokens[-80:])
-    trailing = r"(\\(label|tag\*?)\{[^{}]*\}|\\(nonumber|notag|qedhere|[,;! \\])|\\end\{\w+\}|\})*"
-    return bool(re.search(rf"(?<!\\right)\.{trailing}$", text))
+    return tuple(stream.word() for token in stream if token.text in REFERENCES)

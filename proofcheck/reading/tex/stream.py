@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from ...errors import BadInput
+from .. import limits
 from .tokens import PARAGRAPH, Place, Token
 
 
@@ -17,6 +19,7 @@ class Stream:
     def __init__(self, tokens: Iterable[Token]) -> None:
         self._source = iter(tokens)
         self.pending: list[Token] = []  # in reverse
+        self._retreated = 0
 
     def __iter__(self) -> Iterator[Token]:
         return iter(self.take, None)
@@ -36,18 +39,41 @@ class Stream:
     def accept(self, *texts: str) -> Token | None:
         return self.take() if self.peek() in texts else None
 
+    def retreat(self, tokens: Sequence[Token]) -> None:
+        """Puts back what was searched in vain. Its limit keeps the time linear in the input."""
+        self._retreated += len(tokens)
+        if self._retreated > limits.SEARCHED_TOKENS:
+            raise BadInput(f"{tokens[0].place}: too many braces, brackets or `$` are never closed")
+        self.put_back(tokens)
+
     def until(self, opening: Token, closing: str, may_span: bool = True) -> list[Token]:
         """The tokens before `closing`, outside braces. If there is none, nothing is taken."""
+        if opening.is_unclosed:
+            raise Unbalanced(opening)
         taken: list[Token] = []
-        depth = 0
+        braces: list[int] = []  # where the open ones stand
+        alike: list[int] = []  # openings that would be searched from with the same result
         for token in self:
-            if token.text == closing and not depth:
+            text = token.text
+            if text == closing and not braces:
                 return taken
             taken.append(token)
-            depth += (token.text == "{") - (token.text == "}")
-            if depth < 0 or (token.text == PARAGRAPH and not may_span):
+            if text == "{":
+                braces.append(len(taken) - 1)
+                if token.is_unclosed:
+                    alike += braces
+                    break
+            elif text == "}" and braces:
+                braces.pop()
+            elif text == "}" or (text == PARAGRAPH and not may_span):
                 break
-        self.put_back(taken)
+            elif text == opening.text and not braces:
+                alike.append(len(taken) - 1)
+        else:
+            alike += braces
+        for index in alike:
+            taken[index] = taken[index]._replace(is_unclosed=True)
+        self.retreat(taken)
         raise Unbalanced(opening)
 
     def argument(self) -> list[Token]:

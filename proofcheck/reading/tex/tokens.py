@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Generator, Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
 from pylatexenc.macrospec import LatexContextDb
 
-from ...errors import BadInput
-from .. import limits
-
 PARAGRAPH, ANNOTATION, FAULT = "\\par", "%proofcheck:", "%fault:"
+MISSING = "\\missinginput"  # in place of a file that is not read
 _ANNOTATION = re.compile(r"[%\s]*proofcheck:(.*)", re.IGNORECASE)
 _VERBATIM = re.compile(r"\\begin\s*\{(verbatim\*?|lstlisting|minted|comment)\}")
-_VERB = re.compile(r"\\verb\*?([^a-zA-Z*\s]).*?\1|\\(?:url|href)\{[^{}]*\}")
+_VERB = re.compile(r"\\verb\*?([^a-zA-Z*\s]).{0,300}?\1|\\(?:url|href)\{[^{}]*\}")
+_INTERNAL = re.compile(r"\\([a-zA-Z]*@[a-zA-Z@]+)")  # a name after `\makeatletter`
 _NO_SPECIALS = LatexContextDb()
 
 
@@ -36,6 +34,7 @@ class Token(NamedTuple):
     is_spaced: bool = False  # whether white space stands before it
     is_final: bool = False  # a built-in command, whatever its name has come to mean
     is_made: bool = False  # it comes from the body of a macro
+    is_unclosed: bool = False  # an opening whose closing has been sought in vain
 
 
 def source_text(tokens: Iterable[Token]) -> str:
@@ -51,7 +50,7 @@ def source_text(tokens: Iterable[Token]) -> str:
 
 def tokens_of(text: str, file: str) -> Iterator[Token]:
     is_spaced, verbatim = False, ""
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         place = Place(file, number)
         if verbatim:
             verbatim = "" if f"\\end{{{verbatim}}}" in line else verbatim
@@ -65,7 +64,8 @@ def tokens_of(text: str, file: str) -> Iterator[Token]:
 
 def _line_tokens(line: str, place: Place, is_spaced: bool) -> Generator[Token, None, bool]:
     """Returns whether the line ends in white space."""
-    walker, position = LatexWalker(f"{line.strip()} ", _NO_SPECIALS), 0
+    line = f"{line.strip()} "
+    walker, position = LatexWalker(line, _NO_SPECIALS), 0
     state = walker.make_parsing_state()
     while True:
         try:
@@ -77,31 +77,10 @@ def _line_tokens(line: str, place: Place, is_spaced: bool) -> Generator[Token, N
             if annotation := _ANNOTATION.match(token.arg):
                 yield Token(ANNOTATION + annotation[1].strip(), place)
             return is_spaced
+        if token.tok == "macro" and (internal := _INTERNAL.match(line, token.pos)):
+            position, token.arg, token.post_space = internal.end(), internal[1], ""
         if token.arg == "$$":
             yield from (Token("$", place, is_spaced), Token("$", place))
         else:
             yield Token("\\" * (token.tok == "macro") + token.arg, place, is_spaced)
         is_spaced = token.tok == "macro" and bool(token.post_space)
-
-
-class Files:
-    """A paper's files. None outside the main file's folder is opened."""
-
-    def __init__(self, main: Path) -> None:
-        self._folder = main.parent
-        self._bytes = 0
-
-    def find(self, name: str, suffix: str = ".tex") -> Path | None:
-        """Raises `BadInput` for a file outside the folder."""
-        for path in (self._folder / f"{name}{suffix}", self._folder / name):
-            if not path.resolve().is_relative_to(self._folder.resolve()):
-                raise BadInput(f"`{name}` is outside the paper's folder, and is not read")
-            if path.is_file():
-                return path
-        return None
-
-    def tokens(self, path: Path) -> Iterator[Token]:
-        self._bytes += path.stat().st_size
-        if self._bytes > limits.SOURCE_BYTES:
-            raise BadInput(f"{path}: a paper's files have at most {limits.SOURCE_BYTES} bytes")
-        return tokens_of(path.read_text("utf-8-sig", errors="replace"), path.as_posix())
