@@ -97,8 +97,7 @@ def implied_history(formula: Node, chance: Chance, is_goal: bool) -> History | N
     clock = chance.clock
     outside = [u for u in outside_means(formula) if u.letter and chance.may_be_random(u.name)]
     means = [mean for mean in means_in(formula) if mean.is_plain]
-    has_ranges = any(part.op == "word" and part.data in ("sum", "prod") for part in parts(formula))
-    if not means or has_ranges or len({use.letter for use in outside}) != 1:
+    if not means or _has_ranges(formula) or len({use.letter for use in outside}) != 1:
         return None
     time = History(outside[0].letter, max(u.offset + clock.lag(u.symbol) for u in outside))
     has_future = [
@@ -118,14 +117,23 @@ def _has_draw(mean: Mean, time: History, chance: Chance) -> bool:
     return any(u.letter != time.letter and chance.may_be_random(u.name) for u in inside(mean))
 
 
-def given_history(formula: Node, time: History, chance: Chance, only_next: bool) -> Node:
-    """With its plain means taken at that time: all, or those about the step that follows it."""
+def is_about_next_step(formula: Node, time: History, chance: Chance) -> bool:
+    means = (mean for mean in means_in(formula) if mean.is_plain)
+    return not _has_ranges(formula) and all(
+        _latest(mean, time, chance) == time.offset + 1 for mean in means
+    )
+
+
+def _has_ranges(formula: Node) -> bool:
+    return any(part.op == "word" and part.data in ("sum", "prod") for part in parts(formula))
+
+
+def given_history(formula: Node, time: History) -> Node:
+    """With its plain means taken at that time."""
 
     def changed(part: Node) -> Node:
         mean = mean_of(part)
         if mean is None or not mean.is_plain or mean.above:
-            return part
-        if only_next and _latest(mean, time, chance) != time.offset + 1:
             return part
         operator = Node("sub", (part.args[0], index_node(time.letter, time.offset)))
         return part._replace(args=(operator, part.args[1]))

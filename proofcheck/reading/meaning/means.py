@@ -14,7 +14,14 @@ from ..formulas.indices import index_node
 from ..formulas.means import Mean, mean_of
 from ..formulas.tree import Node, Symbol, bare
 from .choices import Choices, Misfit
-from .conditioning import History, Observed, conditioning, given_history, implied_history
+from .conditioning import (
+    History,
+    Observed,
+    conditioning,
+    given_history,
+    implied_history,
+    is_about_next_step,
+)
 from .powers import with_superscript
 from .translation import Translation
 from .values import SCALAR, Value, called, negative, raised, scalar, times, total, transposed
@@ -65,9 +72,10 @@ class MeanTranslation(Translation):
         is_goal = len(self.formulas) == 1
         time = implied_history(node, self.chance, is_goal)
         self._implied = time if is_goal else self._implied
-        if time is not None:
-            return given_history(node, time, self.chance, only_next=False)
-        return given_history(node, self._implied, self.chance, True) if self._implied else node
+        # The goal's `E` is the same operator in what is said of the same step.
+        if not time and self._implied and is_about_next_step(node, self._implied, self.chance):
+            time = self._implied
+        return given_history(node, time) if time else node
 
     def opaque(self, node: Node, what: str, kinds: tuple[str, ...] = ()) -> Value:
         value = super().opaque(node, what, kinds)
