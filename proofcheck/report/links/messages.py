@@ -94,12 +94,12 @@ def _reading(attempt: Attempt) -> Iterator[str]:
     """The whole claim, with its hypotheses gathered by where they come from."""
     *context, shown = attempt.lines
     places = stated(attempt)
-    groups: dict[str, list[str]] = {}
+    groups: dict[tuple[str, str], list[str]] = {}
     for line in context:
         if line in places:
-            title = f"given {', '.join(map(str, places[line]))}"
+            words = "given", f" ({', '.join(map(str, places[line]))})"
         else:
-            title = "taken for granted" if line.startswith("assume ") else "with"
-        groups.setdefault(title, []).append(line.removeprefix("assume "))
+            words = "taken for granted" if line.startswith("assume ") else "with", ""
+        groups.setdefault(words, []).append(line.removeprefix("assume "))
     yield f"read as: {shown.removeprefix('show ')}"
-    yield from (f"{title}: {'; '.join(lines)}" for title, lines in groups.items())
+    yield from (f"{title}: {'; '.join(lines)}{place}" for (title, place), lines in groups.items())

@@ -34,7 +34,7 @@ class Sources:
 
     def annotated(self, attempt: Attempt) -> list[str]:
         """Its lines, with a comment on each hypothesis that says where it comes from."""
-        origins = dict.fromkeys(attempt.customs, "taken for granted")
+        origins = {x: "taken for granted" for x in attempt.lines if x.startswith("assume ")}
         for line, places in stated(attempt).items():
             origins[line] = ", ".join(map(self.name, places))
         return [f"{x}  # {origins[x]}" if x in origins else x for x in attempt.lines]
