@@ -7,6 +7,7 @@ from urllib.request import url2pathname
 import pytest
 from selenium import webdriver
 
+from proofcheck.cli import commands
 from proofcheck.ledger.rows import Ledger, Row
 from proofcheck.ledger.standing import audit
 from proofcheck.report.html import write_page
@@ -168,3 +169,56 @@ def test_unproved_claims_never_look_proved(page, scheme):
     for text in texts:
         assert ", not proved" in text and "No certificate" in text
         assert not any(word in text for word in ("Proof", "Proposition", "is proved", "Derivation"))
+
+
+class TestThePageOfAPaper:
+    PAPER = r"""
+        \newcommand{\half}[1]{\frac{#1}{2}}
+        \title{<img src=x> Halves}
+        \begin{document}
+        Let $a > 0$. <b id="in">Then</b>
+        \begin{align} \half{a} + \half{a} + 0.25 &= a + \frac14 \\
+        &\le a. \end{align}
+        Define \[ c := a \text{ <script>alert(1)</script> }. \]
+        Then \[ \href{javascript:f()}{a} \approx \operatorname{cost}(a). \]
+        Then \[ a = { <img src=x> \]
+        \end{document}"""
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def address(cls, tmp_path_factory):
+        out = tmp_path_factory.mktemp("read")
+        (out / "a #1.tex").write_text(cls.PAPER)
+        arguments = ["read", str(out / "a #1.tex"), "--out", str(out), "--jobs", "1", "--no-github"]
+        assert commands.main(arguments, standalone_mode=False) == 1
+        return (out / "index.html").as_uri()
+
+    def test_a_link_is_shown_as_typeset_as_read_and_with_its_verdict(self, page):
+        page.execute_script(UNFOLD)
+        assert each(page, "#link-1 mfrac", "e.textContent") == ["a2", "a2", "14"]
+        assert "0.25" in each(page, "#link-1 mn", "e.textContent")
+        flag = ".claim.does-not-follow"
+        assert "assume a > 0  # a #1.tex:5" in each(page, f"{flag} .read", "e.textContent")[0]
+        assert each(page, f"{flag} dt", "e.textContent")[0] == "a #1.tex:5"
+        assert "left side: " in each(page, f"{flag} .evidence", "e.innerText")[0]
+        assert set(each(page, "html, .claim", "e.scrollWidth - e.clientWidth")) == {0}
+        verdicts = []
+        for link in each(page, "a.certificate", "e.href"):
+            with open(url2pathname(urlsplit(link).path), encoding="utf-8") as file:
+                verdicts.append(json.load(file)["verdict"])
+        assert verdicts == ["proved", "refuted"]
+
+    def test_the_filter_and_the_list_of_flags(self, page):
+        choose(page, "follows")
+        assert shown(page) == ["a #1.tex:6"]
+        assert each(page, "#shown", "e.textContent")[0].endswith(" links.")
+        page.execute_script("scrollTo(0, 0)")
+        page.find_element("css selector", ".flags a").click()
+        assert each(page, ".claim:target h3", "e.textContent") == ["a #1.tex:7"]
+        assert "a #1.tex:7" in shown(page)
+
+    def test_the_papers_text_stays_text(self, page):
+        assert each(page, "h1", "e.textContent")[0].startswith("<img")
+        assert '<b id="in">' in each(page, ".hypotheses dd", "e.textContent")[0]
+        assert each(page, ".tex", "e.textContent")[-1] == r"Then \[ a = { <img src=x> \]"
+        assert each(page, "img, #in, main script, math [href]", "e.outerHTML") == []

@@ -46,7 +46,7 @@ _REWRITES = (
     (r"(?<![}^_A-Za-z])\{\}(?![_^])", " "),
 )
 _TEXT = re.compile(r"\\text\{((?:\\.|[^{}\\]|\{(?:\\.|[^{}\\]|\{[^{}]*\})*\})*)\}")
-_RELATIONS = frozenset("=≠<>≤≥≺≻⪯⪰≈∈→")
+_RELATIONS = frozenset("=≠<>≤≥≺≻⪯⪰≈∼≔∈→")
 _SIGNS = frozenset("+−")
 _OPENING, _CLOSING = frozenset("([⌊⌈⟨"), frozenset(")]⌋⌉⟩")
 _ORDINARY = frozenset("⊤∞⋆∇∂†")
@@ -216,7 +216,7 @@ def _mend_layout(element: Element) -> None:
 
 
 def _awaits_operand(element: Element) -> bool:
-    return element.tag == "mo" and element.text not in (*_CLOSING, "|", "‖", "!")
+    return element.tag == "mo" and element.text not in (*_CLOSING, "}", "|", "‖", "!")
 
 
 def _markup(element: Element) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from markupsafe import Markup
@@ -17,6 +18,10 @@ _BRACKETS = {
     "(]": ("(", "]"), "[)": ("[", ")"), "\\lVert": ("\\|", "\\|"),
 }  # fmt: skip
 _TALL = ("\\frac", "\\sum", "\\prod", "\\int", "\\begin{")
+# The converter draws these badly.
+_CHARACTERS = {"\\sim": "∼", ":=": "≔", "\\setminus": "∖"}
+# TeX takes one digit for a script or an argument, and the converter the whole number.
+_DIGITS = re.compile(r"(?<![\^_] )(?<!\\sqrt )(?<![\d.])\d(?: \d| \.(?= \d))+")
 _UNSEEN = ("label", "tag", "&", "\\\\")
 
 
@@ -24,7 +29,7 @@ def typeset(link: Link) -> tuple[Markup, ...]:
     """MathML for each side, or nothing if the link cannot be typeset."""
     if not (link.left.atoms and link.right.atoms):
         return ()
-    sign = link.sign.removesuffix("_")
+    sign = _CHARACTERS.get(link.sign, link.sign.removesuffix("_"))
     try:
         return mathml.links(f"{_latex(link.left.atoms)} {sign} {_latex(link.right.atoms)}")
     except Exception:  # the converter's errors have no common base
@@ -33,7 +38,7 @@ def typeset(link: Link) -> tuple[Markup, ...]:
 
 def _latex(atoms: Sequence[Atom], is_table: bool = False) -> str:
     shown = (a for a in atoms if a.text not in _UNSEEN or (is_table and not a.tokens))
-    return " ".join(map(_atom, shown))
+    return _DIGITS.sub(lambda number: number[0].replace(" ", ""), " ".join(map(_atom, shown)))
 
 
 def _atom(atom: Atom) -> str:
@@ -53,4 +58,4 @@ def _atom(atom: Atom) -> str:
         return f"{opening} {inside} {closing}"
     if text == "{" or atom.inside:
         return f"{{{inside}}}"
-    return text.removeprefix(UNCLOSED)
+    return _CHARACTERS.get(text, text.removeprefix(UNCLOSED))
