@@ -29,7 +29,7 @@ SAME = [
     (r"\Bigl\| x \Bigr\| \big| a \big|", r"\|x\| |a|"),
     (r"c = <x, y> + 2 <y, z>", r"c = \langle x, y\rangle + 2\langle y, z\rangle"),
     (r"0 < a, b > -1", r"0 < a \quad b > -1"),
-    ("‖𝐱‖² ≤ η⟨∇f(x₀), y⟩ − 1", r"\|\bm x\|^2 \le \eta\langle\nabla f(x_0), y\rangle - 1"),  # noqa: RUF001
+    ("‖𝐱‖² ≤ η⟨∇f(x₀), y⟩ − 1", r"\|\bm x\|^2 \le \eta\langle\nabla f(x_0), y\rangle - 1"),
     (r"a \overset{(a)}{\le} \underbrace{(b + c)}_{= T_1} d", r"a \le (b + c) d"),
     (r"a \stackrel{\text{def}}{=} b", "a := b"),
     (r"a {\color{red} \le b} <= c", r"a \le b \le c"),
@@ -55,6 +55,10 @@ SAME = [
     (r"\begin{split} a &= b \\ &\le c \end{split}", r"a = b \le c"),
     (r"\left\{\begin{array}{l} a = b \\ c = d \end{array}\right.", "a = b, c = d"),
     (r"a &= x^* \\ c &= d", "a = x^*, c = d"),
+    (r"\mathbf{Ax} + \mathbf{x^T y}", r"\bm A \bm x + \bm x^T \bm y"),
+    (r"1{,}000 + \underbrace{a - b}_\text{gap}", "1000 + a - b"),
+    (r"a &= b \quad \|x\| \\ &= c \quad (i)", r"a = b \|x\| = c, (i)"),
+    (r"a \le b \quad (k \ge 1)", r"a \le b \quad \forall k \ge 1"),
     ("a % = z\n = b", "a = b"),
 ]
 
@@ -136,3 +140,13 @@ def test_dots_between_rows_add_no_sign_and_join_nothing(chains):
 def test_deep_nesting_gets_a_message(chains, deep):
     [chain] = chains(f"a = {deep}")
     assert "nests at most" in chain.members[1].fault
+
+
+def test_a_mean_ends_at_the_next_mean(chains):
+    factors = tree(chains, r"\mathbb{E}\|x\|^2 \mathbb{E}\|y\|^2").args
+    assert [factor.op for factor in factors] == ["apply", "apply"]
+
+
+@pytest.mark.parametrize("formula", [r"-\underbrace{a + b}_c", r"\underbrace{a + b}_c d"])
+def test_a_brace_that_may_be_a_bracket_is_not_guessed(chains, formula):
+    assert tree(chains, formula) is None

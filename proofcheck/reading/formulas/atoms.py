@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from .. import limits
 from ..errors import Unread
 from ..tex.stream import Stream, Unbalanced, plain
 from ..tex.tokens import FAULT, Token
 from .pairing import TOO_DEEP, UNCLOSED, paired
-from .signs import RELATIONS
+from .signs import RELATIONS, SCRIPTS
 from .tree import Atom as Atom
 from .unicode import in_latex
 
@@ -128,6 +128,11 @@ class _Scanner:
 
     def braces(self, token: Token) -> None:
         inside = self._stream.until(token, "}")
+        if plain(inside) == "," and self._stream.peek().isdecimal():
+            digits = [self._stream.take() for _ in range(3) if self._stream.peek().isdecimal()]
+            self._stream.put_back([digit for digit in digits if digit])
+            if len(digits) == 3:  # thousands
+                return
         if inside and inside[0].text in _SWITCHES:
             font = token._replace(text=_SWITCHES[inside[0].text])
             inside = [font, *_braced(inside[1:], token)]
@@ -141,12 +146,17 @@ class _Scanner:
         self._add("text", token, tokens=[token, *_braced(self._stream.argument(), token)])
 
     def annotated(self, token: Token) -> None:
-        self._add("{", token, self._stream.argument())
-        for _ in range(2):
-            if self._stream.peek() == ("_" if "under" in token.text else "^"):
-                self._stream.take()
-                if (first := self._stream.argument()) and first[-1].text in (*_WORDS, "\\text"):
-                    self._stream.argument()
+        """Its caption goes. Under a sum it stays, since it may be meant as a bracket."""
+        stream = self._stream
+        self._add("{", token, stream.argument())
+        texts = [atom.text for atom in self.atoms[-1].inside]
+        if texts[:1] not in (["+"], ["-"]) and any(
+            text in ("+", "-") and before not in SCRIPTS for before, text in pairwise(texts)
+        ):
+            self.atoms[-1] = self.atoms[-1]._replace(text="\\underbrace")
+        if stream.accept("_" if "under" in token.text else "^"):
+            stream.accept(*_WORDS, "\\text", "\\mathcal", "\\mathclap", "\\substack")
+            stream.argument()
 
     def stacked(self, token: Token) -> None:
         """What stands over a sign is its reason, unless it changes what the sign means."""
@@ -227,7 +237,8 @@ class _Scanner:
             stream.argument()
         if name in _FLAT:
             return
-        body, depth = [], 1
+        body: list[Token] = []
+        depth = 1
         for token in stream:
             depth += (token.text == opening.text) - (token.text == f"\\end{{{name}}}")
             if not depth:

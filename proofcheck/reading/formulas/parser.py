@@ -2,40 +2,32 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate
 
 from .. import limits
 from ..errors import Unread
 from .atoms import Atom, name_of, spelling
+from .means import with_means
+from .names import (
+    BIG_OPERATORS,
+    FUNCTIONS,
+    STYLES,
+    each_in_bold,
+    in_words,
+    named_by,
+    styled,
+    with_script,
+)
+from .names import GREEK as GREEK
 from .pairing import TOO_DEEP, UNCLOSED
 from .signs import BINARY as BINARY
 from .signs import DEFINING as DEFINING
 from .signs import ORDERS as ORDERS
 from .signs import RELATIONS as RELATIONS
 from .signs import SCRIPTS, split, with_signs_joined
-from .means import with_means
-from .tree import Node, Symbol, number, parts
+from .tree import Node, Symbol, number
 
-GREEK = re.compile(
-    r"\\(?:var)?(alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|pi|rho"
-    r"|sigma|tau|upsilon|phi|chi|psi|omega|ell)",
-    re.IGNORECASE,
-)
-BIG_OPERATORS = (
-    "sum", "prod", "int", "lim", "limsup", "liminf", "min", "max", "sup", "inf", "argmin", "argmax",
-    "bigcup", "bigcap", "bigvee", "bigwedge", "bigoplus", "bigotimes",
-)  # fmt: skip
-# Words that take what follows them as their operand, with their usual spellings.
-_FUNCTIONS = {
-    **{name: name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det")},
-    **{name: name for name in ("diag", "vec", "sign", "prox", "proj", "nabla", "partial")},
-    "tr": "trace", "trace": "trace", "sgn": "sign", "arctan": "atan", "var": "Var", "cov": "Cov",
-    "pr": "Pr", "prob": "Pr", "e": "E",
-}  # fmt: skip
-_ACCENTS = ("\\tilde", "\\hat", "\\bar", "\\check", "\\dot", "\\ddot", "\\vec", "\\breve")
-_FONTS = {"\\mathcal": "cal", "\\mathbb": "bb", "\\mathfrak": "frak"}
 _FENCES = ("(", "[", "(]", "[)", "\\{", "\\langle", "\\lfloor", "\\lceil", "\\lvert", "\\lVert")
 _MATRICES = ("pmatrix", "bmatrix", "matrix", "array", "smallmatrix", "psmallmatrix", "bsmallmatrix")
 _PRODUCT_SIGNS = ("/", "\\cdot", "\\times", "*", *BINARY)
@@ -44,16 +36,6 @@ _PLACEHOLDERS = ("\\cdot", "\\bullet", "+", "-", "*", "**", "++", "+/2", "\\dagg
 _LONGEST_INTEGRAND = 200  # in atoms
 _D = Node("symbol", data=Symbol("d"))
 _LAYOUT = ("&", "\\\\", "\\quad", "\\qquad", "label", "tag")
-_NAME_MARKS = {
-    "*": "star",
-    "\\prime": "prime",
-    "'": "prime",
-    "\\infty": "inf",
-    "\\min": "min",
-    "\\max": "max",
-    "\\circ": "o",
-}
-_INDEX_LETTERS = "ijklmnrstKNTdp"
 TRANSPOSE, PSEUDOINVERSE, DOTS = (
     Node("other", data=name) for name in ("\\top", "\\dagger", "\\ldots")
 )
@@ -89,6 +71,8 @@ def _items(atoms: Sequence[Atom]) -> list[Node]:
     before, *after = split(atoms, "|", "\\mid")
     if len(after) > 1:
         raise Unread("an unpaired `|`")
+    if after and after[0] and after[0][0].text in SCRIPTS:
+        raise Unread("a bar that evaluates at a point")
     pieces = split(before, ",", ";")
     if len(pieces) == 1 and len(divergence := split(before, "\\|")) == 2 and all(divergence):
         pieces = divergence
@@ -101,7 +85,7 @@ def _items(atoms: Sequence[Atom]) -> list[Node]:
 
 def _relation(atoms: list[Atom]) -> Node:
     if len(split(atoms, "text", "\\forall", "\\exists")) > 1:
-        return _in_words(atoms)
+        return in_words(atoms)
     if [atom.text for atom in atoms] in ([":"], ["\\perp"]):
         return Node("other", data=atoms[0].text)
     members = split(atoms, *RELATIONS)
@@ -110,23 +94,6 @@ def _relation(atoms: list[Atom]) -> Node:
     ends = accumulate(len(member) + 1 for member in members[:-1])
     signs = tuple(atoms[end - 1].text for end in ends)
     return Node("relation", tuple(_Parser(m).whole() if m else DOTS for m in members), signs)
-
-
-def _in_words(atoms: Sequence[Atom]) -> Node:
-    """It keeps the symbols, since it may depend on each."""
-    return Node("other", tuple(dict.fromkeys(_letters(atoms))), spelling(atoms))
-
-
-def _letters(atoms: Sequence[Atom], is_bold: bool = False) -> Iterator[Node]:
-    before = ""
-    for atom in atoms:
-        is_in_bold = is_bold or before == "\\mathbf"
-        in_text = "".join(f"{token.text} " for token in atom.tokens).split("$")[1::2]
-        for text in (atom.text, *" ".join(in_text).split()):
-            if (len(text) == 1 and text.isalpha()) or GREEK.fullmatch(text):
-                yield Node("symbol", data=Symbol(text.lstrip("\\"), is_in_bold))
-        yield from _letters(atom.inside, is_in_bold)
-        before = atom.text
 
 
 class _Parser:
@@ -198,22 +165,39 @@ class _Parser:
     def _starts_factor(self) -> bool:
         return self._peek() not in ("", "+", "-") and not self._is_product_sign_next()
 
-    def _product(self, is_operand: bool = False) -> Node:
-        """The operand of a word such as `log` ends at the next such word."""
+    def _product(self, ends: Collection[str] = ()) -> Node:
+        """Up to the next of the words `ends`, as the operand of `log` is."""
         factors = [self._factor()]
-        while self._starts_factor() and not (is_operand and self._is_word_next()):
+        while self._starts_factor() and not (ends and self._word_next() in ends):
             factors.append(self._factor())
         return _product_of(with_means(factors))
 
-    def _is_word_next(self) -> bool:
+    def _word_next(self) -> str:
         atom = self._atoms[self._index]
-        return (
-            name_of(atom.tokens) if atom.text == "word" else atom.text[1:]
-        ).lower() in _FUNCTIONS
+        inside = self._atoms[self._index + 1 : self._index + 2] if atom.text == "\\mathbb" else []
+        if inside:
+            return {"E": "E", "P": "Pr"}.get(_unbraced(inside[0]).text, "")
+        name = name_of(atom.tokens) if atom.text == "word" else atom.text[1:]
+        return FUNCTIONS.get(name.lower(), "") if name != "e" else ""
+
+    def _unwrap(self) -> None:
+        """Puts what is typeset in place of the groups that stand next."""
+        while True:
+            text, index = self._peek(), self._index
+            if text == "\\underbrace":
+                before = self._atoms[index - 1].text if index else "+"
+                if before != "+" or self._peek(1) not in ("", "+", "-"):
+                    raise Unread("whether a brace under or over a sum also brackets it")
+            elif text == "\\mathbf" and self._peek(1) == "{":
+                if spread := each_in_bold(_unbraced(self._atoms[index + 1]).inside):
+                    self._atoms[index : index + 2] = spread
+                return
+            elif text != "{" or not self._is_only_spacing(self._atoms[index].inside):
+                return
+            self._atoms[index : index + 1] = self._atoms[index].inside
 
     def _factor(self) -> Node:
-        while self._peek() == "{" and self._is_only_spacing(self._atoms[self._index].inside):
-            self._atoms[self._index : self._index + 1] = self._atoms[self._index].inside
+        self._unwrap()
         if self._peek() == "\\frac" and (derivative := self._derivative()):
             return derivative
         node = self._primary()
@@ -299,7 +283,8 @@ class _Parser:
             return self._scripted(Node("apply", (operator, self._primary())))
         if name in ("nabla", "partial"):
             return Node("apply", (operator, self._factor()))
-        return Node("apply", (operator, self._product(is_operand=name not in ("E", "trace"))))
+        ends = (name,) if name in ("E", "trace") else FUNCTIONS.values()
+        return Node("apply", (operator, self._product(ends)))
 
     def _is_product_in_mean(self) -> bool:
         """As in `E (x - y)^2`, which is the mean of the square."""
@@ -311,12 +296,12 @@ class _Parser:
             atom = self._take()
             scripts.append(("^", [atom]) if mark in "'!" else (mark, self._argument()))
         for mark, script in sorted(scripts, key=lambda each: each[0] != "_"):
-            node = _with_script(node, mark, script)
+            node = with_script(node, mark, script, _items)
         return node
 
     def _argument(self) -> list[Atom]:
         atom = self._take()
-        if atom.text in (*_ACCENTS, *_FONTS, "\\mathbf"):
+        if atom.text in STYLES:
             return [atom, atom._replace(text="{", inside=tuple(self._argument()))]
         inside = [atom]
         while len(inside) == 1 and inside[0].text == "{":
@@ -357,26 +342,31 @@ class _Parser:
             if degree:
                 return Node("sup", (inside, Node("div", (number(1), degree))))
             return Node("apply", (Node("word", data="sqrt"), inside))
-        if text in (*_ACCENTS, *_FONTS, "\\mathbf"):
-            return _styled(text, self._argument())
+        if text in STYLES:
+            return styled(text, self._argument(), _one)
         if text == "word":
-            return _word(name_of(atom.tokens))
+            return named_by(name_of(atom.tokens))
         if text.startswith("\\begin{"):
             return _environment(atom)
         if text in ("\\infty", "\\ldots", "\\vdots", "\\ddots", "\\top", "\\dagger", "\\emptyset"):
             return DOTS if "dots" in text else Node("other", data=text)
         if text == "\\substack":
             return Node("fence", tuple(_one(row) for row in split(self._argument(), "\\\\")), ",")
-        if text[1:].lower() in (*_FUNCTIONS, *BIG_OPERATORS, "arg", "ker", "dim", "deg", "gcd"):
-            return _word(text[1:])
+        if text[1:].lower() in (*FUNCTIONS, *BIG_OPERATORS, "arg", "ker", "dim", "deg", "gcd"):
+            return named_by(text[1:])
         if text.startswith(UNCLOSED):
             raise Unread(f"the `{text.removeprefix(UNCLOSED)}` that is never closed")
         raise Unread("words inside a formula" if text == "text" else f"`{text}`")
 
 
-def _is_d(atom: Atom) -> bool:
+def _unbraced(atom: Atom) -> Atom:
     while atom.text == "{" and len(atom.inside) == 1:
         atom = atom.inside[0]
+    return atom
+
+
+def _is_d(atom: Atom) -> bool:
+    atom = _unbraced(atom)
     return atom.text == "d" or (atom.text == "word" and name_of(atom.tokens) == "d")
 
 
@@ -390,77 +380,6 @@ def _factors(node: Node) -> tuple[Node, ...]:
     return node.args if node.op == "product" else (node,)
 
 
-def _word(name: str) -> Node:
-    if name.lower() in BIG_OPERATORS or (name.lower() in _FUNCTIONS and name != "e"):
-        return Node("word", data=_FUNCTIONS.get(name.lower(), name.lower()))
-    return (
-        Node("word", data=name) if name == "arg" else Node("symbol", data=Symbol(name or "blank"))
-    )
-
-
-def _styled(style: str, atoms: list[Atom]) -> Node:
-    if len(atoms) > 1 and all(len(a.text) == 1 and a.text.isalpha() for a in atoms):
-        return _word("".join(atom.text for atom in atoms))
-    if [atom.text for atom in atoms] == ["\\nabla"]:
-        return Node("word", data="nabla")
-    node = _one(atoms)
-    if style in ("\\mathbb", "\\mathbf") and node.op == "symbol" and node.data == Symbol("E"):
-        return (
-            Node("word", data="E") if style == "\\mathbb" else node._replace(data=Symbol("E", True))
-        )
-    if style == "\\mathbb" and node == Node("symbol", data=Symbol("P")):
-        return Node("word", data="Pr")
-    return _with_style(style, node)
-
-
-def _with_style(style: str, node: Node) -> Node:
-    if node.op in ("sub", "sup"):
-        return node._replace(args=(_with_style(style, node.args[0]), node.args[1]))
-    if node.op == "number" and style in ("\\mathbf", "\\mathbb"):
-        return Node("symbol", data=Symbol("one", True)) if node.data == "1" else node
-    if node.op == "word":
-        return node
-    if node.op != "symbol":
-        raise Unread(f"`{style}` over more than a symbol")
-    symbol: Symbol = node.data
-    if style == "\\mathbf":
-        return node._replace(data=symbol._replace(is_bold=True))
-    return node._replace(data=symbol.marked(_FONTS.get(style, style[1:])))
-
-
-def _with_script(base: Node, mark: str, atoms: list[Atom]) -> Node:
-    texts = [name_of(atom.tokens) if atom.text in ("word", "text") else atom.text for atom in atoms]
-    if not atoms:
-        return base
-    if texts == ["!"]:
-        return Node("apply", (Node("word", data="factorial"), base))
-    if mark == "^" and texts[-1:] == ["T"] and atoms[-1].text == "word":
-        texts[-1], atoms = "\\top", [*atoms[:-1], atoms[-1]._replace(text="\\top")]
-    is_name = len(atoms) == 1 and (texts[0] in _NAME_MARKS or atoms[0].text in ("word", "text"))
-    is_name = is_name and (base.args[0] if base.op == "sub" else base).op != "word"
-    script = Node("other", data=_NAME_MARKS.get(texts[0], texts[0])) if is_name else None
-    if script is None:
-        items = _items(atoms)
-        script = items[0] if len(items) == 1 else Node("fence", tuple(items), ",")
-    owner = base.args[0] if base.op == "sub" and is_name else base
-    if owner.op == "symbol" and (is_name or (mark == "_" and _only_names(script))):
-        words = (
-            [script.data] if is_name else [str(p.data) for p in parts(script) if p.op == "symbol"]
-        )
-        named = owner._replace(data=owner.data.marked("".join(words)))
-        return named if owner is base else base._replace(args=(named, base.args[1]))
-    return Node("sub" if mark == "_" else "sup", (base, script))
-
-
-def _only_names(script: Node) -> bool:
-    """Whether a subscript, such as the `xy` of a covariance, tells symbols apart and is no index."""
-    found = [part for part in parts(script) if not part.args]
-    return all(part.op == "symbol" for part in found) and any(
-        part.data.is_bold or (len(part.data.letter) == 1 and part.data.letter not in _INDEX_LETTERS)
-        for part in found
-    )
-
-
 def _environment(atom: Atom) -> Node:
     name = atom.text[7:-1].rstrip("*")
     rows = [split(row, "&") for row in split(atom.inside, "\\\\") if row]
@@ -468,10 +387,12 @@ def _environment(atom: Atom) -> Node:
         return Node("cases", tuple(part for row in rows for part in _case(row)), "cases")
     if name == "subarray":
         return Node("fence", tuple(_one(row[0]) for row in rows), ",")
-    if name not in (*_MATRICES, "vmatrix") or len({len(row) for row in rows}) != 1:
+    if name not in (*_MATRICES, "vmatrix", "Vmatrix") or len({len(row) for row in rows}) != 1:
         raise Unread(f"the environment `{name}`")
     cells = tuple(_one(cell) if cell else number(0) for row in rows for cell in row)
     matrix = Node("matrix", cells, len(rows[0]))
+    if name == "Vmatrix":
+        return Node("fence", (matrix,), "\\lVert")
     return Node("apply", (Node("word", data="det"), matrix)) if name == "vmatrix" else matrix
 
 

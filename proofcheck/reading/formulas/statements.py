@@ -148,10 +148,31 @@ def _rows(atoms: list[Atom]) -> list[_Row]:
         is_empty = all(atom.text in _SPACES for atom in kept)
         if not rows or (rows[-1].atoms and not is_empty):
             rows.append(_Row([]))
-        rows[-1].atoms += [] if is_empty else kept
+        rows[-1].atoms += [] if is_empty else _with_tail_read(kept)
         rows[-1].labels += (plain(atom.tokens) for atom in cells if atom.text == "label")
         rows[-1].remarks += _remarks([atom for atom in cells if atom.text == "tag"])
     return rows
+
+
+def _with_tail_read(atoms: list[Atom]) -> list[Atom]:
+    """After a row's last space, a factor joins the row, and `(k > 0)` is its condition."""
+    end = max((i for i, atom in enumerate(atoms) if atom.text in _SPACES), default=0)
+    start = end
+    while start and atoms[start - 1].text in _SPACES:
+        start -= 1
+    tail = [atom for atom in atoms[end + 1 :] if atom.text not in _STOPS]
+    if not start or not tail:
+        return atoms
+    inside = tail[0].inside if len(tail) == 1 and tail[0].text in ("(", "[") else ()
+    texts = [atom.text for atom in inside or tail]
+    if inside and texts[0] == "\\forall":
+        return [*atoms[: end + 1], *inside]
+    if len(inside) > 2 and len(texts[0]) == 1 and texts[1] in RELATIONS:
+        return [*atoms[: end + 1], tail[0]._replace(text="\\forall", inside=()), *inside]
+    is_tag = 0 < len(inside) <= 3 and not any(text in _JOINING for text in texts[1:])
+    parting = (*RELATIONS, *_WORDS, "text", "word")
+    is_apart = atoms[start - 1].text in (*_STOPS, "text") or any(t in parting for t in texts)
+    return atoms if is_tag or is_apart else [*atoms[:start], *atoms[end + 1 :]]
 
 
 def _remarks(atoms: Sequence[Atom]) -> Iterator[Part]:

@@ -1,6 +1,5 @@
 """Mathematics that is typed in Unicode, as the commands that it stands for."""
 
-# ruff: noqa: RUF001
 from __future__ import annotations
 
 import re

@@ -6,6 +6,8 @@ from .stream import Stream, Unbalanced
 from .structure import DISPLAYS, SECTIONS, environment_of, kind_of, opens_a_display
 from .tokens import FAULT, PARAGRAPH, Token
 
+_LONGEST_TEXT = 300  # of an inline formula, after a `$` inside its braces
+
 
 def inline_formula(stream: Stream, opening: Token) -> tuple[list[Token], str]:
     """Its tokens, and what is wrong with it."""
@@ -20,6 +22,9 @@ def inline_formula(stream: Stream, opening: Token) -> tuple[list[Token], str]:
             break
         if token.text == closing and depth <= 0:
             return taken, _unbalanced("formula", opening) if depth else _fault_among(taken)
+        if first_closing is not None and len(taken) > first_closing + _LONGEST_TEXT:
+            stream.put_back([token])
+            break
         if token.text == closing and first_closing is None:
             first_closing = len(taken)
         depth += (token.text == "{") - (token.text == "}")

@@ -18,7 +18,8 @@ _ABBREVIATIONS = re.compile(
     r"(i\.e|e\.g|s\.t|w\.r\.t|a\.s|i\.i\.d|\b(eqs?|eqn|cf|resp|fig|al|thm|sec|[a-z]))$"
 )
 _FINAL_STOP = re.compile(
-    r"(?<!\\right)\.(\\(label|tag\*?)\{[^{}]*\}|\\(nonumber|notag|qedhere|[,;! \\])|\\end\{\w+\}|\})*$"
+    r"(?<!\\right)\."
+    r"(\\(label|tag\*?)\{[^{}]*\}|\\(nonumber|notag|qedhere|[,;! \\])|\\end\{\w+\}|\})*$"
 )
 _LONGEST_WORD = 60
 # Other words between two displays may give the second a subject of its own.
