@@ -172,6 +172,15 @@ def test_bad_input(command, arguments):
     assert not OUT.exists()
 
 
+def test_another_file_is_named_from_the_papers_folder_and_quoted_in_its_encoding(read, folder):
+    Path("setting.tex").write_text("Let $a > 0$, as Hölder does.", encoding="utf-16")
+    Path("paper.tex").write_text("\\input{setting} Then \\[ 2 a > a. \\]")
+    assert read(paper=str(folder / "paper.tex"))[0] == 0
+    written = (OUT / "paper.claims").read_text() + (OUT / "index.html").read_text("utf-8")
+    assert "a > 0  # setting.tex:1" in written and "as Hölder does" in written
+    assert str(folder) not in written
+
+
 def test_a_paper_with_no_link_gets_a_warning(read):
     Path("paper.tex").write_text("Only $x = 1$ and words.")
     status, out, err = read("--json")

@@ -40,7 +40,8 @@ def run_session(session, folder):
         )
         assert not shown or is_shown(shown, done.stdout), f"$ {command}\n{done.stdout}{done.stderr}"
         assert done.stderr == "", command
-        assert done.returncode == (1 if "not as expected" in done.stdout else 0), command
+        has_failed = "not as expected" in done.stdout or "does not follow" in done.stdout
+        assert done.returncode == (1 if has_failed else 0), command
 
 
 def patch(path, diff):
@@ -64,8 +65,12 @@ def follow(page, folder):
 
 
 def test_the_readme(tmp_path):
+    shutil.copytree(ROOT / "examples/paper", tmp_path / "examples/paper")
     follow("README.md", tmp_path)
     assert list(tmp_path.glob("certificates/*/*.json"))
+    # The same paper, so that its links are searched for once.
+    (session,) = (text for _, language, text in blocks("docs/read.md") if language == "console")
+    run_session(session, tmp_path)
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")

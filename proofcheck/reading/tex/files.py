@@ -43,13 +43,13 @@ class Files:
             raise BadInput(f"{path}: a paper's files have at most {limits.SOURCE_BYTES} bytes")
         if self._count > limits.INPUTS:
             raise BadInput(f"{path}: a paper inputs at most {limits.INPUTS} files")
-        text = _decoded(data)
+        text = decoded(data)
         if "\0" in text or text.startswith("%PDF-"):
             raise BadInput(f"{path}: this is not LaTeX source")
         return tokens_of(text, path.as_posix())
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", errors="replace")
     # Line by line, since one pasted name is often all that is not UTF-8.

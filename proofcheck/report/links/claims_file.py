@@ -36,7 +36,7 @@ def _paragraphs(verdicts: Sequence[Verdict], sources: Sources) -> Iterator[str]:
     named: set[str] = set()
     for verdict in verdicts:
         attempt, place = verdict.attempt, sources.name(verdict.link.place)
-        reason = "" if verdict.status == FLAGGED else f": {printable(verdict.reason)}"
+        reason = "" if verdict.status == FLAGGED else f": {sources.local(verdict.reason)}"
         comment = f"# {place}: {verdict.status}{reason}\n"
         if attempt is None:
             yield comment

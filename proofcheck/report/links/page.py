@@ -21,6 +21,7 @@ from .typeset import typeset
 class _Entry(NamedTuple):
     verdict: Verdict
     place: str
+    reason: str
     source: str  # the line of its sign
     sides: tuple[Markup, ...]
     claim: list[str]
@@ -37,7 +38,9 @@ def page_text(document: Document, verdicts: Sequence[Verdict], sources: Sources,
         title=document.title or sources.paper.name,
         tally=counts_text(verdicts),
         counts={status: counts[status] for status in STATUSES if counts[status]},
-        warnings=[f"{sources.name(place)}: {text}" for place, text in document.warnings],
+        warnings=[
+            f"{sources.name(place)}: {sources.local(text)}" for place, text in document.warnings
+        ],
         entries=[_entry(verdict, sources, stem) for verdict in verdicts],
         claims=f"{stem}.claims",
         claims_address=quoted(f"{stem}.claims"),
@@ -54,6 +57,7 @@ def _entry(verdict: Verdict, sources: Sources, stem: str) -> _Entry:
     return _Entry(
         verdict,
         sources.name(link.place),
+        sources.local(verdict.reason),
         sources.line(link.place),
         typeset(link),
         sources.annotated(attempt) if attempt else [],

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from ...reading.attempts import Attempt
+from ...reading.tex.files import decoded
 from ...reading.tex.tokens import Place
 from ..terminal import printable
 
@@ -24,6 +25,11 @@ class Sources:
         path, folder = Path(place.file), self.paper.parent
         inside = path.relative_to(folder) if path.is_relative_to(folder) else path
         return printable(f"{inside.as_posix()}:{place.line}")
+
+    def local(self, message: str) -> str:
+        """With the files that it names likewise."""
+        folder = re.escape(self.paper.parent.as_posix())
+        return printable(re.sub(rf"(?<![\w./]){folder}/", "", message))
 
     def line(self, place: Place) -> str:
         if place.file not in self._lines:
@@ -50,6 +56,6 @@ def stated(attempt: Attempt) -> dict[str, list[Place]]:
 
 def _lines_of(path: Path) -> list[str]:
     try:
-        return path.read_text("utf-8-sig", errors="replace").split("\n")
+        return re.split(r"\r\n?|\n", decoded(path.read_bytes()))
     except OSError:  # it has gone since it was read
         return []
