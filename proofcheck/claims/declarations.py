@@ -17,7 +17,7 @@ def declared_classes(
     parser = Parser(declaration, declared)
     parser.separated(parser.name)
     start = parser.expect(":").position + 1
-    parser.separated(parser.atom, "->")
+    parser.separated(parser.size, "->")
     sizes, calls, texts = declaration[start : parser.peek().position].strip(), [], []
     while comma := parser.accept(","):
         prefix = "strongly_" * bool(parser.accept("strongly"))
