@@ -1,8 +1,8 @@
 """When the terms of a paper's random sequences become known.
 
 Step `t` draws its noise, such as `g_t`. A sequence that an equation gives is known once its inputs
-are: after `x_{t + 1} = x_t - g_t`, `x_t` is known one step before `g_t`. The paper's own conditional
-means tell whether `E_t` comes before the draw of step `t`, as it mostly does, or after it.
+are: after `x_{t + 1} = x_t - g_t`, `x_t` is known one step before `g_t`. The paper's own
+conditional means tell whether `E_t` comes before the draw of step `t`, as is usual, or after it.
 """
 
 from __future__ import annotations

@@ -9,130 +9,205 @@ from typing import NamedTuple
 from ..formulas.statements import Chain, Piece
 from ..formulas.tree import Node
 
-# `#` stands for a formula, which is the property's constant or its function.
+# `#` stands for a formula, which is the property's constant or its function. Hyphens are left out.
+_WITH = r"( (with|for) (an? |the |some )?(\w+ ){0,2}(parameter|modulus|constant) #)?"
+_LIPSCHITZ = r"lipschitz( continuous)?"
 _PROPERTIES = {
-    r"# (- )?strongly (- )?convex|strongly (- )?convex with (parameter|modulus|constant) #": "strongly_convex",
-    r"# (- )?(smooth|gradient (- )?lipschitz|lipschitz (- )?smooth)|# (- )?lipschitz (continuous )?gradients?": "smooth",
-    r"# (- )?lipschitz( continuous)?": "lipschitz",
-    r"(?<!non )(?<!non - )(?<!strongly )convex(?! (set|subset|combination|hull|and open))": "convex",
-    r"(twice )?(continuously )?differentiable": "differentiable",
-    r"(global )?(minimi[sz]er|minimum|optimum|optimal (point|solution))( (of|for) #)?": "minimizer",
-    r"positive (- )?semi ?(- )?definite|psd": "semidefinite",
-    r"positive (- )?definite": "definite",
-    r"symmetric": "symmetric",
-    r"invertible|non ?(- )?singular": "invertible",
-    r"orthogonal matrix": "orthogonal",
-    r"non ?(- )?negative": "nonnegative",
-    r"positive": "positive",
+    "strongly_convex": rf"(# )?strongly convex{_WITH}",
+    "smooth": rf"(# )?((lipschitz )?smooth|gradient lipschitz|{_LIPSCHITZ} gradients?){_WITH}",
+    "lipschitz": rf"(# )?{_LIPSCHITZ}{_WITH}",
+    "convex": r"(strictly )?convex",
+    "differentiable": r"(twice )?(continuously )?differentiable",
+    "lower_bound": r"(bounded (from )?below|lower bounded) by #",
+    "minimum": r"(optimal|minimum|minimal) (function |objective )?value( of #)?|infimum( of #)?",
+    "minimizer": (
+        r"(global )?(minimi[sz]er|minimum|optimum|optimal (point|solution))( (of|for) #)?"
+    ),
+    "semidefinite": r"positive semi ?definite|psd",
+    "definite": r"positive definite|spd",
+    "symmetric": r"symmetric",
+    "invertible": r"invertible|non ?singular",
+    "orthogonal": r"orthogonal(?= matri| $)",
+    "unit": r"unit(?= vector)",
+    "nonnegative": r"non ?negative",
+    "positive": r"(strictly )?positive",
 }
 _KINDS = {
-    r"functions?|objective|loss": "function",
-    r"matri(x|ces)": "matrix",
-    r"vectors?|points?|iterates?": "vector",
-    r"integers?": "integer",
-    r"(step ?(- )?sizes?|learning rates?|constants?|scalars?|numbers?|parameters?|reals)": "scalar",
-    r"(sub)?sets?": "set",
+    "set": r"(sub)?sets?|domain",
+    "function": r"functions?|objective|loss",
+    "matrix": r"matri(x|ces)",
+    "vector": r"vectors?|points?|iterates?",
+    "integer": r"integers?|number of \w+",
+    "scalar": r"step ?sizes?|learning rates?|constants?|scalars?|numbers?|reals",
 }
 _KIND_OF = {
-    **dict.fromkeys(
-        ("strongly_convex", "smooth", "lipschitz", "convex", "differentiable"), "function"
-    ),
-    **dict.fromkeys(
-        ("semidefinite", "definite", "symmetric", "invertible", "orthogonal"), "matrix"
-    ),
-    "minimizer": "vector",
+    **dict.fromkeys(("strongly_convex", "smooth", "convex", "differentiable"), "function"),
+    **dict.fromkeys(("semidefinite", "definite", "symmetric", "orthogonal"), "matrix"),
+    "invertible": "matrix",
+}
+_NOUNS = {"convexity": "convex", "smoothness": "smooth", "strong": "strongly"}
+_PATTERNS = {
+    meaning: re.compile(rf"(?<![^ ])(?:{pattern})(?= )")
+    for meaning, pattern in (*_PROPERTIES.items(), *_KINDS.items())
 }
 _EMPTY = re.compile(
-    r"\b(an?|the|any|all|some|each|every|two|both|and|also|real|valued|given|fixed|arbitrary|open"
-    r"|convex|continuous|starting|initial|square|sequences?|of|our|its|new|further|now)\b|[-,]"
+    r"\b(an?|the|any|all|some|each|every|two|three|both|and|also|real|valued|given|fixed|arbitrary"
+    r"|open|continuous|starting|initial|square|sequences?|of|our|its|new|further|now|unique|proper"
+    r"|closed|non ?empty|non ?convex|possibly|parameters?|following|generated|produced|current"
+    r"|(hyper|momentum|tuning) ?\w*|finite|universal|absolute|dimensional|identity|then|column"
+    r"|multivariate|iterations?|index|th|dimension|defined|denoted|bounded (from )?below)\b|[,#]"
 )
-_COPULAS = ("be", "is", "are", "denote", "denotes", "being")
+# With these, a property is not the one that the claim language has.
+_HEDGES = re.compile(
+    r"\b(not|non|neither|local(ly)?|quasi|pseudo|weakly|relatively|block|coordinate|wise|skew|anti"
+    r"|log|almost|approximate(ly)?|nearly|or|constrained|hessian|respect|over|operator)\b"
+)
+_COPULAS = ("be", "is", "are", "denote", "denotes", "being", "has", "have", "represents")
 _STOPS = re.compile(
-    r"then|let|where|with|such|that|for|if|so|we|which|on|in|at|to|by|from|as|s\.t|suppose|assume"
-    r"|consider|given|when|is|are|be|of|since|recall|using|use|define|;|:|\(|\)"
+    r"then|let|where|with|such|that|for|if|so|we|which|on|in|at|to|by|from|as|s\.t\.?|suppose|over"
+    r"|assume|consider|when|is|are|be|of|since|recall|using|use|define|i\.e\.?|;|:|\(|\)|\."
 )
+_OWNERS = ("of", "for", "parameter", "modulus", "constant", "by")
+_ARTICLES = ("a", "an", "the", "any", "each", "every", "all", "some")
+_LONGEST = 24  # words of one description
 
 
 class Description(NamedTuple):
-    kind: str | None
-    properties: list[tuple[str, tuple[Node, ...]]]
-    unread: str  # the words that were not understood
+    kind: str | None = None
+    properties: tuple[tuple[str, tuple[Node, ...]], ...] = ()
+    unread: str = ""  # the words that were not understood
 
 
-def described(pieces: Sequence[Piece], index: int) -> Description:
-    """Of the formula at `index`, which may be one of a list."""
-    first, last = index, index
-    while first > 1 and pieces[first - 1] in (",", "and") and isinstance(pieces[first - 2], Chain):
+def described(pieces: Sequence[Piece], index: int) -> tuple[Description, Description]:
+    """What stands before the formula at `index` or its list, and what a verb says of it."""
+    first = last = index
+    while first > 1 and pieces[first - 1] in (",", "and") and _is_listed(pieces, first - 2):
         first -= 2
-    while pieces[last + 1 : last + 2] in ([","], ["and"]) and _is_subject(
-        pieces[last + 2 : last + 3]
-    ):
+    while _at(pieces, last + 1) in (",", "and") and _is_listed(pieces, last):
+        if not isinstance(_at(pieces, last + 2), Chain):
+            break
         last += 2
-    before, after = _understood(_before(pieces, first)), _understood(_after(pieces, last))
-    # Words before a symbol describe it only if they end in a noun that is known.
-    before = before if before.kind else Description(None, [], "")
-    unread = " ".join(filter(None, (before.unread, after.unread)))
-    return Description(after.kind or before.kind, before.properties + after.properties, unread)
+    verb = _at(pieces, last + 1)
+    is_shared = last == index or verb in ("be", "are", "denote", "have")
+    after = _understood(_after(pieces, last)) if is_shared else Description()
+    if list(pieces[max(0, first - 2) : first]) in (["gradient", "of"], ["gradients", "of"]):
+        return Description(), of_gradient(after)
+    return _attributes(pieces, first, last), after
 
 
-def _is_subject(pieces: Sequence[Piece]) -> bool:
-    return any(isinstance(piece, Chain) and not piece.signs for piece in pieces)
+def of_gradient(description: Description) -> Description:
+    """What a description of its gradient says of a function."""
+    smooth = tuple(("smooth", c) for word, c in description.properties if word == "lipschitz")
+    return Description("function", smooth, description.unread)
+
+
+def _at(pieces: Sequence[Piece], index: int) -> Piece:
+    return pieces[index] if 0 <= index < len(pieces) else ""
+
+
+def _is_listed(pieces: Sequence[Piece], index: int) -> bool:
+    piece = pieces[index]
+    is_subject = isinstance(piece, Chain) and not piece.is_displayed
+    return is_subject and _at(pieces, index - 1) not in ("of", "parameter", "modulus", "by")
+
+
+def _attributes(pieces: Sequence[Piece], first: int, last: int) -> Description:
+    if _at(pieces, first - 1) == "of" and _at(pieces, first - 2) in _NOUNS:
+        words = [_NOUNS.get(p, p) if isinstance(p, str) else p for p in _before(pieces, first - 1)]
+        return _understood(words)._replace(unread="")
+    window = _before(pieces, first)
+    owner = list(pieces[last + 1 : last + 4])
+    if owner[:1] == ["of"] and isinstance(_at(owner, 1), Chain) and window:
+        window += owner if _at(owner, 2) == "over" else owner[:2]
+    description = _understood(window)
+    is_noun_phrase = description.kind or description.properties or _at(window, 0) in _ARTICLES
+    return description if is_noun_phrase else Description()
 
 
 def _before(pieces: Sequence[Piece], index: int) -> list[Piece]:
     start = index
-    while start and index - start < 10:
+    while start and index - start < _LONGEST // 2:
         piece = pieces[start - 1]
         is_constant = isinstance(piece, Chain) and pieces[start] == "-"
         if not is_constant and (not isinstance(piece, str) or _STOPS.fullmatch(piece)):
             break
-        start -= 1
-        if piece in ("a", "an", "the", "any"):
+        if piece in (",", "and") and start == index:
             break
-    return list(pieces[start:index])
+        start -= 1
+        if piece in _ARTICLES:
+            return list(pieces[start:index])
+    # With no article to mark its start, the phrase is the words that are known.
+    while start < index and not _understood(list(pieces[start : start + 3])).properties:
+        if _understood([pieces[start]]).kind or _understood(list(pieces[start : start + 2])).kind:
+            break
+        start += 1
+    window = list(pieces[start:index])
+    return window[1:] if _understood(window[:1]).unread and not _is_hedged(window[:1]) else window
+
+
+def _is_hedged(window: Sequence[Piece]) -> bool:
+    return any(isinstance(word, str) and _HEDGES.fullmatch(word) for word in window)
 
 
 def _after(pieces: Sequence[Piece], index: int) -> list[Piece]:
-    rest = list(pieces[index + 1 :])
-    rest = rest[1:] if rest[:1] == ["to"] else rest
-    if not rest or rest[0] not in (*_COPULAS, "has"):
+    rest = list(pieces[index + 1 : index + _LONGEST])
+    while rest and rest[0] in ("to", "which", "that", "assumed", "also"):
+        rest.pop(0)
+    if not rest or rest[0] not in _COPULAS:
         return []
+    rest = rest[4:] if rest[1:4] == ["assumed", "to", "be"] else rest[1:]
     window: list[Piece] = []
-    for piece, following in zip(rest[1:], [*rest[2:], ""], strict=False):
-        is_owned = piece in ("of", "for", "with") and (
-            isinstance(following, Chain) or following in ("parameter", "modulus", "constant")
-        )
+    for place, piece in enumerate(rest):
+        following = rest[place + 1 : place + 6]
         if isinstance(piece, Chain):
-            if piece.signs or not (
-                following == "-"
-                or (window and window[-1] in ("of", "for", "parameter", "modulus", "constant"))
-            ):
+            if _at(following, 0) != "-" and _at(window, len(window) - 1) not in _OWNERS:
                 break
-        elif not isinstance(piece, str) or (_STOPS.fullmatch(piece) and not is_owned):
+        elif piece == "over" or (piece == "with" and _at(following, 0) == "respect"):
+            return [*window, "over" if piece == "over" else "respect"]
+        elif (
+            (piece in ("and", ",") and _at(following, 0) in ("the", "each", "let", "its", "there"))
+            or not isinstance(piece, str)
+            or (_STOPS.fullmatch(piece) and not _goes_on(window, piece, following))
+        ):
             break
-        window.append(piece)
+        if piece not in _COPULAS:
+            window.append(piece)
     return window
 
 
-def _understood(window: list[Piece]) -> Description:
-    formulas = {}
-    text = ""
+def _goes_on(window: Sequence[Piece], word: str, following: Sequence[Piece]) -> bool:
+    """Whether a word that usually ends a description leads to more of it."""
+    last = _at(window, len(window) - 1)
+    if word in ("with", "for") and any(
+        each in ("parameter", "modulus", "constant", "gradient", "gradients") for each in following
+    ):
+        return True
+    if word in ("of", "for"):
+        return isinstance(_at(following, 0), Chain) or last in ("number", "sequence")
+    return (word, last) in (("is", "and"), ("from", "bounded"), ("by", "below"), ("by", "bounded"))
+
+
+def _understood(window: Sequence[Piece]) -> Description:
+    formulas, text = {}, ""
     for piece in window:
         if isinstance(piece, Chain):
-            formulas[len(text)] = piece.members[0].tree
-        text += f"{piece if isinstance(piece, str) else '#'} "
-    kind, properties = None, []
-    for pattern, meaning in (*_PROPERTIES.items(), *_KINDS.items()):
-        for match in re.finditer(rf"(?<![^ ])(?:{pattern})(?= )", text):
-            constants = tuple(
-                f for at, f in formulas.items() if match.start() <= at < match.end() and f
-            )
+            formulas[len(text)] = piece.members[len(piece.members) == 3].tree
+        if piece != "-":
+            text += f"{piece if isinstance(piece, str) else '#'} "
+    text = re.sub(r"non ?convex", lambda match: " " * len(match[0]), text)
+    kinds, properties = [], []
+    for meaning, pattern in _PATTERNS.items():
+        for match in pattern.finditer(text):
+            inside = (tree for at, tree in formulas.items() if match.start() <= at < match.end())
             text = text[: match.start()] + " " * len(match[0]) + text[match.end() :]
-            if pattern in _KINDS:
-                kind = meaning if meaning == "set" else kind or meaning
+            if meaning in _KINDS:
+                kinds.append(meaning)
             else:
-                properties.append((meaning, constants))
-                kind = kind or _KIND_OF.get(meaning)
-    if kind == "set":
-        properties = []
-    return Description(kind, properties, " ".join(_EMPTY.sub(" ", text).replace("#", " ").split()))
+                properties.append((meaning, tuple(filter(None, inside))))
+    unread = " ".join(_EMPTY.sub(" ", text).split())
+    kinds += [_KIND_OF[word] for word, _ in properties if word in _KIND_OF]
+    if "set" in kinds:
+        return Description("set", (), unread)
+    if _HEDGES.search(unread):
+        properties, unread = [], " ".join(p for p in window if isinstance(p, str))
+    return Description(next(iter(kinds), None), tuple(properties), unread)

@@ -22,8 +22,9 @@ LAW = re.compile(
 UNRELATED = re.compile(r"\b(independen(t|tly|ce)|i\.?i\.?d|uncorrelated|white)\b")
 _RANDOM = re.compile(
     r"\b(random(ly|ized)?|stochastic (sub)?(gradient|estimat)\w*(?! (descent|method))|noises?|noisy"
-    r"|unbiased|zero (- )?mean|mean (- )?zero|martingale|estimators?|samples?|draws?|mini ?(- )?batch"
-    r"|adaptive(ly)?|line (- )?search|stopping time|measurable|i\.?i\.?d|independent(?! of))\b"
+    r"|unbiased|zero (- )?mean|mean (- )?zero|martingale|estimators?|samples?|draws?"
+    r"|mini ?(- )?batch|adaptive(ly)?|line (- )?search|stopping time|measurable"
+    r"|i\.?i\.?d|independent(?! of))\b"
 )
 _HEDGES = re.compile(
     r"\b(not|no|non (- )?zero|never|pairwise|conditional(ly|ed)?|linearly|given)\b"

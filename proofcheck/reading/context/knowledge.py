@@ -11,10 +11,11 @@ from ..formulas.statements import Member
 from ..formulas.tree import Node, Symbol, symbols
 from ..tex.tokens import Place
 from .chance import Chance
+from .names import Name, names
 
 
 class Declaration(NamedTuple):
-    kind: str  # scalar, integer, vector, matrix, function, map or set
+    kind: str  # scalar, integer, vector, matrix, function, map, set, or a function's domain
     sizes: tuple[Node | None, ...] = ()  # of a vector or matrix, or of a function's argument
 
 
@@ -33,10 +34,22 @@ class Fact:
     link: Link | None = None
     universal: tuple[Symbol, ...] = ()  # the points and numbers, such as the x of "for all x"
     conditions: tuple[Node, ...] = ()  # such as `k >= 1`, or the hypotheses of a lemma
+    grounds: Knowledge | None = field(default=None, repr=False)  # what held where it was claimed
 
     @cached_property
     def symbols(self) -> list[Symbol]:
         return symbols(self.formula)
+
+    @cached_property
+    def names(self) -> frozenset[Name]:
+        """Those that it says something of in particular."""
+        varying = (*self.general, *self.universal)
+        own = (n for n in names(self.formula) if n.is_indexed or n.symbol not in varying)
+        return frozenset(own)
+
+    @property
+    def is_claimed(self) -> bool:
+        return self.role in ("link", "remark")
 
 
 class Abbreviation(NamedTuple):

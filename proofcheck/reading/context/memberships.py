@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..formulas.tree import Node, Symbol, number, parts, symbols
+from ..formulas.indices import is_index
+from ..formulas.parser import DOTS
+from ..formulas.tree import Node, Symbol, number, parts
+from .classes import minimized
 from .knowledge import Declaration, Knowledge
+from .names import relation
 
 
 class Membership(NamedTuple):
     declaration: Declaration | None
     formulas: list[Node]
-
-
-def _relation(left: Node, sign: str, right: Node) -> Node:
-    return Node("relation", (left, right), (sign,))
 
 
 def _unscripted(space: Node) -> tuple[Symbol | None, Node | None, str]:
@@ -24,58 +24,77 @@ def _unscripted(space: Node) -> tuple[Symbol | None, Node | None, str]:
         if space.op == "sup" and space.args[1].op != "other":
             size = space.args[1]
         else:
-            signs += "".join(str(part.data) for part in parts(space.args[1]) if part.data)
+            signs += _spelling(space.args[1])
         space = space.args[0]
     return space.data if space.op == "symbol" else None, size, signs
 
 
 def _sides(size: Node | None) -> tuple[Node, ...]:
-    return () if size is None else size.args if size.op == "binary" else (size,)
+    return () if size is None else size.args[:2] if size.op == "binary" else (size,)
 
 
 def membership(element: Node, space: Node, known: Knowledge) -> Membership | None:
     """None if the space is not understood."""
-    if space.op == "fence" and space.data in ("(", "[", "(]", "[)") and len(space.args) == 2:
-        low, high = space.args
-        bounds = [_relation(low, "<" if space.data[0] == "(" else "\\leq", element)]
-        bounds.append(_relation(element, "<" if space.data in ("(", "[)") else "\\leq", high))
-        finite = [b for b in bounds if not any(p.data == "\\infty" for p in parts(b))]
-        return Membership(None, finite)
-    if space.op == "fence" and space.data == "[" and len(space.args) == 1:
-        bounds = [
-            _relation(number(1), "\\leq", element),
-            _relation(element, "\\leq", space.args[0]),
-        ]
-        return Membership(Declaration("integer"), bounds)
-    if space.op == "apply" and any(p.data == "argmin" for p in parts(space.args[0])):
-        functions = symbols(space.args[1])[:1]
-        if space.args[1].op == "product" and len(space.args[1].args) == 2 and functions:
-            function = Node("symbol", data=functions[0])
-            return Membership(None, [Node("property", (element, function), "minimizer")])
+    if space.op == "fence":
+        return _in_brackets(element, space)
+    if space.op == "binary" and space.data == "\\setminus":
+        whole, removed = membership(element, space.args[0], known), space.args[1]
+        if whole and removed.data == "\\{" and len(removed.args) == 1:
+            return whole._replace(formulas=[relation(element, "\\neq", removed.args[0])])
+    if function := minimized(space, ("argmin",)):
+        return Membership(None, [Node("property", (element, function), "minimizer")])
     letter, size, signs = _unscripted(space)
     if letter is None:
         return None
-    if letter.letter == "R" and (
-        letter.marks or letter.is_bold or letter not in known.declarations
-    ):
+    declared = known.declarations.get(letter)
+    if declared and declared.kind == "domain":
+        return Membership(Declaration("vector", declared.sizes) if declared.sizes else None, [])
+    is_standard = bool(letter.marks) or letter.is_bold or declared is None
+    return _in_a_standard_set(element, letter, size, signs) if is_standard else None
+
+
+def _in_brackets(element: Node, space: Node) -> Membership | None:
+    opening, ends = space.data, space.args
+    if opening in ("(", "[", "(]", "[)") and len(ends) == 2:
+        bounds = [
+            relation(ends[0], "<" if opening[0] == "(" else "\\leq", element),
+            relation(element, "<" if opening in ("(", "[)") else "\\leq", ends[1]),
+        ]
+        finite = [b for b in bounds if not any(p.data == "\\infty" for p in parts(b))]
+        return Membership(None, finite)
+    if opening == "[" and len(ends) == 1:
+        ends = (number(1), DOTS, ends[0])
+    elif opening != "\\{" or DOTS not in ends[1:]:
+        return None
+    bounds = [relation(element, "\\geq", ends[0])]
+    bounds += [] if ends[-1] == DOTS else [relation(element, "\\leq", ends[-1])]
+    if ends[0].op != "number" and ends[-1].op == "number":
+        bounds = [relation(element, "\\geq", ends[-1]), relation(element, "\\leq", ends[0])]
+    return Membership(Declaration("integer"), bounds) if all(map(is_index, ends[:1])) else None
+
+
+def _in_a_standard_set(
+    element: Node, letter: Symbol, size: Node | None, signs: str
+) -> Membership | None:
+    if letter.letter == "R":
         kind = ("scalar", "vector", "matrix")[len(_sides(size))]
         if signs and kind != "scalar":
             return None
-        sign = ">" if signs in ("++", ">0") else "\\geq"
-        return Membership(
-            Declaration(kind, _sides(size)), [_relation(element, sign, number(0))] * bool(signs)
-        )
-    if letter.letter in "NZ" and letter.marks and size is None:
+        sign = ">" if signs in ("++", ">0") or "star" in letter.marks else "\\geq"
+        bounds = [relation(element, sign, number(0))] * bool(signs)
+        return Membership(Declaration(kind, _sides(size)), bounds)
+    if letter.letter in ("N", "Z") and (letter.marks or letter.is_bold) and size is None:
         is_natural = letter.letter == "N" or bool(signs)
-        return Membership(
-            Declaration("integer"), [_relation(element, "\\geq", number(0))] * is_natural
-        )
-    if letter.letter == "S" and size is not None:
+        bounds = [relation(element, "\\geq", number(0))] * is_natural
+        return Membership(Declaration("integer"), bounds)
+    if letter.letter == "S" and size is not None and "-" not in _spelling(size):
         word = {"": "symmetric", "+": "semidefinite"}.get(signs, "definite")
         return Membership(Declaration("matrix", (size, size)), [Node("property", (element,), word)])
-    if (declared := known.declarations.get(letter)) and declared.kind == "set":
-        return Membership(Declaration("vector", declared.sizes) if declared.sizes else None, [])
     return None
+
+
+def _spelling(node: Node) -> str:
+    return "".join("-" if part.op == "neg" else str(part.data or "") for part in parts(node))
 
 
 def signature(domain: Node, values: Node, known: Knowledge) -> Declaration:

@@ -1,376 +1,224 @@
-"""Goes through a paper, and gives each displayed relation sign what was said before it."""
+"""Goes through a paper's blocks, and gives each displayed relation sign what was said before it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+import re
+from dataclasses import replace
 
-from ..errors import Unread
-from ..formulas.atoms import Atom
-from ..formulas.indices import indexed_symbols
-from ..formulas.parser import DEFINING, ORDERS, RELATIONS
-from ..formulas.statements import Chain, Member, Piece, pieces_of, words_of
-from ..formulas.tree import Node, Symbol, parts, symbols
-from ..tex.document import Display, Document, Mark, Opening, Reference, Sentence
-from ..tex.tokens import Place
+from ..formulas.statements import Chain
+from ..formulas.tree import symbols
+from ..tex.document import Document, Mark, Opening, Reference
+from . import cases
 from .chance import Chance
-from .cues import Force, forces
-from .descriptions import described
-from .knowledge import Abbreviation, Declaration, Doubt, Fact, Link
-from .memberships import membership, signature
-from .scope import Block, Scope
-from .usage import head, usage_of
+from .citations import Labels, adopt, carried
+from .generality import running_letters
+from .knowledge import Fact, Knowledge, Link
+from .names import Name, name_of
+from .passages import Passage, passages_of, text_of
+from .recording import Paper
+from .scope import Block
+from .sentences import Reader
+from .usage import usage_of
 
-CHECKED_SIGNS = ("=", *ORDERS)
-_GIVEN = (Force.INTRODUCED, Force.ASSUMED, Force.CONDITION)
+_CHAPTER, _SECTION = 1, 2
+_ANNOUNCING = re.compile(r"(prove|show|proof of) (\w+ ){1,2}@")
 
 
 def links_of(document: Document) -> list[Link]:
-    cut = {id(item): list(_pieces(item)) for item in document.items if isinstance(item, Sentence)}
-    chains = (piece for pieces in cut.values() for piece in pieces if isinstance(piece, Chain))
-    usage = usage_of(m.tree for chain in chains for m in chain.members if m.tree)
-    usage.chance = Chance(cut.values())
-    walk = _Walk(Scope(usage))
-    for item in document.items:
-        if isinstance(item, Sentence):
-            walk.sentence(cut[id(item)], item.place)
+    items = passages_of(document.items)
+    sentences = [item.pieces for item in items if isinstance(item, Passage)]
+    pieces = (piece for sentence in sentences for piece in sentence)
+    trees = [
+        m.tree for piece in pieces if isinstance(piece, Chain) for m in piece.members if m.tree
+    ]
+    paper = Paper(running_letters(trees), symbols(*trees))
+    usage = usage_of(trees)
+    usage.chance = Chance(sentences)
+    walk = _Walk(paper, Knowledge(usage))
+    for item in items:
+        if isinstance(item, Passage):
+            walk.passage(item)
         elif isinstance(item, Opening):
             walk.open(item)
         else:
             walk.mark(item)
-    return walk.links
-
-
-def _pieces(sentence: Sentence) -> Iterator[Piece]:
-    for part in sentence.parts:
-        if not isinstance(part, Display):
-            yield from words_of([part])
-            continue
-        try:
-            if part.fault:
-                raise Unread(part.fault)
-            yield from pieces_of(part.tokens, is_displayed=True)
-        except Unread as error:
-            yield _unread_chain(part, str(error))
-
-
-def _unread_chain(display: Display, fault: str) -> Chain:
-    signs = [Atom(t.text, t.place) for t in display.tokens if t.text in CHECKED_SIGNS]
-    signs = signs or [Atom("=", display.place)]
-    return Chain((Member((), None, fault),) * (len(signs) + 1), tuple(signs), is_displayed=True)
+    return walk.reader.links
 
 
 class _Walk:
-    def __init__(self, scope: Scope) -> None:
-        self.links: list[Link] = []
-        self._scope = scope
-        self._labelled: dict[str, list[Fact] | Block] = {}
-        self._last_theorem: Block | None = None
-        self._conditions: list[Fact | Doubt] = []  # they end with their paragraph
-        self._chains = 0
+    def __init__(self, paper: Paper, nothing: Knowledge) -> None:
+        self._paper, self._nothing = paper, nothing
+        self._labels = Labels()
+        self.reader = Reader(paper, self._labels, {})
+        self._blocks = [self._chapter()]
+        self._unproved: list[Block] = []
+        self._just_stated: Block | None = None  # the theorem that a proof here would be of
 
-    def open(self, opening: Opening) -> None:
-        scope = self._scope
-        if opening.kind == "section":
-            scope.blocks = scope.blocks[:1] if opening.level > 1 else [Block("paper")]
-            scope.withdraw(
-                [f for f in scope.innermost.facts if f.role in ("link", "remark")]
-                if opening.level <= 2
-                else []
-            )
-        named = (self._labelled.get(label) for label in opening.references)
-        theorem = next((block for block in named if isinstance(block, Block)), None)
-        if opening.kind == "section" and theorem is None:
-            return
-        block = Block("proof" if opening.kind == "section" else opening.kind)
-        if block.kind == "proof" and (theorem := theorem or self._last_theorem):
-            block.declarations, block.abbreviations = (
-                dict(theorem.declarations),
-                dict(theorem.abbreviations),
-            )
-            block.facts = [fact for fact in theorem.facts if fact not in theorem.conclusions]
-            block.doubts = list(theorem.doubts)
-            block.withdrawn = {*theorem.withdrawn, *theorem.conclusions}
-        self._conditions = []
-        scope.blocks.append(block)
+    def _chapter(self) -> Block:
+        self._paper.displayed.clear()
+        return Block("paper", self._nothing)
+
+    def passage(self, passage: Passage) -> None:
+        self.reader.read(passage, self._blocks[-1])
+        if self._blocks[-1].kind == "paper" and _ANNOUNCING.search(text_of(passage.pieces)):
+            labels = [piece.label for piece in passage.pieces if isinstance(piece, Reference)]
+            theorem = self._labels.theorem(labels)
+            self._just_stated = theorem if theorem in self._unproved else self._just_stated
 
     def mark(self, mark: Mark) -> None:
-        scope = self._scope
-        if mark.kind == "label" and scope.innermost.kind == "theorem":
-            self._labelled.setdefault(mark.text, scope.innermost)
-        elif mark.kind == "paragraph" and not scope.is_within("theorem"):
-            scope.withdraw(self._conditions)
-            self._conditions = []
-        elif mark.kind == "close" and len(scope.blocks) > 1 and scope.innermost.kind == mark.text:
-            self._close(scope.blocks.pop())
+        block = self._blocks[-1]
+        if mark.kind == "label" and block.kind != "paper" and block.level is None:
+            self._labels.targets.setdefault(mark.text, block)
+        elif mark.kind == "paragraph":
+            cases.end_paragraph(block)
+        elif mark.kind == "close" and block.kind == mark.text and block.level is None:
+            self._close(self._blocks.pop())
+
+    def open(self, opening: Opening) -> None:
+        theorem = self._labels.theorem(opening.references)
+        if opening.kind == "section":
+            self._begin_section(opening.level)
+            if theorem:
+                self._blocks.append(self._proof(theorem))
+                self._blocks[-1].level = opening.level
+            return
+        outer = self._blocks[-1]
+        cases.end_paragraph(outer)
+        if opening.kind != "proof":
+            block = Block(opening.kind, outer.known, proves=outer.proves, unknowns=outer.unknowns)
+            if opening.kind == "theorem":
+                block.drop(lambda fact: fact in outer.known.tacit and not fact.defines)
+        elif theorem := theorem or self._just_stated or outer.proves:
+            block = self._proof(theorem)
+        else:
+            block = Block(
+                "proof", outer.known, unknowns=((opening.place, "what this is a proof of"),)
+            )
+        self._blocks.append(block)
+
+    def _begin_section(self, level: int) -> None:
+        blocks = self._blocks
+        while len(blocks) > 1 and (blocks[-1].level is None or blocks[-1].level >= level):
+            blocks.pop()
+        self._just_stated = None
+        if level <= _CHAPTER:
+            blocks[:] = [self._chapter()]
+        cases.end_paragraph(block := blocks[-1])
+        block.drop(set(block.known.tacit).__contains__)
+        if level <= _SECTION:
+            block.drop(lambda fact: fact.is_claimed)
+
+    def _proof(self, theorem: Block) -> Block:
+        """It has the theorem's hypotheses, and what has been said since that does not clash."""
+        here = self._blocks[-1]
+        proof = Block("proof", theorem.known, proves=theorem, unknowns=theorem.unknowns)
+        stated = {fact.link for fact in theorem.conclusions}
+        proof.drop(lambda fact: fact.link is not None and fact.link in stated)
+        for fact in here.known.facts:
+            if fact not in theorem.outer.facts and fact.link not in stated:
+                _bring_into(proof, fact)
+        known = proof.known
+        proof.known = replace(
+            known,
+            declarations={**here.known.declarations, **known.declarations},
+            abbreviations={**here.known.abbreviations, **known.abbreviations},
+            doubts=tuple(dict.fromkeys((*known.doubts, *here.known.doubts))),
+        )
+        self._unproved = [each for each in self._unproved if each is not theorem]
+        return proof
 
     def _close(self, block: Block) -> None:
-        outer = self._scope.innermost
+        outer = self._blocks[-1]
         if block.kind == "theorem":
-            self._last_theorem = block
-            if not block.doubts and len(block.facts) == len(block.conclusions):
-                outer.facts += block.conclusions
-        elif block.kind in ("assumption", "algorithm", "definition"):
-            outer.declarations |= block.declarations
-            outer.abbreviations |= block.abbreviations
-            outer.facts += [f for f in block.facts if block.kind != "definition" or f.defines]
-            outer.doubts += block.doubts if block.kind != "definition" else []
-        self._conditions = []
-
-    def sentence(self, pieces: Sequence[Piece], place: Place) -> None:
-        """What a sentence assumes comes first, since a `where` follows its display."""
-        if "otherwise" in pieces[:1]:
-            self._scope.withdraw(self._conditions)
-        kind = self._scope.innermost.kind
-        chains = [
-            (
-                index,
-                piece,
-                Force.ASSUMED
-                if kind in ("assumption", "algorithm") and force is Force.CLAIMED
-                else force,
-            )
-            for index, (piece, force) in enumerate(zip(pieces, forces(pieces), strict=True))
-            if isinstance(piece, Chain)
-        ]
-        for index, chain, force in chains:
-            self._describe(pieces, index, chain, force)
-            if force is not Force.MENTIONED and kind != "definition":
-                chance = self._scope.knowledge().usage.chance
-                for formula, place in chance.stated_at(pieces, index, force in _GIVEN):
-                    self._note(Fact(formula, place, "assumption", _indices(formula)), force)
-        cited = tuple(self._cited(pieces))
-        first = len(self.links)
-        for _, chain, force in sorted(
-            chains,
-            key=lambda each: (
-                each[2] not in _GIVEN or (each[1].is_displayed and each[2] is not Force.CONDITION)
-            ),
-        ):
-            self._chain(chain, force, cited, "induction" in pieces)
-        self.links[first:] = sorted(self.links[first:], key=lambda link: link.place.line)
-
-    def _cited(self, pieces: Sequence[Piece | object]) -> Iterator[Fact]:
-        withdrawn = set().union(*(block.withdrawn for block in self._scope.blocks))
-        for piece in pieces:
-            target = self._labelled.get(piece.label) if isinstance(piece, Reference) else None
-            if isinstance(target, list):
-                yield from (fact for fact in target if fact not in withdrawn)
-
-    def _describe(self, pieces: Sequence[Piece], index: int, chain: Chain, force: Force) -> None:
-        subject = chain.members[0].tree
-        symbol = head(subject) if subject else None
-        is_constant = pieces[index + 1 : index + 2] == ["-"]
-        if subject is None or symbol is None or chain.is_displayed or is_constant:
-            return
-        kind, properties, unread = described(pieces, index)
-        scope, signs = self._scope, [sign.text for sign in chain.signs]
-        is_new = signs[:1] in ([":"], ["\\in"]) or (not signs and kind is not None)
-        if force is Force.INTRODUCED and is_new and subject.op == "symbol":
-            scope.introduce(symbol)
-        if kind and (force in _GIVEN or symbol not in scope.knowledge().declarations):
-            if kind != "vector" or symbol.is_bold or symbol not in scope.knowledge().usage.scalars:
-                scope.innermost.declarations[symbol] = Declaration(kind)
-        if force in _GIVEN and not scope.is_within("definition"):
-            for word, constants in properties:
-                self._note(
-                    Fact(
-                        Node("property", (subject, *constants), word),
-                        chain.place,
-                        "assumption",
-                        _indices(subject),
-                    ),
-                    force,
-                )
-        if unread and force is not Force.MENTIONED:
-            self._doubt([symbol], chain.place, f'"{unread}"', force)
-
-    def _chain(
-        self, chain: Chain, force: Force, cited: tuple[Fact, ...], is_induction: bool
-    ) -> None:
-        self._chains += 1
-        known = self._scope.knowledge()
-        signs = [sign.text for sign in chain.signs]
-        trees = [member.tree for member in chain.members]
-        if signs[:1] == [":"] and signs[1:] == ["\\to"] and trees[0] and trees[1] and trees[2]:
-            if symbol := head(trees[0]):
-                self._scope.innermost.declarations[symbol] = signature(trees[1], trees[2], known)
-        facts: list[Fact] = []
-        for position, ((left, right), sign) in enumerate(
-            zip(pairwise(chain.members), chain.signs, strict=True)
-        ):
-            link = Link(sign.place, left, sign.text, right, self._scope.knowledge(), self._chains)
-            link.cited = (*cited, *self._cited(chain.remarks))
-            is_given = force in _GIVEN and (
-                not position or sign.text != "=" or not chain.is_displayed
-            )
-            if fact := self._relation(
-                link, force if is_given or force is Force.MENTIONED else Force.CLAIMED, chain
-            ):
-                facts.append(fact)
-            if chain.is_displayed and sign.text in RELATIONS and sign.text != ":":
-                self.links.append(link)
-        for label in chain.labels:
-            self._labelled[label] = facts
-
-    def _relation(self, link: Link, force: Force, chain: Chain) -> Fact | None:
-        scope, left, right = self._scope, link.left.tree, link.right.tree
-        is_given = force in _GIVEN or link.sign in DEFINING
-        if scope.is_within("definition"):
-            link.definition = "it is part of a definition"
-        elif is_given:
-            link.definition = "it states a definition or an assumption"
-        if left is None or right is None:
-            link.fault = link.left.fault or link.right.fault
-            if is_given:
-                self._doubt(symbols(*filter(None, (left, right))), link.place, link.fault, force)
-            return None
-        if link.sign not in (*CHECKED_SIGNS, *DEFINING):
-            link.fault = f"the sign `{link.sign}`"
-            self._other_relation(link, left, right, force)
-            return None
-        if link.sign == "=:":
-            left, right = right, left
-        defined = self._defined(link, left, right, force) if link.sign in ("=", *DEFINING) else None
-        if defined is None and link.sign == "=" and chain.is_displayed:
-            if (defined := self._defined(link, right, left, Force.CLAIMED)) is not None:
-                left, right = right, left
-        formula = Node("relation", (left, right), ("=" if link.sign in DEFINING else link.sign,))
-        if defined is not None:
-            link.definition = f"it defines `{defined}`"
-            return self._define(defined, formula, link, force)
-        if force is Force.MENTIONED or scope.is_within("definition"):
-            return None
-        if is_given:
-            is_general = (
-                force is Force.CONDITION
-                or scope.is_within("assumption")
-                or ORDERS.count(link.sign)
-                and head(left) is not None
-                and right.op == "number"
-            )
-            return self._note(
-                Fact(formula, link.place, "assumption", _indices(formula) if is_general else ()),
-                force,
-            )
-        is_theorem = scope.innermost.kind == "theorem"
-        general = _indices(formula) if is_theorem or not scope.is_within("proof") else ()
-        fact = Fact(
-            formula, link.place, "link" if chain.is_displayed else "remark", general, link=link
-        )
-        scope.innermost.conclusions += [fact] * is_theorem
-        return self._note(fact, force)
-
-    def _defined(self, link: Link, left: Node, right: Node, force: Force) -> Symbol | None:
-        """The symbol that an equation introduces or updates, if it does."""
-        is_call = left.op == "product" and len(left.args) == 2 and left.args[1].op == "fence"
-        symbol = head(left.args[0] if is_call else left)
-        if symbol is None or symbol.letter == "I" or any(part == left for part in parts(right)):
-            return None
-        if link.sign in DEFINING:
-            return symbol
-        known = link.knowledge
-        if is_call:
-            is_general = all(arg.op == "symbol" for arg in left.args[1].args)
-            is_new = (symbol, "call") not in known.abbreviations and not any(
-                symbol in f.symbols for f in known.facts
-            )
-            return (
-                symbol
-                if is_general
-                and (force is Force.INTRODUCED or (is_new and symbol not in known.declarations))
-                else None
-            )
-        if force is Force.INTRODUCED:
-            return symbol
-        is_claimed = (
-            force not in _GIVEN
-            and self._scope.innermost.kind == "theorem"
-            and not _is_update(left, right)
-        )
-        pattern = _pattern(left)
-        for fact in known.facts:
-            if fact.defines == symbol and _pattern(fact.formula.args[0]) == pattern:
-                return symbol if fact.formula.args == (left, right) else None
-        is_constrained = any(
-            symbol in fact.symbols and fact.role in ("link", "remark") for fact in known.facts
-        )
-        return None if is_claimed or (is_constrained and not _is_update(left, right)) else symbol
-
-    def _define(self, symbol: Symbol, formula: Node, link: Link, force: Force) -> Fact | None:
-        scope, (left, right) = self._scope, formula.args
-        parameters = left.args[1].args if left.op == "product" else left.args[1:2]
-        is_real = (
-            left.op == "sub" and left.args[1].op == "symbol" and len(left.args[1].data.letter) > 1
-        )
-        if (left.op == "product" or is_real) and all(p.op == "symbol" for p in parameters):
-            key = symbol, "call" if left.op == "product" else "sub"
-            if left.op == "sub" or left.args[0].op == "symbol":
-                scope.innermost.abbreviations[key] = Abbreviation(
-                    tuple(p.data for p in parameters), right, link.place
-                )
-            return None
-        known = link.knowledge
-        earlier = [
-            f
-            for f in known.facts
-            if f.defines == symbol and _pattern(f.formula.args[0]) == _pattern(left)
-        ]
-        if any(fact.formula != formula for fact in earlier):
-            stale = [f for f in known.facts if symbol in f.symbols and f.role in ("link", "remark")]
-            scope.withdraw([*earlier, *stale])
-        return self._note(Fact(formula, link.place, "definition", _indices(left), symbol), force)
-
-    def _other_relation(self, link: Link, left: Node, right: Node, force: Force) -> None:
-        if link.sign in (":", "\\to", "\\mapsto") or force is Force.MENTIONED:
-            return
-        symbol = head(left)
-        understood = (
-            membership(left, right, link.knowledge)
-            if link.sign in ("\\in", "\\subseteq", "\\subset")
-            else None
-        )
-        if understood is None:
-            if force in _GIVEN or link.sign == "\\sim":
-                self._doubt(symbols(left), link.place, f"the relation `{link.sign}`", force)
-            return
-        if symbol and (declaration := understood.declaration):
-            is_set = link.sign != "\\in"
-            self._scope.innermost.declarations[symbol] = (
-                declaration._replace(kind="set") if is_set else declaration
-            )
-            link.definition = f"it declares `{symbol}`"
-        for formula in understood.formulas if force in _GIVEN and link.sign == "\\in" else ():
-            self._note(Fact(formula, link.place, "assumption", _indices(left)), force)
-
-    def _note(self, fact: Fact, force: Force) -> Fact:
-        self._scope.innermost.facts.append(fact)
-        self._conditions += [fact] * (force is Force.CONDITION)
-        return fact
-
-    def _doubt(self, about: Sequence[Symbol], place: Place, what: str, force: Force) -> None:
-        self._scope.innermost.doubts.append(doubt := Doubt(frozenset(about), place, what))
-        self._conditions += [doubt] * (force is Force.CONDITION)
+            _finish_theorem(block)
+            _pass_on_results(block, outer)
+            self._unproved = [*self._unproved[-50:], block]
+            self._just_stated = block
+        elif block.kind == "proof":
+            outer.make_tacit([f for f in block.own_facts if f.defines and _is_notation(f, block)])
+            self._just_stated = None
+        elif block.kind == "definition":
+            _pass_on_definitions(block, outer)
+        elif block.kind in ("assumption", "algorithm"):
+            for each in reversed(list(block.suppositions)):
+                block.end(each, may_linger=False)
+            adopt(outer, block)
+            self._labels.assumptions += [block] * (block.kind == "assumption")
 
 
-def _indices(node: Node) -> tuple[Symbol, ...]:
-    letters = (letter for _, _, letter, _ in indexed_symbols(node))
-    return tuple(dict.fromkeys(x for x in letters if x and x.letter in "ijklnst"))
+def _bring_into(proof: Block, fact: Fact) -> None:
+    if fact in proof.known.facts:
+        return
+    if fact.is_claimed:
+        if (result := carried(fact, proof.known)) and result.holds:
+            proof.add(result.fact)
+    elif not fact.defines:
+        proof.make_tacit([fact])
+    elif not proof.rivals_of(fact):
+        name = name_of(fact.formula.args[0])
+        is_free = name and (name.is_indexed or all(name not in f.names for f in proof.known.facts))
+        if is_free:
+            proof.add(fact)
 
 
-def _pattern(left: Node) -> tuple[object, ...]:
-    """The same for `x_{k + 1}` and `x_k`, but not for `x_0`, nor for `x_{k | k}` and `x_{k | k - 1}`."""
-    forms = [(letter, offset) for _, _, letter, offset in indexed_symbols(left)]
-    first = forms[0] if forms else (None, 0)
-    return tuple(
-        offset - first[1] if letter and letter == first[0] else (letter, offset)
-        for letter, offset in forms
-    )
+def _finish_theorem(theorem: Block) -> None:
+    """The condition of one part among several is no hypothesis of the whole proof."""
+    for each in reversed(list(theorem.suppositions)):
+        if each.is_case and any(fact in each.before.facts for fact in theorem.conclusions):
+            theorem.end(each)
+    first = theorem.conclusions[0].link if theorem.conclusions else None
+    if first and theorem.conclusions[0] not in theorem.known.facts:
+        for each in reversed([each for each in theorem.suppositions if each.is_case]):
+            theorem.end(each)
+    theorem.conclusions[:] = [_with_own_variables(fact, theorem) for fact in theorem.conclusions]
 
 
-def _is_update(left: Node, right: Node) -> bool:
-    own = list(indexed_symbols(left))[:1]
-    return any(
-        (symbol, letter) == (own[0][0], own[0][2]) and letter and offset < own[0][3]
-        for symbol, _, letter, offset in (indexed_symbols(right) if own else ())
-    )
+def _with_own_variables(fact: Fact, theorem: Block) -> Fact:
+    """A result holds for all values of the points and numbers that its theorem brings in."""
+    spoken_of = {name for each in theorem.outer.facts for name in each.names}
+    fixed = {f.defines for f in theorem.known.facts} | {
+        s for d in theorem.known.doubts for s in d.symbols
+    }
+    own = [
+        symbol
+        for symbol in fact.symbols
+        if Name(symbol) in fact.names - spoken_of and symbol not in fixed and not symbol.marks
+        if (declared := theorem.known.declarations.get(symbol))
+        if declared.kind in ("scalar", "vector", "matrix")
+        if symbol not in theorem.outer.declarations
+    ]
+    is_used = any(f.defines and f.defines in fact.symbols for f in theorem.own_facts)
+    return replace(fact, universal=(*fact.universal, *own)) if own and not is_used else fact
+
+
+def _pass_on_results(theorem: Block, outer: Block) -> None:
+    """The text after a theorem may go on under its hypotheses without saying so."""
+    hypotheses = [fact for fact in theorem.own_facts if not fact.is_claimed]
+    for fact in hypotheses:
+        if fact.defines and _is_notation(fact, theorem) and not outer.rivals_of(fact):
+            outer.add(fact)
+    for key, abbreviation in theorem.known.abbreviations.items():
+        if key not in outer.known.abbreviations and key[0] not in theorem.known.declarations:
+            outer.abbreviate(key, abbreviation)
+    for fact in theorem.conclusions:
+        if (result := carried(fact, outer.known)) and result.holds and not result.definitions:
+            outer.add(result.fact)
+    held = {fact.formula for fact in outer.known.facts}
+    outer.make_tacit([fact for fact in hypotheses if fact.formula not in held])
+
+
+def _is_notation(definition: Fact, block: Block) -> bool:
+    """Whether it names a sequence of which nothing was said before, and so may be used later."""
+    name = name_of(definition.formula.args[0])
+    return bool(name and name.is_indexed) and all(name not in f.names for f in block.outer.facts)
+
+
+def _pass_on_definitions(definition: Block, outer: Block) -> None:
+    """But not those of the things that it is a definition about."""
+    declared = definition.known.declarations
+    for key, abbreviation in definition.known.abbreviations.items():
+        if declared.get(key[0]) == definition.outer.declarations.get(key[0]):
+            outer.abbreviate(key, abbreviation)
+    for fact in definition.own_facts:
+        if fact.defines:
+            outer.add(fact)

@@ -1,0 +1,120 @@
+"""Textbook definitions and minima, recognised as the properties that the claim language has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from ..formulas.tree import Node, Symbol, bare, symbols
+from .names import call_of, node_of, operator_of, relation
+
+# A formula is spelt with one letter for each symbol, so that a regular expression can match it.
+# In a template, a letter's first use names a symbol and its later uses repeat it.
+_SLOPE = r"(<∇f[(]x[)],y-x>|<y-x,∇f[(]x[)]>|∇f[(]x[)]'[(]y-x[)])"
+_DISTANCE = r"[‖|](x-y|y-x)[‖|]"
+_CURVE = rf"([(]c/2[)]|c/2){_DISTANCE}\^2"
+_TEMPLATES = (
+    ("smooth", rf"[‖|]∇f[(]x[)]-∇f[(]y[)][‖|]≤c{_DISTANCE}"),
+    ("smooth", rf"‖∇f[(]x[)]-∇f[(]y[)]‖\^2≤c\^2{_DISTANCE}\^2"),
+    ("lipschitz", rf"[|]f[(]x[)]-f[(]y[)][|]≤c{_DISTANCE}"),
+    ("convex", rf"f[(]x[)]\+{_SLOPE}≤f[(]y[)]"),
+    ("convex", rf"{_SLOPE}≤f[(]y[)]-f[(]x[)]"),
+    ("convex", r"f[(]tx\+[(]1-t[)]y[)]≤tf[(]x[)]\+[(]1-t[)]f[(]y[)]"),
+    ("convex", r"f[(][(]1-t[)]x\+ty[)]≤[(]1-t[)]f[(]x[)]\+tf[(]y[)]"),
+    ("strongly_convex", rf"f[(]x[)]\+{_SLOPE}\+{_CURVE}≤f[(]y[)]"),
+    ("strongly_convex", rf"{_SLOPE}\+{_CURVE}≤f[(]y[)]-f[(]x[)]"),
+    ("minimizer", r"f[(]c[)]≤f[(]x[)]"),
+)
+_FIRST_LETTER = 0x4E00
+_BRACKETS = {"\\lVert": "‖‖", "\\lvert": "||", "\\langle": "<>", "(": "()", "frac": "()"}
+
+
+def _compiled(template: str) -> re.Pattern[str]:
+    named: set[str] = set()
+
+    def group(match: re.Match[str]) -> str:
+        letter, is_known = match[0], match[0] in named
+        named.add(letter)
+        return f"(?P={letter})" if is_known else f"(?P<{letter}>[{chr(_FIRST_LETTER)}-\u9fff])"
+
+    # A letter is named outside any alternative, by looking ahead to the first `f(y)`.
+    start = r"(?=.*≤f[(]y[)])" if "≤f[(]y" in template else ""
+    start += r"(?=.*∇f[(]x[)])" if start else ""
+    return re.compile(re.sub("[fxyct]", group, start + template))
+
+
+_PATTERNS = [(word, _compiled(template)) for word, template in _TEMPLATES]
+
+
+def class_of(formula: Node, universal: Collection[Symbol]) -> list[Node]:
+    """The properties that an inequality for all points amounts to, if any."""
+    sign = formula.data[0] if formula.op == "relation" else ""
+    if sign not in ("\\leq", "\\geq") or not universal:
+        return []
+    leaves: list[Node] = []
+    low, high = formula.args if sign == "\\leq" else formula.args[::-1]
+    text = f"{_spelt(low, leaves)}≤{_spelt(high, leaves)}"
+    for word, pattern in _PATTERNS:
+        if match := pattern.fullmatch(text):
+            found = {k: leaves[ord(v) - _FIRST_LETTER] for k, v in match.groupdict().items()}
+            varying = {key for key, leaf in found.items() if leaf.data in universal}
+            if varying != set(found) - set("fc") or len(set(found.values())) < len(found):
+                continue
+            subjects = [
+                found[key] for key in ("cf" if word == "minimizer" else "fc") if key in found
+            ]
+            slope = [Node("property", (found["f"],), "differentiable")] * ("∇" in text)
+            return [*slope, Node("property", tuple(subjects), word)]
+    return []
+
+
+def _spelt(node: Node, leaves: list[Node]) -> str:
+    op, args = node.op, node.args
+    if op == "symbol" or (op == "sub" and args[0].op == "symbol"):
+        leaves += [node] * (node not in leaves)
+        return chr(_FIRST_LETTER + leaves.index(node))
+    if op == "sup" and (args[1].data in ("\\top", Symbol("T"))):
+        return f"{_spelt(args[0], leaves)}'"
+    inner = [_spelt(arg, leaves) for arg in args]
+    if op == "sub" and inner[1] == "2":
+        return inner[0]
+    if op == "fence" and node.data in _BRACKETS:
+        return ",".join(inner).join(_BRACKETS[node.data])
+    if op == "add":
+        return "+".join(inner).replace("+-", "-")
+    if op in ("product", "apply") or (op == "binary" and node.data == "\\cdot"):
+        return "".join(inner)
+    if op in ("neg", "div", "sup"):
+        return f"-{inner[0]}" if op == "neg" else {"div": "/", "sup": "^"}[op].join(inner)
+    return node.data if op == "number" else "∇" if node.data == "nabla" else "?"
+
+
+def minimized(node: Node, words: Collection[str]) -> Node | None:
+    """The f of `min_x f(x)`, if the operator is one of `words` and x is unconstrained."""
+    word, below = operator_of(node)
+    if word not in words or (below is not None and not _is_everywhere(below)):
+        return None
+    operand = bare(node.args[1])
+    if operand.op == "symbol":
+        return operand
+    call = call_of(operand)
+    is_plain = call and len(call[1]) == 1 and call[1][0].op == "symbol"
+    return call[0] if call and is_plain and call[0].op == "symbol" else None
+
+
+def _is_everywhere(below: Node) -> bool:
+    if below.op != "relation":
+        return below.op == "symbol"
+    space = below.args[1]
+    base = space.args[0] if space.op == "sup" else space
+    return below.data == ("\\in",) and base.op == "symbol" and base.data.letter == "R"
+
+
+def lower_bound(value: Node, function: Node) -> tuple[Node, Symbol]:
+    """`value <= f(x)`, and its x."""
+    point = next(Symbol(x) for x in "xyzuvw" if Symbol(x) not in symbols(value, function))
+    return relation(value, "\\leq", applied(function, node_of(point))), point
+
+
+def applied(function: Node, point: Node) -> Node:
+    return Node("product", (function, Node("fence", (point,), "(")))

@@ -1,0 +1,149 @@
+"""Whether an equation defines a symbol, or claims something of it."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from ..formulas.indices import indexed_symbols
+from ..formulas.tree import Node, Symbol, parts, symbols
+from .cues import Force
+from .knowledge import Fact, Knowledge
+from .names import Name, call_of, name_of, names
+
+
+class Setting(NamedTuple):
+    """Where an equation stands."""
+
+    force: Force
+    block: str
+    known: Knowledge
+    displayed: Container[Name]  # what the chapter's displays have used
+    speaks_of_a_method: bool = False
+    chosen: Container[Name] = ()  # what this sentence has said that it chooses
+
+
+def defined_name(left: Node) -> Name | None:
+    """What an equation with this left side could define."""
+    call = call_of(left)
+    if call and not all(argument.op == "symbol" for argument in call[1]):
+        return None
+    name = name_of(call[0] if call else left)
+    return None if name is None or name.symbol.letter in ("I", "one") else name
+
+
+def defines(left: Node, right: Node | None, setting: Setting) -> bool:
+    """`right` is None if it was not read."""
+    name, force, known = defined_name(left), setting.force, setting.known
+    if name is None or (right and _is_circular(left, right)):
+        return False
+    earlier = _definitions_of(left, known)
+    is_defined = bool(earlier) or (name.symbol, "call") in known.abbreviations
+    if force.is_given or name in setting.chosen:
+        is_a_value = call_of(left) and force not in (Force.INTRODUCED, Force.ATTACHED)
+        return not (is_a_value and (is_defined or _is_spoken_of(name, known)))
+    if force in (Force.MENTIONED, Force.REASON):
+        return False
+    if any(fact.formula.args == (left, right) for fact in earlier):
+        return setting.block != "theorem" or setting.speaks_of_a_method
+    if right and is_update(left, right):
+        return _is_a_new_rule(right, is_defined, setting)
+    if force is Force.CLAIMED or setting.block == "theorem" or is_defined:
+        return False
+    if setting.block == "proof" or call_of(left):
+        return is_new(name, setting) and not (setting.block == "proof" and _is_called(left, known))
+    return not any(fact.is_claimed and name in fact.names for fact in known.facts)
+
+
+def is_new(name: Name, setting: Setting) -> bool:
+    known = setting.known
+    is_abbreviated = any((name.symbol, how) in known.abbreviations for how in ("call", "sub"))
+    return not (name in setting.displayed or is_abbreviated or _is_spoken_of(name, known))
+
+
+def may_define(left: Node, setting: Setting) -> bool:
+    """Whether an equation that is taken for a claim could be meant as a definition."""
+    name = defined_name(left)
+    if name is None or setting.block == "theorem":
+        return False
+    if setting.force is Force.STATED and setting.block != "proof":
+        return True
+    is_abbreviated = (name.symbol, "call") in setting.known.abbreviations
+    return not (is_abbreviated or _is_spoken_of(name, setting.known))
+
+
+def _is_a_new_rule(right: Node, is_defined: bool, setting: Setting) -> bool:
+    is_presented = setting.force is Force.STATED
+    if setting.block == "theorem":
+        return is_presented and setting.speaks_of_a_method and not is_defined
+    if setting.block == "proof":
+        return is_presented and not is_defined
+    brings_more = any(is_new(name, setting) for name in names(right))
+    return not is_defined or (is_presented and setting.speaks_of_a_method) or brings_more
+
+
+def _is_called(left: Node, known: Knowledge) -> bool:
+    return call_of(left) is not None and symbols(left)[0] in known.declarations
+
+
+def _is_spoken_of(name: Name, known: Knowledge) -> bool:
+    return any(
+        name in fact.names and fact.formula.op == "relation" and len(fact.names) > 1
+        for fact in known.facts
+    ) or any(fact.defines == name.symbol and name in fact.names for fact in known.facts)
+
+
+def _is_circular(left: Node, right: Node) -> bool:
+    if call := call_of(left):
+        return any(part == call[0] for part in parts(right))
+    return Name(left.data) in names(right) if left.op == "symbol" else left in parts(right)
+
+
+def _definitions_of(left: Node, known: Knowledge) -> list[Fact]:
+    """Those that already give it a value: that of `x_k` does so for `x_0`, unless it recurs."""
+    name, pattern = name_of(left), pattern_of(left)
+    is_one_term = len(pattern) == 1 and not any(x for _, _, x, _ in indexed_symbols(left))
+    return [
+        fact
+        for fact in known.facts
+        if name and fact.defines == name.symbol and name_of(fact.formula.args[0]) == name
+        if pattern_of(fact.formula.args[0]) == pattern
+        or (is_one_term and fact.general and not _recurs(fact.formula))
+    ]
+
+
+def _recurs(formula: Node) -> bool:
+    is_ahead = any(offset > 0 for *_, offset in indexed_symbols(formula.args[0]))
+    return is_ahead or is_update(formula.args[0], formula.args[1])
+
+
+def pattern_of(left: Node) -> tuple[object, ...]:
+    """The same for `x_{k + 1}` and `x_k`, but not for `x_0`; nor for `x_{k|k}` and `x_{k|k-1}`."""
+    call = call_of(left)
+    scripted = call[0] if call else left
+    forms = [(letter, offset) for _, _, letter, offset in indexed_symbols(scripted)]
+    if not forms:
+        return scripted.args[1:]
+    first, start = forms[0]
+    return tuple(
+        offset - start if letter and letter == first else (letter, offset)
+        for letter, offset in forms
+    )
+
+
+def is_update(left: Node, right: Node) -> bool:
+    """Whether a term is given by an earlier term of its sequence."""
+    own = next(indexed_symbols(left), None)
+    return bool(own and own[2]) and any(
+        own and (symbol, place, letter) == own[:3] and offset < own[3]
+        for symbol, place, letter, offset in indexed_symbols(right)
+    )
+
+
+def parameters_of(left: Node) -> tuple[str, tuple[Symbol, ...]] | None:
+    """How an abbreviation takes its parameters, as `phi(v)` and `x_theta` do, and which."""
+    if call := call_of(left):
+        return ("call", tuple(a.data for a in call[1])) if call[0].op == "symbol" else None
+    script = left.args[1] if left.op == "sub" else left
+    is_real = script is not left and script.op == "symbol" and len(script.data.letter) > 1
+    return ("sub", (script.data,)) if is_real and script.data.letter != "ell" else None
