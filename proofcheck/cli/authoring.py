@@ -47,6 +47,7 @@ def init(folder: str) -> int:
 @only_option
 @timeout_option
 @jobs_option
+@click.option("--full", is_flag=True, help="Give every step of each certificate.")
 @click.option("--check", is_flag=True, help="Write nothing; fail if the files are out of date.")
 def derive(
     targets: tuple[str, ...],
@@ -55,6 +56,7 @@ def derive(
     only: tuple[str, ...],
     timeout: float,
     jobs: int | None,
+    full: bool,
     check: bool,
 ) -> int:
     """Write derivations as LaTeX: DIR/<name>.tex, DIR/values.tex and DIR/main.tex.
@@ -71,10 +73,10 @@ def derive(
     options = Options(Store(Path(certificates), False), timeout=timeout, jobs=jobs, is_brief=True)
     results, writers = run_with_progress(chosen_claims(targets, only), options), Writers(options)
     if check:
-        faults = stale_files(results, folder, writers) + writers.faults
+        faults = stale_files(results, folder, writers, full) + writers.faults
         emit("\n".join([report_text(results), *(faults or [f"{folder} is up to date"])]))
         return UNEXPECTED if faults else status_of(results)
-    write_derivations(results, folder, writers)
+    write_derivations(results, folder, writers, full)
     ending = f"The derivations are in {folder / 'main.tex'}"
     emit("\n".join([report_text(results), *writers.faults, ending]))
     return UNEXPECTED if writers.faults else status_of(results)

@@ -18,7 +18,7 @@ WORDS = {
     "definition": "the minimality of $v$",
     "witness": "With the value $x + 1$",
     "obtain": r"there is some $z \in \mathbb{R}$ with",
-    "unfold_coupled": "By definition",
+    "unfold_coupled": "By the recursion for $q$",
     "textbook_function": r"\emph{Fact: prox minimizes.}",
     "refuted_by_table": r"\nabla f( 1 ) = -1",
     "refuted_by_function": r"$f( y ) = y^{\top} y$",

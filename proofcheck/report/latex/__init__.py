@@ -1,8 +1,10 @@
 """Derivations in LaTeX, printed from certificates.
 
-`replay` notes a proof down while the kernel checks it. `outline` picks the steps that a reader
-needs, and `proofs` tells them in prose, with the `calculations` behind each `algebra` step.
-`typeset` writes the formulas, and `page` breaks them by their estimated `widths`.
+`replay` notes a proof down while the kernel checks it. `proofs` tells every step of it in prose,
+with the `calculations` behind each `algebra` step and the `estimates` behind each numerical one.
+`concise` tells only the steps that `folding` leaves, and reads sums of inequalities by their
+`weights`. `lemmas` gives each lemma one place in the document. `typeset` writes the formulas, and
+`page` breaks them by their estimated `widths`.
 """
 
 from __future__ import annotations
@@ -29,12 +31,16 @@ _PREAMBLE = r"""% Written by proofcheck.
 _STEM_BYTES = 200  # file systems allow 255
 
 
-def derivation_files(results: Sequence[Result], workers: Workers = in_turn) -> dict[str, str]:
+def derivation_files(
+    results: Sequence[Result], workers: Workers = in_turn, is_full: bool = False
+) -> dict[str, str]:
     """The text of each file by its name, `main.tex` last."""
     files, main, group = {}, [_PREAMBLE], None
     named = dict(zip(_stems(results), results, strict=True))
     labels = [stem.encode("punycode").decode().rstrip("-") for stem in named]
-    tasks = list(zip(map(alone, results), labels, mentions(results), strict=True))
+    tasks = list(
+        zip(map(alone, results), labels, mentions(results), [is_full] * len(results), strict=True)
+    )
     stated: set[str] = set()
     for (stem, result), label, written in zip(
         named.items(), labels, workers(write_section, tasks), strict=True
@@ -53,16 +59,20 @@ def derivation_files(results: Sequence[Result], workers: Workers = in_turn) -> d
     return {**files, "main.tex": "".join(main) + "\\end{document}\n"}
 
 
-def write_derivations(results: Sequence[Result], out: Path, workers: Workers = in_turn) -> None:
-    files = derivation_files(results, workers)
+def write_derivations(
+    results: Sequence[Result], out: Path, workers: Workers = in_turn, is_full: bool = False
+) -> None:
+    files = derivation_files(results, workers, is_full)
     out.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (out / name).write_text(text, encoding="utf-8", newline="\n")
 
 
-def stale_files(results: Sequence[Result], out: Path, workers: Workers = in_turn) -> list[str]:
+def stale_files(
+    results: Sequence[Result], out: Path, workers: Workers = in_turn, is_full: bool = False
+) -> list[str]:
     """A line for each file that is not as `write_derivations` would leave a new folder."""
-    files, faults = derivation_files(results, workers), []
+    files, faults = derivation_files(results, workers, is_full), []
     for name, text in files.items():
         if not (path := out / name).is_file():
             faults.append(f"{path}: missing")

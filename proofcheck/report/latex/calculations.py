@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...kernel.language.terms import COMPARISONS, FALSE, Term, gap, rows_of
-from .narration import Narrator, distinct, equalities
+from .narration import Ground, Narrator, distinct, equalities
 from .page import entries, is_short, listed
 from .replay import Deduction
 from .typeset import Typesetter, fits_in_a_line, sign
@@ -16,7 +16,7 @@ _LONGEST_FORM = 8000  # characters of a certificate's text, which fill about thr
 
 
 def write_sign(
-    out: Narrator, step: Deduction, form: Term, facts: Sequence[Term], weights: Typesetter
+    out: Narrator, step: Deduction, form: Term, facts: Sequence[Ground], weights: Typesetter
 ) -> None:
     """An order, an inequality or invertibility, which the form of an equal term shows."""
     shows, page = step.shows, out.page
@@ -26,7 +26,8 @@ def write_sign(
         out.infer(f"by the identity in {where}, which is too long to print", facts, [shows])
         return
     chain = equalities(["0" if shows is FALSE else out.setter.term(subject), weights.term(form)])
-    if len(chain) == 1 or [gap(fact) for fact in facts if fact.op in COMPARISONS] == [form]:
+    gaps = [gap(fact) for fact in facts if isinstance(fact, Term) and fact.op in COMPARISONS]
+    if len(chain) == 1 or gaps == [form]:
         out.infer("rearranging" if facts else "by its form", facts, [shows])
         return
     if shows.op in COMPARISONS:
@@ -34,11 +35,15 @@ def write_sign(
         chain.append(f"{sign(comparison, not subject.is_scalar)} 0")
     page.say(f"From {listed(out.cited(facts))} we get" if facts else "We have")
     is_stated = shows.op in COMPARISONS and subject in shows.args and shows is not FALSE
+    if out.is_concise and shows.op in COMPARISONS and shows is not FALSE:
+        is_stated = is_stated or not (out.is_claim([shows]) or is_short(" ".join(chain)))
     end = "." if is_stated else ","
     if is_short(" ".join(chain)):
         page.say(f"${' '.join(chain)}${end}")
     else:
-        page.display(*chain, end=end, label=out.label(shows) if is_stated else None)
+        page.display(
+            *chain, end=end, label=out.label(shows, always=out.is_concise) if is_stated else None
+        )
     if is_stated:
         out.stated(shows)
     else:
@@ -69,7 +74,7 @@ def write_equation(
         out.infer("hence", [], [step.shows])
     elif len(chain) == 2 and out.is_claim([step.shows]):
         out.using("expanding both sides", work.reasons, step.shows)
-        out.page.say("we get the claim.")
+        out.page.say(f"we get {out.claim_words}.")
     elif len(chain) > 1:
         out.using(how, work.reasons, step.shows)
         _chain(out, left, [*work.forms, right], step.shows)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
 from ...kernel.language.terms import FALSE, RANDOM_RELATIONS, Term, conjuncts, make, subterms
 from ...kernel.scope import Scope
@@ -11,7 +12,8 @@ from .classes import CLASSES
 from .page import Page, is_short, listed
 from .typeset import Typesetter
 
-_IMMEDIATE = {"hence": "This gives the claim.", "evidently": "This is immediate."}
+Ground: TypeAlias = "Term | str"  # a fact, or a reason in words
+_IMMEDIATE = {"hence": "This gives {}.", "evidently": "This is immediate."}
 _WORDED = ("invertible", "defined", "minimizer", *CLASSES, *RANDOM_RELATIONS)
 
 
@@ -19,16 +21,25 @@ class Narrator:
     """A short fact is cited by repeating it, a long one by its number, and the latest as "this"."""
 
     def __init__(
-        self, page: Page, setter: Typesetter, scope: Scope, labels: dict[Term, str]
+        self,
+        page: Page,
+        setter: Typesetter,
+        scope: Scope,
+        labels: dict[Term, str],
+        names: dict[Term, str],
     ) -> None:
         self._scope = scope
         self.page, self.setter, self.labels = page, setter, labels
         self.claim: Sequence[Term] = ()  # what the words "the claim" may stand for
+        self.claim_words = "the claim"
+        self.names = names
+        self.instances: Mapping[Term, tuple[Term, list[Term]]] = {}  # of what, and at which values
+        self.is_concise = False
         self._recalled: set[Term] = set()
         self._latest: tuple[int, Sequence[Term]] = (0, ())  # with the page's length after it
 
-    def cited(self, facts: Sequence[Term]) -> list[str]:
-        citations = dict.fromkeys(map(self._citation, facts))
+    def cited(self, facts: Sequence[Ground]) -> list[str]:
+        citations = dict.fromkeys(map(self.citation, facts))
         numbered = sorted((c for c in citations if c.startswith(r"\eqref")), key=_by_number)
         return list(dict.fromkeys([*["this"] * ("this" in citations), *numbered, *citations]))
 
@@ -36,11 +47,26 @@ class Narrator:
         """Notes that the sentence just ended says this fact, and no other."""
         self._latest = self.page.length, (fact, *conjuncts(fact))
 
-    def _citation(self, fact: Term) -> str:
-        if self._latest[0] == self.page.length and fact in self._latest[1]:
+    def identify(self, fact: Term, stated: Term) -> None:
+        """The fact is cited as the one just stated, which says the same."""
+        if stated in self.labels:
+            self.labels[fact] = self.labels[stated]
+        if stated in self._latest[1]:
+            self._latest = self._latest[0], (*self._latest[1], fact)
+
+    def citation(self, fact: Ground, is_here: bool = True) -> str:
+        if isinstance(fact, str):
+            return fact
+        if is_here and self._latest[0] == self.page.length and fact in self._latest[1]:
             return "this"
         if fact in self.labels:
             return rf"\eqref{{{self.labels[fact]}}}"
+        if fact in self.names:
+            return self.names[fact]
+        if instance := self.instances.get(fact):
+            is_numbered = instance[0] in self.labels or "eqref" in self.names.get(instance[0], "")
+            if is_numbered or not is_short(self.setter.term(fact)):
+                return self._instance(*instance)
         if fact.op in CLASSES and fact.args[0].op == "var":
             return f"the {CLASSES[fact.op].noun} of ${self.setter.term(fact.args[0])}$"
         if fact.op == "minimizer":
@@ -49,9 +75,15 @@ class Narrator:
             return f"the invertibility of ${self.setter.term(fact.args[0])}$"
         return f"${self.setter.term(fact)}$"
 
-    def label(self, *facts: Term) -> str:
+    def _instance(self, general: Term, at: Sequence[Term]) -> str:
+        name, values = self.citation(general, is_here=False), list(map(self.setter.term, at))
+        if not at or not all(map(is_short, values)):
+            return name
+        return f"{name} at {listed([f'${value}$' for value in values])}"
+
+    def label(self, *facts: Term, always: bool = False) -> str:
         label = self.page.new_label()
-        long = (fact for fact in facts if not is_short(self.setter.term(fact)))
+        long = (fact for fact in facts if always or not is_short(self.setter.term(fact)))
         self.labels |= {part: label for fact in long for part in (fact, *conjuncts(fact))}
         return label
 
@@ -66,7 +98,7 @@ class Narrator:
         reasons = self.cited(facts)
         reasons += self._recall("the definition", lets) + self._recall("the symmetry", symmetric)
         reasons += ["the laws of the trace"] * any(part.op == "trace" for part in parts)
-        self.page.say(f"{_capitalised(how)}{', using ' * bool(reasons)}{listed(reasons)},")
+        self.page.say(f"{capitalised(how)}{', using ' * bool(reasons)}{listed(reasons)},")
 
     def _is_symmetric_variable(self, term: Term) -> bool:
         is_square = term.op == "var" and not term.is_scalar and term.shape[0] == term.shape[1]
@@ -78,22 +110,31 @@ class Narrator:
         self._recalled.update(terms)
         return [f"{quality} of {listed(names)}"] if names else []
 
-    def infer(self, how: str, facts: Sequence[Term], results: Sequence[Term]) -> None:
+    def infer(self, how: str, facts: Sequence[Ground], results: Sequence[Term]) -> None:
         cited, is_worded = self.cited(facts), results[0].op in _WORDED
         ending = "s" * (len(cited) == 1)
         if cited and how == "rearranging":
             opening = "Combining" if cited[1:] else "Rearranging"
             self.page.say(f"{opening} {listed(cited)}, we {'see that' if is_worded else 'get'}")
+        elif cited and self.is_concise:
+            if how.startswith("by ") and " with $" not in how:
+                law = how.removeprefix("by ")
+                opening = f"By {listed([*cited, law] if cited[0] == 'this' else [law, *cited])}"
+            elif how == "hence":
+                opening = f"By {listed(cited)}"
+            else:
+                opening = f"{capitalised(how)}, and by {listed(cited)}"
+            self.page.say(f"{opening},{' we have' * (not is_worded or self.is_claim(results))}")
         elif cited:
             verb = f"show{ending} that" if is_worded else f"give{ending}"
-            self.page.say(f"{_capitalised(how)}, {listed(cited)} {verb}")
+            self.page.say(f"{capitalised(how)}, {listed(cited)} {verb}")
         elif how in _IMMEDIATE and self.is_claim(results):
-            self.page.say(_IMMEDIATE[how])
+            self.page.say(_IMMEDIATE[how].format(self.claim_words))
             return
         elif how in _IMMEDIATE:
-            self.page.say(_capitalised(how))
+            self.page.say(capitalised(how))
         else:
-            self.page.say(f"{_capitalised(how)},{' we have' * (not is_worded)}")
+            self.page.say(f"{capitalised(how)},{' we have' * (not is_worded)}")
         self.state(results)
 
     def conclude(self, fact: Term) -> None:
@@ -111,7 +152,7 @@ class Narrator:
         if FALSE in facts:
             self.page.say(f"a contradiction{end}")
         elif self.is_claim(facts):
-            self.page.say(f"the claim{end}")
+            self.page.say(f"{self.claim_words}{end}")
         elif all(map(is_short, formulas)):
             self.page.say(listed([f"${formula}$" for formula in formulas]) + end)
         else:
@@ -131,7 +172,7 @@ def _by_number(reference: str) -> tuple[int, str]:
     return len(reference), reference  # a section's labels differ only in their last number
 
 
-def _capitalised(words: str) -> str:
+def capitalised(words: str) -> str:
     return words[0].upper() + words[1:]
 
 

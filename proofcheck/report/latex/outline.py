@@ -18,12 +18,13 @@ def users(step: Deduction, steps: Sequence[Deduction]) -> list[Deduction]:
 
 
 def is_definedness(fact: Term) -> bool:
-    while fact.op == "forall":
-        fact = fact.args[0].args[1].args[1]
-    return fact.op == "defined"
+    if fact.op in ("forall", "eventually"):
+        body = fact.args[0].args[1]
+        return is_definedness(body.args[1] if fact.op == "forall" else body)
+    return all(map(is_definedness, fact.args)) if fact.op == "and" else fact.op == "defined"
 
 
-def _is_side_condition(fact: Term) -> bool:
+def is_side_condition(fact: Term) -> bool:
     """A sign, or invertibility."""
     is_sign = fact.op in COMPARISONS and fact.op != "=" and zeros(fact.args[0].shape) in fact.args
     return fact.op == "invertible" or is_sign
@@ -34,7 +35,7 @@ def is_evident(fact: Term, form: Term) -> bool:
     parts = list(subterms(form))
     products = (p for p in parts if p.op in ("mul", "pow", "div") and p.args[0].op != "num")
     is_linear = len(parts) <= _EVIDENT and not any(products)
-    return _is_side_condition(fact) and (is_linear or _subject(fact) is form)
+    return is_side_condition(fact) and (is_linear or _subject(fact) is form)
 
 
 def is_absorbed(step: Deduction, steps: Sequence[Deduction]) -> bool:
@@ -108,7 +109,7 @@ def _subject(fact: Term) -> Term:
 
 def _is_plain_sign(fact: Term) -> bool:
     """The sign of a variable or of its root, or that something may be divided by."""
-    if not _is_side_condition(fact):
+    if not is_side_condition(fact):
         return False
     subject = _subject(fact)
     return fact.op in ("invertible", "!=") or subject.op in ("var", "sqrt")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .breaks import rows
 from .lemmas import Mentions
-from .typeset import position
+from .typeset import fits_in_a_line, matrix, position
 from .widths import LINE, MATRIX, width
 
 INLINE = 16.0  # ems; a wider formula is displayed
@@ -50,6 +50,7 @@ class Page:
         self._stem = stem
         self._large_matrices = large_matrices
         self.named_facts: dict[str, None] = {}  # the textbook facts that are yet to be stated
+        self.is_full = False  # whether every step is told
         self.lemmas: Mentions = {}
         self._explained: set[str] = set()
         self._lines: list[str | _Display] = []
@@ -124,7 +125,10 @@ class Page:
         for letter, cells in list(self._large_matrices.items()):
             if letter not in self._explained and self._shows(letter):
                 self._explained.add(letter)
-                if all(width(cell) <= _NARROW / 2 for row in cells for cell in row):
+                if fits_in_a_line(cells):
+                    self._lines.append("Here")
+                    self.display(letter, f"= {matrix(cells)}")
+                elif all(width(cell) <= _NARROW / 2 for row in cells for cell in row):
                     self._lines.append(f"Here ${letter}$ has the rows")
                     self.chains([["( " + r", \allowbreak ".join(row) + " )"] for row in cells])
                 else:

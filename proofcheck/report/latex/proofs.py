@@ -10,7 +10,8 @@ from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, mak
 from ...kernel.rules.analysis import induction_premises
 from .calculations import write_equation, write_sign
 from .determinants import commutations, matches
-from .narration import Narrator, equalities
+from .estimates import write_method
+from .narration import Ground, Narrator, equalities
 from .outline import (
     is_absorbed,
     is_definedness,
@@ -22,7 +23,7 @@ from .outline import (
     worth_citing,
 )
 from .page import Page, is_short, listed
-from .replay import Deduction, Subproof
+from .replay import NUMERICAL, Deduction, Subproof
 from .tidying import Tidier
 from .typeset import Typesetter
 from .wording import code, is_named, reason
@@ -36,6 +37,7 @@ class Context(NamedTuple):
     own: Collection[Term]  # the author's terms
     labels: dict[Term, str]
     absorbed: dict[Term, list[Term]]  # facts that are not printed, and what is cited in their place
+    names: dict[Term, str]  # facts that are cited in words
     case: tuple[int, ...] = ()  # its number, such as 1.2
 
 
@@ -44,9 +46,12 @@ class ProofWriter:
         scope, self._proof, self._page = proof.scope, proof, outer.page
         self._setter = Typesetter(scope.names, outer.setter, Tidier(scope, outer.own, True))
         self._weights = Typesetter(scope.names, outer.setter, Tidier(scope, outer.own, False))
-        self._out = Narrator(outer.page, self._setter, scope, dict(outer.labels))
+        self._out = Narrator(outer.page, self._setter, scope, dict(outer.labels), dict(outer.names))
         self._context = outer._replace(
-            setter=self._setter, labels=self._out.labels, absorbed=dict(outer.absorbed)
+            setter=self._setter,
+            labels=self._out.labels,
+            names=self._out.names,
+            absorbed=dict(outer.absorbed),
         )
         self._goals: Sequence[Term] = ()
         self._is_the_claim = False
@@ -95,7 +100,12 @@ class ProofWriter:
         elif step.rule == "algebra" and (step.shows.op == "=" or step.form):
             self._flush()
             self._algebra(step)
-        elif step.rule == "generalise" and not is_goal and self._is_alternative(step):
+        else:
+            self._tell(step)
+
+    def _tell(self, step: Deduction) -> None:
+        is_goal = any(part in self._goals for part in conjuncts(step.shows))
+        if step.rule == "generalise" and not is_goal and self._is_alternative(step):
             self._flush()
             self._alternative(step)
         elif step.rule in ("cases", "generalise") and any(s.steps for s in step.subproofs):
@@ -121,9 +131,19 @@ class ProofWriter:
             name = code(self._page.lemmas[step.record["name"]].title)
             self._queue(f"{reason(step.record, step.scope.names)}~{name}{self._values(step)}", step)
         else:
+            if step.rule in NUMERICAL:
+                self._flush()
+                write_method(self._out, step)
             if step.rule == "textbook" and is_named(step.record["name"]):
                 self._page.named_facts[step.record["name"]] = None
             self._queue(reason(step.record, step.scope.names) + self._values(step), step)
+
+    def _inner(self, proof: Subproof, case: tuple[int, ...] | None = None) -> ProofWriter:
+        context = self._context if case is None else self._context._replace(case=case)
+        return ProofWriter(context, proof)
+
+    def _grounds(self, step: Deduction) -> Sequence[Ground]:
+        return self._facts(step)
 
     def _facts(self, step: Deduction) -> list[Term]:
         absorbed = self._context.absorbed
@@ -153,7 +173,7 @@ class ProofWriter:
         steps, self._waiting = self._waiting, []
         results = list({self._setter.term(step.shows): step.shows for step in steps}.values())
         if results and self._reason:
-            facts = [fact for step in steps for fact in self._facts(step)]
+            facts = [fact for step in steps for fact in self._grounds(step)]
             self._out.infer(self._reason, facts, results)
         elif results:
             self._page.say("Note that")
@@ -207,7 +227,7 @@ class ProofWriter:
             blocks = listed([f"${self._setter.term(block)}$" for block in product.args])
             self._page.say(f"The blocks {blocks} commute.")
         show("Indeed,", commuting)
-        self._out.infer(reason(step.record, step.scope.names), self._facts(step), [step.shows])
+        self._out.infer(reason(step.record, step.scope.names), self._grounds(step), [step.shows])
         show("Multiplying out,", matches(step, sides[-1], [*self._goals, *others]))
 
     def _announce(self, how: str, fact: Term) -> None:
@@ -227,9 +247,14 @@ class ProofWriter:
             path = (*self._context.case, index) if cases[1:] else self._context.case
             name = f"Case~{'.'.join(map(str, path))}"
             with self._page.indented(f"This ends {name}." if cases[1:] else ""):
-                inner = ProofWriter(self._context._replace(case=path), case)
+                inner = self._inner(case, path)
                 inner._assume(rf"\emph{{{name}.}} Suppose that" if cases[1:] else "Suppose that")
-                inner.write(goals, is_the_goal and self._is_the_claim)
+                is_the_claim = is_the_goal and self._is_the_claim
+                inner._out.claim_words = self._out.claim_words
+                if not is_the_claim and step.shows in self._announced & self._out.labels.keys():
+                    inner._out.claim_words = self._out.citation(step.shows, is_here=False)
+                    is_the_claim = True
+                inner.write(goals, is_the_claim)
 
     def _is_alternative(self, step: Deduction) -> bool:
         later = users(step, self._proof.steps)
@@ -242,7 +267,7 @@ class ProofWriter:
         """One part of an `or`. The kernel's quantifier over it binds nothing, and is left out."""
         (proof,) = step.subproofs
         with self._page.indented():
-            inner = ProofWriter(self._context, proof)
+            inner = self._inner(proof)
             inner._assume("Suppose that")
             inner.write(conjuncts(step.shows.args[0].args[1].args[1]))
         self._context.absorbed[step.shows] = []
@@ -256,20 +281,16 @@ class ProofWriter:
         if purpose == "induction":
             self._announce("by induction", later[0].shows)
         with self._page.indented():
-            inner = ProofWriter(self._context, proof)
+            inner = self._inner(proof)
             setter = inner._setter
-            ranges = listed([f"${setter.term(v)} \\in {setter.range(v)}$" for v in proof.variables])
             if purpose == "eigenvalues" and len(proof.variables) == 4:
                 a, b, u, v = map(setter.term, proof.variables)
                 matrix = setter.term(later[0].scope.names.formula(later[0].record["of"]).args[1])
                 value, vector = (rf"${x} + \mathrm{{i}} {y}$" for x, y in ((a, b), (u, v)))
                 opening = f"Let {value} be an eigenvalue of ${matrix}$ with eigenvector {vector},"
                 inner._assume(f"{opening} so that")
-            elif proof.assumptions not in ([], [make(">", ONE, ZERO)]):
-                verb = "For the step, take" if purpose == "induction" else "Take"
-                inner._assume(f"{verb} any {ranges} with")
             else:
-                self._page.say(f"Take any {ranges}.")
+                inner._take_any("For the step, take" if purpose == "induction" else "Take")
             inner.write(conjuncts(goal))
         if purpose in ("induction", "eigenvalues"):
             self._context.absorbed[step.shows] = []
@@ -280,7 +301,7 @@ class ProofWriter:
         (proof,) = step.subproofs
         cited = listed(self._out.cited([step.scope.names.formula(step.record["of"])]))
         with self._page.indented():
-            inner = ProofWriter(self._context, proof)
+            inner = self._inner(proof)
             (name,) = proof.variables
             where = rf"${inner._setter.term(name)} \in {inner._setter.range(name)}$"
             if proof.assumptions:
@@ -288,6 +309,14 @@ class ProofWriter:
             else:
                 self._page.say(f"Take {where} as in {cited}.")
             inner.write(conjuncts(step.shows))
+
+    def _take_any(self, verb: str) -> None:
+        setter, proof = self._setter, self._proof
+        ranges = listed([f"${setter.term(v)} \\in {setter.range(v)}$" for v in proof.variables])
+        if proof.assumptions in ([], [make(">", ONE, ZERO)]):
+            self._page.say(f"{verb} any {ranges}.")
+        else:
+            self._assume(f"{verb} any {ranges} with")
 
     def _assume(self, opening: str) -> None:
         if self._proof.assumptions:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...kernel.instances import instance
 from ...kernel.language.statement import Statement
-from ...kernel.language.terms import FALSE, Term, make, zeros
+from ...kernel.language.terms import FALSE, Term, conjuncts, make, zeros
 from ...kernel.rules import RULES
+from ...kernel.rules.lemmas import textbook_fact
 from ...kernel.scope import Scope
-from ...kernel.steps import Checker
+from ...kernel.steps import Checker, Step
 
 NUMERICAL = ("pieces", "root", "adjoint", "asymptotic", "box")
 # What a lemma yields shows their values.
@@ -23,6 +25,7 @@ class Subproof:
     variables: list[Term]  # those that it fixes
     assumptions: list[Term]
     steps: list[Deduction] = field(default_factory=list)
+    closing: list[Term] = field(default_factory=list)  # the facts from which its goal is plain
 
 
 @dataclass(eq=False)
@@ -35,6 +38,7 @@ class Deduction:
     combination: Term | None  # the whole of that `as`
     subproofs: list[Subproof]
     values: list[tuple[str, Term]] = field(default_factory=list)  # of a lemma's variables
+    hypotheses: Sequence[Term] = ()  # of a lemma or a textbook fact, at those values
 
     @property
     def rule(self) -> str:
@@ -43,21 +47,42 @@ class Deduction:
 
 class Recorder(Checker):
     """Sees every subproof as its rule opens it. The certificate must have been accepted: long
-    numerical work, of which a derivation shows only the result, is not done again."""
+    numerical work and the proofs of library lemmas are not done again."""
 
     def __init__(self) -> None:
-        super().__init__(RULES | dict.fromkeys(NUMERICAL, lambda step: step.shows))
+        taken_on_trust = dict.fromkeys(NUMERICAL, lambda step: step.shows)
+        super().__init__(RULES | taken_on_trust | dict.fromkeys(("lemma", "textbook"), self._used))
+        self._hypotheses: Sequence[Term] = ()
+        self._ended: Subproof | None = None
         self._open: list[Subproof] = []
         self._finished: list[list[Subproof]] = [[]]
+
+    def _used(self, step: Step) -> Term:
+        name, is_lemma = step.record["name"], step.record["rule"] == "lemma"
+        statement = self.lemmas[name] if is_lemma else textbook_fact(name)
+        scope = step.scope.sure if statement.is_random else step.scope
+        hypotheses, conclusion = instance(statement, step.record["with"], scope)
+        scope.require(hypotheses, "a hypothesis")
+        self._hypotheses = conjuncts(hypotheses)
+        return conclusion
 
     def proof(self, statement: Statement, steps: object) -> Subproof:
         """Raises `Rejected` unless the steps prove the statement."""
         scope = Scope(statement.names).knowing(statement.hypotheses)
         self.replay(scope, steps)
         scope.require(make("and", *statement.conclusions), "the statement")
+        self._close()
         return self._finished[0].pop()
 
+    def _close(self) -> None:
+        """Between the end of a subproof and now, the kernel has looked up its goal."""
+        if proof := self._ended:
+            used = proof.scope.used
+            proof.closing = [fact for fact, origin in proof.scope.facts.items() if origin in used]
+        self._ended = None
+
     def replay(self, scope: Scope, records: object) -> None:
+        self._close()
         outer = self._open[-1].scope if self._open else scope
         meanings = (
             m for name, m in scope.names.meanings.items() if name not in outer.names.meanings
@@ -66,7 +91,10 @@ class Recorder(Checker):
         assumptions = [fact for fact in scope.facts if fact not in outer.facts]
         self._open.append(Subproof(scope, variables, assumptions))
         super().replay(scope, records)
-        self._finished[-1].append(self._open.pop())
+        self._ended = self._open.pop()
+        self._finished[-1].append(self._ended)
+        scope.forget_answers()
+        scope.used.clear()
 
     def check(self, scope: Scope, record: Mapping[str, Any]) -> None:
         form = combination = None
@@ -80,10 +108,13 @@ class Recorder(Checker):
         scope.used.clear()
         self._finished.append([])
         super().check(scope, record)
+        self._close()
         premises = [fact for fact, origin in earlier if origin is fact and fact in scope.used]
         premises += [scope.steps[number] for number in record.get("from", [])]
         shows, subproofs = scope.steps[record["id"]], self._finished.pop()
         step = Deduction(record, scope, shows, premises, form, combination, subproofs)
+        if step.rule in ("lemma", "textbook"):
+            step.hypotheses = self._hypotheses
         if step.rule == "lemma":
             variables = (variable.data for variable in self.lemmas[record["name"]].variables)
             names = [name for name, sort in variables if sort not in _NOT_SHOWN]

@@ -10,6 +10,8 @@ from ...kernel.language.statement import Statement
 from ...kernel.language.terms import make, subterms
 from ...kernel.rules.lemmas import textbook_lines
 from ...results import Result
+from .concise import ConciseWriter
+from .folding import Folding
 from .lemmas import Mentions, lemmas_of, mentions
 from .page import Page, is_short
 from .proofs import Context, ProofWriter
@@ -47,16 +49,21 @@ class Section(NamedTuple):
         return _OPENING + self.body + page.text() + _CLOSING
 
 
-def section(result: Result, label_stem: str, lemmas: Mentions | None = None) -> str:
+def section(
+    result: Result, label_stem: str, lemmas: Mentions | None = None, is_full: bool = False
+) -> str:
     """With every textbook fact that it names. Without `lemmas`, it states each that it uses."""
-    written = write_section(result, label_stem, mentions([result])[0] if lemmas is None else lemmas)
+    lemmas = mentions([result])[0] if lemmas is None else lemmas
+    written = write_section(result, label_stem, lemmas, is_full)
     return written.text(written.facts, label_stem)
 
 
-def write_section(result: Result, label_stem: str, lemmas: Mentions) -> Section:
+def write_section(
+    result: Result, label_stem: str, lemmas: Mentions, is_full: bool = False
+) -> Section:
     """The result's notes are left out: they depend on the speed of the machine."""
     page, setter = _opened(result, label_stem)
-    page.lemmas = lemmas
+    page.lemmas, page.is_full = lemmas, is_full
     certificate = result.own_certificate
     if result.claim.kind == "value":
         _value(page, result, setter)
@@ -102,7 +109,7 @@ def _read(page: Page, lines: list[str], outer: Typesetter) -> tuple[Statement, C
     own = set(subterms(make("and", *formulas))).union(
         *map(subterms, statement.names.expansions.values())
     )
-    return statement, Context(page, setter, own, {}, {})
+    return statement, Context(page, setter, own, {}, {}, {})
 
 
 def _statement(
@@ -130,7 +137,12 @@ def _fact(page: Page, name: str, outer: Typesetter) -> None:
 def _proof(context: Context, recorder: Recorder, statement: Statement, steps: object) -> None:
     proof = recorder.proof(statement, steps)
     context.page.paragraph(r"\emph{Proof.}")
-    ProofWriter(context, proof).write(statement.conclusions, is_the_claim=True)
+    if context.page.is_full:
+        ProofWriter(context, proof).write(statement.conclusions, is_the_claim=True)
+    else:
+        writer = ConciseWriter(context, proof, Folding(proof, statement.conclusions))
+        writer.introduce()
+        writer.write(statement.conclusions, is_the_claim=True)
     context.page.end_proof()
 
 

@@ -11,10 +11,20 @@ from functools import reduce
 from operator import mul
 
 from ...kernel.errors import KernelError
-from ...kernel.language.terms import FORMULAS, ONE, Term, make, number, zeros
+from ...kernel.language.terms import (
+    FORMULAS,
+    NAMED_RELATIONS,
+    ONE,
+    Term,
+    make,
+    number,
+    subterms,
+    zeros,
+)
 from ...kernel.scope import Scope
 from ...printing import Printer, as_block
 from .expansion import Expander
+from .weights import size
 
 
 class Tidier:
@@ -33,7 +43,11 @@ class Tidier:
             if term.args and term not in self._own and (is_stepwise or not self._is_closed(term)):
                 with suppress(KernelError):
                     tidy = self._rewritten(term)
-                    if tidy is term or term.op in FORMULAS or self._is_same(tidy, term):
+                    if (
+                        tidy is term
+                        or term.op in (*FORMULAS, *NAMED_RELATIONS)
+                        or self._is_same(tidy, term)
+                    ):
                         self._done[term] = tidy
         return self._done[term]
 
@@ -48,11 +62,16 @@ class Tidier:
             return self._product(term)
         if term.op in ("recurrence", "coupled"):
             return make(term.op, *term.args[:-1], self._collected(term.args[-1]))
-        if term.op == "forall":
-            return make("forall", self._under_binder(term.args[0]))
+        if term.op in ("forall", "eventually", "big_o", "little_o"):
+            return make(term.op, *map(self._under_binder, term.args))
+        if self._expander and term.op == "add" and term.is_scalar and _is_linear(term):
+            if (collected := self._collected(term)) is not term and size(collected) < size(term):
+                return collected
         args = [self(arg) for arg in term.args]
         if term.op == "add":
             args = [arg for arg in args if arg is not zeros(arg.shape)] or [zeros(term.shape)]
+        if term.op == "div" and args[0] is zeros(term.shape):
+            return args[0]
         if (term.op, args[0].op) == ("transpose", "I") or (
             term.op == "trace" and args[0].is_scalar
         ):
@@ -107,7 +126,8 @@ class Tidier:
                 waiting.append(-factor)
             elif factor is not ONE:
                 (scalars if factor.is_scalar else matrices).append(self(factor))
-        if any(factor is zeros(factor.shape) for factor in (*scalars, *matrices)):
+        is_zero = bool(matrices) and any(map(self._scope.normal.vanishes, scalars))
+        if is_zero or any(factor is zeros(factor.shape) for factor in (*scalars, *matrices)):
             return zeros(term.shape)
         scalars = _with_powers(sorted(scalars, key=lambda factor: factor.op != "num"))
         if matrices and scalars and self._expander:
@@ -116,6 +136,18 @@ class Tidier:
         matrices = [m for m in matrices if m.op != "I"] or matrices[:1]
         product: Term = reduce(mul, [*scalars, *matrices] or [ONE])
         return -product if is_negative else product
+
+
+def shortest(scope: Scope, scalar: Term) -> Term:
+    """The scalar in the fewest symbols."""
+    with suppress(KernelError):
+        is_negative, short = Expander(scope, []).shortest(scalar)
+        return -short if is_negative else short
+    return scalar
+
+
+def _is_linear(term: Term) -> bool:
+    return all(part.op in ("add", "neg", "var", "num") for part in subterms(term))
 
 
 def _with_powers(factors: list[Term]) -> list[Term]:

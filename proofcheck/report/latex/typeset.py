@@ -145,6 +145,11 @@ class Typesetter:
     def has_name(self, term: Term) -> bool:
         return self._printer.abbreviation(term) is not None
 
+    def name_of(self, term: Term) -> str | None:
+        """The symbol of the `let` that it is an instance of."""
+        found = self._printer.abbreviation(term)
+        return found and self.symbols[found[0]]
+
     def links(self, node: Node) -> list[str]:
         """A formula cut before each relation of a chain, where a line may break."""
         if node.op != "chain":
@@ -248,8 +253,19 @@ class Typesetter:
         return self._call(node.data, args) if op == "call" else (self._relation(node), RELATION)
 
     def matrix(self, rows: list[list[str]]) -> str:
-        if fits_in_a_line(rows):
+        if fits_in_a_line(rows) and rows not in self.large_matrices.values():
             return matrix(rows)
+        return self._letter(rows)
+
+    def give_letter(self, blocks: Term) -> None:
+        """For a matrix that would be written out many times, unless it is small."""
+        tree = self._tree(blocks)
+        if tree.op == "blocks":
+            rows = rows_of([self.node(cell) for cell in tree.args], tree.data)
+            if width(matrix(rows)) > UNBREAKABLE / 3:
+                self._letter(rows)
+
+    def _letter(self, rows: list[list[str]]) -> str:
         new = rf"\mathsf{{M}}_{{{len(self.large_matrices) + 1}}}"
         letter = next((name for name, known in self.large_matrices.items() if known == rows), new)
         self.large_matrices[letter] = rows

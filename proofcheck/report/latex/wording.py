@@ -1,6 +1,5 @@
-"""What a derivation calls each rule and textbook fact. A fact without a wording is stated
-where it is used; or, if it is about functions, sequences or random variables, named there and
-stated after the proof.
+"""What a derivation calls each rule and textbook fact. A fact without a wording is cited by its
+name, and stated once in the document.
 """
 
 from __future__ import annotations
@@ -10,10 +9,7 @@ from typing import Any
 
 from ...kernel.language.names import Names
 from ...kernel.language.terms import INFINITY
-from ...kernel.rules.lemmas import textbook_fact, textbook_lines
-from .page import listed
 from .text import escaped
-from .typeset import Typesetter
 
 _RULES = {
     "known": "evidently",
@@ -120,6 +116,22 @@ _FACTS_BY_WORDING = {
     "by independence": "independent_product independent_of_the_past",
 }
 TEXTBOOK = {name: words for words, names in _FACTS_BY_WORDING.items() for name in names.split()}
+# The usual names of facts that are also stated.
+_TITLES = {
+    "smooth_upper_bound": "the descent lemma",
+    "subgradient_inequality": "the subgradient inequality",
+    "convex_gradient": "the gradient inequality",
+    "strongly_convex_gradient": "the gradient inequality under strong convexity",
+    "smooth_convex_interpolation": "the interpolation inequality",
+    "prox_subgradient": "the optimality condition of the proximal point",
+    "projection_angle": "the obtuse-angle property of projections",
+    "jensen": "Jensen's inequality",
+    "doob_maximal": "Doob's maximal inequality",
+    "paley_zygmund": "the Paley--Zygmund inequality",
+    "sum_cauchy_schwarz": "the Cauchy--Schwarz inequality for sums",
+    "mean_cauchy_schwarz": "the Cauchy--Schwarz inequality for means",
+    "sum_by_parts": "summation by parts",
+}
 
 
 def code(name: str) -> str:
@@ -127,22 +139,20 @@ def code(name: str) -> str:
 
 
 def title(name: str) -> str:
-    return escaped(name.replace("_", " "))
+    return _TITLES.get(name) or escaped(name.replace("_", " "))
 
 
 def is_named(name: str) -> bool:
-    """Whether a textbook fact is too much to state within a sentence."""
-    sorts = {variable.data[1] for variable in textbook_fact(name).variables}
-    long_to_declare = ("function", "set", "sequence", "random", "process")
-    return name not in TEXTBOOK and not sorts.isdisjoint(long_to_declare)
+    return name not in TEXTBOOK
 
 
 def reason(record: Mapping[str, Any], names: Names) -> str:
     rule = record["rule"]
     if rule == "textbook":
-        if is_named(record["name"]):
-            return rf"by the fact \emph{{{title(record['name'])}}}"
-        return TEXTBOOK.get(record["name"]) or _stated(record["name"])
+        name = record["name"]
+        if name in _TITLES:
+            return f"by {_TITLES[name]}"
+        return TEXTBOOK.get(name) or rf"by the fact \emph{{{title(name)}}}"
     if rule == "linearity" and names.term(record["term"]).op == "given":
         return "by linearity, taking out what is known"
     term = names.term(record["term"]) if rule in ("unfold", "pieces", "root") else None
@@ -158,23 +168,3 @@ def reason(record: Mapping[str, Any], names: Names) -> str:
 
 def _counted(count: int, noun: str) -> str:
     return f"one {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def _stated(name: str) -> str:
-    """A textbook fact in its own letters, with the conditions of its declarations."""
-    setter = Typesetter(textbook_fact(name).names)
-    parts: dict[str, list[str]] = {"show": [], "assume": [], "let": []}
-    for line in textbook_lines()[name]:
-        keyword, _, rest = line.partition(" ")
-        if keyword in parts:
-            parts[keyword].append(f"${setter.text(rest)}$")
-        elif keyword != "dim":
-            head, _, tail = rest.partition(":")
-            qualities = [word.strip() for word in tail.rpartition("]")[2].split(",")[1:]]
-            for own in head.split(",") if qualities or keyword == "integer" else ():
-                symbol = setter.symbols[own.strip()]
-                parts["assume"].append(f"${symbol}$ is {listed(qualities) or 'an integer'}")
-    text = f"by the general fact that {listed(parts['show'])}"
-    for word, keyword in (("whenever", "assume"), ("where", "let")):
-        text += f" {word} {listed(parts[keyword])}" if parts[keyword] else ""
-    return text

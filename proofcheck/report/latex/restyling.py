@@ -1,0 +1,94 @@
+"""A prover's formula in a paper's style: powers and squared norms as such, and two-sided orders.
+
+Each rewriting is an identity wherever the term is defined. The author's own terms stay as typed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from functools import reduce
+from operator import mul
+
+from ...kernel.language.terms import ONE, Term, make, number, zeros
+from .weights import times
+
+
+class Restyler:
+    def __init__(
+        self, tidied: Callable[[Term], Term], own: Collection[Term], iterates: Mapping[Term, Term]
+    ) -> None:
+        """`iterates` has `x(k + 1)` for the proximal point or projection that defines it."""
+        self._tidied, self._own, self._iterates = tidied, own, iterates
+        self._done: dict[Term, Term] = {}
+
+    def __call__(self, term: Term) -> Term:
+        if term in self._own:
+            return term
+        powers = self._restyled(tidy := self._tidied(term))
+        return _two_sided(tidy if powers is tidy else self._tidied(powers))
+
+    def _restyled(self, term: Term) -> Term:
+        if term in self._own or not term.args or term.op in ("lambda", "recurrence", "coupled"):
+            return term
+        if term not in self._done:
+            self._done[term] = self._rewritten(term)
+        return self._done[term]
+
+    def _rewritten(self, term: Term) -> Term:
+        if term in self._iterates:
+            return self._iterates[term]
+        args = tuple(map(self._restyled, term.args))
+        if term.op == "exp":
+            powers = list(map(_as_power, _summands(args[0])))
+            if all(powers):
+                return reduce(mul, filter(None, powers))
+        if term.op == "mul" and term.is_scalar and (square := _as_square(*args)):
+            return square
+        is_literal_power = term.op == "pow" and args[1].op == "num"
+        if is_literal_power and term.args[0].op == "exp" and args[0].op == "pow":
+            base, exponent = args[0].args
+            return base ** (-exponent if args[1].data == -1 else args[1] * exponent)
+        return term if args == term.args else make(term.op, *args, data=term.data)
+
+
+def _summands(term: Term) -> list[Term]:
+    return [s for arg in term.args for s in _summands(arg)] if term.op == "add" else [term]
+
+
+def _as_square(row: Term, column: Term) -> Term | None:
+    """`c*norm(v)^2` for `c*v'*v`, where v is no single letter."""
+    weight, row = row.args if row.op == "mul" and row.args[0].is_scalar else (ONE, row)
+    if column.is_scalar or not column.args or (row.op, row.args) != ("transpose", (column,)):
+        return None
+    return times(weight, make("norm", column) ** number(2))
+
+
+def _as_power(exponent: Term) -> Term | None:
+    """`x^a` for the exponent `a*log(x)`."""
+    found = _multiple_of_log(exponent)
+    return found and (found[1] if found[0] is ONE else found[1] ** found[0])
+
+
+def _multiple_of_log(term: Term) -> tuple[Term, Term] | None:
+    if term.op == "log":
+        return ONE, term.args[0]
+    if term.op in ("neg", "div") and (found := _multiple_of_log(term.args[0])):
+        return (-found[0] if term.op == "neg" else found[0] / term.args[1]), found[1]
+    if term.op == "mul" and all(arg.is_scalar for arg in term.args):
+        for factor, other in (term.args, term.args[::-1]):
+            if found := _multiple_of_log(other):
+                return times(factor, found[0]), found[1]
+    return None
+
+
+def _two_sided(formula: Term) -> Term:
+    """`b <= a` for `a - b >= 0`."""
+    if formula.op not in (">", ">=") or formula.args[1] is not zeros(formula.args[1].shape):
+        return formula
+    summands = _summands(formula.args[0])
+    negative = [s for s in summands if s.op == "neg" or (s.op == "num" and s.data < 0)]
+    positive = [s for s in summands if s not in negative]
+    if not (negative and positive):
+        return formula
+    smaller = (s.args[0] if s.op == "neg" else number(-s.data) for s in negative)
+    return make(formula.op.replace(">", "<"), make("add", *smaller), make("add", *positive))
