@@ -216,7 +216,7 @@ class Folding:
                 bounds = step.subproofs[0].assumptions
                 inner |= dict.fromkeys(bounds, Note(source, is_folded=True))
         is_step = [user.rule for user in users(step, proof.steps)] == ["induction"]
-        is_step &= step.rule == "generalise" and _assumes_itself(step)
+        is_step = is_step and step.rule == "generalise" and _assumes_itself(step)
         told, sums = [], []
         for subproof in step.subproofs:
             goals = subgoals(step, subproof)
