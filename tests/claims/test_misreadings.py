@@ -109,7 +109,8 @@ def test_the_papers_and_examples_get_no_warning():
     claims = read_targets([], Settings())
     claims += read_targets([str(Path(__file__).parents[2] / "examples")], Settings())
     assert len(claims) > 325
-    assert [w for claim in claims for w in misreadings(claim.statement(), claim.expected)] == []
+    warned = [claim.name for claim in claims if misreadings(claim.statement(), claim.expected)]
+    assert warned == ["each_part_is_defined"]  # the example of that very trap
 
 
 def test_a_bound_integer_is_spelt_out():

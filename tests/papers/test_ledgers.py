@@ -58,14 +58,24 @@ def test_no_certificate_is_left_over(papers, paper):
     assert {p.stem for p in (ROOT / "certificates" / paper).iterdir()} == set(papers[paper].results)
 
 
-def test_no_limit_theorem_or_tail_bound_reads_as_proved(papers):
+def test_no_limit_theorem_or_upper_bound_reads_as_proved(papers):
     sa_adam, adam = ({s.label: s.status for s in papers[p].standings} for p in NUMBERED)
     limit_laws = ["Theorem 1", "Theorem 3", "Proposition 4", "Proposition 5", "Corollary 1"]
     assert {sa_adam[label] for label in limit_laws} == {"cited"}
     upper_bounds = ["Proposition 1", "Proposition 3", "Theorem 1", "Theorem 3"]
     assert {adam[label] for label in upper_bounds} == {GAP}
-    lower_bounds = ["Theorem 2", "Theorem 4", "Theorem 5", "Corollary 1", "Corollary 2"]
-    assert {adam[label] for label in lower_bounds} == {"cited"}
+
+
+def test_the_results_that_the_manual_calls_proved_are(papers):
+    sa_adam, adam = ({s.label: s.status for s in papers[p].standings} for p in NUMBERED)
+    rates = ["Lemma 6", "Lemma 8", "Lemma 9", "Proposition 2", "Proposition 3", "(19)"]
+    assert {sa_adam[label] for label in rates + [f"({n})" for n in range(33, 48)]} <= {
+        "proved",
+        "definition",
+    }
+    lower_bounds = ["Theorem 4", "Theorem 5", "Proposition 4", "Proposition 5", "Corollary 1"]
+    lemmas = [f"Lemma {n}" for n in (3, *range(5, 16))]
+    assert {adam[label] for label in [*lower_bounds, "Corollary 2", *lemmas]} == {"proved"}
 
 
 def test_the_manual_has_the_counts(papers):
