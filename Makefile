@@ -45,12 +45,14 @@ coverage: $(INSTALLED)
 	$(BIN)/coverage run --branch --source=proofcheck/kernel -m pytest -q tests/kernel
 	$(BIN)/coverage report --show-missing --skip-covered --fail-under=100
 
+# FUZZ_FLAGS=--resume goes on with a run that was stopped.
 fuzz: $(INSTALLED)
-	$(BIN)/python tests/soundness/fuzz.py --seed 2026 --count 100000
+	$(BIN)/python tests/soundness/fuzz.py --seed 2026 $(FUZZ_FLAGS)
 
+# All the mutants take hours. MUTANTS_FLAGS="--sample 1000 --seed 2" draws a sample.
 mutants: $(INSTALLED)
 	$(BIN)/pip install -qq --disable-pip-version-check --editable '.[mutation]'
-	$(BIN)/python tests/soundness/mutate.py --fresh
+	$(BIN)/python tests/soundness/mutate.py --fresh $(MUTANTS_FLAGS)
 
 # Install the lowest version that pyproject.toml allows of each dependency, and use each of them.
 lowest:

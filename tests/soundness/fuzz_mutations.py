@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 
 from proofcheck.kernel.language.statement import DECLARATIONS
 from proofcheck.kernel.rules import RULES
@@ -32,16 +33,18 @@ _FAMILIES = [
         "I 0 pi oo",
     )
 ]
-_WORDS = {word for family in _FAMILIES for word in family}
-_WORDS |= {"let", "matrix", "vector", "sequence", "positive", "and", "for", "where", "in", "eig"}
-_WORDS |= {"function", "map", "set", "strongly", "some", "large", "as", "not"}
+_FAMILIES_OF = {word: [f for f in _FAMILIES if word in f] for each in _FAMILIES for word in each}
+_WORDS = {*_FAMILIES_OF, "let", "matrix", "vector", "sequence", "positive", "for", "where", "in"}
+_WORDS |= {"function", "map", "set", "strongly", "some", "large", "as", "not", "eig", "random"}
 # Many are the identity on part of their domain, so that only the kernel's care rejects them.
 _WRAPPERS = [
     "(-{0})", "(1/{0})", "({0}')", "({0}^2)", "({0}+1)", "({0}-1)", "({0}/2)", "(0*{0})",
     "({0}^0)", "({0}^-1)", "sqrt({0})", "log({0})", "abs({0})", "floor({0})", "exp({0})",
     "inv({0})", "sqrt({0}^2)", "(sqrt({0})^2)", "exp(log({0}))", "inv(inv({0}))", "({0}*{0}/{0})",
     "({0}+0/{0})", "({0}^(1/2))", "({0}^{0})", "max({0},0)", "if({0}>0,{0},0)", "sum({0},j0,1,1)",
-    "({0}+1e-30)", "[{0};{0}]", "factorial({0})",
+    "({0}+1e-30)", "[{0};{0}]", "factorial({0})", "ceil({0})", "tan(atan({0}))", "atan(tan({0}))",
+    "(sign({0})*{0})", "binomial({0},1)", "pinv(pinv({0}))", "eigmin({0})", "fro({0})", "E({0})",
+    "vec({0})", "({0}+{1})", "({0}-{1})", "({0}*{1})", "({0}/{1})", "min({0},{1})", "({0}^{1})",
 ]  # fmt: skip
 _JUNK = [None, True, 0, -1, 1, 2, 13, 1.5, 10**30, "", "0", "(", "k -> k", "[1, 2]", "@1", "\ud800"]
 _PIECES = [
@@ -71,8 +74,8 @@ def _is_step(value):
 
 def _other_token(rng, tokens, index, names):
     token = tokens[index]
-    families = [family for family in _FAMILIES if token in family]
-    if re.fullmatch(r"[0-9]+\.?[0-9]*", token) and rng.random() < 0.8:
+    families = _FAMILIES_OF.get(token)
+    if token[0] in "0123456789" and rng.random() < 0.7:
         if rng.random() < 0.5:
             place = rng.choice([i for i, digit in enumerate(token) if digit != "."])
             digit = (int(token[place]) + rng.choice((1, -1))) % 10
@@ -86,7 +89,18 @@ def _other_token(rng, tokens, index, names):
         return rng.choice([f"@{rng.randint(0, 9)}", f"(-{token})", "0"])
     if rng.random() < 0.45:
         return rng.choice([*names, "0", "1"])
-    return rng.choice(_WRAPPERS).format(token)
+    return rng.choice(_WRAPPERS).format(token, rng.choice([*names, "2", "3"]))
+
+
+@lru_cache(maxsize=1024)
+def _tokenised(text):
+    tokens = _TOKEN.findall(text) or ["0"]
+    return tokens, _changeable(tokens)
+
+
+@lru_cache(maxsize=64)
+def _names_in(text):
+    return sorted(set(re.findall(r"\b[^\W\d]\w*\b(?!\()", text)) - _WORDS)
 
 
 def _changeable(tokens):
@@ -95,28 +109,33 @@ def _changeable(tokens):
     return [
         index
         for index, token in enumerate(tokens)
-        if any(token in family for family in _FAMILIES)
+        if token in _FAMILIES_OF
         or (token[0].isalnum() and token not in _WORDS and tokens[index + 1 : index + 2] != ["("])
         or token[0] in "'@"
         if token not in ("assume", "show") and not (is_declaration and token not in _WORDS)
     ]
 
 
+def changed_token(rng, text, names):
+    tokens, changeable = _tokenised(text)
+    index = rng.choice(changeable or [0])
+    return "".join([*tokens[:index], _other_token(rng, tokens, index, names), *tokens[index + 1 :]])
+
+
 def _change(rng, record, source, targets, reach):
     """Change a token of a text in `source`, in each of `targets` where `reach` neighbours match."""
     at, key = rng.choice(source)
-    tokens = _TOKEN.findall(at[key]) or ["0"]
-    index = rng.choice(_changeable(tokens) or [0])
-    names = sorted(set(re.findall(r"\b[^\W\d]\w*\b(?!\()", " ".join(record["statement"]))) - _WORDS)
-    new = _other_token(rng, tokens, index, names)
+    names = _names_in(" ".join(record["statement"]))
     if targets is None:
-        at[key] = "".join([*tokens[:index], new, *tokens[index + 1 :]])
+        at[key] = changed_token(rng, at[key], names)
         return
+    tokens, changeable = _tokenised(at[key])
+    index = rng.choice(changeable or [0])
+    new = _other_token(rng, tokens, index, names)
     start = max(index - rng.randint(0, reach), tokens[0] in ("assume", "show") and 2)
     before, after = tokens[start:index], tokens[index + 1 : index + 1 + rng.randint(0, reach)]
     for at, key in targets:
-        old = _TOKEN.findall(at[key])
-        changeable = _changeable(old) if old else []
+        old, changeable = _tokenised(at[key])
         at[key] = "".join(
             new
             if token == tokens[index]
@@ -231,6 +250,27 @@ def rearranged_steps(rng, record):
         same_change_everywhere(rng, record)
 
 
+def other_evidence(rng, record):
+    """Changes that keep the statement, and mostly what each step shows."""
+    evidence = record["evidence"]
+    places = list(_places(evidence))
+    texts = [(at, key) for at, key in places if type(at[key]) is str and key not in _NAMES]
+    fields = [(at, key) for at, key in texts if key not in ("shows", "class")]
+    numbers = [(at, key) for at, key in places if type(at[key]) is int and key != "id"]
+    steps = [at[key] for at, key in places if _is_step(at[key])]
+    for _ in range(rng.choice((1, 1, 2))):
+        chance = rng.random()
+        if chance < 0.15 and numbers:
+            at, key = rng.choice(numbers)
+            at[key] = rng.choice([at[key] + 1, at[key] - 1, 0, 1, 2, 3, 5, -1])
+        elif chance < 0.2 and steps:
+            rng.choice(steps)["rule"] = rng.choice(list(RULES))
+        elif chance < 0.85 and fields:
+            _change(rng, record, fields, None, 0)
+        elif texts:
+            _change(rng, record, texts, texts, rng.choice((0, 2)))
+
+
 def json_structure(rng, record):
     places = list(_places(record))
     (at, key), (other, other_key) = rng.choice(places), rng.choice(places)
@@ -279,7 +319,7 @@ def certificate_mutant(rng, original):
             if rng.random() < 0.5:  # or else most mutants would fail at the example
                 record["evidence"].pop("example", None)
             unchanged = json.dumps(record)
-            if mutation is not json_structure and rng.random() < 0.25:
+            while mutation is not json_structure and rng.random() < 0.3:
                 same_change_everywhere(rng, record)
             mutation(rng, record)
             content = original if json.dumps(record) == unchanged else json.dumps(record).encode()

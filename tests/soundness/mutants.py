@@ -117,10 +117,12 @@ def functions(module):
 
 
 def mutants_of(path):
-    wrapper = MetadataWrapper(cst.parse_module(path.read_text("utf-8")))
+    wrapper = MetadataWrapper(cst.parse_module(path.read_text("utf-8")), unsafe_skip_copy=True)
     places = wrapper.resolve(PositionProvider)
     for owner, function in functions(wrapper.module):
-        digest = hashlib.sha256(f"{owner} {BLANK.code_for_node(function)}".encode()).hexdigest()
+        digest = hashlib.sha256(
+            f"{path} {owner} {BLANK.code_for_node(function)}".encode()
+        ).hexdigest()
         for index, (statement, node, replacement) in enumerate(changes(function.body, function)):
             lines = range(places[statement].start.line, places[node].end.line + 1)
             yield Mutant(path, owner, function, node, replacement, lines, f"{digest[:16]}-{index}")

@@ -3,7 +3,7 @@
 Each mutant runs in a fork, against those of tests/kernel that reach its statement. `mutmut run`
 starts pytest for each mutant and picks tests by function, which takes hours longer. Survivors are
 printed. Kills are remembered in .mutation/ until the function changes, or `--fresh` is given.
-Exits 1 if under 95% die.
+Exits 1 if under 98% die.
 """
 
 import argparse
@@ -11,10 +11,12 @@ import gc
 import hashlib
 import json
 import os
+import random
 import resource
 import signal
 import sys
 import time
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import coverage
@@ -23,18 +25,14 @@ from _pytest.runner import runtestprotocol
 from mutants import closures, mutants_of
 
 MEMORY = Path(".mutation")
-TARGET = 0.95
-BUDGET_SECONDS = 2  # of tests for one mutant, quickest first; what outlasts them has survived
-SLOW_SECONDS = 1.5  # while traced; a slower test is left out
+KERNEL = sorted(Path("proofcheck/kernel").rglob("*.py"))
+TARGET = 0.98
+BUDGET_SECONDS = 2  # of tests for one mutant; what outlasts them has survived
+SLOW_SECONDS = 1.5  # of CPU while traced; a slower test is left out
 
 
-def digest(path):
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-
-
-def dead_of(path):
-    """Files in different folders may share a name."""
-    return "-".join(["dead", *path.with_suffix("").parts[-2:]])
+def digest(*paths):
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
 
 
 def remembered(name):
@@ -43,7 +41,6 @@ def remembered(name):
 
 
 def remember(name, record):
-    MEMORY.mkdir(exist_ok=True)
     (MEMORY / f"{name}.json").write_text(json.dumps(record))
 
 
@@ -67,11 +64,19 @@ def run_each(items, before):
         yield item, runtestprotocol(item, log=False, nextitem=following)
 
 
+def chosen(paths, sample, seed):
+    """Each mutant of these files has the same chance to be in the sample."""
+    mutants = [mutant for path in paths for mutant in mutants_of(path)]
+    if sample is None or sample >= len(mutants):
+        return mutants
+    print(f"a sample of {sample} from {len(mutants)} mutants, with seed {seed}")
+    return [mutants[i] for i in sorted(random.Random(seed).sample(range(len(mutants)), sample))]
+
+
 class Campaign:
-    def __init__(self, paths, jobs):
-        self.paths, self.jobs = paths, jobs
-        self.is_mutated = False
-        self.dead = self.total = 0
+    def __init__(self, mutants, jobs, tracer):
+        self.mutants, self.jobs, self.tracer = mutants, jobs, tracer
+        self.is_mutated, self.survivors = False, 0
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, call):
@@ -79,57 +84,66 @@ class Campaign:
             os._exit(1)  # before pytest spends time on a report
 
     def pytest_runtestloop(self, session):
+        self.tracer.stop()
         versions = {path: digest(path) for path in {item.path for item in session.items}}
         self.tests = {f"{item.nodeid} {versions[item.path]}": item for item in session.items}
-        self.mutants = {path: list(mutants_of(path)) for path in self.paths}
         for cached in gc.get_objects():  # what collection computed would hide a mutant
             if type(cached).__name__ == "_lru_cache_wrapper":
                 cached.cache_clear()
         closures()
         gc.freeze()
-        for path, reach in self.reach().items():
-            self.try_file(path, reach)
+        self.seconds, self.reaching = {}, defaultdict(list)
+        for key, (seconds, lines) in self.reach().items():
+            if key in self.tests and seconds < SLOW_SECONDS:
+                self.seconds[self.tests[key]] = seconds
+                for path, numbers in lines.items():
+                    self.reaching[path].append((self.tests[key], frozenset(numbers)))
+        gc.freeze()
+        self.try_all()
         return True
 
     def reach(self):
-        """For each file and test: its time, and the lines that it runs."""
-        names = {path: f"reach-{digest(path)}" for path in self.paths}
-        known = {path: remembered(name) for path, name in names.items()}
-        new = [key for key in self.tests if not all(key in reach for reach in known.values())]
+        """For each test: its time, and the lines that it runs in each file."""
+        name = f"reach-{digest(*KERNEL)}"
+        known = remembered(name)
+        new = {item.nodeid: key for key, item in self.tests.items() if key not in known}
 
         def trace(_send):
-            tracer = coverage.Coverage(None, include=list(map(str, self.paths)), config_file=False)
-            tracer.start()
-            items, seconds = [self.tests[key] for key in new], {}
-            for item, reports in run_each(items, lambda item: tracer.switch_context(item.nodeid)):
+            self.tracer.start()
+            items, started = [self.tests[key] for key in new.values()], time.process_time()
+            for item, reports in run_each(items, lambda i: self.tracer.switch_context(i.nodeid)):
+                seconds, started = time.process_time() - started, time.process_time()
                 if all(report.passed for report in reports):
-                    seconds[item.nodeid] = sum(report.duration for report in reports)
+                    known[new[item.nodeid]] = seconds, defaultdict(list)
                 else:
-                    print(
-                        f"left out, since it fails on the kernel itself: {item.nodeid}", flush=True
-                    )
-            tracer.stop()
-            for path, reach in known.items():
-                lines = {}
-                for line, ids in tracer.get_data().contexts_by_lineno(str(path.resolve())).items():
-                    for nodeid in ids:
-                        lines.setdefault(nodeid, []).append(line)
-                for key, item in zip(new, items, strict=True):
-                    if item.nodeid in seconds:
-                        reach[key] = seconds[item.nodeid], lines.get(item.nodeid, [])
-                remember(names[path], reach)
+                    print(f"left out, since it fails on the kernel itself: {item.nodeid}")
+            self.tracer.stop()
+            data = self.tracer.get_data()
+            for path in KERNEL:
+                for line, ids in data.contexts_by_lineno(str(path.resolve())).items():
+                    for key in filter(known.__contains__, map(new.get, ids)):
+                        known[key][1][str(path)].append(line)
+            remember(name, known)
+            sys.stdout.flush()
 
         if new and os.waitpid(forked(trace)[0], 0)[1]:
             sys.exit("the tests could not be traced")
-        return {path: remembered(name) for path, name in names.items()}
+        return remembered(name)
 
-    def try_file(self, path, reach):
-        usable = sorted(
-            (s, key, set(lines)) for key, (s, lines) in reach.items() if key in self.tests
-        )
-        seconds = {self.tests[key]: s for s, key, _ in usable}
-        name, running, killers = dead_of(path), {}, {}
-        dead, survivors = remembered(name), []
+    def tests_for(self, mutant, kills):
+        """First those that have killed in this function, and then the quick ones of each test
+        function in turn, so that no long list of cases uses up the budget."""
+        reaching = self.reaching[str(mutant.path)]
+        items = [item for item, lines in reaching if not lines.isdisjoint(mutant.lines)]
+        spent, places = Counter(), {}
+        for item in sorted(items, key=self.seconds.get):
+            spent[item.function] += self.seconds[item]
+            is_namesake = mutant.path.stem[:5] in item.path.stem
+            places[item] = spent[item.function] / (10 if is_namesake else 1)
+        return sorted(items, key=lambda item: (-kills[str(id(item))], places[item]))
+
+    def try_all(self):
+        dead, running, kills = remembered("dead"), {}, defaultdict(Counter)
 
         def finish_one():
             pid, status = os.wait()
@@ -137,43 +151,38 @@ class Campaign:
             with pipe:
                 tried = pipe.read().splitlines()
             if not status:
-                survivors.append((mutant.lines[0], f"{mutant}{'' if tried else '  [no test]'}"))
+                self.survivors += 1
+                print(f"{mutant}{'' if tried else '  [no test]'}", flush=True)
             elif not tried:
                 sys.exit(f"this mutant could not be switched on: {mutant}")
             else:
-                dead[mutant.key] = killers[tried[-1]] = len(dead)
+                dead[mutant.key] = True
+                kills[mutant.function][tried[-1]] += 1
 
-        for mutant in self.mutants[path]:
-            if mutant.key not in dead:
-                items = [
-                    self.tests[key]
-                    for s, key, lines in usable
-                    if s < SLOW_SECONDS and not lines.isdisjoint(mutant.lines)
-                ]
-                items.sort(key=lambda item: -killers.get(str(id(item)), -1))
-                pid, pipe = forked(lambda send, m=mutant, i=items: self.attack(m, i, seconds, send))
+        try:
+            for mutant in (mutant for mutant in self.mutants if mutant.key not in dead):
+                items = self.tests_for(mutant, kills[mutant.function])
+                pid, pipe = forked(lambda send, m=mutant, i=items: self.attack(m, i, send))
                 running[pid] = mutant, pipe
-            if len(running) >= self.jobs:
+                if len(running) >= self.jobs:
+                    finish_one()
+            while running:
                 finish_one()
-        while running:
-            finish_one()
-        remember(name, dead)
-        count = len(self.mutants[path])
-        self.total, self.dead = self.total + count, self.dead + count - len(survivors)
-        print(*(f"  {text}\n" for _, text in sorted(survivors)), sep="", end="")
-        print(f"{path}: {count - len(survivors)} of {count} died", flush=True)
+        finally:
+            remember("dead", dead)
 
-    def attack(self, mutant, items, seconds, send):
+    def attack(self, mutant, items, send):
         mutant.switch_on()
         self.is_mutated, started = True, time.process_time()
         resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
 
         def before(item):
             if time.process_time() - started > BUDGET_SECONDS:
                 os._exit(0)
             send(id(item))
             # A test that takes this much longer is in an endless loop; the signal ends the fork.
-            signal.setitimer(signal.ITIMER_PROF, 1 + 5 * seconds[item])
+            signal.setitimer(signal.ITIMER_PROF, 2 + 5 * self.seconds[item])
 
         for _ in run_each(items, before) if items else ():
             pass
@@ -183,18 +192,26 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--fresh", action="store_true")
+    parser.add_argument("--sample", type=int, help="how many mutants to draw; by default all")
+    parser.add_argument("--seed", type=int, default=0, help="of the sample")
     parser.add_argument("--tests", action="append", help="in place of tests/kernel; repeatable")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
-    paths = options.files or sorted(Path("proofcheck/kernel").rglob("*.py"))
-    for path in paths if options.fresh else ():
-        remember(dead_of(path), {})
-    campaign = Campaign(paths, options.jobs)
+    MEMORY.mkdir(exist_ok=True)
+    if options.fresh:
+        remember("dead", {})
+    mutants = chosen(options.files or KERNEL, options.sample, options.seed)
+    tracer = coverage.Coverage(
+        str(MEMORY / "coverage"), branch=True, source=["proofcheck/kernel"], config_file=False
+    )
+    campaign = Campaign(mutants, options.jobs, tracer)
     flags = ["-qq", "-s", "--assert=plain", "-p", "no:cacheprovider", "-p", "no:hypothesispytest"]
+    tracer.start()  # with the imports, so that the file serves for a report of coverage too
     if pytest.main([*(options.tests or ["tests/kernel"]), *flags], plugins=[campaign]):
         return 2
-    print(f"{campaign.dead} of {campaign.total} died: {campaign.dead / campaign.total:.1%}")
-    return 0 if campaign.dead >= TARGET * campaign.total else 1
+    dead = len(mutants) - campaign.survivors
+    print(f"{dead} of {len(mutants)} died: {dead / len(mutants):.1%}")
+    return 0 if dead >= TARGET * len(mutants) else 1
 
 
 if __name__ == "__main__":

@@ -1,11 +1,15 @@
-"""Small certificates about functions, entries, recurrences and means, for the fuzzer to change.
+"""Valid certificates for the fuzzer to change.
 
 One that is named after a rule rests on that rule alone.
 """
 
 import json
+from pathlib import Path
 
 from kernel.writing import by, proof, refutation, step
+
+from proofcheck.kernel.certificate import read_certificate
+from proofcheck.kernel.rules.lemmas import axioms, textbook_fact
 
 CONVEX = "dim n | function f : n, convex | vector v, w : n | "
 PAIR = "let p(0) = 0 | let q(0) = 1 | let p(k + 1) = q(k) | let q(k + 1) = p(k + 1) + p(k) | "
@@ -154,4 +158,101 @@ _RECORDS = {
     "tree_means": _on_tree("assume E(X) = 0 and known(X, k) | show E(Y^2|k) <= c*Pr(z(2) > 0) + 3"),
     "tree_stop": _on_tree("assume independent(X, z(1)) | show E(first(z(j) > 0, j, 1, 2)) < 5/3"),
 }  # fmt: skip
-SEEDS = {name: json.dumps(record).encode() for name, record in _RECORDS.items()}
+
+_AREA = "integral(x, x, 0, 1)"
+_DOUBLED = "let x(0) = 1 | let x(t + 1) = 2*x(t) | "
+# The kernel takes about a millisecond for each.
+_SMALL = {
+    "known": by("known", "real x | assume x > 0 | show 1/x > 0"),
+    "known_power": by("known", "real x, y | assume x > 0 | show x^y >= 0"),
+    "known_matrix": by("known", "dim n | matrix A : n x n | show A'*A >= 0"),
+    "domain": by("domain", "real x | assume log(x) < 1 | show x > 0", term="log(x)"),
+    "domain_root": by("domain", "real x | assume sqrt(x) < 1 | show x >= 0", term="sqrt(x)"),
+    "cases": by("cases", "real x | show x > 0 or x <= 0", on="x > 0", then=[], otherwise=[]),
+    "alternatives": by(
+        "alternatives", "real x | assume x > 0 or x < 0 | show x != 0", of="x > 0 or x < 0"
+    ),
+    "generalise": by("generalise", "show x >= 0 for real x where x > 0", fix=["y"], steps=[]),
+    "specialise": by(
+        "specialise", "sequence a | assume a(k) > 0 for k >= 1 | show a(2) > 0",
+        of="a(k) > 0 for k >= 1", at=["2"],
+    ),
+    "witness": by("witness", "show k > 1 for some integer k where 0 <= k <= 2", at="2"),
+    "obtain": by(
+        "obtain", "real x | assume x > 0 for some real y | show x >= 0",
+        of="x > 0 for some real y", fix="z", steps=[],
+    ),
+    "definition": by("definition", "real c | show minimizer(0, y : 1 -> y^2)",
+                     of="minimizer(0, y : 1 -> y^2)"),
+    "eigenvalues": by(
+        "eigenvalues", "real c | show abs(u) >= 0 for u in eig(c)", of="abs(u) >= 0 for u in eig(c)"
+    ),
+    "algebra": by("algebra", "real x | show x^2 + 1 >= 2*x", as_="(x - 1)^2"),
+    "algebra_quotient": by("algebra", "real x | assume x > 0 | show x/x = 1", as_="0"),
+    "algebra_matrix": by("algebra", "dim n | matrix A : n x n | show A*A' >= 0", as_="A*A'"),
+    "congruence": by("congruence", "real x, y | assume x = y | show abs(x) = abs(y)"),
+    "unfold": by("unfold", "real x | show ceil(x) = -floor(-x)", term="ceil(x)"),
+    "unfold_sum": by("unfold", "real x | show sum(x, k, 1, 0) = 0", term="sum(x, k, 1, 0)"),
+    "unfold_choice": by("unfold", "real x | show if(1 > 0, x, 2) = x", term="if(1 > 0, x, 2)"),
+    "linearity": by("linearity", "random real X | show E(2*X) = 2*E(X)", term="E(2*X)"),
+    "known_in_time": by("known", "random sequence z | show known(z(1), 2)"),
+    "textbook": by("textbook", "real y | show floor(y) <= y", name="floor_bounds",
+                   with_={"x": "y"}),
+    "textbook_mean": by(
+        "textbook", "random real Y | show E(Y^2|0) >= 0",
+        name="mean_monotone", with_={"n": "1", "k": "0", "X": "Y^2"},
+    ),
+    "lemma": _using("real x | assume x > 0 | show 1/x > 0", "show 1/2 > 0", {"x": "2"}),
+    "induction": by("induction", "show 2^k > 0 for k >= 0"),
+    "monotone": by("monotone", "show exp(0) < exp(1)", function="x -> exp(x)", low="0", high="1"),
+    "differentiate": by("differentiate", "real x | show diff(x^2, x) = 2*x", term="diff(x^2, x)",
+                        as_="2*x"),
+    "antiderivative": by("antiderivative", f"show {_AREA} = 1/2", term=_AREA,
+                         function="x -> x^2/2"),
+    "integrands": by("integrands", f"assume {_AREA} < 1 | show {_AREA} >= 0", terms=[_AREA],
+                     weights=["1"]),
+    "hospital": by("hospital", "sequence a | assume a(k) = (1/k)/1 for large k | "
+                   "show limit(a(k), k) = 0", term="limit(a(k), k)", order=0, ratio="0",
+                   above="t -> t", below="t -> 1", outer="t -> t"),
+    "box": by("box", "show x*x < 2 for real x where 0 <= x <= 1", tree=[0], digits=5),
+    "evaluate": by("evaluate", "show 1.4 < sqrt(2)", digits=4),
+    "evaluate_power": by("evaluate", "show (-2)^3 < 0^0", digits=3),
+    "pieces": by("pieces", "show sup(k, k, 1, 3) < 4", term="sup(k, k, 1, 3)", cuts=["2"], order=1),
+    "root": by("root", "show root(x, x, -1, 2) < 1", term="root(x, x, -1, 2)", cuts=[], low="0",
+               high="0.5", digits=5),
+    "adjoint": by("adjoint", f"{_DOUBLED}show x(2) > 3", term="x(2)", recurrence="x(2)", A="1",
+                  J="1", F="t -> 2", order=1, digits=5, blocks=[]),
+    "asymptotic": by("asymptotic", "show limit(1/k, k) = 0", term="limit(1/k, k)", start="16",
+                     order=1, digits=5),
+    "point": refutation("real x | assume x > 0 | show x^2 >= x", {"x": "1/2"}),
+    "point_integer": refutation("integer k | assume k >= 0 | show 1/k > 0", {"k": "0"}),
+    "point_matrix": refutation("matrix A : 2 x 2 | show A' = A", {"A": "[0, 1; 0, 0]"}),
+    "point_sequence": refutation("sequence a | show a(1) <= a(2)", {"a": "k -> -k"}),
+    "point_function": refutation("function f : 1 | show f(1) > f(0)", {"f": "y -> 1 - y"}),
+    "point_tree": refutation(
+        "random real X | show E(X^2) = E(X)^2", {"X": "A"},
+        tree={"variables": [{"name": "A"}], "outcomes": [["1/2", "1"], ["1/2", "0"]]},
+    ),
+}  # fmt: skip
+
+
+def _axiom_itself(name, lines):
+    """One step for each conclusion, at the axiom's own variables."""
+    given = {x.data[0]: x.data[0] for x in textbook_fact(name).variables}
+    shown = [line.removeprefix("show ") for line in lines if line.startswith("show ")]
+    steps = [step("textbook", text, name=name, with_=given) for text in shown]
+    return proof("", *steps) | {"statement": lines}
+
+
+def compact(path):
+    return json.dumps(read_certificate(str(path))).encode()
+
+
+def _contents(records):
+    return {name: json.dumps(record).encode() for name, record in records.items()}
+
+
+SEEDS, SMALL = _contents(_RECORDS), _contents(_SMALL)
+AXIOMS = _contents({name: _axiom_itself(name, each.lines) for name, each in axioms().items()})
+FROZEN_FOLDER = Path(__file__).parents[1] / "frozen"
+FROZEN = {path.stem: compact(path) for path in sorted(FROZEN_FOLDER.glob("*.json"))}

@@ -1,154 +1,115 @@
-"""A slice of the fuzzer, and that it and its oracle can fail."""
+"""A slice of each part of the fuzzer, and that it can fail."""
 
-import ast
 import json
+import random
 from collections import Counter
-from pathlib import Path
 
 import pytest
-from kernel.writing import SQUARE, proof, refutation
-from soundness import fuzz
-from soundness.oracle import Untrue, judge
-from soundness.oracle_numbers import CannotTell
-from soundness.seeds import CONVEX, PAIR, RANDOM, SEEDS
+from soundness import fuzz, fuzz_claims, fuzz_files, fuzz_forgeries, fuzz_papers
+from soundness.seeds import AXIOMS, FROZEN, SEEDS, SMALL
+from soundness.streams import Progress, Stream, guarded
 
 from proofcheck.kernel import interpolation
 from proofcheck.kernel.certificate import check_certificate
 from proofcheck.kernel.numerics.evaluate import Evaluator
 from proofcheck.kernel.rules import RULES
 from proofcheck.kernel.scope import Scope
-
-FROZEN = {path.stem: fuzz.compact(path) for path in sorted(fuzz.FROZEN.glob("*.json"))}
-
-
-def counted(results):
-    results = list(results)
-    assert [result for result in results if result[1].startswith("FAULT")] == []
-    return Counter(outcome for _, outcome, _ in results)
+from proofcheck.kernel.signs import Signs
+from proofcheck.kernel.tiers import TIERS
 
 
-def test_a_mutant_is_rejected_cleanly_or_is_true():
-    outcomes = counted(fuzz.fuzz_certificates(0, 800, list(FROZEN.values())))
-    assert outcomes["rejected on checking"] > outcomes["rejected on reading"] > 0
-    assert outcomes["accepted, new statement, true"] > 50
-    assert outcomes["accepted, new statement, not evaluated"] < 10
+def outcomes_of(streams, goal):
+    runs = [Progress().advance(stream, "0", goal) for stream in streams]
+    assert [fault for run in runs for fault in run.faults] == []
+    return sum((Counter(run.outcomes) for run in runs), Counter())
 
 
-def test_a_mutant_about_functions_is_rejected_cleanly_or_is_true():
-    outcomes = counted(fuzz.fuzz_certificates(0, 400, list(SEEDS.values())))
-    assert outcomes["accepted, new statement, true"] > 20
+def first_fault(stream, rounds=1000):
+    found = (stream.trials(random.Random(seed), lambda _: True) for seed in range(rounds))
+    return next((o for trials in found for o, _ in trials if o.startswith("FAULT")), "")
 
 
-@pytest.mark.parametrize("name", SEEDS)
-def test_the_kernel_and_the_oracle_accept_a_seed(name):
-    check_certificate(json.loads(SEEDS[name]))
-    assert not judge(json.loads(SEEDS[name])), "it was tried at under three points"
+def is_caught(original, fault="FAULT, accepted and untrue"):
+    return first_fault(fuzz_forgeries.stream([original])).startswith(fault)
+
+
+def test_the_originals_are_valid_and_cover_every_rule_and_tier():
+    originals = [*SMALL.values(), *SEEDS.values(), *AXIOMS.values()]
+    tiers = {tier for each in originals for tier in check_certificate(json.loads(each)).tiers}
+    assert tiers == set(TIERS) and SMALL.keys() >= RULES.keys()
+
+
+def test_a_forgery_is_rejected_cleanly(monkeypatch):
+    monkeypatch.setattr(fuzz_forgeries, "RETRIES", 3)
+    monkeypatch.setattr("soundness.streams.ORACLE_SECONDS", 0.1)
+    groups = (fuzz_forgeries.stream(list(group.values())) for group in (FROZEN, SEEDS, SMALL))
+    outcomes = outcomes_of(groups, 150)
+    in_steps = [count for outcome, count in outcomes.items() if "in a step" in outcome]
+    assert len(in_steps) > 12 and sum(in_steps) > outcomes["rejected on reading"] > 0
+    assert outcomes["apart, accepted and true"] > 10
+
+
+def test_no_verdict_on_a_random_claim_is_contradicted():
+    outcomes = outcomes_of(fuzz_claims.streams().values(), 3)
+    assert outcomes["proved, and that is true"] > 4 and outcomes["refuted, and that is true"] > 4
+
+
+def test_mangled_claims_are_read_or_get_a_located_error():
+    outcomes = outcomes_of(fuzz_files.streams().values(), 100)
+    assert outcomes["read"] > 15 and outcomes["refused"] > 15
+
+
+def test_mangled_papers_are_read_or_refused():
+    assert outcomes_of(fuzz_papers.streams().values(), 10)["read, with a claim"] > 4
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_rule_that_checks_nothing_is_caught(rule, monkeypatch):
+    monkeypatch.setitem(RULES, rule, lambda step: step.shows)
+    monkeypatch.setattr(fuzz_forgeries, "RETRIES", 0)
+    assert is_caught(SMALL[rule])
 
 
 @pytest.mark.parametrize("name", [name for name in SEEDS if name.startswith("table")])
 def test_a_table_that_goes_unchecked_is_caught(name, monkeypatch):
     credulous = type("Credulous", (Evaluator,), {"holds": lambda *_: True})
     monkeypatch.setattr(interpolation, "Evaluator", credulous)
-    assert is_caught(name)
-
-
-def test_mangled_claims_are_read_or_get_a_located_error():
-    outcomes = counted(fuzz.fuzz_claims(0, 200))
-    assert outcomes["read"] > 20 and outcomes["refused"] > 20
-
-
-def is_caught(name, fault="FAULT, accepted and untrue"):
-    results = fuzz.fuzz_certificates(0, 1000, [(FROZEN | SEEDS)[name]])
-    return any(outcome.startswith(fault) for _, outcome, _ in results)
-
-
-@pytest.mark.parametrize("rule", RULES)
-def test_a_rule_that_checks_nothing_is_caught(rule, monkeypatch):
-    monkeypatch.setitem(RULES, rule, lambda step: step.shows)
-    assert is_caught(rule)
+    monkeypatch.setattr(fuzz_forgeries, "RETRIES", 0)
+    assert is_caught(SEEDS[name])
 
 
 def test_a_kernel_that_forgets_definedness_is_caught(monkeypatch):
     monkeypatch.setattr(Scope, "require_defined", lambda *_: None)
-    assert is_caught("congruence")
+    assert is_caught(SMALL["algebra_quotient"])
 
 
 def test_a_rule_that_crashes_is_caught(monkeypatch):
     monkeypatch.setitem(RULES, "box", lambda step: step.record["absent"])
-    assert is_caught("box", "FAULT, no clean answer")
+    assert is_caught(SMALL["box"], "FAULT, no clean answer")
 
 
-@pytest.mark.parametrize("name", FROZEN)
-def test_the_oracle_confirms_a_frozen_certificate(name):
-    assert not judge(json.loads(FROZEN[name])), "it was tried at under three points"
+def test_a_wrong_proof_of_a_random_claim_is_caught(monkeypatch):
+    monkeypatch.setattr(Signs, "_nonnegative_by_form", lambda *_: True)
+    assert first_fault(fuzz_claims.streams()["scalars"]).startswith("FAULT, accepted and untrue")
 
 
-@pytest.mark.parametrize(
-    ("given", "true", "false"),
-    [
-        ("real x | assume x >= 0 | ", "sqrt(x)^2 >= x", "sqrt(x)^2 > x"),
-        ("real x | ", "x^0 = 1", "x/x = 1"),
-        ("real x, y | assume y = x^3 + 7 | ", "y > x^3", "y > 0"),
-        ("sequence a | assume a(k) > 0 for k >= 1 | ", "a(2) > 0", "a(0) > 0"),
-        (SQUARE, "trace(A*B) = trace(B*A)", "A*B = B*A"),
-        (SQUARE + "assume A >= 0 | ", "sqrt(A)^2 = A", "A > 0"),
-        (SQUARE, "norm(A)^2 <= trace(A'*A)", "norm(A)^2 = trace(A'*A)"),
-        (SQUARE, "prod(mu, mu, eig(A)) = det(A)", "lam^2 >= 0 for lam in eig(A)"),
-        (CONVEX, "f(v) + f(w) >= 2*f((v + w)/2)", "f(v) + f(w) <= 2*f((v + w)/2)"),
-        (CONVEX, "f(prox(f, 1, v)) <= f(v)", "prox(f, 1, v) = v"),
-        (CONVEX + "assume minimizer(v, f) | ", "f(v) <= f(w)", "f(v) < f(w)"),
-        ("function f : 2, smooth(3) | ", "smooth(f, 4)", "convex(f)"),
-        ("map F : 2 -> 2, cocoercive(1) | ", "lipschitz(F, 1)", "strongly_monotone(F, 1/9)"),
-        ("set C : 2, convex | vector v : 2 | ", "proj(C, v) in C", "v in C"),
-        ("vector v : 2 | ", "(v .* v)[2] = (diag(v)*v)[2]", "v ./ v = entries(1, i, 2)"),
-        ("", "grad(y : 1 -> abs(y), 2) = 1", "defined(grad(y : 1 -> abs(y), 0))"),
-        (RANDOM, "E(X^2) >= E(X)^2", "E(X*Y) = E(X)*E(Y)"),
-        (RANDOM, "E(z(k)|k) = z(k)", "E(z(k + 1)|k) = z(k + 1)"),
-        (RANDOM, "known(first(z(j) > 0, j, 0, 1), 1)", "independent(X, Y)"),
-        ("real x | ", "x > 0 or x <= 0", "x = 0 or 1/x^2 > 0"),
-        ("real x | ", "sin(x)^2 + cos(x)^2 = 1", "defined(tan(pi/2))"),
-        ("real x | ", "diff(x*abs(x), x) = 2*abs(x)", "diff(abs(x), x) = sign(x)"),
-        ("real x | ", "diff(diff(sin(x), x), x) = -sin(x)", "diff(floor(x), x) = 0"),
-        ("vector v : 2 | ", "diff(v[1]*v, v)*v = 2*v[1]*v", "diff(v[1]*v, v)'*v = 2*v[1]*v"),
-        (
-            "",
-            "diff_at(norm(y), y, [0; 2]) = [0; 1]",
-            "defined(diff_at(min(abs(y[1]), abs(y[2])), y, [0; 0]))",
-        ),
-        (SQUARE, "vec(A*B) = kron(I(n), A)*vec(B)", "vec(A*B) = kron(A, I(n))*vec(B)"),
-        (SQUARE, "A*pinv(A)*A = A and pinv(A') = pinv(A)'", "A*pinv(A) = I"),
-        (SQUARE, "eigmax(A'*A) <= fro(A)^2", "eigmin(A) <= eigmax(A)"),
-        (PAIR, "q(4) = 5", "p(4) = 5"),
-        ("", "k + 1 = O(k) as k -> oo", "k + 1 = o(k) as k -> oo"),
-        ("", "k^2 > 99*k for large k", "(-1)^k > 0 for large k"),
-        ("", "1 + exp(-300) > 1", "1 + exp(-30) <= 1"),
-        ("", "sum(1/k^2, k, 1, oo) > 1.644934", "sum(1/k^2, k, 1, oo) > 1.644935"),
-        ("", "x^2 <= x for real x where 0 <= x <= 1", "x^2 < x for real x where 0 < x <= 1"),
-    ],
-)
-def test_the_oracle_tells_true_from_false(given, true, false):
-    judge(proof(f"{given}show {true}"))
-    with pytest.raises(Untrue):
-        judge(proof(f"{given}show {false}"))
+def test_a_hang_is_caught(monkeypatch):
+    monkeypatch.setattr("soundness.streams.ANSWER_SECONDS", 0.01)
+    assert "Overtime" in guarded(lambda: all(True for _ in iter(int, 1)))
 
 
-@pytest.mark.parametrize("value", ["1", "-1", "1/2", "1/0", "[0; 0]"])
-def test_the_oracle_refuses_a_wrong_counterexample(value):
-    text = "integer k | assume k >= 0 | show k >= 1"
-    judge(refutation(text, {"k": "0"}))
-    with pytest.raises(Untrue):
-        judge(refutation(text, {"k": value}))
+def test_a_run_that_is_resumed_is_the_same_run(tmp_path, capsys):
+    def counts(count, *flags):
+        parts = ["--forgeries=0", "--claims=0", "--papers=0", f"--files={count}"]
+        assert fuzz.main([*parts, "--jobs=1", f"--state={tmp_path}", *flags]) == 0
+        return capsys.readouterr().out.splitlines()[1:]
+
+    assert counts(12) != counts(24, "--resume") == counts(4, "--resume") == counts(24) != counts(4)
 
 
-def test_a_statement_that_was_never_tried_does_not_count_as_true():
-    with pytest.raises(CannotTell):
-        judge(proof("real x | assume x^2 = 2 | show x = 0"))
-
-
-def test_the_oracle_takes_only_the_parser_from_the_kernel():
-    trees = [ast.parse(path.read_text("utf-8")) for path in Path(__file__).parent.glob("oracle*")]
-    nodes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
-    ours = {node.module for node in nodes if node.module.startswith("proofcheck")}
-    assert ours == {
-        f"proofcheck.kernel.{name}" for name in ("errors", "language.names", "language.statement")
-    }
+def test_a_fault_fails_the_run_and_is_printed(tmp_path, capsys, monkeypatch):
+    faulty = Stream(1, lambda rng, is_new: [("FAULT, broken", b"the input")])
+    monkeypatch.setattr(fuzz, "streams_of", lambda part: {"faulty": faulty})
+    parts = [f"--{part}=1" for part in fuzz.PARTS]
+    assert fuzz.main([*parts, "--jobs=1", f"--state={tmp_path}"]) == 1
+    assert "FAULT: broken\nb'the input'" in capsys.readouterr().out
