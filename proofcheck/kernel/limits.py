@@ -27,6 +27,7 @@ EVALUATION_STEPS = 5_000_000
 SUBPROOF_DEPTH = 60
 AXIS_PARTS = 1_000  # blocks along one side of a matrix
 SIZE_FACTORS = 16  # `dim`s in one product
+DERIVATIVES = 12  # inside one another
 COUPLED = 20  # recurrences that use each other
 TABLE_ROWS = 60  # of a function that a counterexample gives by its values
 OUTCOMES = 4_096  # of a tree

@@ -5,15 +5,19 @@ from __future__ import annotations
 from contextlib import suppress
 from decimal import Decimal
 from functools import cache
-from math import comb
+from math import comb, prod
 
 from ..kernel.errors import KernelError
+from ..kernel.language.shapes import extent
 from ..kernel.language.statement import Statement
-from ..kernel.language.terms import Term, make, subterms
-from ..kernel.limits import MONOMIAL_PRODUCTS
+from ..kernel.language.terms import INFINITY, Term, all_parts, make, subterms
+from ..kernel.limits import EXPLICIT_SIZE, MONOMIAL_PRODUCTS
 from ..kernel.numerics.evaluate import Evaluator, Undefined
 
 DEGREE = 10_000
+HORIZON = 10_000  # steps or terms with variables in them, between fixed limits
+CASES = 1_000  # that the `or`s make
+_RANGES = ("sum", "prod", "sup", "inf", "first", "recurrence")
 
 
 def excess(statement: Statement) -> str | None:
@@ -33,7 +37,28 @@ def excess(statement: Statement) -> str | None:
         return f"its degree is above {DEGREE}"
     if any(t.op == "pow" and _terms_in(t) > MONOMIAL_PRODUCTS for t in subterms(whole)):
         return f"a power in it has more than {MONOMIAL_PRODUCTS} terms"
+    parts = list(all_parts(whole))
+    # Without variables a long range is enclosed, and is never written out.
+    if any(_horizon(part) > HORIZON for part in parts if part.free & whole.free):
+        return f"it has a fixed horizon of more than {HORIZON} steps"
+    if any(_explicit_size(part) > EXPLICIT_SIZE for part in parts):
+        return f"a matrix in it has more than {EXPLICIT_SIZE} explicit rows or columns"
+    if prod(len(part.args) for part in parts if part.op == "or") > CASES:
+        return f"its `or`s make more than {CASES} cases"
     return None
+
+
+def _horizon(term: Term) -> Decimal:
+    if term.op in (*_RANGES, "coupled") and term.args[-1] is not INFINITY:
+        first, last = term.args[1 if term.op in _RANGES else -3], term.args[-1]
+        with suppress(KernelError):
+            evaluator = Evaluator()
+            return evaluator.numbers.interval(evaluator.number(last - first)).low
+    return Decimal(0)
+
+
+def _explicit_size(term: Term) -> int:
+    return max(sum(n for n in extent(axis) if isinstance(n, int)) for axis in term.shape)
 
 
 def _exponent(power: Term) -> int:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from .. import limits
 from ..errors import InputError
 from . import probability
 from .binding import bind, fresh
@@ -131,6 +132,13 @@ def _ones(names: Names, node: Node, local: Locals) -> Draft:
 
 
 def _derivative(function: Term, point: Term, is_jacobian: bool = False) -> Term:
+    @cache
+    def order(term: Term) -> int:
+        limits.spend(1 + len(term.args))
+        return (term.op in ("diff", "jacobian")) + max(map(order, term.args), default=0)
+
+    if max(order(function), order(point)) >= limits.DERIVATIVES:
+        raise InputError(f"derivatives nest at most {limits.DERIVATIVES} deep")
     is_jacobian |= not (function.is_scalar or point.is_scalar)
     return make("jacobian" if is_jacobian else "diff", function, point)
 
