@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from ..formulas.indices import at_indices, index_node, offset_form
 from ..formulas.parser import DOTS
 from ..formulas.statements import Chain
-from ..formulas.tree import Node, Symbol
+from ..formulas.tree import Node, Symbol, symbols
 from .cues import Force
 from .knowledge import Fact
 from .names import index_letters, relation
-from .passages import Passage, text_of
+from .passages import Passage, chains_in, text_of
 from .scope import Block, Supposition
 
 _OTHERWISE = re.compile(r"(\S+ ){0,2}(otherwise|else|if not)\b")
@@ -26,9 +27,16 @@ _NEXT_PART = re.compile(
     r"|(\( )?if (\) )?(assume|suppose)"
 )
 _ALL_CASES = re.compile(r"(both|either|all|any|each|two|three) cases?\b|altogether|contradiction$")
-_EXAMPLE = re.compile(r"\bfor (example|instance)\b|\be\.g\b|consider the following matrix")
-_SUBSTITUTION = re.compile(r"@ (\) )?(, )?(applied )?with #")
+_EXAMPLE = re.compile(
+    r"\bfor (example|instance)\b|\be\.g\b|consider the following matrix|contradiction"
+)
+_CASE = re.compile(r"case (\( \S+ \)|\w+) ([:(,-] )*#")
+_SUBSTITUTION = re.compile(
+    r"(@|inequality|convexity|smoothness|lemma|identity) (\) )?(of # )?(, )?(applied )?with #"
+)
 _HYPOTHESIS_BY_NAME = re.compile(r"(suppose|assume).* (holds?|true|valid) (for|at) (\w+ ){0,2}#")
+_SUPPOSING = re.compile(r"(\S+ ){0,6}(suppose|assume)")
+_FIXING = re.compile(r"((now|then|next|thus|hence) (, )?)?for ")
 _OPPOSITES = {"<": "\\geq", "\\leq": ">", ">": "\\leq", "\\geq": "<", "=": "\\neq", "\\neq": "="}
 _FUNCTION_CLASSES = ("convex", "strongly_convex", "smooth", "lipschitz", "differentiable")
 
@@ -42,6 +50,10 @@ def is_of_a_function(fact: Fact) -> bool:
     return fact.formula.op == "property" and fact.formula.data in _FUNCTION_CLASSES
 
 
+def is_a_case_heading(text: str) -> bool:
+    return bool(_CASE.match(text))
+
+
 def is_substitution(text: str) -> bool:
     """As in "Lemma 2 with a = x", where the a is the lemma's."""
     return bool(_SUBSTITUTION.search(text))
@@ -52,8 +64,10 @@ def temporary_forces(
 ) -> Collection[Force]:
     """Those whose formulas are supposed only for a while."""
     given = (Force.CONDITION, Force.ASSUMED, Force.INTRODUCED, Force.ATTACHED)
-    if block.kind in ("assumption", "algorithm", "definition"):
-        return ()
+    if block.kind == "assumption":
+        return (Force.CONDITION,) if " then " in text else ()
+    if block.kind in ("definition", "algorithm"):
+        return (Force.CONDITION,)
     if block.kind == "theorem":
         concludes = any(chain.signs and not force.is_given for _, chain, force in said)
         return given if block.conclusions and concludes else (Force.CONDITION,)
@@ -80,7 +94,10 @@ def begin_sentence(passage: Passage, block: Block) -> None:
     elif cases and _ALL_CASES.search(text):
         for each in reversed(cases):
             block.end(each)
-    if block.kind == "proof" and ("induct" in text or _HYPOTHESIS_BY_NAME.search(text)):
+    is_a_step = block.is_inductive and _SUPPOSING.match(text)
+    if block.kind == "proof" and (
+        "induct" in text or is_a_step or _HYPOTHESIS_BY_NAME.search(text)
+    ):
         _go_on_by_induction(passage, text, block)
 
 
@@ -107,6 +124,15 @@ def _go_on_by_induction(passage: Passage, text: str, block: Block) -> None:
         block.is_inductive = True
         about = [symbol for goal in goals for symbol in goal.symbols]
         block.doubt(about, passage.place, "the induction hypothesis")
+    if re.search(r"induct\w+ (hypothesis|assumption)", text) and _steps_on(passage, goals):
+        _grant(block, [goal.formula for goal in goals], passage)
+    if _SUPPOSING.match(text):
+        said = [
+            {s for m in c.members if m.tree for s in symbols(m.tree)}
+            for c in chains_in(passage.pieces)
+        ]
+        if goals and all(set(goal.symbols) in said for goal in goals):
+            _grant(block, [], passage)  # the sentence itself says it
     match = _HYPOTHESIS_BY_NAME.search(text)
     chain = passage.pieces[match.string.count(" ", 0, match.end())] if match else None
     if not isinstance(chain, Chain) or not goals or re.search(r"\b(all|every|each)\b", text):
@@ -115,10 +141,26 @@ def _go_on_by_induction(passage: Passage, text: str, block: Block) -> None:
     index = chain.members[-1 if is_equation else 0].tree
     form = offset_form(index) if index else None
     if form and form[0] and all(len(index_letters(goal.formula)) == 1 for goal in goals):
-        for goal in goals:
-            values = {index_letters(goal.formula)[0]: index_node(*form)}
-            block.add(Fact(at_indices(goal.formula, values), passage.place, "assumption"))
-        block.settle(lambda doubt: doubt.what == "the induction hypothesis")
+        at = index_node(*form)
+        instances = [at_indices(g.formula, {index_letters(g.formula)[0]: at}) for g in goals]
+        _grant(block, instances, passage)
+
+
+def _grant(block: Block, hypotheses: Sequence[Node], passage: Passage) -> None:
+    for formula in hypotheses:
+        block.add(Fact(formula, passage.place, "assumption"))
+    block.settle(lambda doubt: doubt.what == "the induction hypothesis")
+
+
+def _steps_on(passage: Passage, goals: Sequence[Fact]) -> bool:
+    """Whether a display begins with a goal's left side at the next index."""
+    starts = {chain.members[0].tree for chain in chains_in(passage.pieces) if chain.is_displayed}
+    if not goals or any(len(index_letters(goal.formula)) != 1 for goal in goals):
+        return False
+    (index,) = index_letters(goals[0].formula)
+    return any(
+        at_indices(g.formula.args[0], {index: index_node(index, 1)}) in starts for g in goals
+    )
 
 
 def _is_base_case(supposition: Supposition) -> bool:
@@ -129,9 +171,14 @@ def _is_base_case(supposition: Supposition) -> bool:
 
 
 def end_rivals(
-    block: Block, chains: Sequence[Chain], variables: Collection[Symbol], is_case: bool
+    block: Block,
+    chains: Sequence[Chain],
+    variables: Collection[Symbol],
+    is_case: bool,
+    narrows: bool,
 ) -> None:
-    """Ends the cases that these formulas contradict, and earlier ranges of their variables."""
+    """Ends the cases that these formulas contradict, and earlier ranges of their variables,
+    unless they only narrow those."""
     formulas = [
         relation(left.tree, sign.text, right.tree)
         for chain in chains
@@ -142,16 +189,17 @@ def end_rivals(
         if each.is_case:
             is_over = any(_clash(f.formula, formula) for f in each.facts for formula in formulas)
             is_over |= _is_base_case(each) and bool(set(each.variables) & set(variables))
-            is_over |= block.kind == "theorem" and is_case and _has_concluded(block, each)
+            is_over |= block.kind == "theorem" and is_case and not each.is_brief
         else:
             is_over = not is_case and bool(set(each.variables) & set(variables))
+            is_over &= not narrows or not all(map(_only_starts, formulas))
         if is_over:
-            block.end(each, may_linger=block.kind == "theorem" and not each.is_case)
+            block.end(each, may_linger=block.kind == "theorem")
 
 
-def _has_concluded(theorem: Block, case: Supposition) -> bool:
-    """Whether it was the condition of an earlier part of the theorem."""
-    return not case.is_brief and any(f not in case.before.facts for f in theorem.conclusions)
+def _only_starts(formula: Node) -> bool:
+    """As `t > 0` does, after `t in [0, 1]`."""
+    return (formula.data, formula.args[1].data) == ((">",), "0")
 
 
 def _clash(first: Node, second: Node) -> bool:
@@ -179,14 +227,41 @@ def end_sentence(
     for each in reversed([each for each in opened if each in block.suppositions]):
         if block.kind == "theorem":
             each.is_brief = not (each.is_case and concludes)
+            block.parts += not each.is_brief
         elif block.kind == "algorithm":
             each.is_brief = False
+        elif block.kind == "assumption" and each.is_case:
+            _end_as_implication(block, each)
         elif block.kind == "assumption" or is_substitution(text):
             block.end(each, may_linger=False)
         elif block.kind == "proof" and (has_display or not concludes or Force.ASSUMED in every):
             each.is_brief = _is_base_case(each) or bool(_EXAMPLE.search(text))
+        elif block.kind == "proof" and not each.is_case and _FIXING.match(text):
+            continue  # the paragraph may go on with that variable
         elif not has_display and (concludes or Force.ASSUMED not in every):
             block.end(each, may_linger=block.kind == "proof" or not each.is_case)
+
+
+def _end_as_implication(block: Block, case: Supposition) -> None:
+    """An assumption's "if a, then b" grants neither a nor b."""
+    found = [f for f in block.known.facts if f not in (*case.before.facts, *case.facts)]
+    block.drop(found.__contains__)
+    conditions = tuple(fact.formula for fact in case.facts)
+    for fact in found:
+        if case.doubts or not conditions:
+            block.doubt(fact.symbols, fact.place, "the condition")
+        else:
+            block.add_rule(replace(fact, conditions=(*fact.conditions, *conditions), defines=None))
+    block.end(case, may_linger=False)
+
+
+def end_item(block: Block, is_last: bool) -> None:
+    """What an item of a list supposes ends with it."""
+    if block.kind == "proof" and block.before_list is not None:
+        own = [each for each in block.suppositions if each not in block.before_list]
+        for each in reversed([each for each in own if each.is_case]):
+            block.end(each, may_linger=is_last)
+    block.before_list = None if is_last else list(block.suppositions)
 
 
 def end_paragraph(block: Block) -> None:

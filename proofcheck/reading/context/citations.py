@@ -14,7 +14,7 @@ from ..tex.tokens import Place
 from .knowledge import Doubt, Fact, Knowledge
 from .names import name_of
 from .passages import text_of
-from .scope import Block, is_index_range
+from .scope import Block, is_affected, is_index_range
 
 _HYPOTHESES_OF = re.compile(
     r"(assumptions|conditions|setting|hypothes[ie]s|notation) (as )?(of|in|from) \w+ $"
@@ -53,10 +53,7 @@ def carried(fact: Fact, here: Knowledge) -> Carried | None:
     there = fact.grounds or here
     present = {each.formula for each in here.facts}
     missing = [f for f in there.facts if not f.is_claimed and f.formula not in present]
-    about = {*fact.symbols, *(s for f in missing if not f.defines for s in f.symbols)}
-    for definition in reversed(missing):
-        about.update(definition.symbols if definition.defines in about else ())
-    missing = [f for f in missing if f.defines is None or f.defines in about]
+    missing, about = _bearing_on(fact, missing, there)
     doubted = {(doubt.symbols, doubt.what) for doubt in here.doubts}
     if any(d.symbols & about and (d.symbols, d.what) not in doubted for d in there.doubts):
         return None
@@ -73,6 +70,26 @@ def carried(fact: Fact, here: Knowledge) -> Carried | None:
     )
     is_same = conditions == fact.conditions
     return Carried(fact if is_same else replace(fact, conditions=conditions), definitions, holds)
+
+
+def _bearing_on(
+    result: Fact, hypotheses: Sequence[Fact], there: Knowledge
+) -> tuple[list[Fact], set[Symbol]]:
+    """Those of the hypotheses that are tied to it by what held there, and the symbols so tied."""
+    tied, about = [result], set(result.symbols)
+    waiting = [fact for fact in there.facts if not fact.is_claimed]
+
+    def is_tied(fact: Fact) -> bool:
+        if fact.defines is None:
+            return not about.isdisjoint(fact.symbols)
+        is_called = name_of(fact.formula.args[0]) is None
+        return fact.defines in about and (is_called or any(is_affected(f, fact) for f in tied))
+
+    while found := list(filter(is_tied, waiting)):
+        waiting = [fact for fact in waiting if fact not in found]
+        tied += found
+        about.update(symbol for fact in found for symbol in fact.symbols)
+    return [fact for fact in hypotheses if fact in tied], about
 
 
 def adopt(block: Block, source: Block) -> None:

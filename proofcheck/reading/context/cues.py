@@ -39,27 +39,32 @@ _CUES = {
         r"(wants?|wish|needs?|like|aim|try|trying|going|suffices?|sufficient|remains|enough|hope"
         r"|(goal|aim|plan|strategy|idea) is|able) to|(will|shall|we'll|must|us|now|first|next|to)"
         r" (show|prove|establish|verify|check)|we (want|claim|prove|show)|whether|we say|is called"
+        r"|and (show|prove)|(to|by) (showing|proving)"
         r"|said to|implied by|reduces to|would|should|might|ideally|unless|not (true|hold|imply)"
     ),
-    "filler": r"let us|with (probability|respect|high)|for (example|instance|now)|as (follows|in)",
+    "filler": r"let us|with (probability|respect|high)|for (example|instance|now)|as (follows|in)"
+    r"|(this|that|which|either|any|each|the latter|the former) case",
     "introduction": (
         r"let|define|defining|defined (as|by|via|through|to)|(we|us|and) denote|denoting|introduce"
-        r"|(?<!is )(?<!are )given by|^denote|initiali[sz]e"
+        r"|(?<!is )(?<!are )(?<!as )given by|^denote|initiali[sz]e"
     ),
     "choice": (
         r"letting|setting|choos(e|ing)|chosen|select(ing)?|pick(ing)?|fix(ing)?|tak(e|ing)"
         r"|consider|(^|we |us |and |, |now |then )(set|put|given)|substituting|plugging"
     ),
-    "assumption": r"suppose|supposing|assumes?|assuming|assumed|requires?|subject to",
+    "where": r"where|we (have )?assumed",
+    "assumption": (
+        r"suppose|supposing|assumes?|assuming|assumed|requires?|subject to|loss of generality"
+        r"|w\.?l\.?o\.?g\.?|following (\w+ )?assumptions?|under the assumption that"
+    ),
     "restriction": r"such that|s\.t\.?|satisf(y|ies|ying)|obeys?",
     "restatement": r"i\.e\.?|that is|namely|meaning|in the sense",
     "purpose": r"so that",
-    "existence": r"there (is|are|exists?)|for some",
+    "existence": r"there (always )?(is|are|exists?)|for some",
     "reason": (
         r"since|because|using|uses?|used|due to|follows? (from|by)|(together|this|combined|along)"
         r" with|fact that|recall(ing)?|noting|noticing|by|from|as"
     ),
-    "where": r"where",
     "attachment": r"with",
     "condition": r"if|when|whenever|provided|(as|so) long as|case",
     "quantifier": r"for",
@@ -69,7 +74,8 @@ _CUES = {
         r"then|we (\w+ ){0,2}(have|get|obtain|see|find|conclude|know|derive|deduce|arrive|bound)"
         r"|imply(ing)?|gives?|giving|gets|yields?|yielding|thus|hence|so|therefore|consequently"
         r"|follows|ensures?|guarantees|note|notice|observe|shows|leads|becomes|means|re-?written"
-        r"|rewrite|rearranging|equivalent(ly)?|simplifies"
+        r"|rewrite|rearranging|equivalent(ly)?|simplifies|whence|can be (\w+ )?(expanded|written"
+        r"|expressed|bounded|decomposed|computed|simplified)"
     ),
 }
 _PATTERNS = {cue: re.compile(rf"(?:^| |(?<=^))(?:{words})$") for cue, words in _CUES.items()}
@@ -132,6 +138,8 @@ class _Clauses:
             cue = next(cue for cue, pattern in _PATTERNS.items() if pattern.search(text))
             if self._main is not Force.MENTIONED or self._leaves_a_goal(cue, word):
                 getattr(self, f"_{cue}")()
+            elif self._is_spent:
+                self._return()
         elif self._reach is not None and not self._is_spent:
             self._reach -= 1
             if self._reach < 0:
@@ -139,7 +147,8 @@ class _Clauses:
 
     def _leaves_a_goal(self, cue: str, word: str) -> bool:
         is_new_clause = self._at(-1) in (",", ";") and cue in ("introduction", "assumption")
-        return cue == "where" or is_new_clause or word in ("thus", "hence", "therefore")
+        is_inferred = word in ("thus", "hence", "therefore") and self._at(-1) != "and"
+        return cue == "where" or is_new_clause or is_inferred
 
     def _pause(self, mark: str) -> None:
         following = self._at(1)
@@ -175,7 +184,9 @@ class _Clauses:
             if self._main.is_given and not self._is_governed(chain):
                 self._open(self._default)
         force = self._force
-        if chain.is_displayed and force is Force.REASON:
+        if chain.is_displayed and not force.is_given and self._is_an_antecedent():
+            force = Force.CONDITION
+        elif chain.is_displayed and force is Force.REASON:
             force = Force.CLAIMED
         elif not chain.is_displayed and not force.is_given and self._at(-1) in _NAMING:
             force = Force.MENTIONED
@@ -185,8 +196,15 @@ class _Clauses:
         self._is_spent = True
         self._is_main_spent |= force is self._main
         self._is_choosing &= not any(sign.text in ("=", ":=") for sign in chain.signs)
-        self._has_statement |= force not in _SUBORDINATE and not is_range(chain)
+        is_main = force not in _SUBORDINATE or chain.is_displayed
+        self._has_statement |= is_main and not is_range(chain)
         self._last = force if force is not Force.QUANTIFIED else self._last
+
+    def _is_an_antecedent(self) -> bool:
+        """As the display of "if for all x, [display], then" is."""
+        following = self._at(2) if self._at(1) == "," else self._at(1)
+        before = self._pieces[: self._index]
+        return following == "then" and "if" in before and not {"then", "we"} & set(before)
 
     def _is_governed(self, chain: Chain) -> bool:
         before, force = self._at(-1), self._force

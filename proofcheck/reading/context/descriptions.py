@@ -16,7 +16,7 @@ _PROPERTIES = {
     "strongly_convex": rf"(# )?strongly convex{_WITH}",
     "smooth": rf"(# )?((lipschitz )?smooth|gradient lipschitz|{_LIPSCHITZ} gradients?){_WITH}",
     "lipschitz": rf"(# )?{_LIPSCHITZ}{_WITH}",
-    "convex": r"(strictly )?convex",
+    "convex": r"convex",
     "differentiable": r"(twice )?(continuously )?differentiable",
     "lower_bound": r"(bounded (from )?below|lower bounded) by #",
     "minimum": r"(optimal|minimum|minimal) (function |objective )?value( of #)?|infimum( of #)?",
@@ -27,7 +27,9 @@ _PROPERTIES = {
     "definite": r"positive definite|spd",
     "symmetric": r"symmetric",
     "invertible": r"invertible|non ?singular",
-    "orthogonal": r"orthogonal(?= matri| $)",
+    "orthogonal": r"orthogonal(?= matri| $)|orthonormal(?= matri)",
+    "orthonormal": r"orthonormal columns",
+    "injective": r"full column rank|linearly independent columns",
     "unit": r"unit(?= vector)",
     "nonnegative": r"non ?negative",
     "positive": r"(strictly )?positive",
@@ -43,7 +45,7 @@ _KINDS = {
 _KIND_OF = {
     **dict.fromkeys(("strongly_convex", "smooth", "convex", "differentiable"), "function"),
     **dict.fromkeys(("semidefinite", "definite", "symmetric", "orthogonal"), "matrix"),
-    "invertible": "matrix",
+    **dict.fromkeys(("invertible", "orthonormal", "injective"), "matrix"),
 }
 _NOUNS = {"convexity": "convex", "smoothness": "smooth", "strong": "strongly"}
 _PATTERNS = {
@@ -55,6 +57,8 @@ _EMPTY = re.compile(
     r"|open|continuous|starting|initial|square|sequences?|of|our|its|new|further|now|unique|proper"
     r"|closed|non ?empty|non ?convex|possibly|parameters?|following|generated|produced|current"
     r"|(hyper|momentum|tuning) ?\w*|finite|universal|absolute|dimensional|identity|then|column"
+    r"|with|values?|said|always|twice|quantit(y|ies)|terms?|auxiliary|(upper|lower) bound"
+    r"|determined|chosen|specified|later|rescaled|output|corresponding|resulting|same|above"
     r"|multivariate|iterations?|index|th|dimension|defined|denoted|bounded (from )?below)\b|[,#]"
 )
 # With these, a property is not the one that the claim language has.
@@ -67,6 +71,7 @@ _STOPS = re.compile(
     r"then|let|where|with|such|that|for|if|so|we|which|on|in|at|to|by|from|as|s\.t\.?|suppose|over"
     r"|assume|consider|when|is|are|be|of|since|recall|using|use|define|i\.e\.?|;|:|\(|\)|\."
 )
+_SINGULAR = re.compile(r"matrix|vector|function|point|set|scalar|number|minimizer|solution")
 _OWNERS = ("of", "for", "parameter", "modulus", "constant", "by")
 _ARTICLES = ("a", "an", "the", "any", "each", "every", "all", "some")
 _LONGEST = 24  # words of one description
@@ -92,7 +97,9 @@ def described(pieces: Sequence[Piece], index: int) -> tuple[Description, Descrip
     after = _understood(_after(pieces, last)) if is_shared else Description()
     if list(pieces[max(0, first - 2) : first]) in (["gradient", "of"], ["gradients", "of"]):
         return Description(), of_gradient(after)
-    return _attributes(pieces, first, last), after
+    noun = _at(pieces, first - 1)
+    is_of_one = isinstance(noun, str) and bool(_SINGULAR.fullmatch(noun))
+    return Description() if is_of_one and index > first else _attributes(pieces, first, last), after
 
 
 def of_gradient(description: Description) -> Description:
@@ -112,6 +119,8 @@ def _is_listed(pieces: Sequence[Piece], index: int) -> bool:
 
 
 def _attributes(pieces: Sequence[Piece], first: int, last: int) -> Description:
+    if _at(pieces, last + 1) in ("matrix", "matrices", "symmetric", "real"):  # it is their size
+        return Description()
     if _at(pieces, first - 1) == "of" and _at(pieces, first - 2) in _NOUNS:
         words = [_NOUNS.get(p, p) if isinstance(p, str) else p for p in _before(pieces, first - 1)]
         return _understood(words)._replace(unread="")
@@ -120,6 +129,11 @@ def _attributes(pieces: Sequence[Piece], first: int, last: int) -> Description:
     if owner[:1] == ["of"] and isinstance(_at(owner, 1), Chain) and window:
         window += owner if _at(owner, 2) == "over" else owner[:2]
     description = _understood(window)
+    if _at(window, len(window) - 1) in ("parameter", "constant", "modulus"):  # of something else
+        signs = tuple(p for p in description.properties if p[0] in ("positive", "nonnegative"))
+        return Description("scalar", signs, description.unread)
+    if window == ["set"]:  # the verb
+        return Description()
     is_noun_phrase = description.kind or description.properties or _at(window, 0) in _ARTICLES
     return description if is_noun_phrase else Description()
 

@@ -6,6 +6,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from ..formulas.indices import indexed_symbols
+from ..formulas.means import mean_of
 from ..formulas.tree import Node, Symbol, parts, symbols
 from .cues import Force
 from .knowledge import Fact, Knowledge
@@ -47,12 +48,34 @@ def defines(left: Node, right: Node | None, setting: Setting) -> bool:
     if any(fact.formula.args == (left, right) for fact in earlier):
         return setting.block != "theorem" or setting.speaks_of_a_method
     if right and is_update(left, right):
+        if any(not _recurs(fact.formula) for fact in earlier):
+            return False  # it is given outright, so its recurrence is a claim
         return _is_a_new_rule(right, is_defined, setting)
     if force is Force.CLAIMED or setting.block == "theorem" or is_defined:
         return False
+    if right and _names_a_moment(left, right) and has_no_value(left, known):
+        return True
+    if setting.block == "paper" and setting.speaks_of_a_method and name.is_indexed:
+        return has_no_value(left, known)
     if setting.block == "proof" or call_of(left):
         return is_new(name, setting) and not (setting.block == "proof" and _is_called(left, known))
     return not any(fact.is_claimed and name in fact.names for fact in known.facts)
+
+
+def has_no_value(term: Node, known: Knowledge) -> bool:
+    """Whether it is a name that no equation has given, for any index of this pattern."""
+    if name_of(term) is None or _definitions_of(term, known):
+        return False
+    equations = (fact for fact in known.facts if fact.formula.data == ("=",) and fact.is_claimed)
+    return all(term not in fact.formula.args for fact in equations)
+
+
+def _names_a_moment(left: Node, right: Node) -> bool:
+    """As `mu_x = E[x]` and `Sigma = Cov(x)` do."""
+    mean, name = mean_of(right), name_of(left)
+    return bool(
+        mean and name and (name.symbol.letter, mean.word) in (("mu", "E"), ("Sigma", "Cov"))
+    )
 
 
 def is_new(name: Name, setting: Setting) -> bool:
@@ -95,7 +118,9 @@ def _is_spoken_of(name: Name, known: Knowledge) -> bool:
 
 def _is_circular(left: Node, right: Node) -> bool:
     if call := call_of(left):
-        return any(part == call[0] for part in parts(right))
+        return name_of(call[0]) in set(names(right)) and any(
+            part == call[0] for part in parts(right)
+        )
     return Name(left.data) in names(right) if left.op == "symbol" else left in parts(right)
 
 

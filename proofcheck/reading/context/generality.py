@@ -51,7 +51,11 @@ def generalized(
     varying = [
         s for s in free_symbols(fact.formula) if s in variables & plain and s != fact.defines
     ]
+    varying = [symbol for symbol in varying if not _is_a_function(symbol, known)]
+    guards = [guard for guard in guards if not _is_a_horizon(guard, guards)]
     if fact.is_claimed:
+        # In "for any A, A = U D U^T", the other symbols depend on it.
+        varying = [symbol for symbol in varying if not _is_decomposed(symbol, fact.formula)]
         guards += [f for f in known.facts if f.role == "assumption" and is_index_range(f.formula)]
         varying = [symbol for symbol in varying if not _is_fixed(symbol, fact, guards, known)]
     letters = index_letters(fact.formula)
@@ -62,6 +66,29 @@ def generalized(
         general=general,
         universal=tuple(symbol for symbol in varying if symbol not in general),
         conditions=tuple(dict.fromkeys(conditions)),
+    )
+
+
+def _is_a_function(symbol: Symbol, known: Knowledge) -> bool:
+    declared = known.declarations.get(symbol)
+    return bool(declared and declared.kind in ("function", "map", "set", "domain"))
+
+
+def _is_a_horizon(guard: Fact, guards: Sequence[Fact]) -> bool:
+    """The `k <= N` of `k = 1, ..., N`, past which a link has no terms."""
+    formula = guard.formula
+    if formula.data != ("\\leq",) or not is_index_range(formula) or not symbols(formula.args[1]):
+        return False
+    starts = (each.formula for each in guards if each.place == guard.place)
+    is_listed = any(f.data == ("\\geq",) and f.args[0] == formula.args[0] for f in starts)
+    return is_listed and all(s.letter in "nmKNT" for s in symbols(formula.args[1]))
+
+
+def _is_decomposed(symbol: Symbol, formula: Node) -> bool:
+    sides = formula.args if formula.data == ("=",) else ()
+    return any(
+        own.data == symbol and symbol not in symbols(other)
+        for own, other in zip(sides, sides[::-1], strict=True)
     )
 
 

@@ -17,6 +17,7 @@ from .names import Name, names
 class Declaration(NamedTuple):
     kind: str  # scalar, integer, vector, matrix, function, map, set, or a function's domain
     sizes: tuple[Node | None, ...] = ()  # of a vector or matrix, or of a function's argument
+    is_final: bool = False  # the author has corrected it
 
 
 @dataclass(eq=False)
@@ -35,6 +36,8 @@ class Fact:
     universal: tuple[Symbol, ...] = ()  # the points and numbers, such as the x of "for all x"
     conditions: tuple[Node, ...] = ()  # such as `k >= 1`, or the hypotheses of a lemma
     grounds: Knowledge | None = field(default=None, repr=False)  # what held where it was claimed
+    is_granted: bool = False  # by a correction, so that no later text sets it aside
+    is_standing: bool = False  # a claim that may be meant as an assumption
 
     @cached_property
     def symbols(self) -> list[Symbol]:
@@ -64,6 +67,7 @@ class Doubt(NamedTuple):
     symbols: frozenset[Symbol]
     place: Place
     what: str
+    name: Name | None = None  # if it is about `x` and not `x_k`, or the reverse
 
 
 @dataclass

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..formulas.indices import is_index
 from ..formulas.parser import DOTS
-from ..formulas.tree import Node, Symbol, number, parts
+from ..formulas.tree import Node, Symbol, number, parts, symbols
 from .classes import minimized
 from .knowledge import Declaration, Knowledge
 from .names import relation
@@ -36,6 +36,9 @@ def _sides(size: Node | None) -> tuple[Node, ...]:
 def membership(element: Node, space: Node, known: Knowledge) -> Membership | None:
     """None if the space is not understood."""
     if space.op == "fence":
+        declared = known.declarations.get(element.data) if element.op == "symbol" else None
+        if any(s.is_bold for s in symbols(space)) or (declared and declared.kind == "vector"):
+            return None  # a segment
         return _in_brackets(element, space)
     if space.op == "binary" and space.data == "\\setminus":
         whole, removed = membership(element, space.args[0], known), space.args[1]
@@ -47,9 +50,9 @@ def membership(element: Node, space: Node, known: Knowledge) -> Membership | Non
     if letter is None:
         return None
     declared = known.declarations.get(letter)
-    if declared and declared.kind == "domain":
+    if declared and declared.kind == "domain" and size is None:
         return Membership(Declaration("vector", declared.sizes) if declared.sizes else None, [])
-    is_standard = bool(letter.marks) or letter.is_bold or declared is None
+    is_standard = bool(letter.marks or size) or letter.is_bold or declared is None
     return _in_a_standard_set(element, letter, size, signs) if is_standard else None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..formulas.indices import indexed_symbols, is_index
-from ..formulas.tree import Node, Symbol, parts, symbols
+from ..formulas.tree import Node, Symbol, symbols
 
 
 class Name(NamedTuple):
@@ -81,7 +81,3 @@ def index_letters(node: Node) -> list[Symbol]:
     """The free letters that stand as an index."""
     letters = {letter for _, _, letter, _ in indexed_symbols(node)}
     return [symbol for symbol in free_symbols(node) if symbol in letters]
-
-
-def has_dots(node: Node) -> bool:
-    return any(part.op == "other" and part.data == "\\ldots" for part in parts(node))

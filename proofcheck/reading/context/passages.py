@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ..formulas.indices import is_index
 from ..formulas.parser import DOTS
 from ..formulas.statements import Chain, Member, Piece, display_pieces, words_of
 from ..formulas.tree import Node, Symbol
-from ..tex.document import Display, Item, Mark, Opening, Sentence
+from ..tex.document import Correction, Display, Item, Mark, Opening, Sentence
 from ..tex.tokens import Place
 from .cues import is_range
 from .names import Name, name_of, node_of
+from .notation import with_definitions_in_words
 
 _EXPLAINING = re.compile(
     r"(here|where)\b|(\S+ ){0,4}(in)?equalit(y|ies) |(in |for )?(step )?\( \S+ \) "
@@ -26,28 +27,47 @@ class Passage(NamedTuple):
 
     place: Place
     pieces: list[Piece]
+    displays: list[Display]
 
 
-def passages_of(items: Sequence[Item]) -> list[Passage | Opening | Mark]:
-    result: list[Passage | Opening | Mark] = []
+Step: TypeAlias = "Passage | Opening | Mark | Correction"
+
+
+def passages_of(items: Sequence[Item]) -> list[Step]:
+    result: list[Step] = []
     explained: Passage | None = None
     for item in items:
         if not isinstance(item, Sentence):
             result.append(item)
-            explained = explained if item.kind in ("label", "annotation", "paragraph") else None
+            is_silent = isinstance(item, Correction) or item.kind in ("label", "paragraph")
+            explained = explained if is_silent else None
             continue
         pieces = pieces_in(item)
-        has_display = any(isinstance(piece, Chain) and piece.is_displayed for piece in pieces)
+        displays = [part for part in item.parts if isinstance(part, Display)]
         is_next = bool(result) and result[-1] is explained
         is_where = pieces[:1] in (["where"], ["here"])
         if explained and is_where and (is_next or pieces[0] == "where"):
             explained.pieces.extend([",", "where", *pieces[1:]])
-        elif explained and is_next and not has_display and _EXPLAINING.match(text_of(pieces)):
+            explained.displays.extend(displays)
+        elif result and isinstance(last := result[-1], Passage) and _is_unfinished(last, pieces):
+            last.pieces.extend(pieces)
+            last.displays.extend(displays)
+            explained = last if last.displays else None
+        elif explained and is_next and not displays and _EXPLAINING.match(text_of(pieces)):
             explained.pieces.extend([",", "where", "because", *pieces])
         else:
-            result.append(passage := Passage(item.place, pieces))
-            explained = passage if has_display else None
+            result.append(passage := Passage(item.place, pieces, displays))
+            explained = passage if displays else None
     return result
+
+
+def _is_unfinished(passage: Passage, following: Sequence[Piece]) -> bool:
+    """ "Case 1." goes on with its formula, and "If for all x, [display]." with its "then"."""
+    text = text_of(passage.pieces)
+    if re.fullmatch(r"case (\S+|\( \S+ \))", text):
+        return isinstance(following[0], Chain) if following else False
+    is_open = text.startswith("if for ") and len(passage.displays) == 1 and " then " not in text
+    return is_open and list(following[:1]) == ["then"]
 
 
 def text_of(pieces: Sequence[Piece]) -> str:
@@ -55,6 +75,10 @@ def text_of(pieces: Sequence[Piece]) -> str:
     return " ".join(
         p if isinstance(p, str) else "#" if isinstance(p, Chain) else "@" for p in pieces
     )
+
+
+def chains_in(pieces: Sequence[Piece]) -> list[Chain]:
+    return [piece for piece in pieces if isinstance(piece, Chain)]
 
 
 def pieces_in(sentence: Sentence) -> list[Piece]:
@@ -65,7 +89,7 @@ def pieces_in(sentence: Sentence) -> list[Piece]:
             if isinstance(piece, Chain) and _is_a_bare_range(piece, pieces):
                 pieces += ["for", "all"]
             pieces.append(piece)
-    return pieces
+    return with_definitions_in_words(pieces)
 
 
 def _is_a_bare_range(chain: Chain, before: Sequence[Piece]) -> bool:
@@ -117,11 +141,25 @@ def _with_lists_shared(pieces: list[Piece]) -> list[Piece]:
                 earlier = result[index]
                 if not isinstance(earlier, Chain) or earlier.signs or not _name(earlier):
                     break
+                if _is_a_point(earlier) and _is_a_weight(piece):
+                    break
                 members = (earlier.members[0], *piece.members[1:])
                 result[index] = Chain(members, piece.signs, is_displayed=False)
                 index -= 2
         result.append(piece)
     return result
+
+
+def _is_a_point(chain: Chain) -> bool:
+    name = _name(chain)
+    return name is not None and (name.symbol.is_bold or name.symbol.letter in tuple("xyzuvw"))
+
+
+def _is_a_weight(chain: Chain) -> bool:
+    """As the `t` of "for all x, y, t in [0, 1]" is."""
+    return not _is_a_point(chain) and bool(
+        (space := chain.members[1].tree) and space.op in ("fence", "number")
+    )
 
 
 def _name(chain: Chain) -> Name | None:

@@ -6,23 +6,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..formulas.parser import DOTS
+from ..formulas.parser import DOTS, TRANSPOSE
 from ..formulas.signs import DEFINING, ORDERS
 from ..formulas.statements import Chain, Member, Piece
-from ..formulas.tree import Atom, Node, Symbol, number, symbols
+from ..formulas.tree import Atom, Node, Symbol, number, parts, symbols
 from ..tex.tokens import Place
 from . import classes, equations
+from .bearing import NORMAL_LAW, is_made_of_terms
 from .cues import Force
 from .descriptions import Description, described, of_gradient
+from .draws import moments_of
 from .equations import Setting
 from .generality import generalized, unquantified_points
 from .knowledge import Abbreviation, Declaration, Fact, Link
 from .memberships import membership, signature
-from .names import Name, call_of, index_letters, name_of, node_of, operator_of, relation
+from .names import Name, call_of, index_letters, name_of, names, node_of, operator_of, relation
 from .scope import Block, Supposition
 
 _Role = Literal["definition", "assumption", "link", "remark"]
 _NEED_A_CONSTANT = ("smooth", "strongly_convex", "lipschitz", "lower_bound")
+_PLAIN = ("", "nabla", "E", "sqrt", "exp", "log", "trace")
 _OPTIMA = ("minimizer", "minimum")
 
 
@@ -33,6 +36,8 @@ class Paper:
     running: set[str]  # the letters that count steps
     symbols: Sequence[Symbol]
     displayed: set[Name] = field(default_factory=set)
+    captions: set[Name] = field(default_factory=set)  # that braces have defined
+    labels: set[str] = field(default_factory=set)  # that have been passed
     objective: Node | None = None  # of the last unconstrained problem
     has_other_problem: bool = False
 
@@ -45,6 +50,7 @@ class Recorder:
     block: Block
     ranges: list[Supposition]  # that this sentence has opened
     speaks_of_a_method: bool = False
+    speaks_of_a_condition: bool = False
     is_existential: bool = False
     chosen: set[Name] = field(default_factory=set)
 
@@ -66,6 +72,8 @@ class Recorder:
         if left is None or right is None:
             link.fault = link.left.fault or link.right.fault
             self._unread(link, left, force)
+        elif sign == "=" and self._names_moments(left, right, force):
+            link.definition = "it names a mean and a covariance"
         elif sign in ("=", *DEFINING) and self._optimum(left, right, link, force):
             link.definition = f"it defines `{symbols(left)[0]}`"
         elif sign in DEFINING or (
@@ -78,6 +86,32 @@ class Recorder:
             link.fault = f"the sign `{sign}`"
             self._other_relation(link, sign, left, right, force)
         return None
+
+    def _names_moments(self, left: Node, right: Node, force: Force) -> bool:
+        """As `p(x | y) = N(x | m, S)` does, where nothing has given m and S a value."""
+        values = [equation.args[1] for equation in moments_of(left, "=", right)]
+        is_stated = force is Force.STATED and self.block.kind == "paper"
+        known = self.block.known
+        return bool(values) and is_stated and all(equations.has_no_value(v, known) for v in values)
+
+    def constraint(self, link: Link) -> None:
+        """It holds only of the points that the text may go on to take as feasible."""
+        link.definition = "it states a constraint of a problem"
+        if link.left.tree and link.right.tree and link.sign in ("=", *ORDERS):
+            self.block.make_tacit([Fact(link.formula, link.place, "assumption")])
+        elif name := name_of(link.left.tree) if link.left.tree else None:
+            self.block.doubt([name.symbol], link.place, "the constraint", name)
+
+    def caption(self, chain: Chain) -> None:
+        """A brace's caption names what is in it, unless that name is in use."""
+        left, right = chain.members
+        name = name_of(left.tree) if left.tree else None
+        if name is None or name.symbol.letter in ("I", "one"):
+            return
+        if name in self.paper.captions or equations.is_new(name, self.setting(Force.INTRODUCED)):
+            self.paper.captions.add(name)
+            link = Link(chain.place, left, ":=", right, self.block.known, -1)
+            self.link(link, Force.INTRODUCED, is_displayed=False)
 
     def problem(self, tree: Node) -> None:
         """Takes note of a displayed `min_x f(x)`."""
@@ -142,12 +176,17 @@ class Recorder:
         if name is None:
             return self._assume(relation(left, "=", right), link.place, force)
         link.definition = f"it defines `{name.symbol}`"
+        if right.op == "given":
+            block.doubt([name.symbol], link.place, "a name for a conditional law", name)
+            return None
         if not equations.defines(left, right, self.setting(Force.INTRODUCED)):
             block.drop(lambda fact: name in fact.names)
             block.doubt([name.symbol], link.place, f"the assignment to `{name.symbol}`")
             return None
         block.settle(lambda d: d.symbols == {name.symbol} and d.what.startswith('"'))
-        if parameters := equations.parameters_of(left):
+        if is_made_of_terms(left, right):
+            block.declare(name.symbol, Declaration("function"))
+        elif parameters := equations.parameters_of(left):
             how, letters = parameters
             block.abbreviate((name.symbol, how), Abbreviation(letters, right, link.place))
             return None
@@ -169,10 +208,27 @@ class Recorder:
             return None
         if force.is_given:
             return self._assume(link.formula, link.place, force)
+        is_standing = self.may_assume(link, force)
         fact = self._claim(link.formula, link.place, "link" if is_displayed else "remark", link)
+        fact.is_standing = is_standing
         if self.block.kind == "theorem" and force is not Force.REASON:
             self.block.conclusions.append(fact)
         return fact
+
+    def may_assume(self, link: Link, force: Force) -> bool:
+        """Whether the running text states it outright of something new, or as a condition."""
+        if self.block.kind != "paper" or force not in (Force.STATED, Force.CLAIMED):
+            return False
+        own = set(names(link.formula))
+        if any(name.symbol.letter in ("O", "o", "Omega", "Theta") for name in own):
+            return False
+        has_operators = any(operator_of(part)[0] not in _PLAIN for part in parts(link.formula))
+        if has_operators or any(part.data in ("\\{", "\\ldots") for part in parts(link.formula)):
+            return False
+        spoken_of = {name for fact in self.block.known.facts for name in fact.names}
+        new = own - spoken_of - self.paper.displayed
+        has_new = any(name.symbol not in index_letters(link.formula) for name in new)
+        return has_new and (force is Force.STATED or self.speaks_of_a_condition)
 
     def _claim(self, formula: Node, place: Place, role: _Role, link: Link | None) -> Fact:
         fact, block = Fact(formula, place, role, link=link, grounds=self.block.known), self.block
@@ -225,12 +281,21 @@ class Recorder:
         if understood and not is_subset:
             for formula in understood.formulas:
                 self._formula(formula, link.place, force)
-        if force is Force.QUANTIFIED and sign == "\\in" and self._is_proper(right, understood):
+        if sign == "\\sim" and name and self._is_a_model(left, force):
+            link.definition = f"it gives the law of `{name.symbol}`"
+        if sign == "\\sim" and name and moments_of(left, sign, right):
+            block.doubt([name.symbol], link.place, NORMAL_LAW)
+        elif force is Force.QUANTIFIED and sign == "\\in" and self._is_proper(right, understood):
             block.add(Fact(link.formula, link.place, "assumption"))
         elif understood is None and (force.is_given or sign == "\\sim"):
             about = symbols(left) if sign in ("\\in", "\\sim") else symbols(left, right)
             about = [name.symbol] if name and sign in ("\\in", "\\sim") else about
             block.doubt(about, link.place, f"the relation `{sign}`")
+
+    def _is_a_model(self, subject: Node, force: Force) -> bool:
+        """The law of a symbol that an equation has given is a claim."""
+        is_stated = force is Force.STATED and self.block.kind not in ("theorem", "proof")
+        return is_stated and equations.has_no_value(subject, self.block.known)
 
     def _is_a_sequence(self, name: Name) -> bool:
         return name.is_indexed and name.symbol.letter.islower()
@@ -272,6 +337,8 @@ class Recorder:
             or list(pieces[index + 1 : index + 2]) == ["-"]
         ):
             return
+        if chain.signs and chain.signs[0].text in ("\\to", "\\mapsto"):
+            return
         attributes, predicate = described(pieces, index)
         if operator_of(subject) == ("nabla", None):
             subject, attributes, predicate = subject.args[1], Description(), of_gradient(predicate)
@@ -288,7 +355,9 @@ class Recorder:
             for word, constants in description.properties:
                 self._property(word, (subject, *constants), chain.place, own_force)
         is_telling = force.is_given or (force is Force.STATED and self.block.kind != "theorem")
-        unread = " ".join(filter(None, (attributes.unread * force.is_given, predicate.unread)))
+        unread = " ".join(
+            filter(None, (attributes.unread * (force.is_given and bool(name)), predicate.unread))
+        )
         is_valued = signs[:1] in (["="], [":="]) or any(
             name and fact.defines == name.symbol and name in fact.names
             for fact in self.block.known.facts
@@ -324,6 +393,11 @@ class Recorder:
 
     def _property(self, word: str, args: tuple[Node, ...], place: Place, force: Force) -> None:
         subject, known = args[0], self.block.known
+        declared = known.declarations.get(subject.data) if subject.op == "symbol" else None
+        if (declared and declared.kind in ("set", "domain")) or (
+            word in _OPTIMA and not name_of(subject)
+        ):
+            return
         if word in _OPTIMA and len(args) == 1 and (objective := self._objective()):
             args = (subject, objective)
         if word in (*_NEED_A_CONSTANT, *_OPTIMA) and len(args) != 2:
@@ -332,6 +406,13 @@ class Recorder:
                 self.block.doubt(symbols(subject)[:1], place, f'"{word.replace("_", " ")}"')
         elif word in ("minimum", "lower_bound"):
             self._least_value(*(args if word == "minimum" else args[::-1]), place=place, word=word)
+        elif word in ("orthonormal", "injective"):
+            transposed = Node("sup", (subject, TRANSPOSE))
+            gram = Node("product", (transposed, subject))
+            if word == "injective":
+                self._formula(Node("property", (gram,), "invertible"), place, force)
+            else:
+                self._formula(relation(gram, "=", node_of(Symbol("I"))), place, force)
         elif word == "unit":
             length = Node("fence", (subject,), "\\lVert")
             self._formula(relation(length, "=", number(1)), place, force)

@@ -9,15 +9,16 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 
-from ..formulas.indices import is_index
+from ..formulas.indices import indexed_symbols, is_index
 from ..formulas.tree import Node, Symbol, symbols
 from ..tex.tokens import Place
-from .equations import pattern_of
+from .equations import is_update, pattern_of
 from .knowledge import Abbreviation, Declaration, Doubt, Fact, Knowledge
 from .names import Name, name_of
 
 _FACTS = 200  # that are kept; the oldest claims go first
 _OTHERS = 60  # doubts, rules or tacit facts
+_COMPLEMENTS = ({("<",), ("\\geq",)}, {(">",), ("\\leq",)}, {("=",), ("\\neq",)})
 
 
 @dataclass(eq=False)
@@ -42,6 +43,9 @@ class Block:
     conclusions: list[Fact] = field(default_factory=list)  # of a theorem
     proves: Block | None = None
     is_inductive: bool = False
+    is_numbered: bool = True  # of an assumption
+    parts: int = 0  # of a theorem, each under a condition of its own
+    before_list: list[Supposition] | None = None  # those that outlast the items of a list
     unknowns: tuple[tuple[Place, str], ...] = ()  # hypotheses that may concern any symbol
 
     def __post_init__(self) -> None:
@@ -59,7 +63,10 @@ class Block:
     def declare(self, symbol: Symbol, declaration: Declaration) -> None:
         earlier = self.known.declarations.get(symbol)
         is_vaguer = earlier and earlier.kind == declaration.kind and not declaration.sizes
-        if earlier != declaration and not is_vaguer:
+        if declaration.is_final and earlier and is_vaguer:
+            declaration, is_vaguer = earlier._replace(is_final=True), False
+        is_overruled = earlier and earlier.is_final and not declaration.is_final
+        if earlier != declaration and not is_vaguer and not is_overruled:
             declarations = {**self.known.declarations, symbol: declaration}
             self.known = replace(self.known, declarations=declarations)
 
@@ -70,8 +77,7 @@ class Block:
     def add(self, fact: Fact) -> None:
         """A definition takes the place of an earlier one, and of what was found from that."""
         if fact.defines and (rivals := self.rivals_of(fact)):
-            name = name_of(fact.formula.args[0])
-            self.drop(lambda f: f in rivals or (f.is_claimed and name in f.names))
+            self.drop(lambda f: f in rivals or (f.is_claimed and is_affected(f, fact)))
         if not fact.is_claimed:
             self.drop(lambda f: not f.is_claimed and _says_the_same(f, fact))
         self.known = replace(self.known, facts=(*self.known.facts, fact))
@@ -89,6 +95,7 @@ class Block:
             if fact.defines == definition.defines
             and fact.formula != definition.formula
             and pattern_of(fact.formula.args[0]) == pattern
+            and not _are_pieces(fact, definition)
         ]
 
     def drop(self, is_stale: Callable[[Fact], bool]) -> None:
@@ -100,14 +107,17 @@ class Block:
         self.known = replace(known, facts=facts, rules=rules, tacit=tacit)
 
     def make_tacit(self, facts: Collection[Fact]) -> None:
+        facts = [f for f in facts if not (f.is_granted and f in self.known.facts)]
         self.drop(set(facts).__contains__)
         self.known = replace(self.known, tacit=(*self.known.tacit, *facts)[-_OTHERS:])
 
     def add_rule(self, fact: Fact) -> None:
         self.known = replace(self.known, rules=(*self.known.rules, fact)[-_OTHERS:])
 
-    def doubt(self, about: Iterable[Symbol], place: Place, what: str) -> None:
-        doubts = (*self.known.doubts, Doubt(frozenset(about), place, what))
+    def doubt(
+        self, about: Iterable[Symbol], place: Place, what: str, name: Name | None = None
+    ) -> None:
+        doubts = (*self.known.doubts, Doubt(frozenset(about), place, what, name))
         if len(doubts) > _OTHERS:
             first, second, *rest = doubts
             merged = Doubt(first.symbols | second.symbols, second.place, "what is said up to")
@@ -159,7 +169,31 @@ class Block:
                 self.add_rule(fact)
         bound = {Name(symbol) for f in supposition.facts for symbol in f.symbols}
         bound &= set(map(Name, supposition.variables))
-        return [fact for fact in later if fact.is_claimed and fact.names & bound]
+        particular = [fact for fact in later if fact.is_claimed and fact.names & bound]
+        for fact in particular if guards else ():
+            self.add_rule(replace(fact, conditions=(*fact.conditions, *sorted(guards, key=str))))
+        return particular
+
+
+def is_affected(fact: Fact, definition: Fact) -> bool:
+    """A recurrence says nothing of the term that it starts from."""
+    left, right = definition.formula.args
+    if name_of(left) not in fact.names:
+        return False
+    forms = (
+        form for symbol, _, *form in indexed_symbols(fact.formula) if symbol == definition.defines
+    )
+    is_recurrence = any(letter and offset > 0 for *_, letter, offset in indexed_symbols(left))
+    return not (is_recurrence or is_update(left, right)) or any(form != [None, 0] for form in forms)
+
+
+def _are_pieces(first: Fact, second: Fact) -> bool:
+    """As the definitions for `k <= m` and for `k > m` are."""
+    return any(
+        own.args == other.args and {own.data, other.data} in _COMPLEMENTS
+        for own in first.conditions
+        for other in second.conditions
+    )
 
 
 def is_index_range(formula: Node) -> bool:

@@ -13,18 +13,26 @@ from ..formulas.statements import Chain, Piece, words_of
 from ..formulas.tree import Symbol, symbols
 from ..tex.tokens import Place
 from . import cases, equations
-from .citations import Cited, Equation, Labels
+from .bearing import bearing_on
+from .citations import Equation, Labels
 from .cues import Force, forces, is_range
-from .knowledge import Doubt, Link
+from .knowledge import Doubt, Knowledge, Link
 from .names import Name, call_of, name_of, names, operator_of
-from .passages import Passage, text_of
+from .notation import captioned
+from .passages import Passage, chains_in, text_of
+from .reasons import reasons_for, unread_reasons
 from .recording import Paper, Recorder
 from .scope import Block, Supposition
 
 _METHOD = re.compile(r"updat|iterat|algorithm|method|scheme|recur|generat|descent|step")
 _CONSEQUENCE = re.compile(r"\b(impl(y|ies)|consequently|hence|thus|therefore|note)\b")
 _REWRITING = re.compile(r"(this|which|that|it) (is|holds|follows)|equivalent|rearranging")
+_CONDITION = re.compile(r"\b(satisf|condition|propert|assum|requir|constraint|bounded|observe #)")
+_IN_A_PROBLEM = re.compile(r"[,:()]|s\.?t\.?|subject|to|such|that|and|or|for|all")
+_PROBLEMS = ("min", "max", "inf", "sup", "argmin", "argmax")
 _TERMINOLOGY = re.compile(r"we say|is called|said to")
+_BY_DEFINITION = ("where by definition", "where by definition :")
+_WHICH = "which value is meant"
 _TRAILING = ("where", "with", "for")
 _ASIDES = (Force.ATTACHED, Force.CONDITION, Force.QUANTIFIED, Force.EXISTING, Force.REASON)
 
@@ -47,18 +55,38 @@ class Reader:
         self._text = text_of(passage.pieces)
         self._labels.grant(passage.pieces, block, passage.place)
         cases.begin_sentence(passage, block)
-        every = self._forces()
+        every, before = self._forces(), block.known
         first = len(self.links)
         self._recorder = Recorder(self._paper, block, [], bool(_METHOD.search(self._text)))
         self._recorder.is_existential = Force.EXISTING in every
+        self._recorder.speaks_of_a_condition = bool(_CONDITION.search(self._text))
+        self._paper.labels.update(x for chain in chains_in(passage.pieces) for x in chain.labels)
+        for chain in (chain for display in passage.displays for chain in captioned(display)):
+            self._recorder.caption(chain)
         opened = [
             each for span in _clauses(passage.pieces, every) for each in self._clause(span, every)
         ]
         cases.end_sentence(passage, block, opened, every)
+        if Force.EXISTING in every:
+            self._fix_constants(passage, block, before)
         self.links[first:] = sorted(self.links[first:], key=lambda link: link.chain)
         self._chains += len(passage.pieces)
         stated = [f for p, f in zip(passage.pieces, every, strict=True) if _has_signs(p)]
         self._is_after_a_goal = Force.MENTIONED in stated
+
+    def _fix_constants(self, passage: Passage, block: Block, before: Knowledge) -> None:
+        """After "for some C > 0", C is any number for which that sentence holds."""
+        scalars = {
+            symbol
+            for chain in chains_in(passage.pieces)
+            if is_range(chain) and not chain.is_displayed and chain.signs
+            for symbol in _variables(chain)
+            if any(f.names == {Name(symbol)} for f in block.known.facts if f not in before.facts)
+        }
+        said = [f for f in block.known.facts if f.is_claimed and f not in before.facts]
+        if any(not scalars.isdisjoint(fact.symbols) for fact in said):
+            block.make_tacit([replace(fact) for fact in said])
+            block.settle(lambda doubt: doubt.what == _WHICH and doubt.symbols <= scalars)
 
     def _forces(self) -> list[Force]:
         kind = self._block.kind
@@ -66,6 +94,10 @@ class Reader:
         if kind in ("assumption", "algorithm") and not _CONSEQUENCE.search(self._text):
             own = Force.ASSUMED if kind == "assumption" else Force.INTRODUCED
             return [force if force in _ASIDES[:3] else own for force in every]
+        if cases.is_a_case_heading(self._text):
+            first = next(i for i, piece in enumerate(self._pieces) if isinstance(piece, Chain))
+            supposed = forces(["suppose", *self._pieces[first:]])[1:]
+            return [*every[:first], *supposed]
         if self._is_after_a_goal and _REWRITING.match(self._text):
             return [force if force in _ASIDES else Force.MENTIONED for force in every]
         return every
@@ -79,20 +111,22 @@ class Reader:
         ranges = [each for each in said if each.force is Force.QUANTIFIED]
         supposed = [each for each in said if each.force in is_temporary]
         rest = [each for each in said if each not in ranges and each not in supposed]
-        self._references = pieces[: span.stop]
+        self._span = span
         opened = []
         if ranges:
             opened.append(self._suppose(ranges, is_case=False))
         if supposed:
             opened.append(self._suppose(supposed, not cases.is_substitution(self._text)))
-        for each in sorted(rest, key=lambda each: not _comes_first(each)):
+        shown = next((each.at for each in rest if each.chain.is_displayed), len(pieces))
+        for each in sorted(rest, key=lambda each: not _comes_first(each, shown)):
             self._chain(each)
         return opened
 
     def _suppose(self, said: Sequence[Said], is_case: bool) -> Supposition:
         block = self._block
         variables = [symbol for each in said for symbol in _variables(each.chain)]
-        cases.end_rivals(block, [each.chain for each in said], variables, is_case)
+        narrows = all(self._pieces[each.at - 1] == "for" for each in said)
+        cases.end_rivals(block, [each.chain for each in said], variables, is_case, narrows)
         supposition = Supposition(is_case, block.known, variables)
         for each in said:
             self._chain(each)
@@ -119,8 +153,8 @@ class Reader:
         elif first and not chain.signs and operator_of(first)[0] == "min":
             recorder.problem(first)
         recorder.chance(self._pieces, index, force)
-        if force is Force.EXISTING:
-            self._block.doubt(_variables(chain), chain.place, "which value is meant")
+        if force is Force.EXISTING and self._is_sought(index):
+            self._block.doubt(_variables(chain), chain.place, _WHICH)
         if force is Force.INTRODUCED and first and not chain.signs and (name := name_of(first)):
             self._choose(name, index)
         force_of_next = force
@@ -133,6 +167,14 @@ class Reader:
         if chain.is_displayed:
             trees = (member.tree for member in chain.members if member.tree)
             self._paper.displayed.update(name for tree in trees for name in names(tree))
+
+    def _is_sought(self, index: int) -> bool:
+        """The C of "for some C that depends on L", and not the L."""
+        return not any(
+            str(piece).startswith("depend")
+            for piece in self._pieces[:index][-12:]
+            if isinstance(piece, str)
+        )
 
     def _choose(self, name: Name, index: int) -> None:
         """A later equation of the sentence may give its value, to it or to what is made of it."""
@@ -147,7 +189,7 @@ class Reader:
         chain, block = said.chain, self._block
         sign, (left, right) = chain.signs[position], chain.members[position : position + 2]
         override = self._overrides.get(sign.place) if chain.is_displayed else None
-        force = Force.INTRODUCED if override == "definition" else force
+        force = {"definition": Force.INTRODUCED, "check": Force.CLAIMED}.get(override or "", force)
         remarks = chain.row_remarks[position] if chain.row_remarks else ()
         reasons = words_of(remarks)
         for reason, its_force in zip(reasons, forces(reasons), strict=True):
@@ -159,12 +201,19 @@ class Reader:
             and left.tree
             and equations.may_define(left.tree, self._recorder.setting(force))
         )
-        fact = self._recorder.link(link, force, chain.is_displayed)
+        is_a_condition = self._recorder.speaks_of_a_condition and len(chain.signs) == 1
+        if chain.is_displayed and not override and self._is_a_constraint(said.at):
+            self._recorder.constraint(link)
+            fact = None
+        else:
+            fact = self._recorder.link(link, force, chain.is_displayed)
         if not chain.is_displayed or sign.text == ":":
             return link
-        if block.kind == "definition" or (
-            force is Force.MENTIONED and _TERMINOLOGY.search(self._text)
-        ):
+        is_explained = force is Force.MENTIONED and _TERMINOLOGY.search(self._text)
+        is_explained = is_explained or text_of(self._pieces[: said.at]).endswith(_BY_DEFINITION)
+        if (
+            block.kind == "definition" or (is_explained and len(chain.signs) == 1)
+        ) and not override:
             link.definition = link.definition or "it is part of a definition"
         if override == "skip":
             link.definition, link.fault = "", "the author skips it"
@@ -172,14 +221,32 @@ class Reader:
             equation = self._equation(label, link)
             equation.facts += [fact] if fact else []
             equation.unread |= self._recorder.symbols_in(left, right) if link.fault else set()
-        cited = self._labels.cited([*self._references, *reasons], block, sign.place)
-        reservation = (
-            "whether this is asserted or only mentioned"
-            if force is Force.MENTIONED
-            else "whether this is a definition" * bool(is_undecidable)
-        )
-        self._finish(link, cited, reservation)
+        reservations = {
+            "whether this is asserted or only mentioned": force is Force.MENTIONED,
+            "whether this is a definition": bool(is_undecidable),
+            "whether this is an assumption": bool(fact and fact.is_standing and is_a_condition),
+        }
+        if not link.definition and not link.fault:
+            whats = [what for what, holds in reservations.items() if holds]
+            self._finish(link, said, position, whats)
+        if override == "check":
+            link.knowledge = replace(link.knowledge, doubts=())
+        self.links.append(link)
         return link
+
+    def _is_a_constraint(self, index: int) -> bool:
+        """Whether only other constraints stand between it and a displayed `min f(x)`."""
+        is_subject = False
+        for piece in reversed(self._pieces[:index]):
+            if not isinstance(piece, Chain):
+                is_subject |= piece in ("subject", "s.t", "s.t.")
+                if not (isinstance(piece, str) and _IN_A_PROBLEM.fullmatch(piece)):
+                    return False
+            elif not piece.is_displayed:
+                return False
+            elif not piece.signs and (is_subject or _is_a_problem(piece)):
+                return True
+        return False
 
     def _remark(self, chain: Chain, force: Force) -> None:
         """A formula beside a step is its reason, or the range in which it holds."""
@@ -195,16 +262,31 @@ class Reader:
             target = self._labels.targets[label] = Equation(link.chain)
         return target
 
-    def _finish(self, link: Link, cited: Cited, reservation: str) -> None:
+    def _finish(self, link: Link, said: Said, position: int, whats: Sequence[str]) -> None:
+        """It may use all that its sentence cites. Only its own reasons can cast doubt on it."""
+        block, pieces, chain = self._block, self._pieces, said.chain
+        remarks = words_of(chain.row_remarks[position]) if chain.row_remarks else []
+        after = reasons_for(position, chain, pieces[said.at + 1 : self._span.stop])
+        reasons = [*pieces[self._span.start : said.at], *remarks, *after]
+        cited = self._labels.cited([*pieces[: self._span.stop], *remarks], block, link.place)
+        unmet = self._labels.cited(reasons, block, link.place).doubts
+        whats = [*whats, *unread_reasons(reasons, link.knowledge, self._paper.labels)]
+        unknowns = (*block.unknowns, *((link.place, what) for what in whats))
         own = frozenset(symbols(link.formula))
-        whats = [*self._block.unknowns, *([(link.place, reservation)] if reservation else [])]
+        known = bearing_on(link.formula, link.knowledge)
         link.cited = tuple(dict.fromkeys(cited.facts))
         link.knowledge = replace(
-            link.knowledge,
-            doubts=(*link.knowledge.doubts, *cited.doubts, *(Doubt(own, *what) for what in whats)),
-            rules=tuple(dict.fromkeys((*link.knowledge.rules, *cited.rules))),
+            known,
+            doubts=(*known.doubts, *unmet, *(Doubt(own, *each) for each in unknowns)),
+            rules=tuple(dict.fromkeys((*known.rules, *cited.rules))),
         )
-        self.links.append(link)
+
+
+def _is_a_problem(chain: Chain) -> bool:
+    first = chain.members[0]
+    word = operator_of(first.tree)[0] if first.tree else ""
+    start = first.atoms[0].text.lstrip("\\") if first.atoms else ""
+    return word in _PROBLEMS or start in _PROBLEMS
 
 
 def _has_signs(piece: Piece) -> bool:
@@ -221,14 +303,20 @@ def _refined(said: Said) -> Force:
     is_about_a_name = any(m.tree and (name_of(m.tree) or call_of(m.tree)) for m in chain.members)
     is_long = len(signs) > 1 and not (left and equations.defined_name(left)) and not is_range(chain)
     if force is Force.INTRODUCED and chain.is_displayed and signs and signs[0] not in DEFINING:
-        return Force.STATED if is_long and not is_about_a_name else force
+        is_computed = signs[0] == "=" and left is not None and operator_of(left)[0] == "partial"
+        return Force.STATED if (is_long and not is_about_a_name) or is_computed else force
     return force
 
 
-def _comes_first(said: Said) -> bool:
+def _comes_first(said: Said, shown: int) -> bool:
+    """`shown` is where its clause's first display stands."""
     if said.chain.is_displayed:
         return said.force in _ASIDES
-    return said.force.is_given or said.force is Force.REASON or not said.chain.signs
+    return (
+        said.force.is_given
+        or said.force is Force.REASON
+        or (not said.chain.signs and (said.at < shown or said.force is Force.STATED))
+    )
 
 
 def _variables(chain: Chain) -> list[Symbol]:

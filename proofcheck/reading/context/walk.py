@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from ..formulas.indices import at_indices, index_node
 from ..formulas.statements import Chain
 from ..formulas.tree import symbols
-from ..tex.document import Document, Mark, Opening, Reference
-from . import cases
+from ..tex.document import Correction, Document, Mark, Opening, Reference
+from ..tex.tokens import Place
+from . import cases, corrections
 from .chance import Chance
 from .citations import Labels, adopt, carried
 from .generality import running_letters
+from .headings import UNNUMBERED, with_headings, with_lists_of_hypotheses
 from .knowledge import Fact, Knowledge, Link
 from .names import Name, name_of
 from .passages import Passage, passages_of, text_of
@@ -22,10 +26,18 @@ from .usage import usage_of
 
 _CHAPTER, _SECTION = 1, 2
 _ANNOUNCING = re.compile(r"(prove|show|proof of) (\w+ ){1,2}@")
+_TERMINOLOGY = re.compile(
+    r"(?!.*\b(let|suppose|assume|where)\b.* (is|are) (called|said))"
+    r".*\b(we (say|call)|(is|are) (called|said to)|recall that an? )\b.*\b(if|iff|when|provided)\b"
+    r"|(our|the) definition of .* is that\b"
+    r"|an? (\w+ (- )?){1,3}is an? .* such that #$"
+)
+_APART = re.compile(r"experiment|numerical|empirical|simulation|evaluation|related work", re.I)
 
 
 def links_of(document: Document) -> list[Link]:
-    items = passages_of(document.items)
+    """Raises `BadInput` for a correction that cannot be followed."""
+    items = list(with_lists_of_hypotheses(list(with_headings(passages_of(document.items)))))
     sentences = [item.pieces for item in items if isinstance(item, Passage)]
     pieces = (piece for sentence in sentences for piece in sentence)
     trees = [
@@ -34,10 +46,14 @@ def links_of(document: Document) -> list[Link]:
     paper = Paper(running_letters(trees), symbols(*trees))
     usage = usage_of(trees)
     usage.chance = Chance(sentences)
-    walk = _Walk(paper, Knowledge(usage))
+    walk = _Walk(paper, Knowledge(usage), corrections.marked_links(items))
+    walk.begin([item for item in items if isinstance(item, Correction) and item.place is None])
     for item in items:
         if isinstance(item, Passage):
             walk.passage(item)
+        elif isinstance(item, Correction):
+            if item.place:
+                walk.correct(item)
         elif isinstance(item, Opening):
             walk.open(item)
         else:
@@ -46,10 +62,10 @@ def links_of(document: Document) -> list[Link]:
 
 
 class _Walk:
-    def __init__(self, paper: Paper, nothing: Knowledge) -> None:
+    def __init__(self, paper: Paper, nothing: Knowledge, marked: Mapping[Place, str]) -> None:
         self._paper, self._nothing = paper, nothing
         self._labels = Labels()
-        self.reader = Reader(paper, self._labels, {})
+        self.reader = Reader(paper, self._labels, marked)
         self._blocks = [self._chapter()]
         self._unproved: list[Block] = []
         self._just_stated: Block | None = None  # the theorem that a proof here would be of
@@ -58,7 +74,24 @@ class _Walk:
         self._paper.displayed.clear()
         return Block("paper", self._nothing)
 
+    def begin(self, everywhere: Sequence[Correction]) -> None:
+        for correction in everywhere:
+            self.correct(correction)
+        self._nothing = self._blocks[0].known
+
+    def correct(self, correction: Correction) -> None:
+        if correction.verb == "forget":
+            corrections.forget(correction, self._blocks[-1], self._paper)
+        elif correction.verb in ("assume", "let"):
+            corrections.assume(correction, self._blocks[-1], self._paper, self.reader.read)
+
     def passage(self, passage: Passage) -> None:
+        is_running_text = self._blocks[-1].kind in ("paper", "remark")
+        if is_running_text and _TERMINOLOGY.match(text_of(passage.pieces)):
+            self.open(Opening("definition", passage.place))
+            self.reader.read(passage, self._blocks[-1])
+            self._close(self._blocks.pop())
+            return
         self.reader.read(passage, self._blocks[-1])
         if self._blocks[-1].kind == "paper" and _ANNOUNCING.search(text_of(passage.pieces)):
             labels = [piece.label for piece in passage.pieces if isinstance(piece, Reference)]
@@ -67,8 +100,12 @@ class _Walk:
 
     def mark(self, mark: Mark) -> None:
         block = self._blocks[-1]
-        if mark.kind == "label" and block.kind != "paper" and block.level is None:
-            self._labels.targets.setdefault(mark.text, block)
+        if mark.kind == "label":
+            self._paper.labels.add(mark.text)
+            if block.kind != "paper" and block.level is None:
+                self._labels.targets[mark.text] = block
+        elif mark.kind in ("item", "list"):
+            cases.end_item(block, is_last=mark.kind == "list")
         elif mark.kind == "paragraph":
             cases.end_paragraph(block)
         elif mark.kind == "close" and block.kind == mark.text and block.level is None:
@@ -81,13 +118,18 @@ class _Walk:
             if theorem:
                 self._blocks.append(self._proof(theorem))
                 self._blocks[-1].level = opening.level
+            elif _APART.search(opening.title) and opening.level > _CHAPTER:
+                # The values that it gives to parameters are no hypotheses of an appendix.
+                self._blocks.append(Block("paper", self._blocks[-1].known, opening.level))
             return
         outer = self._blocks[-1]
         cases.end_paragraph(outer)
         if opening.kind != "proof":
             block = Block(opening.kind, outer.known, proves=outer.proves, unknowns=outer.unknowns)
             if opening.kind == "theorem":
-                block.drop(lambda fact: fact in outer.known.tacit and not fact.defines)
+                tacit = (f for f in outer.known.tacit if not (f.defines or f.is_standing))
+                block.drop(set(tacit).__contains__)
+            block.is_numbered = opening.title != UNNUMBERED
         elif theorem := theorem or self._just_stated or outer.proves:
             block = self._proof(theorem)
         else:
@@ -104,9 +146,10 @@ class _Walk:
         if level <= _CHAPTER:
             blocks[:] = [self._chapter()]
         cases.end_paragraph(block := blocks[-1])
-        block.drop(set(block.known.tacit).__contains__)
+        block.drop({fact for fact in block.known.tacit if not fact.is_standing}.__contains__)
         if level <= _SECTION:
-            block.drop(lambda fact: fact.is_claimed)
+            block.make_tacit([fact for fact in block.known.facts if fact.is_standing])
+            block.drop(lambda fact: fact.is_claimed and fact not in block.known.tacit)
 
     def _proof(self, theorem: Block) -> Block:
         """It has the theorem's hypotheses, and what has been said since that does not clash."""
@@ -114,6 +157,7 @@ class _Walk:
         proof = Block("proof", theorem.known, proves=theorem, unknowns=theorem.unknowns)
         stated = {fact.link for fact in theorem.conclusions}
         proof.drop(lambda fact: fact.link is not None and fact.link in stated)
+        proof.drop(lambda f: not f.is_granted and any(_restates(f, c) for c in theorem.conclusions))
         for fact in here.known.facts:
             if fact not in theorem.outer.facts and fact.link not in stated:
                 _bring_into(proof, fact)
@@ -143,13 +187,21 @@ class _Walk:
             for each in reversed(list(block.suppositions)):
                 block.end(each, may_linger=False)
             adopt(outer, block)
-            self._labels.assumptions += [block] * (block.kind == "assumption")
+            self._labels.assumptions += [block] * (block.kind == "assumption" and block.is_numbered)
+
+
+def _restates(fact: Fact, conclusion: Fact) -> bool:
+    """As an overview does that gives a result before its derivation."""
+    shifts = [{i: index_node(i, step) for i in fact.general} for step in (-1, 0, 1)]
+    return any(at_indices(fact.formula, shift) == conclusion.formula for shift in shifts)
 
 
 def _bring_into(proof: Block, fact: Fact) -> None:
     if fact in proof.known.facts:
         return
-    if fact.is_claimed:
+    if fact.is_granted:
+        proof.add(fact)
+    elif fact.is_claimed:
         if (result := carried(fact, proof.known)) and result.holds:
             proof.add(result.fact)
     elif not fact.defines:
@@ -164,7 +216,8 @@ def _bring_into(proof: Block, fact: Fact) -> None:
 def _finish_theorem(theorem: Block) -> None:
     """The condition of one part among several is no hypothesis of the whole proof."""
     for each in reversed(list(theorem.suppositions)):
-        if each.is_case and any(fact in each.before.facts for fact in theorem.conclusions):
+        is_later = any(fact in each.before.facts for fact in theorem.conclusions)
+        if each.is_case and (is_later or theorem.parts > 1):
             theorem.end(each)
     first = theorem.conclusions[0].link if theorem.conclusions else None
     if first and theorem.conclusions[0] not in theorem.known.facts:
@@ -198,7 +251,8 @@ def _pass_on_results(theorem: Block, outer: Block) -> None:
         if fact.defines and _is_notation(fact, theorem) and not outer.rivals_of(fact):
             outer.add(fact)
     for key, abbreviation in theorem.known.abbreviations.items():
-        if key not in outer.known.abbreviations and key[0] not in theorem.known.declarations:
+        is_notation = key[1] == "sub" or key[0] not in theorem.known.declarations
+        if key not in outer.known.abbreviations and is_notation:
             outer.abbreviate(key, abbreviation)
     for fact in theorem.conclusions:
         if (result := carried(fact, outer.known)) and result.holds and not result.definitions:
@@ -219,6 +273,8 @@ def _pass_on_definitions(definition: Block, outer: Block) -> None:
     for key, abbreviation in definition.known.abbreviations.items():
         if declared.get(key[0]) == definition.outer.declarations.get(key[0]):
             outer.abbreviate(key, abbreviation)
+    supposed = {fact for each in definition.suppositions for fact in each.facts}
+    variables = {symbol for each in definition.suppositions for symbol in each.variables}
     for fact in definition.own_facts:
-        if fact.defines:
+        if fact.defines and fact not in supposed and fact.defines not in variables:
             outer.add(fact)

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from ...errors import BadInput, suggestion
 from . import structure
+from .annotations import Annotation
 from .delimiting import displayed_formula, inline_formula
 from .expansion import Expander
 from .stream import Stream, Unbalanced, plain
@@ -18,7 +22,7 @@ _ABBREVIATIONS = re.compile(
     r"(i\.e|e\.g|s\.t|w\.r\.t|a\.s|i\.i\.d|\b(eqs?|eqn|cf|resp|fig|al|thm|sec|[a-z]))$"
 )
 _FINAL_STOP = re.compile(
-    r"(?<!\\right)\."
+    r"(?<!\\right)(?<!\\)([.,])"
     r"(\\(label|tag\*?)\{[^{}]*\}|\\(nonumber|notag|qedhere|[,;! \\])|\\end\{\w+\}|\})*$"
 )
 _LONGEST_WORD = 60
@@ -60,15 +64,26 @@ class Opening(NamedTuple):
     place: Place
     level: int = 0  # of a section
     references: tuple[str, ...] = ()  # in its title, such as what a proof is of
+    title: str = ""  # of a section
 
 
 class Mark(NamedTuple):
-    kind: str  # close, label, annotation, paragraph, or missing for an input that is not there
+    kind: str  # close, label, paragraph, item, list (its end), qed, or missing (an input)
     text: str
     place: Place
 
 
-Item: TypeAlias = "Sentence | Opening | Mark"
+class Correction(NamedTuple):
+    """What the author tells us. It stands before the sentence that it is in."""
+
+    verb: str
+    rest: str
+    sentence: Sentence  # the rest, expanded
+    origin: Place  # where it is written
+    place: Place | None  # where it acts; None for the whole paper
+
+
+Item: TypeAlias = "Sentence | Opening | Mark | Correction"
 
 
 @dataclass
@@ -82,10 +97,61 @@ class Document:
 def read_document(main: Path) -> Document:
     """Raises `BadInput` for a cycle of inputs, and for a paper past its limits."""
     expander = Expander(main)
-    grouping = _Grouping(list(expander), expander.definitions.theorems)
+    grouping = _Grouping(list(expander), expander.definitions.theorems, expander.annotations)
     grouping.run()
+    for annotation in expander.side_annotations:
+        _insert(annotation, grouping.items, expander.paths)
     warnings = list(dict.fromkeys([*expander.warnings, *grouping.warnings]))
     return Document(grouping.items, warnings, expander.paths, grouping.title)
+
+
+def _correction(annotation: Annotation, place: Place | None) -> Correction:
+    sentence = sentence_of(annotation.tokens, annotation.place)
+    return Correction(annotation.verb, annotation.rest, sentence, annotation.place, place)
+
+
+def _insert(annotation: Annotation, items: list[Item], paths: Sequence[Path]) -> None:
+    """A line of the side file, as if it were a comment at its place."""
+    if not annotation.at:
+        items.append(_correction(annotation, None))
+        return
+    place = _place_of(annotation, items, paths)
+    for index, item in enumerate(items):
+        if not isinstance(item, Correction) and item.place.file == place.file:
+            is_sentence = isinstance(item, Sentence)
+            if max(each.line for each in _places_in(item)) + is_sentence > place.line:
+                items.insert(index, _correction(annotation, place))
+                return
+    raise BadInput(f"{annotation.place}: the paper has no text from {place} on")
+
+
+def _places_in(item: Sentence | Opening | Mark) -> Iterator[Place]:
+    yield item.place
+    for part in item.parts if isinstance(item, Sentence) else ():
+        if isinstance(part, Math | Display):
+            yield from (token.place for token in part.tokens[-1:])
+
+
+def _place_of(annotation: Annotation, items: Sequence[Item], paths: Sequence[Path]) -> Place:
+    labels = dict(_labels(items))
+    if annotation.at in labels:
+        return labels[annotation.at]
+    name, _, line = annotation.at.rpartition(":")
+    files = [path.as_posix() for path in paths if not name or path == paths[0].parent / name]
+    if not (files and line.isdecimal() and len(line) < 10):
+        message = f"`{annotation.at}` is no label or line of the paper"
+        raise BadInput(f"{annotation.place}: {message}{suggestion(annotation.at, labels)}")
+    return Place(files[0], int(line))
+
+
+def _labels(items: Sequence[Item]) -> Iterator[tuple[str, Place]]:
+    for item in items:
+        if isinstance(item, Mark) and item.kind == "label":
+            yield item.text, item.place
+        for part in item.parts if isinstance(item, Sentence) else ():
+            stream = Stream(part.tokens if isinstance(part, Display) else ())
+            with suppress(Unbalanced):
+                yield from ((stream.word(), t.place) for t in stream if t.text == "\\label")
 
 
 def sentence_of(tokens: list[Token], place: Place) -> Sentence:
@@ -97,7 +163,10 @@ def sentence_of(tokens: list[Token], place: Place) -> Sentence:
 
 
 class _Grouping:
-    def __init__(self, tokens: list[Token], theorems: dict[str, str]) -> None:
+    def __init__(
+        self, tokens: list[Token], theorems: dict[str, str], annotations: Sequence[Annotation] = ()
+    ) -> None:
+        self._annotations = annotations
         self.items: list[Item] = []
         self.warnings: list[tuple[Place, str]] = []
         self.title = ""
@@ -140,6 +209,9 @@ class _Grouping:
 
     def _character(self, token: Token) -> None:
         text = token.text
+        last = self._sentence.parts[-1] if self._sentence and not self._word else None
+        if text.isupper() and isinstance(last, Display) and not _ends_in(",", last.tokens):
+            self._end_sentence()  # the display lacks its full stop
         if token.is_spaced or text in "~,;:()[]-":
             self._end_word()
         if text in ",;:()-":
@@ -159,7 +231,8 @@ class _Grouping:
             stream.accept("*")
             stream.optional()
             title = stream.argument()
-            self._open(Opening("section", token.place, SECTIONS.index(text), _references(title)))
+            level = SECTIONS.index(text)
+            self._open(Opening("section", token.place, level, _references(title), _title(title)))
         elif text in REFERENCES:
             stream.accept("*")
             for label in stream.word().split(","):
@@ -169,6 +242,10 @@ class _Grouping:
             self.items.append(Mark("label", stream.word(), token.place))
         elif text in self._restatable:
             self._restated = (text,)
+        elif text == "\\paragraph":
+            self._mark("paragraph", "", token)
+            stream.accept("*")
+            stream.put_back([*stream.argument(), Token(".", token.place)])
         elif text == MISSING:
             self._mark("missing", "", token)
         elif structure.SILENT.fullmatch(text) or structure.TESTS.fullmatch(text):
@@ -180,6 +257,10 @@ class _Grouping:
             # Authors often leave an empty line before a display, in the middle of a sentence.
             if text == PARAGRAPH:
                 self._mark("paragraph", "", token)
+            elif text == "\\item":
+                self._mark("item", "", token)
+            elif text in structure.ENDS_OF_PROOF:
+                self._mark("qed", "", token)
             elif structure.SENTENCE_ENDS.fullmatch(text):
                 self._end_sentence()
 
@@ -193,11 +274,14 @@ class _Grouping:
             self._display(opening, "$")
         else:
             tokens, fault = inline_formula(stream, opening)
-            tokens = self._without_annotations(tokens)
+            tokens = _with_fonts_spread(self._without_annotations(tokens))
             if fault:
                 self._warn(opening, fault, tokens)
                 tokens.insert(0, Token(FAULT + fault, opening.place))
-            self._add(Math(tuple(tokens)), opening.place)
+            if len(tokens) == 1 and tokens[0].text in structure.ENDS_OF_PROOF:
+                self._mark("qed", "", opening)
+            else:
+                self._add(Math(tuple(tokens)), opening.place)
 
     def _display(self, opening: Token, closing: str) -> None:
         tokens, fault = displayed_formula(self._stream, opening, closing)
@@ -207,7 +291,7 @@ class _Grouping:
         display = Display([*self._shared_label, *tokens], opening.place, fault, self._last_display)
         self._add(display, opening.place)
         self._last_display, self._shared_label = [] if fault else tokens, []
-        if _FINAL_STOP.search("".join(token.text for token in tokens[-80:])):
+        if _ends_in(".", tokens):
             self._end_sentence()
 
     def _warn(self, opening: Token, fault: str, tokens: list[Token]) -> None:
@@ -227,6 +311,8 @@ class _Grouping:
         if token.text == closing:
             if kind := self._kind(name):
                 self._mark("close", kind, token)
+            elif name in structure.LISTS:
+                self._mark("list", "", token)
         elif name in structure.DISPLAYS:
             if name in ("empheq", "dmath"):
                 stream.optional()
@@ -288,7 +374,27 @@ class _Grouping:
         self.items.append(Mark(kind, text, token.place))
 
     def _annotate(self, token: Token) -> None:
-        self.items.append(Mark("annotation", token.text.removeprefix(ANNOTATION), token.place))
+        index = token.text.removeprefix(ANNOTATION)
+        if self._annotations and index.isdecimal():
+            place = None if self._in_preamble else token.place
+            self.items.append(_correction(self._annotations[int(index)], place))
+
+
+def _ends_in(stop: str, tokens: Sequence[Token]) -> bool:
+    match = _FINAL_STOP.search("".join(token.text for token in tokens[-80:]))
+    return match is not None and match[1] == stop
+
+
+def _with_fonts_spread(tokens: list[Token]) -> list[Token]:
+    """`\\mathbf{x,y}` is a list of two bold symbols."""
+    texts = "".join(
+        {"\\mathbf": "#"}.get(t.text, t.text if len(t.text) == 1 else "x") for t in tokens
+    )
+    for match in reversed(list(re.finditer(r"#\{[a-zA-Z](,[a-zA-Z])+\}", texts))):
+        font, _, *inside, _ = tokens[match.start() : match.end()]
+        spread = ([token] if token.text == "," else [font, token] for token in inside)
+        tokens[match.start() : match.end()] = [token for each in spread for token in each]
+    return tokens
 
 
 def _title(tokens: list[Token]) -> str:

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from ...errors import BadInput
 from .. import limits
+from .annotations import Annotation, as_latex, side_annotations
 from .conditionals import branch
 from .definitions import DEFINERS, Definitions
 from .files import Files, NotRead
 from .stream import Stream, Unbalanced, plain
-from .tokens import FAULT, MISSING, Place, Token, tokens_of
+from .tokens import ANNOTATION, FAULT, MISSING, Place, Token, tokens_of
 
 _INPUTS = ("\\input", "\\include", "\\subfile")
 _PACKAGES = ("\\usepackage", "\\RequirePackage")
@@ -57,9 +58,35 @@ class Expander:
         self._failures: Counter[str] = Counter()
         self._packages: set[str] = set()
         self._provide("prelude")
+        self.annotations: list[Annotation] = []  # an `ANNOTATION` token gives its index here
+        self.side_annotations = list(side_annotations(main, self._files))
+        self._waiting = list(self.side_annotations)  # for all the paper's macros to be defined
+        self._is_in_preamble = False
 
     def __iter__(self) -> Iterator[Token]:
-        return self._expanded(self._files.tokens(self.paths[0]))
+        yield from self._expanded(self._files.tokens(self.paths[0]))
+        self._expand_annotations()
+
+    def _annotation(self, token: Token) -> Token:
+        text = " ".join(token.text.removeprefix(ANNOTATION).split())
+        self.annotations.append(annotation := Annotation(token.place, text))
+        if self._is_in_preamble:
+            self._waiting.append(annotation)
+        else:
+            self._expand_annotation(annotation)
+        return token._replace(text=f"{ANNOTATION}{len(self.annotations) - 1}")
+
+    def _expand_annotations(self) -> None:
+        while self._waiting:
+            self._expand_annotation(self._waiting.pop())
+
+    def _expand_annotation(self, annotation: Annotation) -> None:
+        """It may use the paper's macros, but neither define any nor input a file."""
+        source = tokens_of(as_latex(annotation.rest.partition("%")[0]), "")
+        tokens = [token._replace(place=annotation.place) for token in source]
+        if barred := [t.text for t in tokens if t.text in (*DEFINERS, *_INPUTS, *_PACKAGES)]:
+            raise BadInput(f"{annotation.place}: a correction cannot use `{barred[0]}`")
+        annotation.tokens = list(self._expanded(iter(tokens)))
 
     def _provide(self, package: str) -> None:
         """The author's definitions win."""
@@ -82,6 +109,8 @@ class Expander:
                     yield from self._command(stream, token, use)
                 except Unbalanced as error:
                     yield self._fault(Token("", error.place), str(error))
+            elif token.text.startswith(ANNOTATION):
+                yield self._annotation(token)
             else:
                 self._note_group(token.text)
                 yield token
@@ -91,6 +120,10 @@ class Expander:
     def _command(self, stream: Stream, token: Token, use: _Use) -> Iterator[Token]:
         if token.text in ("\\begin", "\\end"):
             token = token._replace(text=f"{token.text}{{{stream.word()}}}")
+        if token.text in ("\\documentclass", "\\begin{document}"):
+            self._is_in_preamble = token.text == "\\documentclass"
+        elif token.text == "\\end{document}":
+            self._expand_annotations()
         if token.text == "\\expandafter":
             self._expand_after(stream, use)
         elif self._expand(stream, token, use):

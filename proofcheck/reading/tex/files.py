@@ -32,6 +32,9 @@ class Files:
         return None
 
     def tokens(self, path: Path) -> Iterator[Token]:
+        return tokens_of(self.text(path), path.as_posix())
+
+    def text(self, path: Path) -> str:
         try:
             with path.open("rb") as file:
                 data = file.read(limits.SOURCE_BYTES + 1)
@@ -46,7 +49,7 @@ class Files:
         text = decoded(data)
         if "\0" in text or text.startswith("%PDF-"):
             raise BadInput(f"{path}: this is not LaTeX source")
-        return tokens_of(text, path.as_posix())
+        return text
 
 
 def decoded(data: bytes) -> str:

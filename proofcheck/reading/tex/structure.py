@@ -10,6 +10,8 @@ DISPLAYS = (
 )  # fmt: skip
 DISPLAYS_WITH_AN_ARGUMENT = ("alignat", "xalignat", "IEEEeqnarray", "empheq")
 SKIPPED = ("tabular", "tabularx", "tikzpicture", "thebibliography", "titlepage")
+LISTS = ("itemize", "enumerate", "description", "compactitem", "compactenum")
+ENDS_OF_PROOF = ("\\qed", "\\square", "\\blacksquare", "\\Box", "\\QED", "\\qedsymbol")
 SECTIONS = ("\\part", "\\chapter", "\\section", "\\subsection", "\\subsubsection")
 REFERENCES = ("\\ref", "\\eqref", "\\cref", "\\Cref", "\\autoref", "\\labelcref", "\\vref")
 # Their argument is no part of the argument that the paper makes.
@@ -18,7 +20,7 @@ SILENT = re.compile(
     r"|Comment|COMMENT|tc[cp]|bibliography(style)?)"
 )
 SENTENCE_ENDS = re.compile(
-    r"\\(item|;|\\|paragraph|Statex?|For(All|Each)?|End(For|If|While)|Else|Require|Ensure|Return"
+    r"\\(item|;|\\|Statex?|For(All|Each)?|End(For|If|While)|Else|Require|Ensure|Return"
     r"|Repeat|Input|Output|Kw(In|Out|Data|Result))",
     re.IGNORECASE,
 )
@@ -31,6 +33,7 @@ _KINDS = {
     **dict.fromkeys(("assumption", "assum", "hypothesis", "condition"), "assumption"),
     **dict.fromkeys(("definition", "defn", "def"), "definition"),
     **dict.fromkeys(("remark", "example", "exercise", "conjecture", "problem"), "remark"),
+    "abstract": "remark",
     **dict.fromkeys(("proof", "ieeeproof", "pf", "proofof"), "proof"),
     **dict.fromkeys(("algorithm", "algorithmic", "algorithm2e"), "algorithm"),
 }
