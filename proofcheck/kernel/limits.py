@@ -78,6 +78,7 @@ def bits(value: Fraction) -> int:
 
 def spend_on(value: Fraction) -> int:
     """Pay for one operation on a rational, which is quadratic in its length. Returns its bits."""
-    length = bits(value)
-    spend(3 + length // 64 + (length // 700) ** 2)
+    numerator, denominator = value.as_integer_ratio()
+    length = (abs(numerator) | denominator).bit_length()
+    spend(3 if length < 64 else 3 + length // 64 + (length // 700) ** 2)
     return length

@@ -18,6 +18,7 @@ from .language.entries import entry
 from .language.shapes import extent, leaves
 from .language.terms import Term, is_function, is_integer, make, rows_of
 from .polynomials import (
+    UNITY,
     Monomial,
     Polynomial,
     Powers,
@@ -62,15 +63,20 @@ class Normaliser:
         self._key_ids: dict[Hashable, int] = {}
 
     def grid(self, term: Term) -> Grid:
-        if term not in self._grids:
+        grid = self._grids.get(term)
+        if grid is None:
             grid = self._grids[term] = self._expanded(term)
-            limits.spend(sum(3 + _length(cell) for row in grid for cell in row))
-        return self._grids[term]
+            units = 0
+            for row in grid:
+                for cell in row:
+                    units += 3 + _length(cell)
+            limits.spend(units)
+        return grid
 
     def key(self, term: Term) -> int:
         """A number that is the same for terms of one shape and one normal form."""
         if term not in self._keys:
-            cells = tuple(frozenset(cell.items()) for row in self.grid(term) for cell in row)
+            cells = tuple([_frozen(cell) for row in self.grid(term) for cell in row])
             form = (extent(term.shape[0]), extent(term.shape[1]), cells)
             self._keys[term] = self._key_ids.setdefault(form, len(self._key_ids))
         return self._keys[term]
@@ -114,7 +120,7 @@ class Normaliser:
                 self._monomial(powers_product(p, q), u + v)
                 if u and v
                 else (powers_product(p, q), u or v),
-                a * b,
+                b if a is UNITY else a if b is UNITY else a * b,
             )
             for (p, u), a in left.items()
             for (q, v), b in right.items()
@@ -155,7 +161,7 @@ class Normaliser:
         return powers, tuple(kept)
 
     def _scalar_atom(self, kind: str, source: Any) -> int:
-        key = (kind, frozenset(source.items()) if kind == "group" else source)
+        key = (kind, _frozen(source) if kind == "group" else source)
         if key not in self._atom_ids:
             self._atom_ids[key] = len(self.atoms)
             self.atoms.append(Atom(kind, source, 1, 1, len(self.atoms)))
@@ -182,7 +188,7 @@ class Normaliser:
                 if not is_own:
                     self.atoms.append(Atom("block", source, columns, rows, atom))
             atom = self._atom_ids[key, i, j]
-            return {(((atom, 1),), ()) if rows == columns == 1 else ((), (atom,)): Fraction(1)}
+            return {(((atom, 1),), ()) if rows == columns == 1 else ((), (atom,)): UNITY}
 
         heights, widths = leaves(term.shape[0]), leaves(term.shape[1])
         return [[cell(i, h, j, w) for j, w in enumerate(widths)] for i, h in enumerate(heights)]
@@ -197,7 +203,8 @@ class Normaliser:
         lowest = ((atom, min(powers.get(atom, 0) for powers in exponents)) for atom in atoms)
         common = powers_raised(tuple(pair for pair in lowest if pair[1]), -1)
         rest = {(powers_product(p, common), ()): c for (p, _), c in polynomial.items()}
-        scale = 1 / rest[max(rest)]
+        leading = rest[max(rest)]
+        scale = UNITY if leading is UNITY else 1 / leading
         if len(rest) > 1:
             group = self._scalar_atom("group", {m: c * scale for m, c in rest.items()})
             common = powers_product(common, ((group, -1),))
@@ -224,7 +231,8 @@ class Normaliser:
         if count.bit_length() > 64 or count * max(lengths, default=0) > limits.EXACT_BITS:
             return self._opaque(term)
         if base.is_scalar and len(grid[0][0]) == 1:
-            return [[{(powers_raised(p, count), ()): c**count for (p, _), c in grid[0][0].items()}]]
+            [((powers, _), c)] = grid[0][0].items()
+            return [[{(powers_raised(powers, count), ()): c if c is UNITY else c**count}]]
         if count > limits.EXPANDED_POWER:
             return self._opaque(term)
         result = _identity(len(grid))
@@ -258,6 +266,11 @@ class Normaliser:
             return _identity(len(leaves(term.shape[0])))
         if op == "zeros":
             return [[{} for _ in leaves(term.shape[1])] for _ in leaves(term.shape[0])]
+        if op == "add" and term.is_scalar:
+            limits.spend(len(args) // 4)
+            return [[total([self.grid(arg)[0][0] for arg in args])]]
+        if op == "mul" and args[0].is_scalar and args[1].is_scalar:
+            return [[self.product(self.grid(args[0])[0][0], self.grid(args[1])[0][0])]]
         if op == "add":
             limits.spend(len(args) * len(self.grid(args[0])) * len(self.grid(args[0])[0]) // 4)
             rows = zip(*map(self.grid, args), strict=True)
@@ -306,8 +319,13 @@ def _identity(size: int) -> Grid:
     return [[constant(int(i == j)) for j in range(size)] for i in range(size)]
 
 
+def _frozen(polynomial: Polynomial) -> Hashable:
+    """A pair of integers is much quicker to hash than a fraction."""
+    return frozenset(zip(polynomial, map(Fraction.as_integer_ratio, polynomial.values())))  # noqa: B905
+
+
 def _length(polynomial: Polynomial) -> int:
-    return sum(
-        1 + len(powers) + len(word) // 3 + limits.bits(coefficient) // 200
-        for (powers, word), coefficient in polynomial.items()
-    )
+    length = 0
+    for (powers, word), c in polynomial.items():
+        length += 1 + len(powers) + len(word) // 3 + (0 if c is UNITY else limits.bits(c) // 200)
+    return length

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import chain
 from typing import TypeAlias
 
 from . import limits
@@ -18,10 +19,13 @@ Word: TypeAlias = "tuple[int, ...]"
 Monomial: TypeAlias = "tuple[Powers, Word]"
 Polynomial: TypeAlias = "dict[Monomial, Fraction]"
 UNIT: Monomial = ((), ())
+UNITY = Fraction(1)  # most coefficients are this very object, and a product with it is skipped
 
 
 def constant(value: Fraction | int) -> Polynomial:
-    return {UNIT: Fraction(value)} if value else {}
+    if value == 1:
+        return {UNIT: UNITY}
+    return {UNIT: value if type(value) is Fraction else Fraction(value)} if value else {}
 
 
 def constant_value(polynomial: Polynomial) -> Fraction | None:
@@ -30,17 +34,24 @@ def constant_value(polynomial: Polynomial) -> Fraction | None:
 
 def collected(pairs: Iterable[tuple[Monomial, Fraction]]) -> Polynomial:
     result: Polynomial = {}
-    for monomial, coefficient in pairs:
-        value = result[monomial] + coefficient if monomial in result else coefficient
-        limits.spend(3 + 2 * len(monomial[0]) + len(monomial[1]) // 3)
+    has_zeros = False
+    for monomial, value in pairs:
+        units = 3 + 2 * len(monomial[0]) + len(monomial[1]) // 3
+        if monomial in result:
+            value += result[monomial]
+        result[monomial] = value
+        if value is UNITY:
+            limits.spend(units + 3)
+            continue
+        limits.spend(units)
         if limits.spend_on(value) > limits.COEFFICIENT_BITS:
             raise TooLarge(f"a coefficient has more than {limits.COEFFICIENT_BITS} bits")
-        result[monomial] = value
-    return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
+        has_zeros = has_zeros or not value
+    return {monomial: c for monomial, c in result.items() if c} if has_zeros else result
 
 
 def total(polynomials: Iterable[Polynomial]) -> Polynomial:
-    return collected(pair for polynomial in polynomials for pair in polynomial.items())
+    return collected(chain.from_iterable(map(dict.items, polynomials)))
 
 
 def negated(polynomial: Polynomial) -> Polynomial:
@@ -51,11 +62,15 @@ def powers_product(first: Powers, second: Powers) -> Powers:
     if not first or not second:
         return first or second
     limits.spend((len(first) + len(second)) // 2)
+    if first[-1][0] < second[0][0]:
+        return first + second
+    if second[-1][0] < first[0][0]:
+        return second + first
     exponents = dict(first)
     for atom, exponent in second:
         exponents[atom] = exponents.get(atom, 0) + exponent
-    return tuple(sorted(pair for pair in exponents.items() if pair[1]))
+    return tuple(sorted([pair for pair in exponents.items() if pair[1]]))
 
 
 def powers_raised(powers: Powers, exponent: int) -> Powers:
-    return tuple((atom, power * exponent) for atom, power in powers if exponent)
+    return tuple([(atom, power * exponent) for atom, power in powers if exponent])

@@ -25,12 +25,13 @@ from .language.terms import (
     negation,
     subterms,
 )
+from .layers import Layers
 from .normal import Normaliser
 from .numerics.outcomes import Tree
 from .signs import Signs
 
 Origin: TypeAlias = "int | Term"  # the id of a step, or a formula that was assumed
-_TOTAL = ("num", "var", "add", "neg", "mul", "transpose", "blocks", "and", "or", *COMPARISONS)
+_TOTAL = {"num", "var", "add", "neg", "mul", "transpose", "blocks", "and", "or", *COMPARISONS}
 
 
 class Scope:
@@ -46,12 +47,12 @@ class Scope:
         self._is_local: bool = parent._is_local if parent else False
         self.tree: Tree | None = parent.tree if parent else None
         self.normal: Normaliser = parent.normal if parent else Normaliser()
-        self.facts: ChainMap[Term, Origin] = parent.facts.new_child() if parent else ChainMap()
-        self.steps: ChainMap[int, Term] = parent.steps.new_child() if parent else ChainMap()
+        self.facts: ChainMap[Term, Origin] = parent.facts.new_child() if parent else Layers()
+        self.steps: ChainMap[int, Term] = parent.steps.new_child() if parent else Layers()
         # Where the facts came from that were looked up. It plays no part in checking.
         self.used: set[Origin] = parent.used if parent else set()
         self._records: ChainMap[Hashable, Origin] = (
-            parent._records.new_child() if parent else ChainMap()
+            parent._records.new_child() if parent else Layers()
         )
         self.forget_answers()
 
@@ -184,8 +185,9 @@ class Scope:
             return all(map(self.is_defined, [branch] if branch else term.args[1:]))
         if term.op in ("forall", "exists", "eigall", "lambda"):
             return term.op == "lambda"  # its operator's domain says where the body must be
-        if not all(self.is_defined(arg) for arg in term.args if arg.op != "lambda"):
-            return False
+        for arg in term.args:
+            if arg.op != "lambda" and not self.is_defined(arg):
+                return False
         if term.op in _TOTAL or any(all(map(self.holds, way)) for way in sufficient(term)):
             return True
         return self._is_recorded(self.normal.call_key(term))

@@ -52,6 +52,9 @@ Draft: TypeAlias = "Term | Pending"
 
 
 def resolved(axis: Any) -> Any:
+    if axis == SCALAR:
+        limits.spend(3)
+        return axis
     limits.spend(1)
     while isinstance(axis, Unknown) and axis.value is not None:
         limits.spend(1)
@@ -136,7 +139,17 @@ def lifted(
 
 def combined(op: str, args: Sequence[Draft], position: int, data: Any = None) -> Draft:
     """The draft of `op(args)`. A `0` that is added, compared or a block takes any shape."""
-    args = list(args)
+    for arg in args:
+        if arg is ZERO or type(arg) is Pending:
+            return _combined_loosely(op, list(args), position, data)
+    try:
+        return make(op, *args, data=data)  # type: ignore[arg-type]
+    except InputError as error:
+        error.position = position if error.position is None else error.position
+        raise
+
+
+def _combined_loosely(op: str, args: list[Draft], position: int, data: Any) -> Draft:
     start = 1 if op == "if" else 0
     takes_any_zeros = OPERATORS[op].shape in (*_ALIKE, signatures.grid)
     if takes_any_zeros and any(arg is not ZERO for arg in args[start:]):

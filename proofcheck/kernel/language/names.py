@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from .. import limits
 from ..errors import InputError
+from ..layers import Layers
 from . import infinity, words
 from .binding import bind, fresh
 from .connectives import denial, require_plain
@@ -48,6 +49,7 @@ from .terms import (
     zeros,
 )
 
+_CALLED = ("sequence", "process", "function")
 _PREDICATES = ("invertible", "defined")
 CONSTANTS = ("I", "pi", "oo")
 # These words are always built in. Any other operator yields its name to a user who declares it,
@@ -86,11 +88,11 @@ class Names:
     def __init__(self, parent: Names | None = None, *, of_statement: bool = False) -> None:
         self.is_of_statement = of_statement  # a step's wording cannot change what is claimed
         self.meanings: ChainMap[str, Term | Let] = (
-            parent.meanings.new_child() if parent else ChainMap()
+            parent.meanings.new_child() if parent else Layers()
         )
         # Each use of a `let` with what it came to, and the names that bound variables had.
         self.expansions: ChainMap[tuple[str, tuple[Any, ...]], Term] = (
-            parent.expansions.new_child() if parent else ChainMap()
+            parent.expansions.new_child() if parent else Layers()
         )
         self.bound_names: dict[Term, Sequence[str]] = parent.bound_names if parent else {}
         # The classes, such as `convex`, that hypotheses so far put each function in.
@@ -290,24 +292,25 @@ class Names:
         limits.spend(5 + len(local) // 16)
         if self._visited > limits.TERMS_PER_LINE:
             raise InputError(f"this line expands to more than {limits.TERMS_PER_LINE} terms")
-        if node.op == "number":
-            return number(node.data)
-        if node.op == "entry":
-            node = bracketed_mean(node, ChainMap[str, Any](local, self.meanings))
-        if node.op == "name":
+        op = node.op
+        if op == "name":
             return self._name(node, local)
+        if op == "number":
+            return number(node.data)
+        if op in ("mul", "add", "div", "neg", "transpose", "blocks", ".*", "./"):
+            args = [self.expression(arg, local) for arg in node.args]
+            return combined(op, args, node.position, node.data)
+        if op == "pow":
+            return self._power(node, local)
+        if op == "entry":
+            node = bracketed_mean(node, Layers[str, Any](local, self.meanings))
         if node.op == "call":
             return self._call(node, local)
-        if node.op == "pow":
-            return self._power(node, local)
-        if node.op == "given":
-            raise InputError("`|` stands only in `E(e | k)` and `Pr(REL | k)`", node.position)
-        if node.op == "entry":
+        if op == "entry":
             return words.entry(self, node, local)
-        if node.op not in ("add", "neg", "mul", "div", ".*", "./", "transpose", "blocks"):
-            raise InputError("expected an expression, found a relation", node.position)
-        args = [self.expression(arg, local) for arg in node.args]
-        return combined(node.op, args, node.position, node.data)
+        if op == "given":
+            raise InputError("`|` stands only in `E(e | k)` and `Pr(REL | k)`", node.position)
+        raise InputError("expected an expression, found a relation", node.position)
 
     def _power(self, node: Node, local: Locals) -> Draft:
         base = self.expression(node.args[0], local)
@@ -324,11 +327,15 @@ class Names:
     def _name(self, node: Node, local: Locals) -> Draft:
         name = node.data
         meaning = self.meaning(name, local)
+        if isinstance(meaning, Term):
+            sort = meaning.data[1] if meaning.op == "var" else None
+            if sort == "set":
+                raise InputError(f"`{name}` is a set; write `x in {name}`", node.position)
+            if sort not in _CALLED:
+                return meaning
         if isinstance(meaning, Let) and not meaning.parameters:
             return self._expansion(node, meaning, ())
-        if isinstance(meaning, Term) and meaning.op == "var" and meaning.data[1] == "set":
-            raise InputError(f"`{name}` is a set; write `x in {name}`", node.position)
-        if isinstance(meaning, Pending) or (isinstance(meaning, Term) and not _is_called(meaning)):
+        if isinstance(meaning, Pending):
             return meaning
         if meaning is not None or is_word(name):
             raise InputError(f"`{name}` needs arguments in brackets", node.position)
@@ -398,8 +405,8 @@ class Names:
 
     def _expansion(self, use: Node, let: Let, arguments: tuple[Draft, ...]) -> Draft:
         key = (use.data, arguments)
-        if key in self.expansions:
-            return self.expansions[key]
+        if known := self.expansions.get(key):
+            return known
         # The body sees its parameters and no other local name, so nothing is captured.
         local: Locals = dict(zip(let.parameters, arguments, strict=True))
         if self._expanding >= limits.TERM_DEPTH // 2:
@@ -538,7 +545,7 @@ def _over_range(name: str, body: Node, formula: Term) -> Term:
 
 
 def _is_called(term: Term) -> bool:
-    return term.op == "var" and term.data[1] in ("sequence", "process", "function")
+    return term.op == "var" and term.data[1] in _CALLED
 
 
 def _block(position: int, matrix: Term, row: Term, column: Term) -> Term:

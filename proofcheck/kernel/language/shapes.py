@@ -82,11 +82,13 @@ def leaves(axis: Axis) -> tuple[str | int, ...]:
 
 
 def fits(first: Shape, second: Shape) -> bool:
+    if first == second:
+        return True
     return extent(first[0]) == extent(second[0]) and extent(first[1]) == extent(second[1])
 
 
 def is_square(shape: Shape) -> bool:
-    return extent(shape[0]) == extent(shape[1])
+    return shape[0] == shape[1] or extent(shape[0]) == extent(shape[1])
 
 
 def partitioned(axes: Sequence[Axis]) -> Axis:
@@ -102,6 +104,8 @@ def resized(axis: Axis, sizes: Mapping[str, Axis]) -> Axis:
         return join([resized(part, sizes) for part in axis])
     if isinstance(axis, int):
         return axis
+    if "*" not in axis:
+        return sizes.get(axis, axis)
     return reduce(times, (sizes.get(name, name) for name in factors(axis)))
 
 

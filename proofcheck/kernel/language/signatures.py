@@ -26,11 +26,16 @@ _ENDLESS = ("limit", "forall", "exists", "eventually", "big_o", "little_o")
 
 
 def _common_shape(what: str, args: Sequence[Term]) -> Shape:
-    first = args[0].shape
-    for arg in args[1:]:
+    first, is_uniform = args[0].shape, True
+    for arg in args:
+        if arg.shape == first:
+            continue
+        is_uniform = False
         if not fits(first, arg.shape):
             mend = "; multiply the scalar by I" if SCALAR in (first, arg.shape) else ""
             raise InputError(f"cannot {what} {shape_text(first)} and {shape_text(arg.shape)}{mend}")
+    if is_uniform:
+        return first
     return partitioned([a.shape[0] for a in args]), partitioned([a.shape[1] for a in args])
 
 
@@ -116,6 +121,8 @@ def quotient(op: str, args: Sequence[Term], data: Any) -> Shape:
 
 
 def power(op: str, args: Sequence[Term], data: Any) -> Shape:
+    if args[0].is_scalar and args[1].is_scalar:
+        return SCALAR
     shape = square(op, args, data)
     _require_scalars("an exponent", args[1:])
     if not args[0].is_scalar and not is_integer(args[1]):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Container
 from fractions import Fraction
-from itertools import pairwise
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from .. import limits
@@ -13,10 +13,11 @@ from ..errors import InputError
 from .terms import COMPARISONS
 
 _TOKEN = re.compile(
-    r" *(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    r"|(?P<name>[^\W\d]\w*|@\w+)"
-    r"|(?P<sign><=|>=|!=|->|\.[*/]|[-+*/^'()\[\],;:=<>|])|(?P<other>[^ ]))"
+    r"(?P<name>[^\W\d]\w*|@\w+)"
+    r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"|(?P<sign><=|>=|!=|->|\.[*/]|[-+*/^'()\[\],;:=<>|])|(?P<other>[^ ])|(?P<end>\Z)"
 )
+_PRODUCTS = {"*": "mul", "/": "div", ".*": ".*", "./": "./"}
 _SORTS = ("integer", "real", "vector", "matrix")
 _BETWEEN_OPERANDS = ("and", "or", "for", "in", "as")
 _OFTEN_BARE = ("sin", "cos", "tan", "sinh", "cosh", "tanh", "log", "ln", "exp", "det", "tr")
@@ -36,28 +37,29 @@ class Node(NamedTuple):
     data: Any = None
 
 
-def _tokens(text: str) -> list[Token]:
+def _tokens(text: str) -> list[re.Match[str]]:
     limits.spend(8 * len(text))
-    tokens = []
-    for match in _TOKEN.finditer(text.rstrip(" ")):
-        kind = str(match.lastgroup)
-        token = Token(kind, match[kind], match.start(kind))
-        if kind == "other" or (kind == "name" and not token.text.replace("@", "_").isidentifier()):
-            raise InputError(f"{token.text!r} is not part of the language", token.position)
-        tokens.append(token)
-    return [*tokens, Token("end", "", len(text))]
+    matches = list(_TOKEN.finditer(text))
+    for match in matches:
+        kind = match.lastgroup
+        if kind == "other" or (kind == "name" and not match[0].replace("@", "_").isidentifier()):
+            raise InputError(f"{match[0]!r} is not part of the language", match.start())
+    return matches
 
 
-def _literal(token: Token) -> Fraction:
-    exponent = token.text.lower().partition("e")[2]
-    if len(token.text) > limits.LITERAL_DIGITS:
-        raise InputError(f"a number has more than {limits.LITERAL_DIGITS} digits", token.position)
+def _literal(text: str, position: int) -> Fraction:
+    if len(text) > limits.LITERAL_DIGITS:
+        raise InputError(f"a number has more than {limits.LITERAL_DIGITS} digits", position)
+    exponent = "" if text.isdigit() else text.lower().partition("e")[2]
     if exponent and abs(int(exponent)) > limits.LITERAL_EXPONENT:
         message = f"an exponent after `e` is at most {limits.LITERAL_EXPONENT}; write a power of 10"
-        raise InputError(message, token.position)
-    value = Fraction(int(token.text) if token.text.isdigit() else token.text)
+        raise InputError(message, position)
+    value = _fraction(text)
     limits.spend_on(value)
     return value
+
+
+_fraction = lru_cache(maxsize=1024)(Fraction)
 
 
 def _starts_relation(token: Token) -> bool:
@@ -71,25 +73,39 @@ class Parser:
     as one anywhere in the line."""
 
     def __init__(self, text: str, declared: Container[str] = ()) -> None:
-        self._tokens = _tokens(text)
-        is_taken = "not" in declared or any(
-            token.text == "not" and not _starts_relation(following)
-            for token, following in pairwise(self._tokens)
-        )
-        self._denials = ("@not",) if is_taken else ("@not", "not")
+        self._matches = _tokens(text)
+        self._texts = [match[0] for match in self._matches]  # the last is empty
         self._index = 0
         self._depth = 0
+        nots = [i for i, word in enumerate(self._texts) if word == "not"] if "not" in text else []
+        is_taken = "not" in declared or not all(_starts_relation(self.peek(i + 1)) for i in nots)
+        self._denials = ("@not",) if is_taken else ("@not", "not")
 
     def peek(self, ahead: int = 0) -> Token:
-        index = min(self._index + ahead, len(self._tokens) - 1) if ahead else self._index
-        return self._tokens[index]
+        match = self._matches[min(self._index + ahead, len(self._matches) - 1)]
+        return Token(str(match.lastgroup), match[0], match.start())
 
     def accept(self, *texts: str) -> Token | None:
-        token = self._tokens[self._index]
-        if token.text not in texts:
+        if self._texts[self._index] not in texts:
             return None
+        token = self.peek()
         self._index += 1
         return token
+
+    def _skips(self, text: str) -> bool:
+        """As `accept`, where the token itself is of no use."""
+        is_next = self._texts[self._index] == text
+        self._index += is_next
+        return is_next
+
+    def _passed(self) -> int:
+        """Moves past the next token, and gives its position."""
+        self._index += 1
+        return self._matches[self._index - 1].start()
+
+    def _close(self, bracket: str) -> None:
+        if not self._skips(bracket):
+            self.expect(bracket)
 
     def expect(self, *texts: str) -> Token:
         token = self.accept(*texts)
@@ -105,12 +121,12 @@ class Parser:
         return token
 
     def finish(self) -> None:
-        if self.peek().kind != "end":
+        if self._texts[self._index]:
             raise self._unexpected("the end of the line")
 
     def separated(self, item: Callable[[], _Item], separator: str = ",") -> list[_Item]:
         items = [item()]
-        while self.accept(separator):
+        while self._skips(separator):
             items.append(item())
         return items
 
@@ -131,12 +147,12 @@ class Parser:
     def formula(self) -> Node:
         """A formula or an expression: which one is wanted is checked later."""
         node = self._disjunction()
-        if token := self.accept("as"):
-            node = Node("asymptotic", token.position, (node,), self.name().text)
+        if self._texts[self._index] == "as":
+            node = Node("asymptotic", self._passed(), (node,), self.name().text)
             self.expect("->")
             self.expect("oo")
-        while token := self.accept("for"):
-            node = self._quantified(node, token.position)
+        while self._texts[self._index] == "for":
+            node = self._quantified(node, self._passed())
         return node
 
     def _quantified(self, body: Node, position: int) -> Node:
@@ -188,109 +204,122 @@ class Parser:
         return self.separated(self.atom, "*")
 
     def _disjunction(self) -> Node:
-        parts = self.separated(self._conjunction, "or")
-        return parts[0] if len(parts) == 1 else Node("or", parts[0].position, tuple(parts))
+        first = self._conjunction()
+        if not self._skips("or"):
+            return first
+        return Node("or", first.position, (first, *self.separated(self._conjunction, "or")))
 
     def _conjunction(self) -> Node:
-        parts = self.separated(self._denial, "and")
-        return parts[0] if len(parts) == 1 else Node("and", parts[0].position, tuple(parts))
+        first = self._denial()
+        if not self._skips("and"):
+            return first
+        return Node("and", first.position, (first, *self.separated(self._denial, "and")))
 
     def _denial(self) -> Node:
-        if word := self.accept(*self._denials):
-            return Node("not", word.position, (self._nested(self._denial),))
-        return self._chain()
+        if self._texts[self._index] in self._denials:
+            return Node("not", self._passed(), (self._nested(self._denial),))
+        first = self.expression()
+        if self._texts[self._index] == "in":
+            return Node("member", self._passed(), (first, self.atom()))
+        return self._chain(first) if self._texts[self._index] in COMPARISONS else first
 
-    def _chain(self) -> Node:
-        sides, signs = [self.expression()], []
-        if word := self.accept("in"):
-            return Node("member", word.position, (sides[0], self.atom()))
+    def _chain(self, first: Node) -> Node:
+        sides, signs = [first], []
         while sign := self.accept(*COMPARISONS):
             signs.append(sign)
             sides.append(self.expression())
-        return Node("chain", signs[0].position, tuple(sides), signs) if signs else sides[0]
+        return Node("chain", signs[0].position, tuple(sides), signs)
 
     def expression(self) -> Node:
-        summands, position = [self._product()], self.peek().position
-        while sign := self.accept("+", "-"):
-            summand = self._product()
-            summands.append(summand if sign.text == "+" else Node("neg", sign.position, (summand,)))
-        return summands[0] if len(summands) == 1 else Node("add", position, tuple(summands))
+        first = self._product()
+        if self._texts[self._index] not in ("+", "-"):
+            return first
+        summands, start = [first], self._matches[self._index].start()
+        while (sign := self._texts[self._index]) in ("+", "-"):
+            position, summand = self._passed(), self._product()
+            summands.append(summand if sign == "+" else Node("neg", position, (summand,)))
+        return Node("add", start, tuple(summands))
 
     def _product(self) -> Node:
         node = self._signed()
-        while sign := self.accept("*", "/", ".*", "./"):
-            op = {"*": "mul", "/": "div"}.get(sign.text, sign.text)
-            node = Node(op, sign.position, (node, self._signed()))
-        token = self.peek()
-        starts_operand = token.kind in ("name", "number") or token.text in ("(", "[")
-        if starts_operand and token.text not in _BETWEEN_OPERANDS:
-            message = f"write `*` before `{token.text}` for a product"
+        while (text := self._texts[self._index]) in _PRODUCTS:
+            node = Node(_PRODUCTS[text], self._passed(), (node, self._signed()))
+        match = self._matches[self._index]
+        starts_operand = match.lastgroup in ("name", "number") or text in ("(", "[")
+        if starts_operand and text not in _BETWEEN_OPERANDS:
+            message = f"write `*` before `{text}` for a product"
             head = node.args[0] if node.op == "pow" else node
             if head.op == "name" and head.data in _OFTEN_BARE:
                 power = "^2" * (head is not node)
                 message += f", or call the function as in `{head.data}(x){power}`"
-            raise InputError(message, token.position)
+            raise InputError(message, match.start())
         return node
 
     def _signed(self) -> Node:
-        if sign := self.accept("-", "+"):
-            operand = self._nested(self._signed)
-            return Node("neg", sign.position, (operand,)) if sign.text == "-" else operand
+        texts = self._texts
+        if (sign := texts[self._index]) in ("-", "+"):
+            position, operand = self._passed(), self._nested(self._signed)
+            return Node("neg", position, (operand,)) if sign == "-" else operand
         node = self.atom()
-        while mark := self._postfix(node):
-            if mark.text == "'":
-                node = Node("transpose", mark.position, (node,))
+        while (mark := texts[self._index]) == "'" or (mark == "[" and self._is_index(node)):
+            if mark == "'":
+                node = Node("transpose", self._passed(), (node,))
             else:
-                node = Node("entry", mark.position, (node, *self._items()))
-                self.expect("]")
-        if caret := self.accept("^"):
-            bare_t = self.peek(1 if self.peek().text == "-" else 0).text == "T"
-            node = Node("pow", caret.position, (node, self._nested(self._signed)), bare_t)
-            last = self._tokens[self._index - 1]
-            if last.text == "'":
-                raise InputError("a `'` after a power is ambiguous; write (A^-1)'", last.position)
+                node = Node("entry", self._passed(), (node, *self._items()))
+                self._close("]")
+        if mark == "^":
+            position = self._passed()
+            bare_t = texts[self._index + (texts[self._index] == "-")] == "T"
+            node = Node("pow", position, (node, self._nested(self._signed)), bare_t)
+            if texts[self._index - 1] == "'":
+                message = "a `'` after a power is ambiguous; write (A^-1)'"
+                raise InputError(message, self._matches[self._index - 1].start())
         return node
 
-    def _postfix(self, operand: Node) -> Token | None:
+    def _is_index(self, operand: Node) -> bool:
         """After a number or a space, `[` more likely begins a factor than an index."""
-        if (token := self.peek()).text != "[":
-            return self.accept("'")
-        last = self._tokens[self._index - 1]
-        is_close = last.position + len(last.text) == token.position
-        return self.accept("[") if is_close and operand.op != "number" else None
+        last, bracket = self._matches[self._index - 1 : self._index + 1]
+        return last.end() == bracket.start() and operand.op != "number"
 
     def atom(self) -> Node:
-        token = self.peek()
-        if token.kind == "number":
-            self._index += 1
-            return Node("number", token.position, data=_literal(token))
-        if token.kind == "name":
-            self._index += 1
-            if not self.accept("("):
-                return Node("name", token.position, data=token.text)
-            node = Node("call", token.position, tuple(self._items()), token.text)
-            self.expect(")")
-            return node
-        if self.accept("("):
-            node = self._nested(self.formula)
-            self.expect(")")
-            return node
-        if not self.accept("["):
+        match = self._matches[self._index]
+        kind, text, position = match.lastgroup, match[0], match.start()
+        if kind not in ("name", "number") and text not in ("(", "["):
             raise self._unexpected("an expression")
+        self._index += 1
+        if kind == "number":
+            return Node("number", position, (), _literal(text, position))
+        if kind == "name":
+            if self._texts[self._index] != "(":
+                return Node("name", position, (), text)
+            self._index += 1
+            node = Node("call", position, tuple(self._items()), text)
+        elif text == "(":
+            node = self._nested(self.formula)
+        else:
+            return self._blocks(position)
+        self._close(")")
+        return node
+
+    def _blocks(self, position: int) -> Node:
         rows = self.separated(self._items, ";")
-        self.expect("]")
+        self._close("]")
         if any(len(row) != len(rows[0]) for row in rows):
-            raise InputError("the rows have different numbers of blocks", token.position)
-        return Node("blocks", token.position, tuple(c for row in rows for c in row), len(rows[0]))
+            raise InputError("the rows have different numbers of blocks", position)
+        return Node("blocks", position, tuple(c for row in rows for c in row), len(rows[0]))
 
     def _items(self) -> list[Node]:
-        return self.separated(lambda: self._nested(self._item))
+        items = [self._nested(self._item)]
+        while self._skips(","):
+            items.append(self._nested(self._item))
+        return items
 
     def _item(self) -> Node:
-        if self.peek(1).text != ":":
+        if self._texts[self._index + 1 : self._index + 2] != [":"]:
             item = self.formula()
-            bar = self.accept("|")
-            return Node("given", bar.position, (item, self.formula())) if bar else item
+            if self._texts[self._index] != "|":
+                return item
+            return Node("given", self._passed(), (item, self.formula()))
         name = self.name()
         self.expect(":")
         size = self.size()

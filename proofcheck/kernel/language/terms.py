@@ -29,10 +29,12 @@ A random variable has the sort random, and a random sequence the sort process.
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from .. import limits
 from ..errors import InputError
@@ -65,6 +67,8 @@ FORMULAS = (
     *NAMED_RELATIONS, *RANDOM_RELATIONS,
 )  # fmt: skip
 RANGE_BINDERS = ("sum", "prod", "sup", "inf", "integral", "root")
+# Their shapes are checked without counted work, so a term that exists need not be checked again.
+_ARITHMETIC = frozenset(("add", "neg", "mul", "div", "transpose", "call", "apply", *COMPARISONS))
 _NEGATIONS = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
@@ -79,21 +83,21 @@ class Term:
         "depth",
         "free",
         "is_random",
+        "is_scalar",
         "op",
         "shape",
+        "units",
     )
     op: str
     args: tuple[Term, ...]
     data: Any
     shape: Shape
+    is_scalar: bool
     free: frozenset[Term]  # its free variables
     is_random: bool  # whether its value or truth may differ from one outcome to another
     depth: int
     binders: int  # how deeply bound variables nest in it
-
-    @property
-    def is_scalar(self) -> bool:
-        return self.shape == SCALAR
+    units: int  # the work that is counted for making it, whether or not it exists already
 
     def __repr__(self) -> str:
         if self.op in ("num", "var"):
@@ -146,78 +150,100 @@ class Operator(NamedTuple):
 
 
 OPERATORS: dict[str, Operator] = {}
-_interned: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
+_interned: dict[Hashable, ref[Term]] = {}
+_recent: deque[Term] = deque(maxlen=20_000)  # kept alive, since they are often wanted again
+_NO_VARIABLES: frozenset[Term] = frozenset()
 
 
-def _intern(op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
-    units = 20
-    for arg in args:
-        units += 1 + 2 * len(arg.free)
-    limits.spend(units)
-    # Numbers with one hash are easy to write, and would make each look-up slow. Texts are not.
-    key = f"{data.numerator:x}/{data.denominator:x}" if op == "num" else (op, args, data, shape)
-    term = _interned.get(key)
+def _intern(key: Hashable, op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
+    known = _interned.get(key)
+    term = known and known()
     if term is None:
-        term = Term()
-        term.op, term.args, term.data, term.shape = op, args, data, shape
-        term.depth, term.binders, term.is_random = 1, 0, False
-        term.free = frozenset([term] if op == "var" else ())
-        for arg in args:
-            term.depth = max(term.depth, 1 + arg.depth)
-            term.binders = max(term.binders, arg.binders)
-            term.is_random |= arg.is_random
-        term.free = term.free.union(*[arg.free for arg in args])
-        if term.depth > limits.TERM_DEPTH:
-            raise InputError(f"an expression nests more than {limits.TERM_DEPTH} deep")
-        if op == "var":
-            term.is_random = data[1] in ("random", "process")
-        elif op in OVER_OUTCOMES and op != "given":
-            term.is_random = False
-        if op == "lambda":
-            term.binders += len(args) - 1
-            term.free -= set(args[:-1])
-        term = _interned.setdefault(key, term)
+        term = _new(op, args, data, shape)
+        own = ref(term, partial(_forget, _interned, key))
+        # Another thread may have come first. Its term, or an earlier one, may be dead by now.
+        if (first := _interned.setdefault(key, own)()) is None:
+            _interned[key] = own
+        _recent.append(term := first or term)
+    limits.spend(term.units)
     return term
 
 
+def _forget(interned: dict[Hashable, ref[Term]], key: Hashable, dead: ref[Term]) -> None:
+    if interned.get(key) is dead:
+        del interned[key]
+
+
+def _new(op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
+    units, depth, binders, is_random, free = 20, 0, 0, False, _NO_VARIABLES
+    for arg in args:
+        units += 1 + 2 * len(arg.free)
+        depth = arg.depth if arg.depth > depth else depth
+        binders = arg.binders if arg.binders > binders else binders
+        is_random = is_random or arg.is_random
+    if len(args) > 2:
+        free = free.union(*[arg.free for arg in args])
+    elif args:
+        first, last = args[0].free, args[-1].free
+        free = first if last <= first else last if first <= last else first | last
+    if depth >= limits.TERM_DEPTH:
+        raise InputError(f"an expression nests more than {limits.TERM_DEPTH} deep")
+    term = Term()
+    if op == "var":
+        free, is_random = frozenset([term]), data[1] in ("random", "process")
+    elif op == "lambda":
+        free, binders = free.difference(args[:-1]), binders + len(args) - 1
+    elif is_random and op in OVER_OUTCOMES and op != "given":
+        is_random = False
+    term.op, term.args, term.data = op, args, data
+    term.shape, term.is_scalar, term.is_random = shape, shape == SCALAR, is_random
+    term.free, term.depth, term.binders, term.units = free, depth + 1, binders, units
+    return term
+
+
+def _leaf(op: str, data: Any, shape: Shape) -> Term:
+    return _intern((op, (), data, shape), op, (), data, shape)
+
+
 def number(value: Fraction | int) -> Term:
-    exact = value if isinstance(value, Fraction) else Fraction(value)
+    exact = value if type(value) is Fraction else Fraction(value)
     limits.spend_on(exact)
-    return _intern("num", (), exact, SCALAR)
+    # Numbers with one hash are easy to write, and would make each look-up slow. Texts are not.
+    return _intern("%x/%x" % exact.as_integer_ratio(), "num", (), exact, SCALAR)  # noqa: UP031
 
 
 def variable(name: str, sort: str = "real", shape: Shape = SCALAR) -> Term:
-    return _intern("var", (), (name, sort), shape)
+    return _leaf("var", (name, sort), shape)
 
 
 def identity(axis: Axis) -> Term:
-    return ONE if axis == 1 else _intern("I", (), None, (axis, axis))
+    return ONE if axis == 1 else _leaf("I", None, (axis, axis))
 
 
 def zeros(shape: Shape) -> Term:
-    return ZERO if shape == SCALAR else _intern("zeros", (), None, shape)
+    return ZERO if shape == SCALAR else _leaf("zeros", None, shape)
 
 
 def make(op: str, *args: Term, data: Any = None) -> Term:
     """The term `op(args)`. Only signs and quotients of literals are folded."""
+    if op in _ARITHMETIC and (known := _interned.get((op, args, data))) and (term := known()):
+        limits.spend(term.units)
+        return term
     if op == "neg" and args[0].op == "num":
         return number(-args[0].data)
     if op == "div" and args[0].op == args[1].op == "num" and args[1].data:
         if limits.bits(args[0].data) + limits.bits(args[1].data) <= limits.COEFFICIENT_BITS:
             return number(args[0].data / args[1].data)
-    if op == "and":
-        limits.spend(sum(len(arg.args) for arg in args))
-        args = tuple(part for arg in args for part in conjuncts(arg))
-    if op == "or":
-        limits.spend(sum(len(arg.args) for arg in args))
-        args = tuple(part for arg in args for part in disjuncts(arg))
-    if op in ("add", "and", "or", "blocks") and len(args) == 1:
+    if op == "and" or op == "or":
+        limits.spend(sum([len(arg.args) for arg in args]))
+        args = tuple([part for arg in args for part in (arg.args if arg.op == op else (arg,))])
+    if len(args) == 1 and op in ("add", "and", "or", "blocks"):
         return args[0]
     if op in TAKES_FUNCTION:
         args = tuple(map(_named, args))
     if op not in OPERATORS:
         raise InputError(f"there is no operator `{op}`")
-    return _intern(op, args, data, OPERATORS[op].shape(op, args, data))
+    return _intern((op, args, data), op, args, data, OPERATORS[op].shape(op, args, data))
 
 
 def _named(function: Term) -> Term:
@@ -320,8 +346,10 @@ def all_parts(term: Term) -> Iterator[Term]:
     while waiting:
         yield (part := waiting.pop())
         limits.spend(2 + len(part.args))
-        waiting += [arg for arg in dict.fromkeys(part.args) if arg not in seen]
-        seen.update(part.args)
+        for arg in part.args:
+            if arg not in seen:
+                seen.add(arg)
+                waiting.append(arg)
 
 
 def held(term: Term) -> frozenset[Term]:
@@ -358,5 +386,7 @@ def is_integer(term: Term) -> bool:
 
 
 ZERO, ONE = number(0), number(1)
-PI, INFINITY, TRUE = (_intern(op, (), None, SCALAR) for op in ("pi", "oo", "and"))
-FALSE = _intern("<", (ZERO, ZERO), None, SCALAR)
+PI, INFINITY, TRUE, FALSE = (
+    _intern((op, args, None), op, args, None, SCALAR)
+    for op, args in (("pi", ()), ("oo", ()), ("and", ()), ("<", (ZERO, ZERO)))
+)

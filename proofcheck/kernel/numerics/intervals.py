@@ -8,10 +8,9 @@ from __future__ import annotations
 
 import decimal
 import math
-from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from .. import limits
@@ -25,6 +24,7 @@ class Interval(NamedTuple):
 
 Number: TypeAlias = "Fraction | Interval"
 _EXACT_FACTORIALS = 3_000
+_ZERO, _HALF, _ONE = Fraction(0), Fraction(1, 2), Fraction(1)
 
 
 def bounds(x: Number) -> tuple[Fraction | Decimal, Fraction | Decimal]:
@@ -40,11 +40,11 @@ def sign(x: Number) -> int:
 
 
 def is_zero(x: Number) -> bool:
-    return not any(bounds(x))
+    return not (x.low or x.high) if isinstance(x, Interval) else not x
 
 
 def negative(x: Number) -> Number:
-    return -x if isinstance(x, Fraction) else Interval(x.high.copy_negate(), x.low.copy_negate())
+    return Interval(x.high.copy_negate(), x.low.copy_negate()) if isinstance(x, Interval) else -x
 
 
 def _integer_root(value: int, degree: int) -> int | None:
@@ -63,6 +63,18 @@ def bernoulli(index: int) -> Fraction:
     return -lower / (index + 1) if index else Fraction(1)
 
 
+def _context(digits: int, rounding: str) -> decimal.Context:
+    traps = [decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow]
+    return decimal.Context(digits, rounding, decimal.MIN_EMIN, decimal.MAX_EMAX, 1, 0, [], traps)
+
+
+@lru_cache(maxsize=4096)
+def _nearest(function: str, x: Decimal, digits: int) -> Decimal:
+    """`exp`, `ln` or `sqrt`, which `decimal` rounds to nearest in every mode."""
+    value: Decimal = getattr(_context(digits, decimal.ROUND_CEILING), function)(x)
+    return value
+
+
 class Arithmetic:
     """Operations that round outward to `digits` significant digits.
 
@@ -71,22 +83,26 @@ class Arithmetic:
 
     def __init__(self, digits: int) -> None:
         self.digits = digits
-        traps = [decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow]
-        self._down, self._up = (
-            decimal.Context(digits, rounding, decimal.MIN_EMIN, decimal.MAX_EMAX, 1, 0, [], traps)
-            for rounding in (decimal.ROUND_FLOOR, decimal.ROUND_CEILING)
-        )
+        self._down = _context(digits, decimal.ROUND_FLOOR)
+        self._up = _context(digits, decimal.ROUND_CEILING)
+        self._units = 2 + (digits // 200) ** 2  # for each operand
 
     def interval(self, x: Number) -> Interval:
-        limits.spend(2 + (self.digits // 200) ** 2)
+        limits.spend(self._units)
         if isinstance(x, Interval):
             return x
         limits.spend_on(x)
-        top, bottom = Decimal(x.numerator), Decimal(x.denominator)
+        top, bottom = map(Decimal, x.as_integer_ratio())
         return Interval(self._down.divide(top, bottom), self._up.divide(top, bottom))
 
+    def _intervals(self, x: Number, y: Number) -> tuple[Interval, Interval]:
+        if type(x) is Interval and type(y) is Interval:
+            limits.spend(2 * self._units)
+            return x, y
+        return self.interval(x), self.interval(y)
+
     def hull(self, x: Number, y: Number) -> Interval:
-        a, b = self.interval(x), self.interval(y)
+        a, b = self._intervals(x, y)
         return Interval(min(a.low, b.low), max(a.high, b.high))
 
     def _exact(self, x: Fraction) -> Number:
@@ -95,7 +111,7 @@ class Arithmetic:
     def add(self, x: Number, y: Number) -> Number:
         if type(x) is Fraction and type(y) is Fraction:
             return self._exact(x + y)
-        a, b = self.interval(x), self.interval(y)
+        a, b = self._intervals(x, y)
         return Interval(self._down.add(a.low, b.low), self._up.add(a.high, b.high))
 
     def subtract(self, x: Number, y: Number) -> Number:
@@ -104,34 +120,41 @@ class Arithmetic:
     def multiply(self, x: Number, y: Number) -> Number:
         if type(x) is Fraction and type(y) is Fraction:
             return self._exact(x * y)
-        if x == 0 or y == 0:
-            return Fraction(0)
-        a, b = self.interval(x), self.interval(y)
-        if a.low >= 0 and b.low >= 0:
-            return Interval(self._down.multiply(a.low, b.low), self._up.multiply(a.high, b.high))
+        if not (x and y):  # an exact zero; an interval is a pair, and so is true
+            return _ZERO
+        a, b = self._intervals(x, y)
+        if a.low < 0:
+            a, b = b, a
+        if a.low >= 0:
+            low = self._down.multiply(a.low if b.low >= 0 else a.high, b.low)
+            return Interval(low, self._up.multiply(a.high if b.high >= 0 else a.low, b.high))
         low = min(self._down.multiply(p, q) for p in a for q in b)
         return Interval(low, max(self._up.multiply(p, q) for p in a for q in b))
 
     def divide(self, x: Number, y: Number) -> Number:
         if sign(y) == 0:
             raise Undecided("a division by zero")
-        if isinstance(y, Fraction):
-            return self.multiply(x, 1 / y)
+        if not isinstance(y, Interval):
+            return self.multiply(x, _ONE / y)
         return self.multiply(x, Interval(self._down.divide(1, y.high), self._up.divide(1, y.low)))
 
     def maximum(self, x: Number, y: Number) -> Number:
-        for exact in (z for z in (x, y) if isinstance(z, Fraction)):
-            limits.spend_on(exact)
-        if bounds(x)[0] >= bounds(y)[1] or bounds(y)[0] >= bounds(x)[1]:
-            return x if bounds(x)[0] >= bounds(y)[1] else y
-        a, b = self.interval(x), self.interval(y)
+        for z in (x, y):
+            if type(z) is Fraction:
+                limits.spend_on(z)
+        (x_low, x_high), (y_low, y_high) = bounds(x), bounds(y)
+        if x_low >= y_high:
+            return x
+        if y_low >= x_high:
+            return y
+        a, b = self._intervals(x, y)
         return Interval(max(a.low, b.low), max(a.high, b.high))
 
     def minimum(self, x: Number, y: Number) -> Number:
         return negative(self.maximum(negative(x), negative(y)))
 
     def absolute(self, x: Number) -> Number:
-        return self.maximum(self.maximum(x, negative(x)), Fraction(0))
+        return self.maximum(self.maximum(x, negative(x)), _ZERO)
 
     def floor(self, x: Number) -> Number:
         if isinstance(x, Fraction):
@@ -141,15 +164,12 @@ class Arithmetic:
         is_short = low.adjusted() < limits.LITERAL_DIGITS
         return Fraction(low) if low == high and is_short else Interval(low, high)
 
-    def _increasing(
-        self, function: Callable[[Decimal], Decimal], x: Number, exact: int
-    ) -> Interval:
-        """`decimal` rounds exp, ln and sqrt to nearest in every mode, so widen by one place,
-        except at the argument where the function is `exact`."""
+    def _increasing(self, function: str, x: Number, exact: int) -> Interval:
+        """Widens by one place, except at the argument where the function is `exact`."""
         limits.spend(50 + self.digits**2 // 20 + self.digits**3 // 100_000)
         low, high = self.interval(x)
-        at_low = function(low)
-        at_high = at_low if low == high else function(high)
+        at_low = _nearest(function, low, self.digits)
+        at_high = at_low if low == high else _nearest(function, high, self.digits)
         return Interval(
             at_low if low == exact else self._down.next_minus(at_low),
             at_high if high == exact else self._up.next_plus(at_high),
@@ -157,22 +177,22 @@ class Arithmetic:
 
     def exp(self, x: Number) -> Number:
         if is_zero(x):
-            return Fraction(1)
-        return self.maximum(self._increasing(self._up.exp, x, exact=0), Fraction(0))
+            return _ONE
+        return self.maximum(self._increasing("exp", x, exact=0), _ZERO)
 
     def log(self, x: Number) -> Number:
         if self.interval(x).low <= 0:
             raise Undecided("the argument of a logarithm may not be positive")
-        return Fraction(0) if x == 1 else self._increasing(self._up.ln, x, exact=1)
+        return _ZERO if x == 1 else self._increasing("ln", x, exact=1)
 
     def integer_power(self, x: Number, exponent: int) -> Number:
         if exponent < 0:
-            return self.integer_power(self.divide(Fraction(1), x), -exponent)
+            return self.integer_power(self.divide(_ONE, x), -exponent)
         if exponent % 2 == 0:
             x = self.absolute(x)
         elif bounds(x)[0] < 0 < bounds(x)[1] and isinstance(x, Interval):
             return self.hull(*(self.integer_power(Interval(end, end), exponent) for end in x))
-        result: Number = Fraction(1)
+        result: Number = _ONE
         for bit in bin(exponent)[2:]:
             result = self.multiply(result, result)
             result = self.multiply(result, x) if bit == "1" else result
@@ -186,15 +206,15 @@ class Arithmetic:
             if top is not None and bottom is not None:
                 return self.integer_power(Fraction(top, bottom), y.numerator)
         low, high = self.interval(x)
-        if y == Fraction(1, 2) and low >= 0:
-            return self.maximum(self._increasing(self._up.sqrt, x, exact=1), Fraction(0))
+        if y == _HALF and low >= 0:
+            return self.maximum(self._increasing("sqrt", x, exact=1), _ZERO)
         if low == 0 and bounds(y)[0] > 0:
-            zero = Fraction(0)
+            zero = _ZERO
             return self.hull(zero, self.power(Interval(high, high), y)) if high else zero
         return self.exp(self.multiply(y, self.log(x)))
 
     def sqrt(self, x: Number) -> Number:
-        return self.power(x, Fraction(1, 2))
+        return self.power(x, _HALF)
 
     def pi(self) -> Number:
         """Machin's formula. Each term is rounded by under one unit, and each tail is under one."""
@@ -215,9 +235,8 @@ class Arithmetic:
 
     def log_factorial(self, x: Number) -> Number:
         """Stirling's series, for x > 0. Its error is at most the first term left out."""
-        half = Fraction(1, 2)
-        result = self.subtract(self.multiply(self.add(x, half), self.log(x)), x)
-        result = self.add(result, self.multiply(half, self.log(self.add(self.pi(), self.pi()))))
+        result = self.subtract(self.multiply(self.add(x, _HALF), self.log(x)), x)
+        result = self.add(result, self.multiply(_HALF, self.log(self.add(self.pi(), self.pi()))))
         count = min(self.digits // 4 + 2, 100)
         for k in range(1, count + 1):
             weight = bernoulli(2 * k) / (2 * k * (2 * k - 1))

@@ -38,6 +38,17 @@ def _power_sums(count: int, length: int) -> dict[int, int]:
     return sums
 
 
+def _in_units(ends: Interval, digits: int) -> tuple[int, int, int]:
+    """Integers around an interval other than 0, and the power of 10 that is their unit."""
+    low, high = ends
+    exponent = max(low.copy_abs(), high.copy_abs()).adjusted() - digits
+    if low == high:
+        exponent = max(exponent, int(_EXACT.normalize(low).as_tuple().exponent))
+    first = _EXACT.scaleb(low, -exponent).to_integral_value(decimal.ROUND_FLOOR, _EXACT)
+    last = _EXACT.scaleb(high, -exponent).to_integral_value(decimal.ROUND_CEILING, _EXACT)
+    return int(first), int(last), exponent
+
+
 def wave(numbers: Arithmetic, x: Number, shift: int) -> Number:
     """sin(x + shift*pi/2), which is the sine's derivative of that order."""
     value = (cosine if shift % 2 else sine)(numbers, x)
@@ -52,12 +63,16 @@ class Model:
     ) -> None:
         """Cuts the polynomial to the order, and rounds it to the precision of `numbers`."""
         limits.spend(3 + len(values) * (1 + numbers.digits // 100) // 2)
-        error += sum(map(abs, values[order + 1 :]))
-        kept = list(values[: order + 1])
-        excess = max([error, *map(abs, kept)]).bit_length() * 3 // 10 - numbers.digits
+        kept = list(values)
+        if len(kept) > order + 1:
+            error += sum(map(abs, kept[order + 1 :]))
+            del kept[order + 1 :]
+        largest = max(error, max(kept), -min(kept)) if kept else error
+        excess = largest.bit_length() * 3 // 10 - numbers.digits
         if excess > 0:
             unit = _ten(excess)
-            kept = [(value + unit // 2) // unit for value in kept]
+            half = unit // 2
+            kept = [(value + half) // unit for value in kept]
             error, exponent = error // unit + 1 + len(kept), exponent + excess
         while kept and not kept[-1]:
             kept.pop()
@@ -75,15 +90,10 @@ class Model:
         return Model(self.numbers, self.order, values, error, exponent)
 
     def constant(self, value: Number) -> Model:
-        low, high = self.numbers.interval(value)
+        ends = self.numbers.interval(value)
         if is_zero(value):
             return self.like([])
-        top = max(end.adjusted() for end in (low, high) if end)
-        exponent = top - self.numbers.digits
-        if low == high:
-            exponent = max(exponent, int(_EXACT.normalize(low).as_tuple().exponent))
-        first = int(_EXACT.scaleb(low, -exponent).to_integral_value(decimal.ROUND_FLOOR, _EXACT))
-        last = int(_EXACT.scaleb(high, -exponent).to_integral_value(decimal.ROUND_CEILING, _EXACT))
+        first, last, exponent = _in_units(ends, self.numbers.digits)
         return self.like([(first + last) // 2], last - (first + last) // 2, exponent)
 
     varying = constant  # an error may differ from point to point anyway
@@ -97,8 +107,7 @@ class Model:
         return not (self.coefficients or self.error)
 
     def _number(self, low: int, high: int) -> Interval:
-        ends = (_EXACT.scaleb(decimal.Decimal(end), self.exponent) for end in (low, high))
-        return Interval(*ends)
+        return Interval(_EXACT.scaleb(low, self.exponent), _EXACT.scaleb(high, self.exponent))
 
     def _point(self, units: int) -> Interval:
         return self._number(units, units)
@@ -144,7 +153,9 @@ class Model:
         return self.like([a * scale + b for a, b in pairs], error, fine.exponent)
 
     def __mul__(self, other: Model) -> Model:
-        a, b = sorted((self.coefficients, other.coefficients), key=len)
+        a, b = self.coefficients, other.coefficients
+        if len(b) < len(a):
+            a, b = b, a
         limits.spend(len(a) * len(b) * (10 + self.numbers.digits) ** 2 // 50_000)
         error = self.error * (other._norm() + other.error) + other.error * self._norm()
         if len(a) <= 1:
@@ -153,8 +164,9 @@ class Model:
             count = min(self.order + 1, len(a) + len(b) - 1)
             back, width = [0] * (count - len(b)) + b[count - 1 :: -1], len(a)
             values = [sum(map(mul, a, back[i : i + width])) for i in reversed(range(count))]
-            tails = [*accumulate(map(abs, reversed(b)))][::-1]
-            error += sum(abs(x) * tails[count - i] for i, x in enumerate(a) if count - i < len(b))
+            # Each a[i]*b[j] with i + j >= count is left out.
+            tails = [*accumulate(map(abs, reversed(b)))][::-1] + [0] * count
+            error += sum(map(mul, map(abs, a), tails[count::-1]))
         return self.like(values, error, self.exponent + other.exponent)
 
     def polynomial(self) -> Model:
@@ -180,9 +192,10 @@ class Model:
             return (self.constant(exponent) * self.log()).exp()
         limits.spend(self.order * len(c) * (10 + numbers.digits) ** 2 // 10_000)
         (top, bottom), values = exponent.as_integer_ratio(), [_ten(numbers.digits)]
+        rest, weighted = c[1:], [(top + bottom) * j * x for j, x in enumerate(c[1:], 1)]
         for k in range(1, self.order + 1):
-            pairs = enumerate(zip(c[1:], reversed(values), strict=False), 1)
-            rise = sum((top * j - bottom * (k - j)) * x * y for j, (x, y) in pairs)
+            rise = sum(map(mul, weighted, reversed(values))) if top + bottom else 0
+            rise -= bottom * k * sum(map(mul, rest, reversed(values)))
             values.append(rise // (bottom * k * c[0]))
         guess = self.like(values, exponent=-numbers.digits).polynomial()
         least = Interval(lowest, lowest)

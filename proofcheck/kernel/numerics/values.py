@@ -20,8 +20,11 @@ from .matrices import Matrix, transposed, unit_matrix
 
 
 def _arguments(at: Evaluator, term: Term) -> list[Matrix]:
-    values = [at.matrix(arg) for arg in term.args]
-    limits.spend(sum(len(value) * len(value[0]) for value in values))
+    values, entries = [], 0
+    for arg in term.args:
+        values.append(value := at.matrix(arg))
+        entries += len(value) * len(value[0])
+    limits.spend(entries)
     return values
 
 
@@ -54,6 +57,8 @@ def zeros(at: Evaluator, like: Term) -> Matrix:
 
 
 def total(at: Evaluator, term: Term) -> Matrix:
+    if term.is_scalar:
+        return [[reduce(at.numbers.add, _numbers(at, term))]]
     return reduce(at.numbers.plus, _arguments(at, term))
 
 
@@ -63,6 +68,8 @@ def negated(at: Evaluator, term: Term) -> Matrix:
 
 def product(at: Evaluator, term: Term) -> Matrix:
     left, right = _arguments(at, term)
+    if term.args[0].is_scalar and term.is_scalar:
+        return [[at.numbers.multiply(left[0][0], right[0][0])]]
     if term.args[0].is_scalar:
         return at.numbers.scaled(left[0][0], right)
     if term.args[1].is_scalar:
