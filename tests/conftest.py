@@ -13,6 +13,12 @@ tune_memory()
 
 
 @pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """`prove` must not fill the cache of whoever runs the tests."""
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session", autouse=True)
 def loaded_library(request):
     """The workers that tests fork then inherit the library, read and replayed."""
     if hasattr(request.config, "workerinput"):  # a run without xdist is of a few tests

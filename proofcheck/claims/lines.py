@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import repeat
 
 from .model import BadInput
 from .spellings import composed
@@ -23,6 +24,10 @@ _PIECE = re.compile(
     r"|(?P<gradient>∇\s*(?P<of>[^\W\d]\w*)\s*\()|(?<!\w)(?P<mean>[𝔼ℙ])\s*[(\[]"
     r"|(?<!\w)(?:ln|tr)(?=\s*\()|\*\*|==|⁻ᵀ|."
 )
+# Most lines are ASCII with single spaces and nothing to respell, and are taken whole.
+_ORDINARY = re.compile(r'( *)([!"$-~]+(?: [!"$-~]+)*)( *(?:#.*)?)')
+_RESPELT = re.compile(r"\*\*|==|(?:ln|tr) ?\(")
+_BRACKET = re.compile(r"[][()]")
 _RUNS_ON = re.compile(r"[\w.]|[\s\u200b\ufeff]*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹])")  # after a superscript
 _OWN_NAMES = re.compile(
     r"[\s\u200b\ufeff]*(?:let\W+\w+|(?:(?:random\s+)?sequence|function|map)\W[^#:]*)"
@@ -48,6 +53,15 @@ class Line:
         if text != " " or self.text[-1:] not in ("", " "):
             self.text += text
             self.places += [(number, column)] * len(text)
+        self._require_short()
+
+    def extend(self, text: str, number: int, column: int) -> None:
+        """With text that stands in the file just so, from this column on."""
+        self.text += text
+        self.places += zip(repeat(number), range(column, column + len(text)))
+        self._require_short()
+
+    def _require_short(self) -> None:
         if len(self.text) > LINE_CHARACTERS:
             limit = f"a line has at most {LINE_CHARACTERS} characters"
             raise self.error(f"{limit}, and it goes on while a bracket is open")
@@ -81,6 +95,16 @@ def logical_lines(text: str, path: str) -> Iterator[Line]:
         elif not line.text and (latex := _LATEX.match(composed(raw))):
             for column, character in enumerate(latex[1], latex.start(1) + 1):
                 line.append(" " if character.isspace() else character, number, column)
+            raw = ""
+        elif (plain := _ORDINARY.fullmatch(raw)) and not (rounded or _RESPELT.search(plain[2])):
+            for found in _BRACKET.finditer(plain[2]):
+                if found[0] in "([":
+                    open_brackets.append(len(line.text) + found.start())
+                elif open_brackets:
+                    open_brackets.pop()
+            line.extend(plain[2], number, plain.start(2) + 1)
+            if open_brackets or plain[3]:
+                line.append(" ", number, plain.end(2) + 1)
             raw = ""
         raw = composed(raw)
         for piece in _PIECE.finditer(raw):

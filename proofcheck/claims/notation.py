@@ -10,11 +10,12 @@ from .lines import Line
 _LINE = re.compile(r'latex ([^\W\d]\w*) ?"(.*\S.*)"')
 
 
-def notation(line: Line, names: Names) -> dict[str, str]:
+def notation(line: Line, names: Names | None) -> dict[str, str]:
+    """With no `names`, the line is known to be about a declared one."""
     found = _LINE.fullmatch(line.text)
     if not found:
         raise line.error(r'write `latex NAME "..."`, such as `latex Sw "\Sigma_w"`')
-    if found[1] not in names.meanings:
+    if names and found[1] not in names.meanings:
         raise line.error(f"`{found[1]}` is not declared above", found.start(1))
     opened: list[int] = []
     for token in re.finditer(r"\\.|.", found[2]):

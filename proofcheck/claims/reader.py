@@ -16,6 +16,7 @@ from ..kernel.language.terms import Term, conjuncts, negation
 from .advice import with_advice
 from .lemmas import Lemmas
 from .lines import Line, logical_lines
+from .memo import Memo, digest
 from .model import BadInput, Claim, Hint
 from .notation import notation
 from .spellings import in_one_spelling
@@ -31,6 +32,8 @@ _HINTS = ("have", "use", "cases")
 _LOCAL = ("show", *_HINTS, "try", "source", "expect")
 _VERDICTS = ("proved", "refuted", "tested", "open")
 _HEADER = re.compile(r"\w+ ([^\W\d]\w*) ?: ?")
+_NOT_A_LETTER = re.compile(r"\W")
+_USE = re.compile(r"use (\w+)")
 _PLAIN_LET = re.compile(r"let ([^\W\d]\w*) ?= ?")
 
 
@@ -55,11 +58,40 @@ def read_text(
     return Reader(settings).text(text, path, group)
 
 
-class Reader:
-    """Reads each file of a run once, however many others import it."""
+class _Shared:
+    """The unindented declarations so far. The kernel reads them only when it must."""
 
-    def __init__(self, settings: Settings | None = None) -> None:
-        self._settings = settings or Settings()
+    def __init__(self, memo: Memo) -> None:
+        self.texts: list[str] = []
+        self.digest = ""
+        self._memo, self._statement = memo, Statement()
+        self._unread: list[Line] = []
+
+    def add(self, line: Line) -> None:
+        self.texts.append(line.text)
+        self._unread.append(line)
+        self.digest = digest("declaration", self.digest, line.text)
+        if not self._memo.get(self.digest):
+            self.statement()
+            self._memo.add(self.digest)
+
+    def statement(self) -> Statement:
+        for line in self._unread:
+            with located(line, self._statement.names.meanings):
+                self._statement.read(line.text)
+        self._unread.clear()
+        return self._statement
+
+
+class Reader:
+    """Reads each file of a run once, however many others import it.
+
+    The kernel's parser only finds errors, and is spared a paragraph in which `memo` knows of none.
+    """
+
+    def __init__(self, settings: Settings | None = None, memo: Memo | None = None) -> None:
+        self._settings, self._memo = settings or Settings(), memo or Memo()
+        self._statements: dict[tuple[tuple[str, ...], ...], Statement] = {}
         self._files: dict[tuple[str, str], list[Claim] | BadInput] = {}
         self._importers: list[tuple[str, Path]] = []  # the files being read, by real path
         self._chain_lengths: dict[tuple[str, str], int] = {}
@@ -86,17 +118,17 @@ class Reader:
         return in_one_spelling(lambda spelt: self._claims(spelt, path, group, paper), text)
 
     def _claims(self, text: str, path: str, group: str, paper: str | None) -> list[Claim]:
-        shared = Statement()
-        context: list[str] = []
+        shared = _Shared(self._memo)
         symbols: dict[str, str] = {}
         claims = []
         paragraphs = _paragraphs(logical_lines(text, path))
         headers = (_HEADER.match(head.text) for head, _ in paragraphs if _keyword(head) in _KINDS)
-        lemmas = Lemmas({header[1] for header in headers if header}, self._chain_lengths)
+        names = {header[1] for header in headers if header}
+        lemmas = Lemmas(names, self._chain_lengths, self._statements)
         for head, body in paragraphs:
             keyword = _keyword(head)
             if keyword in _KINDS:
-                claim = _claim(head, body, Statement(parent=shared), context, group, lemmas)
+                claim = self._checked_claim(head, body, shared, group, lemmas)
                 claims.append(replace(claim, notation=(*symbols.items(), *claim.notation)))
                 lemmas.add(claims[-1], head)
             elif keyword not in (*_CONTEXT, "latex", "import"):
@@ -104,16 +136,30 @@ class Reader:
             elif body:
                 raise body[0].error("this line is indented, but belongs to no claim")
             elif keyword == "latex":
-                symbols |= notation(head, shared.names)
+                key = digest("notation", shared.digest, head.text)
+                symbols |= notation(head, None if self._memo.get(key) else shared.statement().names)
+                self._memo.add(key)
             elif keyword == "import":
                 for claim in self.file(self._imported_path(head), paper):
                     lemmas.add(claim, head)
             else:
-                line = _with_setting(head, shared, self._settings)
-                with located(line, shared.names.meanings):
-                    shared.read(line.text)
-                context.append(line.text)
+                shared.add(_with_setting(head, shared, self._settings))
         return claims
+
+    def _checked_claim(
+        self, head: Line, body: list[Line], shared: _Shared, group: str, lemmas: Lemmas
+    ) -> Claim:
+        texts = [line.text for line in (head, *body)]
+        used = [lemmas.meaning(use[1]) for use in map(_USE.match, texts) if use]
+        key = digest("claim", shared.digest, texts, used)
+        if self._memo.get(key):
+            return _claim(head, body, None, shared.texts, group, lemmas)
+        local = Statement(parent=shared.statement())
+        claim = _claim(head, body, local, shared.texts, group, lemmas)
+        if claim.kind == "claim":
+            self._statements[claim.context, claim.shows] = local
+        self._memo.add(key)
+        return claim
 
     def _imported_path(self, line: Line) -> Path:
         quoted = re.fullmatch('import "(.+)"', line.text)
@@ -174,7 +220,7 @@ def _paragraphs(lines: Iterator[Line]) -> list[tuple[Line, list[Line]]]:
 
 
 def _keyword(line: Line) -> str:
-    return re.split(r"\W", line.text, maxsplit=1)[0]
+    return _NOT_A_LETTER.split(line.text, maxsplit=1)[0]
 
 
 def _misplaced(line: Line) -> BadInput:
@@ -188,7 +234,7 @@ def _misplaced(line: Line) -> BadInput:
     return line.error(with_advice(message, keyword, 0))
 
 
-def _with_setting(line: Line, shared: Statement, settings: Settings) -> Line:
+def _with_setting(line: Line, shared: _Shared, settings: Settings) -> Line:
     let = _PLAIN_LET.match(line.text)
     if not let:
         return line
@@ -196,7 +242,7 @@ def _with_setting(line: Line, shared: Statement, settings: Settings) -> Line:
     if let[1] not in settings.values:
         return line
     with located(line.tail(let.end())):
-        original = shared.names.term(line.text[let.end() :])
+        original = shared.statement().names.term(line.text[let.end() :])
     if original.free or not original.is_scalar:
         return line
     name, typed = let[1], settings.values[let[1]]
@@ -212,8 +258,14 @@ def _with_setting(line: Line, shared: Statement, settings: Settings) -> Line:
 
 
 def _claim(
-    head: Line, body: list[Line], local: Statement, shared: list[str], group: str, lemmas: Lemmas
+    head: Line,
+    body: list[Line],
+    local: Statement | None,
+    shared: list[str],
+    group: str,
+    lemmas: Lemmas,
 ) -> Claim:
+    """The kernel reads the lines into `local`, unless they are known to have no error."""
     kind, header = _keyword(head), _HEADER.match(head.text)
     if not header or not header[1].isidentifier():
         raise head.error(f"write `{kind} NAME:`, with letters, digits and _ in the name")
@@ -240,18 +292,22 @@ def _claim(
                 raise line.error(f"a claim has one `{keyword}`")
             notes[keyword] = _note(line, keyword)
         elif keyword == "latex":
-            symbols |= notation(line, local.names)
+            symbols |= notation(line, local.names if local else None)
         elif keyword in _CONTEXT:
-            with located(line, local.names.meanings):
-                local.read(line.text)
+            if local:
+                with located(line, local.names.meanings):
+                    local.read(line.text)
             context.append(line.text)
         else:
             raise _misplaced(line)
     if not shows:
         raise head.error(f"`{header[1]}` shows nothing; add an indented `show` line")
-    _check_shows(kind, shows, local)
-    _check_splits([line for line in hint_lines if _keyword(line) == "cases"], local)
-    hints = tuple(_hint(line, local, lemmas) for line in hint_lines)
+    if local:
+        _check_shows(kind, shows, local)
+        _check_splits([line for line in hint_lines if _keyword(line) == "cases"], local)
+        for line in (*hint_lines, *try_lines):
+            _check_hint(line, local, lemmas)
+    hints = tuple(map(_hint, hint_lines))
     texts = tuple(line.text.removeprefix("show").strip() for line in shows)
     expected, source = notes.get("expect", "proved"), notes.get("source", "")
     return Claim(
@@ -267,24 +323,23 @@ def _claim(
         hints,
         lemmas.used_by(hints),
         notation=tuple(symbols.items()),
-        tries=tuple(_try(line, local) for line in try_lines),
+        tries=tuple(map(_hint, try_lines)),
     )
 
 
-def _try(line: Line, local: Statement) -> Hint:
-    with located(line, local.names.meanings):
-        PartialPoint(line.text, local)
-    return Hint(line.text, line.number)
+def _hint(line: Line) -> Hint:
+    return Hint(line.text, line.number, lemma_name(line.text) if _keyword(line) == "use" else None)
 
 
-def _hint(line: Line, local: Statement, lemmas: Lemmas) -> Hint:
-    if _keyword(line) != "use":
+def _check_hint(line: Line, local: Statement, lemmas: Lemmas) -> None:
+    if _keyword(line) == "try":
+        with located(line, local.names.meanings):
+            PartialPoint(line.text, local)
+    elif _keyword(line) == "use":
+        with located(line):
+            read_use(line.text, lemmas.statement(lemma_name(line.text), line), local.names)
+    else:
         _relation(line, local)
-        return Hint(line.text, line.number)
-    with located(line):
-        name = lemma_name(line.text)
-        read_use(line.text, lemmas.statement(name, line), local.names)
-    return Hint(line.text, line.number, name)
 
 
 def _relation(hint: Line, local: Statement) -> Term:

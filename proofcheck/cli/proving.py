@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -94,6 +96,7 @@ def prove(
     from ..report.findings import error_finding, result_finding, skipped_finding
     from ..report.json_output import json_text, result_record
     from ..report.terminal import remarks_text, report_text, trace_text
+    from ..running.cache import user_cache
     from ..running.ledgers import audits, read_ledgers
     from ..running.runner import Options, needs_certificate
     from ..running.store import Store
@@ -112,11 +115,13 @@ def prove(
         options = Options(
             store, "check" if check else "fresh" if fresh else "keep", digits, timeout, jobs, trace
         )
-        claims = chosen_claims(targets, only, assignments)
-        ledgers = read_ledgers(targets, claims) if brief and not as_json else []
-        results = run_with_progress(
-            [c for c in claims if not check or needs_certificate(c)], options
-        )
+        with nullcontext() if check or fresh else user_cache(store.folder) as memo:
+            claims = chosen_claims(targets, only, assignments, memo)
+            ledgers = read_ledgers(targets, claims) if brief and not as_json else []
+            results = run_with_progress(
+                [c for c in claims if not check or needs_certificate(c)],
+                replace(options, memo=memo),
+            )
     except BadInput as error:
         try:
             _tell_ci([error_finding(error)], junit, github, as_json)

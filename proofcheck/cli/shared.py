@@ -13,6 +13,7 @@ from ..running import defaults
 
 if TYPE_CHECKING:
     from ..chaining import Settled
+    from ..claims.memo import Memo
     from ..claims.model import Claim
     from ..results import Result
     from ..running.runner import Options
@@ -61,7 +62,10 @@ def out_folder(path: str) -> str:
 
 
 def chosen_claims(
-    targets: Sequence[str], only: Sequence[str] = (), assignments: Sequence[str] = ()
+    targets: Sequence[str],
+    only: Sequence[str] = (),
+    assignments: Sequence[str] = (),
+    memo: Memo | None = None,
 ) -> list[Claim]:
     from ..running.targets import read_targets, selected
 
@@ -71,7 +75,7 @@ def chosen_claims(
         if not name or not value:
             raise BadInput(f"--set {assignment}: write NAME=EXPR, such as alpha=0.6")
         values[name] = value
-    return selected(lambda settings: read_targets(targets, settings), only, values)
+    return selected(lambda settings: read_targets(targets, settings, memo), only, values)
 
 
 def run_with_progress(

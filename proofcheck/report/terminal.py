@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import decimal
-import io
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 
+from rich.cells import cell_len
+
 from ..results import Result
 
 _LONGEST_INLINE_SOURCE = 24
-_STYLES = {"proved": "green", "refuted": "cyan", "tested": "yellow", "open": "yellow"}
+_BOLD, _BOLD_RED, _GREEN, _YELLOW, _CYAN = "1", "1;31", "32", "33", "36"  # ANSI codes
+_STYLES = {"proved": _GREEN, "refuted": _CYAN, "tested": _YELLOW, "open": _YELLOW}
 
 
 def report_text(results: Sequence[Result], skipped: int = 0, is_counted: bool = True) -> str:
@@ -83,10 +85,6 @@ def progress_bar(total: int) -> Iterator[Callable[[str], None]]:
 
 
 def _table(group: str, results: list[Result]) -> str:
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     footnotes: dict[str, int] = {}
     columns = {
         "verdict": [_verdict_text(result) for result in results],
@@ -96,17 +94,19 @@ def _table(group: str, results: list[Result]) -> str:
         "form": [printable(result.form or "") for result in results],
     }
     columns = {title: cells for title, cells in columns.items() if any(cells)}
-    table = Table(box=None, pad_edge=False, header_style=None)
-    for title in (printable(group), *columns):
-        table.add_column(Text.assemble((title, "bold")), no_wrap=True)
+    rows = [[(title, _BOLD) for title in (printable(group), *columns)]]
     for result, verdict, *others in zip(results, *columns.values(), strict=True):
-        style = _STYLES[result.verdict] if result.is_expected else "bold red"
-        table.add_row(Text(result.name), Text.assemble((verdict, style)), *map(Text, others))
-    # Wide enough that no name or number is ever cut short; the terminal wraps what does not fit.
-    page = io.StringIO()
-    Console(file=page, width=100_000, height=25, color_system="standard").print(table)
-    lines = [line.rstrip() for line in page.getvalue().splitlines()]
+        style = _STYLES[result.verdict] if result.is_expected else _BOLD_RED
+        rows.append([(result.name, ""), (verdict, style), *((text, "") for text in others)])
+    # No name or number is ever cut short; the terminal wraps what does not fit.
+    widths = [max(cell_len(text) for text, _ in column) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(_cell, row, widths)).rstrip() for row in rows]
     return "\n".join([*lines, *(f"  [{n}] {source}" for source, n in footnotes.items())])
+
+
+def _cell(cell: tuple[str, str], width: int) -> str:
+    text, style = cell
+    return (f"\x1b[{style}m{text}\x1b[0m" if style else text) + " " * (width - cell_len(text))
 
 
 def _verdict_text(result: Result) -> str:

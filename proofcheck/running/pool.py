@@ -16,7 +16,7 @@ from functools import cache
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from ..errors import BadInput
 from .memory import tune_memory
@@ -27,6 +27,7 @@ _UNGUARDED = (
     "a worker process could not start. With the spawn start method, each one runs the main script "
     'again, so the script must call proofcheck under `if __name__ == "__main__":`'
 )
+CONSTS.sleep_unit = 0.02  # a pool takes this long to close; the default is a tenth of a second
 _daemon_lock = threading.Lock()
 _daemon_flags: list[bool] = []  # as each open pool found it; the first is restored last
 

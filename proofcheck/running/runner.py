@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 from ..chaining import Settled
+from ..claims.memo import Memo
 from ..claims.misreadings import misreadings
 from ..claims.model import BadInput, Claim, with_lemmas
 from ..kernel.citations import BrokenCitation, Citation, citations
@@ -22,6 +23,7 @@ from ..kernel.errors import Rejected
 from ..results import Result
 from .defaults import DIGITS, MOST_DIGITS, MOST_SECONDS, TIMEOUT
 from .pool import Lost, available_cores, in_workers
+from .recalling import Recollection
 from .store import Store
 from .stored import Unusable, follow_on_disk, stored
 from .verifying import verified_files
@@ -39,6 +41,7 @@ class Options:
     jobs: int | None = None  # every core
     is_traced: bool = False
     is_brief: bool = False  # whether to leave out which hypotheses a stored proof does not use
+    memo: Memo | None = None  # of certificates that need no second replay; `check` ignores it
 
     def __post_init__(self) -> None:
         if not 1 <= self.digits <= MOST_DIGITS:
@@ -119,13 +122,33 @@ class _Run:
     def _stored(self, indices: Iterable[int]) -> list[tuple[int, Result | Unusable | Lost]]:
         options, store = self._options, self._options.store
         is_brief = options.is_brief or options.mode == "check"
-        claims = {index: replace(self._claims[index], lemmas=()) for index in indices}
-        tasks = {
-            index: (claim, store.path(claim), options.digits, options.timeout, is_brief)
-            for index, claim in claims.items()
-            if store and store.has(claim)
-        }
-        return list(in_workers(stored, tasks, options.jobs, options.timeout + GRACE_SECONDS))
+        outcomes: list[tuple[int, Result | Unusable | Lost]] = []
+        tasks, pasts = {}, {}
+        # Values take longest, and must not be left for the end, when other workers fall idle.
+        for index in sorted(indices, key=lambda i: self._claims[i].kind != "value"):
+            claim = self._claims[index]
+            if not (store and store.has(claim)):
+                continue
+            path = store.path(claim)
+            if options.memo and options.mode != "check":
+                pasts[index] = Recollection(options.memo, claim, path, options.digits, is_brief)
+                if result := pasts[index].result():
+                    outcomes.append((index, result))
+                    continue
+            tasks[index] = (
+                replace(claim, lemmas=()),
+                path,
+                options.digits,
+                options.timeout,
+                is_brief,
+            )
+        limit = options.timeout + GRACE_SECONDS
+        with closing(in_workers(stored, tasks, options.jobs, limit)) as replays:
+            for index, outcome in replays:
+                if isinstance(outcome, Result) and index in pasts:
+                    pasts[index].keep(outcome)
+                outcomes.append((index, outcome))
+        return outcomes
 
     def _advance(self) -> None:
         """Take each claim on the agenda as far as it goes without a search."""
@@ -189,7 +212,8 @@ class _Run:
         if isinstance(outcome, Lost):
             outcome = Result(claim, "open", seconds=outcome.seconds, notes=[outcome.reason])
         self._results[index] = self._settled.admit(claim, outcome)
-        outcome.warnings += misreadings(claim.statement(), outcome.verdict)
+        if outcome is not self._replayed.get(index):  # which has these warnings already
+            outcome.warnings += misreadings(claim.statement(), outcome.verdict)
         self._settled.faults.setdefault(claim.key, "no longer proves it")
         self._agenda.extend(self._waiting.pop(index, ()))
         if claim.key in self._asked:

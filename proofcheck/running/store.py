@@ -68,11 +68,15 @@ class Store:
 def write_certificate(
     path: Path, certificate: dict[str, Any], superseded: Sequence[Path] = ()
 ) -> None:
+    write_whole(path, certificate_text(certificate).encode(), superseded)
+
+
+def write_whole(path: Path, content: bytes, superseded: Sequence[Path] = ()) -> None:
     """Readers, and other runs, see the old file or the new one and never a part."""
     draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(certificate_text(certificate).encode())
+        draft.write_bytes(content)
         draft.replace(path)
         for other in superseded:
             other.unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..claims.misreadings import misreadings
 from ..claims.model import Claim
 from ..exporting import read_chain
 from ..kernel.__main__ import VACUOUS_WARNING
@@ -37,6 +38,7 @@ def stored(
     if isinstance(outcome, Unusable):
         return outcome._replace(reason=f"{path} {outcome.reason}")
     explained(outcome, started if is_brief else started + timeout)
+    outcome.warnings += misreadings(claim.statement(), outcome.verdict)
     outcome.path, outcome.seconds = str(path), time.monotonic() - started
     return outcome
 

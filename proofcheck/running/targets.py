@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..claims.filenames import certificate_file
+from ..claims.memo import Memo
 from ..claims.model import BadInput, Claim, with_lemmas
 from ..claims.reader import Reader, Settings
 from ..claims.spellings import as_known
@@ -20,13 +21,15 @@ def bundled_papers() -> dict[str, Path]:
     return {folder.name.replace("_", "-"): folder for folder in folders}
 
 
-def read_targets(targets: Sequence[str], settings: Settings) -> list[Claim]:
+def read_targets(
+    targets: Sequence[str], settings: Settings, memo: Memo | None = None
+) -> list[Claim]:
     """No target means every bundled paper. A file that is named twice is read once."""
     files: dict[tuple[str, str], tuple[Path, str | None]] = {}
     for target in targets or list(bundled_papers()):
         for path, paper in _files(target):
             files.setdefault((os.path.realpath(path), paper or path.stem), (path, paper))
-    reader = Reader(settings)
+    reader = Reader(settings, memo)
     return [claim for path, paper in files.values() for claim in reader.file(path, paper)]
 
 
