@@ -13,8 +13,8 @@ def pdflatex(tmp_path):
     if not shutil.which("pdflatex"):
         pytest.skip("needs pdflatex")
 
-    def compiled(results, ending=""):
-        write_derivations(results, tmp_path)
+    def compiled(results, ending="", is_full=False):
+        write_derivations(results, tmp_path, is_full=is_full)
         main = tmp_path / "main.tex"
         text = main.read_text(encoding="utf-8").replace("textwidth=16cm", "textwidth=5.5in")
         text = text.replace(r"\end{document}", ending + r"\end{document}")

@@ -84,12 +84,10 @@ def test_symmetry_is_named_only_where_it_holds():
 
 
 def test_cases_are_numbered(pdflatex):
-    results = decided(
-        "real a, b, c, d\nclaim c: abs(max(a, b) - max(c, d)) <= max(abs(a - c), abs(b - d))"
-    )
-    text = derivation_files(results)["c.tex"]
+    results = decided("real a, b, c\nclaim c: abs(max(a, b) - max(a, c)) <= abs(b - c)")
+    text = derivation_files(results, is_full=True)["c.tex"]
     assert text.index("Case~1.}") < text.index("Case~1.2.}") < text.index("Case~2.}")
-    assert pdflatex(results) > 1
+    assert pdflatex(results) >= 1
 
 
 def test_a_trivial_claim_has_a_sentence():

@@ -2,9 +2,14 @@
 
 `replay` notes a proof down while the kernel checks it. `proofs` tells every step of it in prose,
 with the `calculations` behind each `algebra` step and the `estimates` behind each numerical one.
-`concise` tells only the steps that `folding` leaves, and reads sums of inequalities by their
-`weights`. `lemmas` gives each lemma one place in the document. `typeset` writes the formulas, and
-`page` breaks them by their estimated `widths`.
+
+An appendix tells less. `folding` hides the `evident` steps and hands their grounds on, reading sums
+of inequalities by their `weights`; `merging` joins such sums. `concise` tells the steps that are
+left, and `passages` frames them, with `potentials` for an induction. `restyling`, `collecting` and
+`abbreviations` put a prover's formulas into the author's style.
+
+`lemmas` gives each lemma one place in the document. `typeset` writes the formulas, and `page`
+breaks them by their estimated `widths`.
 """
 
 from __future__ import annotations

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...kernel.language.terms import COMPARISONS, FALSE, Term, gap, rows_of
+from .forms import fits_in_a_line, sign
 from .narration import Ground, Narrator, distinct, equalities
 from .page import entries, is_short, listed
 from .replay import Deduction
-from .typeset import Typesetter, fits_in_a_line, sign
+from .typeset import Typesetter
 from .widths import LINE, width
 from .working import working
 
@@ -37,8 +38,9 @@ def write_sign(
     is_stated = shows.op in COMPARISONS and subject in shows.args and shows is not FALSE
     if out.is_concise and shows.op in COMPARISONS and shows is not FALSE:
         is_stated = is_stated or not (out.is_claim([shows]) or is_short(" ".join(chain)))
+    is_stated &= shows not in out.restated
     end = "." if is_stated else ","
-    if is_short(" ".join(chain)):
+    if is_short(" ".join(chain)) and not (is_stated and shows in out.numbered):
         page.say(f"${' '.join(chain)}${end}")
     else:
         page.display(
@@ -119,7 +121,7 @@ def _chain(out: Narrator, subject: Term, forms: Sequence[Term], fact: Term | Non
     is_alike = len({(len(m.args), m.data) for m in matrices}) == 1
     if all(map(fits_in_a_line, grids)) or not is_alike:
         chain = equalities([setter.term(term) for term in (subject, *forms)])
-        if fact and is_short(" ".join(chain)):
+        if fact and fact not in out.numbered and is_short(" ".join(chain)):
             page.say(f"we have ${' '.join(chain)}$.")
         else:
             page.display(*chain, label=label)

@@ -26,11 +26,12 @@ from ...kernel.numerics.expansions import Expansion, Scale, Tail
 from ...kernel.numerics.intervals import bounds
 from ...kernel.rules.asymptotics import expanded
 from ...kernel.rules.enclosure import evaluator_for, order_of, whole_number
+from .forms import decimal, sign
 from .narration import Narrator
 from .page import listed
 from .replay import Deduction
 from .tidying import Tidier
-from .typeset import Typesetter, decimal, sign
+from .typeset import Typesetter
 
 _SHOWN_TERMS = 3  # of an expansion, before its order of error
 _SHOWN_CUTS = 6
@@ -78,12 +79,20 @@ def _asymptotic(out: Narrator, step: Deduction) -> None:
         letters = [setter.symbols[name] for name in _letters(out, step, "Y", "W", "K")]
         (y, w), k = (f"{letter}( {setter.term(n)} )" for letter in letters[:2]), letters[2]
         below = sign("<=", not recurrences[0].is_scalar)
+        step_to = setter.term(make("recurrence", *recurrences[0].args[:3], n + ONE))
+        linear = rf"\mathcal{{L}}_{{{setter.term(n)}}}"
+        forcing = f"{setter.symbols[_letters(out, step, 'G')[0]]}( {setter.term(n)} )"
         page.say(f"We compare ${x}$ with an approximate solution ${y}$, within a margin ${w}$:")
         pairs = zip((y, w), functions[1:], strict=True)
         page.chains([[name, f"= {setter.term(apply(function, n))}"] for name, function in pairs])
         page.say(
-            f"For {tail}, expansions with bounded remainders show that ${w}$ gains more in one step"
-            f" of the recurrence, without its forcing, than ${y}$ misses the recurrence by."
+            f"Write the recurrence as ${step_to} = {linear}( {x} ) + {forcing}$, with ${linear}$"
+            f" linear; it keeps the order. For {tail}, expansions with bounded remainders give"
+        )
+        y1, w1 = (f"{letter}( {setter.term(n + ONE)} )" for letter in letters[:2])
+        page.display(
+            rf"\pm \bigl( {y1} - {linear}( {y} ) - {forcing} \bigr)",
+            f"{below} {w1} - {linear}( {w} )",
         )
         scale = f"{k} " * is_limit
         first = rf"for some ${k} \ge 1$" if is_limit else "by interval arithmetic"
@@ -131,12 +140,12 @@ def _expansion(expansion: Expansion, n: Term, setter: Typesetter) -> str:
     summands = []
     for index, (powers, coefficient) in enumerate(expansion.terms.items()):
         scale = _scale(powers, n, setter)
-        low, high = bounds(coefficient)
+        low, high = map(Fraction, bounds(coefficient))
         is_sharp = high - low <= abs(low) / 10**_SHOWN_DIGITS
         if powers == expansion.vague or index == _SHOWN_TERMS or not is_sharp:
             summands.append(f"+ O( {scale} )")
             break
-        size = abs(Fraction(low))
+        size = abs(low)
         is_simple = low == high and max(size.numerator, size.denominator) < 10**_SHOWN_DIGITS
         text = setter.term(number(size)) if is_simple else _rounded(size)
         product = text if scale == "1" else scale if text == "1" else rf"{text} \, {scale}"

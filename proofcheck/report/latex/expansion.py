@@ -42,6 +42,7 @@ from ...printing import Printer, as_block
 
 _LONGEST = 40  # monomials in one block; more than that helps no reader
 _REWRITES = 200
+_NUMBERS = ("real", "integer")
 
 
 class _Rule(NamedTuple):
@@ -96,6 +97,32 @@ class Expander:
             if self._size(short) < self._size(scalar) and self._scope.is_defined(short):
                 return is_negative, short
         return False, scalar
+
+    def factored(self, scalar: Term) -> tuple[bool, Term]:
+        """The sign and the rest, also with factors such as `k + 1` taken out."""
+        polynomial = self._normal.grid(scalar)[0][0]
+        if not 0 < len(polynomial) <= _LONGEST:
+            raise Undecided("the expansion is too long")
+        names = sorted((x for x in scalar.free if x.is_scalar and x.data[1] in _NUMBERS), key=repr)
+        linear = [factor for x in names for factor in self._linear_factors(polynomial, x)]
+        forms = (self._factored(polynomial, extra) for extra in ([linear, []] if linear else [[]]))
+        is_negative, rest = min(forms, key=lambda form: self._size(form[1]))
+        if not self._normal.vanishes(scalar + rest if is_negative else scalar - rest):
+            raise Undecided("the factors differ from their term")
+        return is_negative, rest
+
+    def _linear_factors(self, polynomial: Polynomial, x: Term) -> list[Term]:
+        """Those of `x + 1`, `x + 2` and `1 - x` at whose root the polynomial vanishes."""
+        (((atom, _),), _) = next(iter(self._normal.grid(x)[0][0]))
+        factors = []
+        for root, factor in ((-1, x + ONE), (-2, x + number(2)), (1, ONE - x)):
+            values: dict[Powers, Fraction] = {}
+            for (powers, _), coefficient in polynomial.items():
+                rest = tuple(pair for pair in powers if pair[0] != atom)
+                value = coefficient * Fraction(root) ** dict(powers).get(atom, 0)
+                values[rest] = values.get(rest, Fraction(0)) + value
+            factors += [factor] * (not any(values.values()))
+        return factors
 
     def _cells(self, matrix: Term) -> list[list[Term]]:
         if matrix.op != "blocks" or len(matrix.args) != prod(len(leaves(a)) for a in matrix.shape):
@@ -207,15 +234,15 @@ class Expander:
 
     def _plain_sum(self, scalar: Polynomial) -> Term:
         terms = [(c < 0, self._monomial(powers, abs(c))) for (powers, _), c in scalar.items()]
-        terms.sort(key=lambda pair: pair[0])
+        terms.sort(key=lambda pair: (pair[0], pair[1].op == "num"))
         return make(
             "add", *(-t if is_negative else t for is_negative, t in terms or [(False, number(0))])
         )
 
-    def _factored(self, scalar: Polynomial) -> tuple[bool, Term]:
+    def _factored(self, scalar: Polynomial, others: Sequence[Term] = ()) -> tuple[bool, Term]:
         """The sign, and the rest as a product with the sums that the author's `let`s contain."""
         sums: list[Term] = []
-        for candidate in self._sums:
+        for candidate in (*self._sums, *others):
             divisor = self._normal.grid(candidate)[0][0]
             while len(divisor) > 1 and (quotient := self._quotient(scalar, divisor)):
                 scalar = quotient

@@ -9,11 +9,17 @@ from typing import TypeAlias
 from ...kernel.language.terms import FALSE, RANDOM_RELATIONS, Term, conjuncts, make, subterms
 from ...kernel.scope import Scope
 from .classes import CLASSES
+from .notes import Instance
 from .page import Page, is_short, listed
 from .typeset import Typesetter
 
 Ground: TypeAlias = "Term | str"  # a fact, or a reason in words
 _IMMEDIATE = {"hence": "This gives {}.", "evidently": "This is immediate."}
+_PLURALS = {
+    "the recursion for ": "the recursions for ",
+    "the definition of ": "the definitions of ",
+    "the laws of ": "the laws of ",
+}
 _WORDED = ("invertible", "defined", "minimizer", *CLASSES, *RANDOM_RELATIONS)
 
 
@@ -33,15 +39,19 @@ class Narrator:
         self.claim: Sequence[Term] = ()  # what the words "the claim" may stand for
         self.claim_words = "the claim"
         self.names = names
-        self.instances: Mapping[Term, tuple[Term, list[Term]]] = {}  # of what, and at which values
+        self.instances: Mapping[Term, Instance] = {}
+        self.parts: dict[Term, list[str]] = {}  # how each conjunct of a general fact is cited
         self.is_concise = False
+        self.numbered: set[Term] = set()  # facts that are displayed however short they are
+        self.restated: dict[Term, tuple[list[str], str]] = {}  # a display, and a remark after it
         self._recalled: set[Term] = set()
         self._latest: tuple[int, Sequence[Term]] = (0, ())  # with the page's length after it
 
     def cited(self, facts: Sequence[Ground]) -> list[str]:
         citations = dict.fromkeys(map(self.citation, facts))
         numbered = sorted((c for c in citations if c.startswith(r"\eqref")), key=_by_number)
-        return list(dict.fromkeys([*["this"] * ("this" in citations), *numbered, *citations]))
+        words = _gathered([c for c in citations if c != "this" and c not in numbered])
+        return [*["this"] * ("this" in citations), *numbered, *words]
 
     def stated(self, fact: Term) -> None:
         """Notes that the sentence just ended says this fact, and no other."""
@@ -66,7 +76,7 @@ class Narrator:
         if instance := self.instances.get(fact):
             is_numbered = instance[0] in self.labels or "eqref" in self.names.get(instance[0], "")
             if is_numbered or not is_short(self.setter.term(fact)):
-                return self._instance(*instance)
+                return self._instance(instance)
         if fact.op in CLASSES and fact.args[0].op == "var":
             return f"the {CLASSES[fact.op].noun} of ${self.setter.term(fact.args[0])}$"
         if fact.op == "minimizer":
@@ -75,17 +85,24 @@ class Narrator:
             return f"the invertibility of ${self.setter.term(fact.args[0])}$"
         return f"${self.setter.term(fact)}$"
 
-    def _instance(self, general: Term, at: Sequence[Term]) -> str:
+    def _instance(self, instance: Instance) -> str:
+        general, at, part = instance
         name, values = self.citation(general, is_here=False), list(map(self.setter.term, at))
+        if part is not None and part < len(parts := self.parts.get(general, [])):
+            name = parts[part] if "eqref" in parts[part] else name
         if not at or not all(map(is_short, values)):
             return name
         return f"{name} at {listed([f'${value}$' for value in values])}"
 
     def label(self, *facts: Term, always: bool = False) -> str:
         label = self.page.new_label()
-        long = (fact for fact in facts if always or not is_short(self.setter.term(fact)))
+        long = (fact for fact in facts if always or not self.is_inline(fact))
         self.labels |= {part: label for fact in long for part in (fact, *conjuncts(fact))}
         return label
+
+    def is_inline(self, fact: Term) -> bool:
+        is_displayed = fact in self.numbered or fact in self.restated
+        return not is_displayed and is_short(self.setter.term(fact))
 
     def using(self, how: str, facts: Sequence[Term], subject: Term) -> None:
         """The start of a sentence that a calculation ends. It also names what the kernel's normal
@@ -116,6 +133,10 @@ class Narrator:
         if cited and how == "rearranging":
             opening = "Combining" if cited[1:] else "Rearranging"
             self.page.say(f"{opening} {listed(cited)}, we {'see that' if is_worded else 'get'}")
+        elif cited and self.is_concise and how == "hence" and self.is_claim(results):
+            self.page.say(f"By {listed(cited)}, we get" if cited != ["this"] else "This gives")
+        elif cited == ["this"] and self.is_concise:
+            self.page.say("Hence" if how == "hence" else f"{capitalised(how)}, this gives")
         elif cited and self.is_concise:
             if how.startswith("by ") and " with $" not in how:
                 law = how.removeprefix("by ")
@@ -123,8 +144,8 @@ class Narrator:
             elif how == "hence":
                 opening = f"By {listed(cited)}"
             else:
-                opening = f"{capitalised(how)}, and by {listed(cited)}"
-            self.page.say(f"{opening},{' we have' * (not is_worded or self.is_claim(results))}")
+                opening = f"{capitalised(how)}, and using {listed(cited)}"
+            self.page.say(f"{opening},{' we get' * (not is_worded or self.is_claim(results))}")
         elif cited:
             verb = f"show{ending} that" if is_worded else f"give{ending}"
             self.page.say(f"{capitalised(how)}, {listed(cited)} {verb}")
@@ -153,12 +174,17 @@ class Narrator:
             self.page.say(f"a contradiction{end}")
         elif self.is_claim(facts):
             self.page.say(f"{self.claim_words}{end}")
-        elif all(map(is_short, formulas)):
+        elif facts[0] in self.restated and not facts[1:]:
+            links, remark = self.restated[facts[0]]
+            self.page.display(*links, end="," if remark else end, label=self.label(facts[0]))
+            if remark:
+                self.page.say(f"{remark}{end}")
+        elif all(map(self.is_inline, facts)):
             self.page.say(listed([f"${formula}$" for formula in formulas]) + end)
         else:
             for index, (fact, formula) in enumerate(zip(facts, formulas, strict=True), 1):
                 mark = end if index == len(facts) else "" if index == len(facts) - 1 else ","
-                if is_short(formula):
+                if self.is_inline(fact):
                     self.page.say(f"${formula}${mark}")
                 else:
                     self.page.display(*self.setter.cut(fact), end=mark, label=self.label(fact))
@@ -166,6 +192,16 @@ class Narrator:
                     self.page.say("and")
         if len(facts) == 1:
             self.stated(facts[0])
+
+
+def _gathered(words: list[str]) -> list[str]:
+    """One phrase for "the recursion for x" and "the recursion for y", and the like."""
+    for singular, plural in _PLURALS.items():
+        alike = [word for word in words if word.startswith(singular)]
+        if alike[1:]:
+            phrase = plural + listed([word.removeprefix(singular) for word in alike])
+            words = [*(word for word in words if word not in alike), phrase]
+    return words
 
 
 def _by_number(reference: str) -> tuple[int, str]:

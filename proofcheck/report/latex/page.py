@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from .breaks import rows
+from .forms import fits_in_a_line, matrix, position
 from .lemmas import Mentions
-from .typeset import fits_in_a_line, matrix, position
 from .widths import LINE, MATRIX, width
 
 INLINE = 16.0  # ems; a wider formula is displayed
@@ -132,8 +132,15 @@ class Page:
                     self._lines.append(f"Here ${letter}$ has the rows")
                     self.chains([["( " + r", \allowbreak ".join(row) + " )"] for row in cells])
                 else:
-                    self._lines.append(f"Here ${letter}$ has the entries")
-                    self.chains(entries(letter, [[[cell] for cell in row] for row in cells]))
+                    self._list_entries(letter, cells)
+
+    def _list_entries(self, letter: str, cells: list[list[str]]) -> None:
+        chains = entries(letter, [[[cell] for cell in row] for row in cells])
+        is_symmetric = cells == [list(column) for column in zip(*cells, strict=True)]
+        if is_symmetric:
+            chains = [c for n, c in enumerate(chains) if n // len(cells) <= n % len(cells)]
+        self._lines.append(f"Here ${letter}$ {'is symmetric, and ' * is_symmetric}has the entries")
+        self.chains(chains)
 
     def _shows(self, letter: str) -> bool:
         texts = ([line] if isinstance(line, str) else line.rows for line in self._lines[::-1])

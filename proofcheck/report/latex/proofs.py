@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from ...kernel.language.binding import apply
 from ...kernel.language.terms import FALSE, ONE, ZERO, Term, conjuncts, gap, make
 from ...kernel.rules.analysis import induction_premises
 from .calculations import write_equation, write_sign
-from .determinants import commutations, matches
+from .determinants import write_determinant
 from .estimates import write_method
-from .narration import Ground, Narrator, equalities
+from .narration import Ground, Narrator
 from .outline import (
     is_absorbed,
     is_definedness,
@@ -24,6 +24,7 @@ from .outline import (
 )
 from .page import Page, is_short, listed
 from .replay import NUMERICAL, Deduction, Subproof
+from .settings import settings
 from .tidying import Tidier
 from .typeset import Typesetter
 from .wording import code, is_named, reason
@@ -34,7 +35,7 @@ class Context(NamedTuple):
 
     page: Page
     setter: Typesetter
-    own: Collection[Term]  # the author's terms
+    own: Container[Term]  # the author's terms
     labels: dict[Term, str]
     absorbed: dict[Term, list[Term]]  # facts that are not printed, and what is cited in their place
     names: dict[Term, str]  # facts that are cited in words
@@ -124,19 +125,24 @@ class ProofWriter:
             self._induction(step)
         elif step.rule == "textbook" and step.record["name"].startswith("det_commuting"):
             self._flush()
-            self._block_determinant(step)
+            others = [other.shows for other in self._proof.steps if other is not step]
+            write_determinant(self._out, step, self._grounds(step), self._goals, others)
         elif step.rule == "textbook" and step.record["name"] == "right_inverse":
             self._inverse(step)
         elif step.rule == "lemma":
             name = code(self._page.lemmas[step.record["name"]].title)
-            self._queue(f"{reason(step.record, step.scope.names)}~{name}{self._values(step)}", step)
+            values = settings(self._setter, step)
+            self._queue(f"{reason(step.record, step.scope.names)}~{name}{values}", step)
         else:
+            how = reason(step.record, step.scope.names) + settings(self._setter, step)
             if step.rule in NUMERICAL:
                 self._flush()
+                before = self._page.length
                 write_method(self._out, step)
+                how = "hence" if self._page.length > before else how
             if step.rule == "textbook" and is_named(step.record["name"]):
                 self._page.named_facts[step.record["name"]] = None
-            self._queue(reason(step.record, step.scope.names) + self._values(step), step)
+            self._queue(how, step)
 
     def _inner(self, proof: Subproof, case: tuple[int, ...] | None = None) -> ProofWriter:
         context = self._context if case is None else self._context._replace(case=case)
@@ -164,7 +170,9 @@ class ProofWriter:
 
     def _queue(self, how: str, step: Deduction) -> None:
         depends = any(earlier.shows in step.premises for earlier in self._waiting)
-        if how != self._reason or (how and depends and self._facts(step)):
+        shown = {fact for earlier in self._waiting for fact in conjuncts(earlier.shows)}
+        is_cited = not shown.isdisjoint(self._grounds(step))
+        if how != self._reason or (how and (is_cited or (depends and self._facts(step)))):
             self._flush()
         self._reason = how
         self._waiting.append(step)
@@ -178,18 +186,6 @@ class ProofWriter:
         elif results:
             self._page.say("Note that")
             self._out.state(strongest(results))
-
-    def _values(self, step: Deduction) -> str:
-        """The function of a mean value theorem, or the values at which a lemma is used."""
-        names, setter = step.scope.names, self._setter
-        if step.rule == "monotone":
-            return f" for ${setter.function(names.function(step.record['function'], 'real'))}$"
-        settings = [
-            f"${setter.symbols[name]} = {setter.term(value)}$"
-            for name, value in step.values
-            if setter.symbols[name] != setter.term(value)
-        ]
-        return f" with {listed(settings)}" if settings else ""
 
     def _algebra(self, step: Deduction) -> None:
         if step.shows.op == "=":
@@ -213,33 +209,20 @@ class ProofWriter:
         step.premises += products
         self._queue(reason(step.record, step.scope.names), step)
 
-    def _block_determinant(self, step: Deduction) -> None:
-        def show(opening: str, chains: list[list[Term]]) -> None:
-            for terms in chains:
-                if (chain := equalities([self._setter.term(term) for term in terms]))[1:]:
-                    self._page.say(opening)
-                    self._page.display(*chain)
-
-        others = [other.shows for other in self._proof.steps if other is not step]
-        sides, commuting = step.shows.args, commutations(step)
-        show("In blocks,", matches(step, sides[0], self._goals))
-        for product, *_ in commuting:
-            blocks = listed([f"${self._setter.term(block)}$" for block in product.args])
-            self._page.say(f"The blocks {blocks} commute.")
-        show("Indeed,", commuting)
-        self._out.infer(reason(step.record, step.scope.names), self._grounds(step), [step.shows])
-        show("Multiplying out,", matches(step, sides[-1], [*self._goals, *others]))
-
     def _announce(self, how: str, fact: Term) -> None:
         self._page.say(f"We show {how} that")
         self._out.state([fact])
         self._announced.add(fact)
 
     def _cases(self, step: Deduction) -> None:
-        cases = [case for case in step.subproofs if case.steps or case.assumptions != [step.shows]]
+        cases = [
+            case
+            for case in step.subproofs
+            if not any(says_the_same(fact, step.shows) for fact in case.assumptions)
+        ]
         goals = conjuncts(step.shows)
         is_the_goal = list(goals) == list(self._goals)
-        if is_the_goal and cases[1:]:
+        if is_the_goal and cases[1:] and step.shows not in self._out.numbered:
             self._page.say("We distinguish cases.")
         else:
             self._announce("by cases" if cases[1:] else "by contradiction", step.shows)
@@ -321,7 +304,11 @@ class ProofWriter:
     def _assume(self, opening: str) -> None:
         if self._proof.assumptions:
             self._page.say(opening)
-            self._out.state(self._proof.assumptions)
+            facts = self._proof.assumptions
+            is_range = len(facts) == 2 and facts[0].op == facts[1].op == "<="
+            if is_range and facts[0].args[1] is facts[1].args[0]:
+                facts = [make("and", *facts)]
+            self._out.state(facts)
 
     def _induction(self, step: Deduction) -> None:
         base = induction_premises(step.shows)["the base case"]

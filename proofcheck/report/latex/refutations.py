@@ -13,8 +13,9 @@ from ..counterexample import Failure, failure, matrix_text
 from ..functions import TABLES, marked_formula
 from ..points import iterates, read_point
 from ..trees import OutcomeTable, outcome_table
+from .forms import position
 from .page import Page, is_short, listed
-from .typeset import Typesetter, position
+from .typeset import Typesetter
 from .widths import MATRIX, width
 
 _LEFT, _RIGHT, _RESIDUE = (

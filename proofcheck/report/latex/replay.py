@@ -15,11 +15,9 @@ from ...kernel.scope import Scope
 from ...kernel.steps import Checker, Step
 
 NUMERICAL = ("pieces", "root", "adjoint", "asymptotic", "box")
-# What a lemma yields shows their values.
-_NOT_SHOWN = ("dim", "sequence", "process", "function", "set")
 
 
-@dataclass
+@dataclass(eq=False)
 class Subproof:
     scope: Scope
     variables: list[Term]  # those that it fixes
@@ -37,7 +35,7 @@ class Deduction:
     form: Term | None  # the `as` of an algebra step, without its known zeros
     combination: Term | None  # the whole of that `as`
     subproofs: list[Subproof]
-    values: list[tuple[str, Term]] = field(default_factory=list)  # of a lemma's variables
+    variables: Sequence[Term] = ()  # those that a lemma speaks of
     hypotheses: Sequence[Term] = ()  # of a lemma or a textbook fact, at those values
 
     @property
@@ -116,9 +114,9 @@ class Recorder(Checker):
         if step.rule in ("lemma", "textbook"):
             step.hypotheses = self._hypotheses
         if step.rule == "lemma":
-            variables = (variable.data for variable in self.lemmas[record["name"]].variables)
-            names = [name for name, sort in variables if sort not in _NOT_SHOWN]
-            step.values = [(name, scope.names.term(record["with"][name])) for name in names]
+            lemma = self.lemmas[record["name"]]
+            free = make("and", *lemma.hypotheses, *lemma.conclusions).free
+            step.variables = [variable for variable in lemma.variables if variable in free]
         elif step.rule == "generalise":  # it is stated in the letters of its proof
             for name in record["fix"]:
                 scope.names.bound_names[shows.args[0]] = [name]

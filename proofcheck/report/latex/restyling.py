@@ -5,27 +5,64 @@ Each rewriting is an identity wherever the term is defined. The author's own ter
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Container, Hashable, Mapping
 from functools import reduce
 from operator import mul
 
-from ...kernel.language.terms import ONE, Term, make, number, zeros
-from .weights import times
+from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number, zeros
+from ...kernel.scope import Scope
+from .collecting import joined, summands
+from .weights import ORDERS, key_of, length, times
 
 
 class Restyler:
     def __init__(
-        self, tidied: Callable[[Term], Term], own: Collection[Term], iterates: Mapping[Term, Term]
+        self,
+        scope: Scope,
+        tidied: Callable[[Term], Term],
+        own: Container[Term],
+        iterates: Mapping[Term, Term],
     ) -> None:
         """`iterates` has `x(k + 1)` for the proximal point or projection that defines it."""
-        self._tidied, self._own, self._iterates = tidied, own, iterates
+        self._scope, self._tidied, self._own = scope, tidied, own
+        self._iterates: dict[Hashable, Term] = {key_of(scope, p): x for p, x in iterates.items()}
         self._done: dict[Term, Term] = {}
 
     def __call__(self, term: Term) -> Term:
         if term in self._own:
             return term
-        powers = self._restyled(tidy := self._tidied(term))
+        if term.op == "forall":
+            return self._under_quantifier(self._tidied(term))
+        powers = self._restyled(tidy := self._tidied(self._collected(term)))
         return _two_sided(tidy if powers is tidy else self._tidied(powers))
+
+    def _under_quantifier(self, formula: Term) -> Term:
+        function = formula.args[0]
+        bound, (guard, body) = function.args[0], function.args[1].args
+        if self(body).binders != body.binders:  # the bound variable would need another name
+            return formula
+        restyled = make("lambda", bound, make("implies", guard, self(body)))
+        names = self._scope.names.bound_names
+        if function in names:
+            names.setdefault(restyled, names[function])
+        return make("forall", restyled)
+
+    def _collected(self, formula: Term) -> Term:
+        """An order between combinations of the iterates, if that is much shorter."""
+        if formula.op not in ORDERS:
+            return formula
+        if formula.op[0] == ">" and formula.args[1] is zeros(formula.args[1].shape):
+            if parts := summands(self._scope, gap(formula)):
+                small = joined([part.opposite() for part in parts if part.is_negative])
+                large = joined([part for part in parts if not part.is_negative])
+                if any(part.is_negative for part in parts):
+                    return make(formula.op.replace(">", "<"), small, large)
+            return formula
+        return make(formula.op, *map(self._side, formula.args))
+
+    def _side(self, side: Term) -> Term:
+        parts = None if side in self._own else summands(self._scope, side, self._own)
+        return joined(parts) if parts and length(joined(parts)) < 0.85 * length(side) else side
 
     def _restyled(self, term: Term) -> Term:
         if term in self._own or not term.args or term.op in ("lambda", "recurrence", "coupled"):
@@ -35,9 +72,14 @@ class Restyler:
         return self._done[term]
 
     def _rewritten(self, term: Term) -> Term:
-        if term in self._iterates:
-            return self._iterates[term]
+        if term.op in ("prox", "call") and self._iterates:
+            if iterate := self._iterates.get(key_of(self._scope, term)):
+                return iterate
         args = tuple(map(self._restyled, term.args))
+        if term.op == "sum" and (body := args[0].args[1]).op == "mul" and body.args[0] is ONE:
+            return make("sum", make("lambda", args[0].args[0], body.args[1]), *args[1:])
+        if term.op == "log" and args[0] is ONE:
+            return ZERO
         if term.op == "exp":
             powers = list(map(_as_power, _summands(args[0])))
             if all(powers):
@@ -56,9 +98,9 @@ def _summands(term: Term) -> list[Term]:
 
 
 def _as_square(row: Term, column: Term) -> Term | None:
-    """`c*norm(v)^2` for `c*v'*v`, where v is no single letter."""
+    """`c*norm(v)^2` for `c*v'*v`."""
     weight, row = row.args if row.op == "mul" and row.args[0].is_scalar else (ONE, row)
-    if column.is_scalar or not column.args or (row.op, row.args) != ("transpose", (column,)):
+    if column.is_scalar or (row.op, row.args) != ("transpose", (column,)):
         return None
     return times(weight, make("norm", column) ** number(2))
 

@@ -9,12 +9,15 @@ MONOTONE_POWERS = "the monotonicity of powers"
 GROWTH = "a comparison of orders of growth"
 ABSOLUTE = "the laws of the absolute value"
 MEANS = "taking means"
+TOWER = "the tower rule"
+LINEARITY = "linearity"
+CONDITIONING = "conditioning on "
 INVERSE = "the definition of the inverse"
 ROOT = "the definition of the square root"
 
 _FACTS_BY_NOUN = {
     "": "vector_norm row_norm abs_squared floor_bounds positive_integer order_is_symmetric "
-    "sum_of_zeros",
+    "sum_of_zeros strongly_convex_is_convex smooth_constant diag_is_symmetric first_in_range",
     POWERS: "power_step invertible_power_step power_sum power_of_power root_of_nonnegative "
     "sum_of_exponents power_of_zero power_as_exp root_is_half_power",
     LOGARITHMS: "exp_of_sum exp_of_multiple exp_of_log log_of_exp log_of_product log_of_power "
@@ -27,17 +30,20 @@ _FACTS_BY_NOUN = {
     MEANS: "mean_monotone",
     INVERSE: "inverse",
     ROOT: "square_root",
-    "the tower rule": "tower",
+    TOWER: "tower",
     ABSOLUTE: "abs_bounds abs_of_nonnegative abs_of_nonpositive "
     "abs_of_product abs_of_negative abs_within abs_between",
     "the triangle inequality": "abs_of_sum",
     "the laws of the norm": "norm_identity norm_scaled norm_transpose norm_of_negative",
     "the definition of the minimum and maximum": "min_bounds max_bounds first_is_less "
     "first_is_greater",
-    "the linearity of sums": "sum_scaled sum_linear",
+    "the linearity of sums": "sum_scaled sum_linear sum_between_factors",
+    "splitting the sum": "sum_first sum_split",
+    "the first-order condition": "minimizer_subgradient",
     "the signs of the summands": "sum_nonnegative nonnegative_total",
     "a calculation entry by entry": "entry_of_entries entry_of_product entry_of_quotient "
-    "entry_of_diag total_of_entries total_of_products vanishing_total",
+    "entry_of_diag unit_length units_are_orthogonal total_of_ones total_of_entries "
+    "total_of_products vanishing_total",
     "the definition of a positive definite matrix": "definite_form",
 }
 ROUTINE = {name: noun for noun, names in _FACTS_BY_NOUN.items() for name in names.split()}

@@ -10,16 +10,18 @@ from ...kernel.language.statement import Statement
 from ...kernel.language.terms import make, subterms
 from ...kernel.rules.lemmas import textbook_lines
 from ...results import Result
-from .concise import ConciseWriter
+from .abbreviations import AuthorsTerms, Lets
 from .folding import Folding
+from .forms import decimal
 from .lemmas import Mentions, lemmas_of, mentions
 from .page import Page, is_short
+from .passages import AppendixWriter
 from .proofs import Context, ProofWriter
 from .refutations import write_counterexample
 from .replay import Recorder
 from .statements import mentioned, spellings, write_context, write_coverage, write_statement
 from .text import escaped
-from .typeset import Typesetter, decimal
+from .typeset import Typesetter
 from .wording import code, title
 
 # Formulas in a sentence break in few places, so its lines must be free to stretch.
@@ -103,13 +105,14 @@ def _read(page: Page, lines: list[str], outer: Typesetter) -> tuple[Statement, C
     statement = Statement(lines)
     setter = Typesetter(statement.names, outer)
     setter.spellings = spellings(lines, statement.names)
+    setter.lets = lets = Lets(statement.names)
     for variable in statement.variables:  # declared names have the first pick of symbols
         setter.symbols[variable.data[0]]
     formulas = *statement.hypotheses, *statement.conclusions
     own = set(subterms(make("and", *formulas))).union(
         *map(subterms, statement.names.expansions.values())
     )
-    return statement, Context(page, setter, own, {}, {}, {})
+    return statement, Context(page, setter, AuthorsTerms(own, lets), {}, {}, {})
 
 
 def _statement(
@@ -140,7 +143,7 @@ def _proof(context: Context, recorder: Recorder, statement: Statement, steps: ob
     if context.page.is_full:
         ProofWriter(context, proof).write(statement.conclusions, is_the_claim=True)
     else:
-        writer = ConciseWriter(context, proof, Folding(proof, statement.conclusions))
+        writer = AppendixWriter(context, proof, Folding(proof, statement.conclusions))
         writer.introduce()
         writer.write(statement.conclusions, is_the_claim=True)
     context.page.end_proof()

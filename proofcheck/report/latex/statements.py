@@ -111,6 +111,9 @@ def write_statement(
     labels = write_context(page, lines, statement, setter, used)
     shows = [setter.parsed(rest) for keyword, rest in map(_split, lines) if keyword == "show"]
     page.say("Then" if used & set(statement.names.meanings) else "We have")
+    if len(shows) == 1 and is_short(formula := setter.item(shows[0])):
+        page.say(f"${formula}$.")
+        return labels
     for index, tree in enumerate(shows, 1):
         is_last = index == len(shows)
         page.display(*setter.links(tree), end="." if is_last else "")

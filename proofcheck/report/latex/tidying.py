@@ -5,7 +5,7 @@ A term is replaced only by one that the kernel's normal form cannot tell from it
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Container
 from contextlib import suppress
 from functools import reduce
 from operator import mul
@@ -18,19 +18,19 @@ from ...kernel.language.terms import (
     Term,
     make,
     number,
+    rows_of,
     subterms,
     zeros,
 )
 from ...kernel.scope import Scope
 from ...printing import Printer, as_block
 from .expansion import Expander
-from .weights import size
 
 
 class Tidier:
     """With `shortens`, coefficients are gathered and recomputed, which may hide their signs."""
 
-    def __init__(self, scope: Scope, own: Collection[Term], shortens: bool) -> None:
+    def __init__(self, scope: Scope, own: Container[Term], shortens: bool) -> None:
         self._scope, self._own = scope, own
         self._printer = Printer(scope.names)
         self._expander = Expander(scope, []) if shortens else None
@@ -64,9 +64,12 @@ class Tidier:
             return make(term.op, *term.args[:-1], self._collected(term.args[-1]))
         if term.op in ("forall", "eventually", "big_o", "little_o"):
             return make(term.op, *map(self._under_binder, term.args))
-        if self._expander and term.op == "add" and term.is_scalar and _is_linear(term):
-            if (collected := self._collected(term)) is not term and size(collected) < size(term):
-                return collected
+        if term.op == "add" and term.is_scalar and _is_linear(term):
+            if self._expander or all(arg.op in ("var", "num") for arg in term.args):
+                if (collected := self._collected(term)) is not term:
+                    return collected
+        if not self._expander and term.op in ("norm", "abs"):  # no sign is read off its inside
+            return make(term.op, Tidier(self._scope, self._own, True)(term.args[0]))
         args = [self(arg) for arg in term.args]
         if term.op == "add":
             args = [arg for arg in args if arg is not zeros(arg.shape)] or [zeros(term.shape)]
@@ -76,10 +79,17 @@ class Tidier:
             term.op == "trace" and args[0].is_scalar
         ):
             return args[0]
+        if term.op == "transpose" and args[0].op == "blocks" and _is_identity(args[0]):
+            return args[0]
         if term.op in ("pow", "apply"):
             args[1] = self._collected(args[1])
         if term.op in ("sum", "prod", "sup", "inf"):
-            args[1:] = map(self._collected, args[1:])
+            args = [self._under_binder(args[0]), *map(self._collected, args[1:])]
+        if term.op == "pow" and all(arg.op == "num" and arg.data in range(5) for arg in args):
+            return number(args[0].data ** int(args[1].data))
+        if term.op == args[-1].op == "div" and not self._is_closed(args[1]):
+            above, below = args[1].args
+            return self(args[0] * below / above)
         if term.op in ("div", "pow") and args[1] is ONE:
             return args[0]
         if term.op == "div" and args[1].op == "num" and args[1].data.denominator > 1:
@@ -100,7 +110,7 @@ class Tidier:
         if exponent.args and exponent not in self._own:
             with suppress(KernelError):
                 collected = Expander(self._scope, []).expanded(exponent)
-                return min(exponent, collected, key=lambda term: len(self._printer.text(term)))
+                return min(collected, exponent, key=lambda term: len(self._printer.text(term)))
         return exponent
 
     def _product(self, term: Term) -> Term:
@@ -133,17 +143,20 @@ class Tidier:
         if matrices and scalars and self._expander:
             is_flipped, short = self._expander.shortest(reduce(mul, scalars))
             is_negative, scalars = is_negative != is_flipped, [short] * (short is not ONE)
-        matrices = [m for m in matrices if m.op != "I"] or matrices[:1]
+        matrices = [m for m in matrices if not _is_identity(m)] or matrices[:1]
         product: Term = reduce(mul, [*scalars, *matrices] or [ONE])
         return -product if is_negative else product
 
 
-def shortest(scope: Scope, scalar: Term) -> Term:
-    """The scalar in the fewest symbols."""
-    with suppress(KernelError):
-        is_negative, short = Expander(scope, []).shortest(scalar)
-        return -short if is_negative else short
-    return scalar
+def _is_identity(matrix: Term) -> bool:
+    if matrix.op != "blocks":
+        return matrix.op == "I"
+    rows = rows_of(matrix.args, matrix.data)
+    return len(rows) == len(rows[0]) and all(
+        cell.op == ("I" if i == j else "zeros")
+        for i, row in enumerate(rows)
+        for j, cell in enumerate(row)
+    )
 
 
 def _is_linear(term: Term) -> bool:

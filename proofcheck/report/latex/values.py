@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 
 from ...results import Result
-from .typeset import decimal
+from .forms import decimal
 
 _MACRO = r"""% Written by proofcheck. Use \provedvalue{NAME}, or \provedvalue[DIGITS]{NAME}.
 \providecommand{\provedvalue}[2][all]{%

@@ -92,6 +92,29 @@ def size(term: Term) -> int:
     return sum(1 for _ in all_parts(term))
 
 
+def length(term: Term) -> int:
+    """About the number of its symbols. An iterate or a sum is one."""
+    is_one = term.op in ("recurrence", "coupled", "lambda")
+    return 1 if is_one else 1 + sum(map(length, term.args))
+
+
+def merged(outer: Sum, fact: Term, inner: Sum) -> Sum:
+    """The outer sum, with the inner one, which gives `fact`, in the place of that fact."""
+    weight = next(weight for weight, part in outer.parts if part is fact)
+    if len(outer.parts) == 1 and outer.rest is None:
+        return inner._replace(divisor=times(outer.divisor, inner.divisor) / weight)
+    scale = weight if inner.divisor is ONE else weight / inner.divisor
+    weights: dict[Term, list[Term]] = {}
+    for own, part in outer.parts:
+        scaled = [(times(scale, w), f) for w, f in inner.parts] if part is fact else [(own, part)]
+        for summand, summed in scaled:
+            weights.setdefault(summed, []).append(summand)
+    rests = list(filter(None, [inner.rest and times(scale, inner.rest), outer.rest]))
+    parts = [Weighted(make("add", *own), part) for part, own in weights.items()]
+    rest = make("add", *rests) if rests else None
+    return Sum(parts, rest, outer.divisor, [*outer.used, *inner.used])
+
+
 def _factors(term: Term, gaps: Container[Term]) -> list[Term]:
     """An inner product stays whole."""
     if term.op != "mul" or term in gaps or not any(arg.is_scalar for arg in term.args):
@@ -101,20 +124,20 @@ def _factors(term: Term, gaps: Container[Term]) -> list[Term]:
 
 def _gaps_in(scope: Scope, form: Term, facts: Sequence[Term]) -> dict[Term, Term]:
     """The outermost terms that are the gap of a fact, where their signs bear on the form's."""
-    gaps = {_key(scope, gap(fact)): fact for fact in facts if fact.op in ORDERS}
+    gaps = {key_of(scope, gap(fact)): fact for fact in facts if fact.op in ORDERS}
     found, seen, waiting = {}, set(), [form] if gaps else []
     while waiting:
         if (term := waiting.pop()) in seen:
             continue
         seen.add(term)
-        if fact := gaps.get(_key(scope, term)):
+        if fact := gaps.get(key_of(scope, term)):
             found[term] = fact
         elif term.op in _PASSING_SIGNS:
             waiting += term.args[::-1]
     return found
 
 
-def _key(scope: Scope, term: Term) -> Hashable:
+def key_of(scope: Scope, term: Term) -> Hashable:
     try:
         return scope.normal.key(term)
     except Undecided:
