@@ -1,6 +1,9 @@
 import json
 import os
 import shutil
+import subprocess
+from base64 import b64decode
+from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -9,8 +12,8 @@ from selenium import webdriver
 
 from proofcheck.cli import commands
 from proofcheck.ledger.rows import Ledger, Row
-from proofcheck.ledger.standing import audit
-from proofcheck.report.html import write_page
+from proofcheck.ledger.standing import GAP, audit
+from proofcheck.report.html import packing, write_page
 from proofcheck.running.store import Store
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -64,11 +67,12 @@ def address(results, words, tmp_path_factory):
 def page(browser, address):
     """No test may cause a message in the console, or a request but that for the page."""
     browser.get_log("performance")
+    browser.get("about:blank")  # or the page would be reloaded, and keep the last test's place
     browser.get(address)
     yield browser
     events = [json.loads(line["message"])["message"] for line in browser.get_log("performance")]
     sent = [e["params"] for e in events if e["method"] == "Network.requestWillBeSent"]
-    assert {request["request"]["url"] for request in sent} - {"data:,"} == {address}
+    assert {request["request"]["url"] for request in sent} - {"data:,", "about:blank"} == {address}
     assert browser.get_log("browser") == []
 
 
@@ -97,7 +101,9 @@ def test_a_phone_neither_scrolls_sideways_nor_loses_part_of_a_claim(page):
 def test_filters_and_search_combine(page, results):
     choose(page, "refuted")
     assert shown(page) == ["slip"]
-    assert each(page, "#shown", "e.textContent") == [f"Showing 1 of {len(results)} claims."]
+    assert each(page, "#shown", "e.textContent") == [
+        f"Showing 1 of 3 rows and 1 of {len(results)} claims."
+    ]
     assert each(page, ".contents li:not([hidden]) a", "e.textContent") == ["slip"]
     choose(page, "warned")
     assert shown(page) == ["vacuous", "reversal"]
@@ -110,14 +116,13 @@ def test_filters_and_search_combine(page, results):
     assert shown(page) == []
     search.clear()
     search.send_keys("lemma 1")
-    assert shown(page) == ["reversal"]
+    assert shown(page) == ["reversal", "root"]
 
 
 def test_a_link_from_the_ledger_reaches_a_claim_that_was_filtered_out(page):
     choose(page, "refuted")
     page.execute_script("scrollTo(0, 0)")
-    page.find_element("css selector", ".ledger summary").click()
-    page.find_element("css selector", ".ledger a").click()
+    page.find_element("css selector", ".ledger a[href$=root]").click()
     assert each(page, ".claim:target h3", "e.textContent") == ["root"]
     assert "root" in shown(page)
     assert 0 <= each(page, ".claim:target", "e.getBoundingClientRect().top")[0] < 370
@@ -126,13 +131,14 @@ def test_a_link_from_the_ledger_reaches_a_claim_that_was_filtered_out(page):
 def test_the_ledger_shows_each_row_with_its_status(page, words):
     markup, stem = words
     assert each(page, ".ledger h2", "e.textContent") == [f"Ledger: {markup}"]
-    assert each(page, ".ledger dt", "e.textContent") == ["Lemma 1", stem, "(2)"]
-    gap = "rests on a refuted step: Lemma 1; not itself refuted"
-    assert each(page, ".status", "e.textContent") == ["refuted", gap, "definition"]
+    assert each(page, ".row h3", "e.textContent") == ["Lemma 1", "(2)", stem]
+    assert each(page, ".row .says .badge", "e.textContent") == ["refuted", "definition", GAP]
+    assert each(page, ".errata li", "e.textContent.includes(" + json.dumps(markup) + ")") == [True]
+    assert each(page, ".node title", "e.textContent")[0] == f"{stem}: {GAP}. "
 
 
 def test_every_link_leads_somewhere(page, results):
-    assert all(each(page, "a[href^='#']", "!!document.getElementById(e.hash.slice(1))"))
+    assert all(each(page, "a[href^='#']", "!!document.getElementById(e.getAttribute('href').slice(1))"))
     linked = []
     for link in each(page, "a.certificate", "e.href"):
         with open(url2pathname(urlsplit(link).path), encoding="utf-8") as file:
@@ -169,6 +175,141 @@ def test_unproved_claims_never_look_proved(page, scheme):
     for text in texts:
         assert ", not proved" in text and "No certificate" in text
         assert not any(word in text for word in ("Proof", "Proposition", "is proved", "Derivation"))
+
+
+def settle(page):
+    """Waits for the packed parts, and then for the frames in which the page finds its place."""
+    page.execute_async_script(
+        """const wait = (n) => (n ? requestAnimationFrame(() => wait(n - 1)) : arguments[0]());
+        unpacked.then(() => wait(8));"""
+    )
+
+
+def click(page, selector):
+    element = page.find_element("css selector", selector)
+    page.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+    settle(page)
+    top = page.execute_script("return arguments[0].getBoundingClientRect().top", element)
+    element.click()
+    settle(page)
+    return pytest.approx(top, abs=2)
+
+
+def height_of(page, selector):
+    return each(page, selector, "e.getBoundingClientRect().top")[0]
+
+
+@pytest.fixture(scope="module")
+def paper(tmp_path_factory):
+    """The report of tests/report/paper, as it is and as a long one is packed."""
+    folder, pages = tmp_path_factory.mktemp("paper"), {}
+    command = ["report", str(Path(__file__).with_name("paper")), "--jobs", "1"]
+    command += ["--certificates", str(folder / "plain" / "certificates")]
+    with pytest.MonkeyPatch.context() as patch:
+        for name, flags in (("plain", ["--certificates", str(folder)]), ("packed", [])):
+            arguments = [*command, *flags, "--out", str(folder / name)]
+            assert commands.main(arguments, standalone_mode=False) == 0
+            pages[name] = folder / name / "index.html"
+            patch.setattr(packing, "PLAIN_CHARACTERS", 0)
+    assert ["<math" in page.read_text("utf-8") for page in pages.values()] == [True, False]
+    return {name: page.as_uri() for name, page in pages.items()}
+
+
+class TestAsAReferee:
+    @pytest.fixture
+    def address(self, paper):
+        return paper["plain"]
+
+    def test_it_opens_with_the_title_the_errata_the_open_rows_and_the_graph(self, page):
+        assert each(page, "h1", "e.textContent") == ["A small paper"]
+        headings = ["Errata", "Open rows", "What each theorem rests on", "Ledger", "Claims"]
+        assert each(page, "h2", "e.textContent") == headings
+        assert each(page, ".errata b", "e.textContent") == ["The step size must be at most 1"]
+        assert "Not checked: its second bound" in each(page, ".open-rows", "e.innerText")[0]
+        boxes = ["! Theorem 1", "✗ (1)", "✓ Theorem 10", "✓ Lemma 2"]
+        assert sorted(each(page, ".graph[open] text", "e.textContent")) == sorted(boxes)
+        assert len(set(each(page, ".graph[open] rect", "getComputedStyle(e).fill"))) == 3
+        page.switch_to.active_element.send_keys("\t")
+        assert page.switch_to.active_element.text == "Skip to the content"
+        page.switch_to.active_element.send_keys("\n")
+        assert page.switch_to.active_element.tag_name == "main"
+        lines = each(page, "a:not(.node)", "getComputedStyle(e).textDecorationLine")
+        assert set(lines) == {"underline"}
+        page.execute_script(UNFOLD)
+        assert set(each(page, "html, .claim, .row", "e.scrollWidth - e.clientWidth")) == {0}
+
+    def test_search(self, page):
+        wanted = {
+            "Theorem 1": ["Theorem 1", "main"],
+            "thm. 10": ["Theorem 10", "tangent"],
+            "Lemma 10": ["square"],
+            "eq. (1)": ["(1)", "step_printed", "step_mended"],
+            "Theorem 3": [],
+            "η": ["step_printed", "step_mended"],
+            r"\beta": ["momentum"],
+            "phi": ["Lemma 2"],
+            "second bound": ["Theorem 11"],
+            "step_m": ["(1)", "step_mended"],
+            "[*(": [],
+        }
+        script = """search.value = arguments[0];
+            search.dispatchEvent(new Event("input", { bubbles: true }));
+            return all("article:not([hidden]) h3").map((e) => e.textContent)"""
+        assert {query: page.execute_script(script, query) for query in wanted} == wanted
+
+    def test_links_lead_from_a_fault_to_its_repair_its_row_and_what_needs_it(self, page):
+        for link, name in (
+            (".errata a[href$=step_printed]", "step_printed"),
+            (":target .repairs a", "step_mended"),
+            (":target .roles .label", "(1)"),
+            (".graph[open] .node", "Theorem 1"),
+        ):
+            click(page, link)
+            assert each(page, ":target h3", "e.textContent") == [name]
+            assert 0 < height_of(page, ":target") < 120
+        needs = "Needs: (1) refuted Lemma 2 proved"
+        assert needs in each(page, ":target .rows", "e.textContent")
+        assert each(page, "[id='paper/step_printed'] .label", "e.textContent") == ["(1)"]
+
+
+@pytest.mark.parametrize("address", ["plain", "packed"], indirect=True)
+class TestPlainAndPacked:
+    @pytest.fixture
+    def address(self, paper, request):
+        return paper[request.param]
+
+    def test_back_reload_and_the_filter_keep_the_place(self, page):
+        main = "[id='paper/main']"
+        link = f"{main} .derivation a[href$=tangent]"
+        click(page, f"{main} .derivation summary")
+        height = click(page, link)
+        assert each(page, ":target h3", "e.textContent") == ["tangent"]
+        for move in (page.back, page.refresh):
+            move()
+            settle(page)
+            assert height_of(page, link) == height
+        for verdict in ("proved", "refuted", ""):
+            page.execute_script(f"filters.querySelector(`[value='{verdict}']`).click()")
+            settle(page)
+            assert verdict == "refuted" or height_of(page, link) == height
+
+        choose(page, "refuted")
+        height = click(page, ".repairs a")
+        assert "step_mended" in shown(page)
+        page.back()
+        settle(page)
+        assert shown(page) == ["step_printed"] and height_of(page, ".repairs a") == height
+
+    @pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not on PATH")
+    def test_print_opens_every_fold_and_shuts_it_again(self, page):
+        settle(page)
+        before = each(page, "details", "e.open")
+        pdf = b64decode(page.print_page())
+        text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout
+        assert text.count(b"Proof.") == 6
+        assert b"show x^2 + 1 > 0" in text and b"for the reader to judge" in b" ".join(text.split())
+        assert b"Skip to" not in text
+        assert each(page, "details", "e.open") == before
 
 
 class TestThePageOfAPaper:

@@ -46,10 +46,48 @@ def test_a_failure_too_small_to_see_is_magnified():
 
 def test_a_series_and_a_sequence_approach_their_limits():
     series = drawn("value v: sum(1/2^k, k, 0, oo)", estimate="2")
-    assert (series.level, series.curves[0][:3]) == (2, [(0, 1), (1, 1.5), (2, 1.75)])
+    assert (series.level, series.curves[0][:3]) == (2, [(1, 1), (2, 1.5), (3, 1.75)])
     sequence = drawn("claim c: limit((1 + 1/k)^k, k) = exp(1)")
     assert sequence.level == pytest.approx(math.e)
     assert sequence.curves[0][:2] == [(1, 2), (2, 2.25)]
+
+
+def test_a_slow_recurrence_is_followed_until_it_settles_on_a_logarithmic_axis():
+    found = drawn(
+        "let a(1) = 0\nlet a(t + 1) = (1 - 0.4/t)*a(t) + 0.4/t*13/3\nclaim c: limit(a(n), n) = 13/3"
+    )
+    heights, value = dict(found.curves[0]), 0
+    for t in range(1, 4096):
+        value += 0.4 / t * (13 / 3 - value)
+    assert heights[4096] == pytest.approx(value, rel=1e-3)
+    assert max(heights) > 10_000 and heights[max(heights)] == pytest.approx(13 / 3, rel=0.02)
+    (a, b, c), labels = zip(*chart(found).x_ticks[:3], strict=True)
+    assert labels == ("1", "10", "100") and b - a == pytest.approx(c - b, abs=0.3)
+
+
+def test_coupled_recurrences_and_both_sides_of_an_alternating_sequence_are_drawn():
+    found = drawn(
+        "let p(1) = 1\nlet q(1) = 1\nlet p(t + 1) = p(t) + q(t)\nlet q(t + 1) = p(t)\n"
+        "claim c: limit(p(n)/q(n), n) = (1 + sqrt(5))/2"
+    )
+    assert found.curves[0][:3] == [(1, 1), (2, 2), (3, 1.5)]
+    late = drawn("claim c: limit((-1)^n, n) = 1").curves[0][-2:]
+    assert {y for _, y in late} == {-1, 1}
+
+
+def test_a_value_is_exact_only_if_a_step_shows_it():
+    def exact(shows):
+        claim = read_text("value v: limit((13*n + 9)/(3*n), n)")[0]
+        steps = [{"shows": shows.replace("L", claim.shows[0])}]
+        return picture(Result(claim, "proved", {"evidence": {"steps": steps}}, lower="4.33")).exact
+
+    assert str(exact("13/3 <= L <= 13/3").data) == str(exact("L = 13/3").data) == "13/3"
+    assert exact("13/3 <= L <= 14/3") is None
+
+
+def test_a_plot_that_ends_before_a_proved_limit_is_reached_says_so():
+    claim = read_text("claim c: limit(1/log(log(n + 9)), n) = 0")[0]
+    assert not picture(Result(claim, "proved")).is_settled
 
 
 def test_no_line_is_drawn_across_a_pole():

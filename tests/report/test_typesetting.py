@@ -71,6 +71,17 @@ def test_what_the_converter_alone_would_garble(latex, text):
     assert text_of(mathml.inline(latex)) == text
 
 
+def test_brackets_grow_with_what_they_hold():
+    def sizes(inner):
+        markup = "".join(mathml.links(rf"f({inner})^{{2}}"))
+        return [float(size) for size in re.findall(r'minsize="([\d.]+)em"', markup)]
+
+    assert sizes("a + b") == []
+    fraction, nested = sizes(r"\frac{a}{b}"), sizes(r"1 + \frac{\frac{a}{b}}{\frac{c}{d}}")
+    assert 2 <= fraction[0] == fraction[1] < nested[0] == nested[1]
+    assert sizes(r"\sum_{k=1}^{n} \lvert a \rvert") == [2.9, 2.9]
+
+
 def test_a_power_of_a_matrix_has_the_whole_matrix_as_its_base():
     base, power = tree_of(r"\begin{pmatrix} a \\ b \end{pmatrix}^{-1}").find(".//msup")
     assert ("".join(base.itertext()), "".join(power.itertext())) == ("(ab)", "−1")

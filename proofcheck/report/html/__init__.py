@@ -1,7 +1,9 @@
 """The report: one HTML page, with the certificates that it links to beside it.
 
 Each of the `entries` reuses a result's LaTeX derivation: `prose` turns its text into HTML, and
-`mathml` its formulas. `curves` and `chart` add a picture where one helps, and `page` joins them.
+`mathml` its formulas. `curves` and `chart` add a picture where one helps. `papers` finds a ledger's
+errata and open rows, and `graphs` what its theorems rest on. `page` joins them, and `packing`
+compresses the formulas of a long one.
 """
 
 from __future__ import annotations

@@ -10,6 +10,7 @@ from .curves import Picture, Point, vertical_range
 WIDTH, HEIGHT = 340, 200
 _TOP, _BOTTOM, _RIGHT = 8, HEIGHT - 22, WIDTH - 14
 _CHARACTER = 6.5  # the width of one in a tick's label
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PLAIN = (1e-4, 1e6)  # other sizes get an exponent
 
 
@@ -37,13 +38,17 @@ def chart(picture: Picture) -> Chart:
     low, high = low - margin, high + margin
     y_ticks = _ticks(low, high, 5)
     left = 10 + _CHARACTER * max(len(label) for _, label in y_ticks)
-    first, last = picture.curves[0][0][0], picture.curves[0][-1][0]
-    x_ticks = _ticks(first, last, 6, 1 if picture.is_discrete else 0)
+    scale = float if picture.level is None else math.log10
+    first, last = scale(picture.curves[0][0][0]), scale(picture.curves[0][-1][0])
+    if picture.level is None:
+        x_ticks = _ticks(first, last, 6, 1 if picture.is_discrete else 0)
+    else:
+        x_ticks = [(10.0**power, _power_of_ten(power)) for power in range(int(last) + 1)]
     while sum(len(label) + 2 for _, label in x_ticks[1:]) * _CHARACTER > (_RIGHT - left) * 0.8:
         x_ticks = x_ticks[::2]
 
     def across(x: float) -> float:
-        return round(left + 6 + (_RIGHT - left - 12) * (x - first) / (last - first), 1)
+        return round(left + 6 + (_RIGHT - left - 12) * (scale(x) - first) / (last - first), 1)
 
     def down(y: float) -> float:
         share = min(max((high - y) / (high - low), -20), 20)  # browsers drop huge coordinates
@@ -71,6 +76,10 @@ def chart(picture: Picture) -> Chart:
         [down(y) for c in sides for x, y in c if x == picture.mark and y is not None],
         None if picture.level is None else down(picture.level),
     )
+
+
+def _power_of_ten(power: int) -> str:
+    return str(10**power) if power < 3 else "10" + str(power).translate(_RAISED)
 
 
 def _ticks(low: float, high: float, most: int, least_step: float = 0) -> list[tuple[float, str]]:

@@ -1,7 +1,7 @@
 """Which results a picture helps, and the points of that picture. It is never evidence.
 
-Points come from the kernel's interval arithmetic, so a small gap between large sides is no
-rounding error. The work is counted and not timed, so a page comes out the same on any machine.
+The sides of a relation come from the kernel's interval arithmetic, so a small gap between large
+sides is no rounding error. The work is counted and not timed, so the load does not change a page.
 """
 
 from __future__ import annotations
@@ -10,13 +10,13 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...kernel import limits
-from ...kernel.errors import InputError, KernelError, TooLarge, Undecided
+from ...kernel.errors import KernelError, TooLarge, Undecided
 from ...kernel.language.names import Names
 from ...kernel.language.statement import Statement
-from ...kernel.language.terms import COMPARISONS, INFINITY, ZERO, Term, gap
+from ...kernel.language.terms import COMPARISONS, INFINITY, ZERO, Term, conjuncts, gap, make, subterms
 from ...kernel.numerics.evaluate import Evaluator, Undefined
 from ...kernel.numerics.intervals import Number, bounds
 from ...results import Result
@@ -25,7 +25,7 @@ from ..counterexample import failure
 _WORK = 600_000  # of the kernel's units, for one picture
 _DIGITS = 30
 _STEPS = 100  # across the range of a real variable
-_TERMS = 30  # of a sequence
+_TERMS = 30  # across the range of an integer variable
 _FEWEST_POINTS = 6
 _MOST_CURVES = 4
 _VISIBLE = 0.03  # the least gap that the eye sees, as a share of the height
@@ -45,6 +45,8 @@ class Picture(NamedTuple):
     mark: float | None = None  # where the counterexample is
     held: Sequence[tuple[str, str]] = ()  # the other variables, and their values there
     level: float | None = None  # the limit, as it was claimed or found
+    exact: Term | None = None  # the same as a term
+    is_settled: bool = True
 
 
 def picture(result: Result) -> Picture | None:
@@ -59,7 +61,10 @@ def picture(result: Result) -> Picture | None:
 def _of_value(result: Result) -> Picture | None:
     names = Statement(result.claim.statement()[:-1]).names
     found = result.lower or result.estimate
-    return _approach(names.term(result.claim.shows[0]), names, float(found)) if found else None
+    term = names.term(result.claim.shows[0])
+    if not found or not _is_limit(term):
+        return None
+    return _approach(term, names, float(found), _exact(term, names, result.own_certificate))
 
 
 def _of_claim(result: Result) -> Picture | None:
@@ -70,7 +75,10 @@ def _of_claim(result: Result) -> Picture | None:
     for relation in relations:
         for side, other in (relation.args, relation.args[::-1]):
             if _is_limit(side) and not relation.free:
-                return _approach(side, statement.names, _height(Evaluator(_DIGITS), other))
+                level = _height(Evaluator(_DIGITS), other)
+                drawn = _approach(side, statement.names, level, other)
+                is_the_limit = relation.op == "=" and result.verdict == "proved"
+                return drawn and drawn._replace(is_settled=drawn.is_settled or not is_the_limit)
     orders = [relation for relation in relations if relation.op in _ORDERS]
     free = frozenset().union(*(order.free for order in orders))
     if len(free) != 1 or not _is_number(variable := next(iter(free))):
@@ -120,27 +128,34 @@ def _height(evaluator: Evaluator, term: Term) -> float | None:
     return low if is_sharp and abs(low) < 1e100 else None
 
 
-def _approach(term: Term, names: Names, level: float | None) -> Picture | None:
-    """The first terms of a sequence, or the first partial sums of a series."""
+def _approach(
+    term: Term, names: Names, level: float | None, exact: Term | None
+) -> Picture | None:
+    """The terms of a sequence, or the partial sums of a series, until they settle."""
     if not _is_limit(term) or not term.is_scalar or term.free:
         return None
     if level is None or not abs(level) < 1e100:
         return None
-    evaluator, is_series = Evaluator(_DIGITS), term.op == "sum"
-    index, body = term.args[0].args
-    first = int(bounds(evaluator.number(term.args[1]))[0]) if is_series else 1
-    points: list[Point] = []
-    total = 0.0
-    with suppress(InputError, TooLarge):  # the terms that the work sufficed for are drawn
-        for k in range(first, first + _TERMS):
-            height = _height(evaluator.at({index: [[Fraction(k)]]}), body)
-            if is_series and height is None:
-                break
-            total += height or 0.0
-            points.append((k, total if is_series else height))
-    if len(_heights([points])) < _FEWEST_POINTS or abs(first) > 1e12:
+    from .sequences import approach, is_settled  # it loads numpy and mpmath
+
+    points = approach(term, level)
+    if len(_heights([points])) < _FEWEST_POINTS:
         return None
-    return Picture("sums" if is_series else "terms", [term], [points], names, level=level)
+    drawn = Picture("sums" if term.op == "sum" else "terms", [term], [points], names)
+    return drawn._replace(level=level, exact=exact, is_settled=is_settled(points, level))
+
+
+def _exact(term: Term, names: Names, certificate: Mapping[str, Any] | None) -> Term | None:
+    """What a step of the proof shows the term to equal, before it is rounded to decimals."""
+    for step in certificate["evidence"]["steps"] if certificate else ():
+        with suppress(KernelError):
+            facts = conjuncts(names.formula(step["shows"]))
+            for fact in (f for f in facts if f.op in ("=", "<=") and term in f.args):
+                other = fact.args[fact.args[0] is term]
+                is_equal = fact.op == "=" or make("<=", *fact.args[::-1]) in facts
+                if is_equal and not any(map(_is_limit, subterms(other))):
+                    return other
+    return None
 
 
 def _heights(curves: Sequence[Sequence[Point]]) -> list[float]:

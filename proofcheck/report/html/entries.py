@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 from urllib.parse import quote
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ...claims.filenames import certificate_file
 from ...claims.model import Claim
 from ...results import Result
 from ..latex.lemmas import Mentions, mentions
 from ..latex.sections import section
+from ..latex.statements import spellings
 from ..latex.typeset import Typesetter
 from ..tasks import Workers, alone
+from ..terminal import value_text
 from . import mathml
 from .chart import Chart, chart
 from .curves import Picture, picture
 from .prose import Passage, passages
 
 CERTIFICATES = "certificates"  # the folder beside the page
+_GREEK = re.compile("[Α-ϵ𝚨-𝟋]")
 
 
 class Figure(NamedTuple):
@@ -32,6 +36,7 @@ class Figure(NamedTuple):
     labels: list[Markup]  # of the curves
     variable: Markup
     held: list[Markup]
+    level: Markup  # of a limit: exact if that is known
 
 
 class Entry(NamedTuple):
@@ -45,6 +50,15 @@ class Entry(NamedTuple):
     figure: Figure | None
     notes: list[str]
     warnings: list[str]
+
+    @property
+    def greek(self) -> str:
+        """The Greek letters in its statement, which a `latex` line may have put there."""
+        return " ".join(sorted(set(_GREEK.findall(self.statement or ""))))
+
+    @property
+    def size(self) -> int:
+        return len(self.statement or "") + sum(len(passage.body) for passage in self.evidence)
 
 
 def anchor(claim: Claim) -> str:
@@ -105,13 +119,17 @@ def entry(result: Result, lemmas: Mentions | None = None, is_typeset: bool = Tru
         anchor(claim),
         f"{file}:{claim.line}",
         certificate_link(claim) if result.certificate else None,
-        result.certificate["statement"] if result.certificate else claim.statement(),
+        _lines(result),
         statement,
         evidence,
         figure,
         notes,
         warnings,
     )
+
+
+def _lines(result: Result) -> list[str]:
+    return result.certificate["statement"] if result.certificate else result.claim.statement()
 
 
 def _typeset(result: Result, lemmas: Mentions | None) -> tuple[Markup, list[Passage]]:
@@ -126,9 +144,11 @@ def _figure(result: Result, symbols: dict[str, str]) -> Figure | None:
     if drawn is None:
         return None
     setter = Typesetter(drawn.names)
+    setter.spellings = spellings(_lines(result), drawn.names)
     for name, latex in symbols.items():
         setter.symbols.give(name, latex)
     variable = mathml.inline(setter.term(drawn.variable)) if drawn.variable else Markup()
     held = [mathml.inline(setter.text(f"{name} = {text}")) for name, text in drawn.held]
     labels = [mathml.inline(setter.term(term)) for term in drawn.terms]
-    return Figure(drawn, chart(drawn), labels, variable, held)
+    level = mathml.inline(setter.term(drawn.exact)) if drawn.exact else escape(value_text(result))
+    return Figure(drawn, chart(drawn), labels, variable, held, level)

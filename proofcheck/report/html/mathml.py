@@ -19,6 +19,7 @@ from latex2mathml.symbols_parser import convert_symbol
 from markupsafe import Markup
 
 from ...printing import NOTATION
+from .brackets import grow
 from .characters import plain
 
 _ELEMENTS = {
@@ -27,7 +28,8 @@ _ELEMENTS = {
 }  # fmt: skip
 _ATTRIBUTES = {
     "accent", "columnalign", "displaystyle", "form", "linethickness", "lspace", "mathvariant",
-    "maxsize", "minsize", "movablelimits", "rspace", "scriptlevel", "stretchy", "width",
+    "maxsize", "minsize", "movablelimits", "rspace", "scriptlevel", "stretchy",
+    "symmetric", "width",
 }  # fmt: skip
 _SYMBOL_COMMANDS = {
     "bar", "hat", "tilde", "dot", "ddot", "vec", "check", "breve", "overline", "underline",
@@ -157,6 +159,7 @@ def _converted(latex: str, is_displayed: bool) -> list[Element]:
             element.text = texts[int(text)]
         elif text:
             _mend_token(element, text)
+    grow(row, is_displayed)
     for element in list(row.iter()):
         _mend_layout(element)
     return list(row)

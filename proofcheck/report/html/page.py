@@ -13,32 +13,50 @@ from markupsafe import Markup
 
 from ...ledger.standing import Audit
 from ...results import Result
-from ..ledger_text import is_prominent, status_text, summary_lines
+from ..ledger_text import status_text, summary_lines
 from ..tasks import Workers, in_turn
-from ..terminal import printable
+from ..terminal import printable, value_text
+from . import graphs
 from .entries import Entry, all_entries, anchor
+from .layout import HEIGHT
+from .packing import Packer
+from .papers import LOOKS, paper, roles
 
 
 def page_text(
     results: Sequence[Result], audits: Sequence[Audit] = (), workers: Workers = in_turn
 ) -> str:
-    papers: dict[str, list[Entry]] = {}
-    for entry in all_entries(results, workers):
-        papers.setdefault(entry.result.claim.group, []).append(entry)
+    entries = all_entries(results, workers)
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(entry.result.claim.group, []).append(entry)
+    papers = [paper(number, audit) for number, audit in enumerate(audits, 1)]
+    spoken_for = {result.claim.key for audit in audits for result in audit.results.values()}
+    others = [result for result in results if result.claim.key not in spoken_for]
+    titles = [audit.ledger.title for audit in audits]
     environment = templates()
-    environment.filters["anchor"] = anchor
+    environment.filters |= {"anchor": anchor, "value_text": value_text}
     environment.filters |= {"status_text": status_text, "summary_lines": summary_lines}
-    environment.tests["prominent"] = is_prominent
+    environment.globals |= {"looks": LOOKS, "roles": roles(papers), "box_height": HEIGHT}
+    environment.globals["packer"] = Packer(sum(entry.size for entry in entries))
     return environment.get_template("page.html").render(
+        titles=[*titles, *dict.fromkeys(result.claim.group for result in others)],
         papers=papers,
-        audits=audits,
+        groups=groups,
+        strays=[result for result in others if result.verdict == "refuted"],
+        claim_graphs=graphs.of_claims(others),
         total=len(results),
         counts=Counter(result.verdict for result in results),
+        statuses={standing.status for audit in audits for standing in audit.standings},
         surprises=sum(not result.is_expected for result in results),
-        warned=sum(bool(e.warnings) for entries in papers.values() for e in entries),
-        style=asset("page.css"),
-        script=asset("filters.js"),
+        warned=sum(bool(entry.warnings) for entry in entries),
+        style=asset("page.css") + asset("ledger.css"),
+        script=script(),
     )
+
+
+def script() -> Markup:
+    return Markup().join(map(asset, ("folds.js", "search.js", "place.js")))
 
 
 def templates() -> Environment:

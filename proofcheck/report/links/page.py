@@ -12,7 +12,7 @@ from ...reading.tex.document import Document
 from ...reading.verdicts import FLAGGED, FOLLOWS, STATUSES, Verdict
 from ..html import CERTIFICATES
 from ..html.entries import quoted
-from ..html.page import asset, templates
+from ..html.page import asset, script, templates
 from .messages import counterexample, counts_text
 from .sources import Sources
 from .typeset import typeset
@@ -45,7 +45,7 @@ def page_text(document: Document, verdicts: Sequence[Verdict], sources: Sources,
         claims=f"{stem}.claims",
         claims_address=quoted(f"{stem}.claims"),
         style=asset("page.css") + asset("links.css"),
-        script=asset("filters.js"),
+        script=script(),
     )
 
 

@@ -56,7 +56,7 @@ def _by_squaring(step: AffineStep, state: Array, count: int) -> Array:
 def _by_segments(step: AffineStep, state: Array, now: int, end: int, digits: int) -> Array:
     # Rounding errors add up over the steps, and a recurrence may sum them several times over.
     with mp.workprec(4 * digits + 64 + 4 * end.bit_length()):
-        grid, length = _Grid(digits), _SHORTEST_SEGMENT
+        grid, length = _Grid(digits), max(now, _SHORTEST_SEGMENT)
         while now < end:
             length = min(2 * length, now, end - now)
             crossed = None
