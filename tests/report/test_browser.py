@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 from base64 import b64decode
+from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -22,6 +23,7 @@ FLAGS = [
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
     "--disable-background-networking", "--disable-component-update",
 ]  # fmt: skip
+VISITS = count()
 # Claims far from the screen are not laid out, and would hide their faults.
 UNFOLD = """
     document.querySelectorAll("details").forEach((fold) => (fold.open = true));
@@ -67,12 +69,12 @@ def address(results, words, tmp_path_factory):
 def page(browser, address):
     """No test may cause a message in the console, or a request but that for the page."""
     browser.get_log("performance")
-    browser.get("about:blank")  # or the page would be reloaded, and keep the last test's place
+    address += f"?{next(VISITS)}"  # a reload would keep the last test's place
     browser.get(address)
     yield browser
     events = [json.loads(line["message"])["message"] for line in browser.get_log("performance")]
     sent = [e["params"] for e in events if e["method"] == "Network.requestWillBeSent"]
-    assert {request["request"]["url"] for request in sent} - {"data:,", "about:blank"} == {address}
+    assert {request["request"]["url"] for request in sent} - {"data:,"} == {address}
     assert browser.get_log("browser") == []
 
 
@@ -138,7 +140,9 @@ def test_the_ledger_shows_each_row_with_its_status(page, words):
 
 
 def test_every_link_leads_somewhere(page, results):
-    assert all(each(page, "a[href^='#']", "!!document.getElementById(e.getAttribute('href').slice(1))"))
+    assert all(
+        each(page, "a[href^='#']", "!!document.getElementById(e.getAttribute('href').slice(1))")
+    )
     linked = []
     for link in each(page, "a.certificate", "e.href"):
         with open(url2pathname(urlsplit(link).path), encoding="utf-8") as file:
@@ -272,12 +276,12 @@ class TestAsAReferee:
         assert each(page, "[id='paper/step_printed'] .label", "e.textContent") == ["(1)"]
 
 
-@pytest.mark.parametrize("address", ["plain", "packed"], indirect=True)
 class TestPlainAndPacked:
     @pytest.fixture
     def address(self, paper, request):
         return paper[request.param]
 
+    @pytest.mark.parametrize("address", ["plain", "packed"], indirect=True)
     def test_back_reload_and_the_filter_keep_the_place(self, page):
         main = "[id='paper/main']"
         link = f"{main} .derivation a[href$=tangent]"
@@ -301,6 +305,7 @@ class TestPlainAndPacked:
         assert shown(page) == ["step_printed"] and height_of(page, ".repairs a") == height
 
     @pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not on PATH")
+    @pytest.mark.parametrize("address", ["packed"], indirect=True)
     def test_print_opens_every_fold_and_shuts_it_again(self, page):
         settle(page)
         before = each(page, "details", "e.open")

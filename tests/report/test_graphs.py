@@ -73,7 +73,9 @@ def test_a_very_long_chain_is_cut_and_still_counted():
 
 
 def test_without_a_ledger_an_undecided_claim_rests_on_what_its_hints_name():
-    claims = read_text("real x\nclaim low: x^2 >= x\nclaim top:\n    use low\n    show x^2 + 1 >= x")
+    claims = read_text(
+        "real x\nclaim low: x^2 >= x\nclaim top:\n    use low\n    show x^2 + 1 >= x"
+    )
     (graph,) = graphs.of_claims([Result(claims[0], "tested"), Result(claims[1], "open")])
     assert [(n.label, n.status) for n in graph.nodes.values()] == [
         ("top", "open"),

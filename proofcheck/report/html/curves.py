@@ -16,7 +16,16 @@ from ...kernel import limits
 from ...kernel.errors import KernelError, TooLarge, Undecided
 from ...kernel.language.names import Names
 from ...kernel.language.statement import Statement
-from ...kernel.language.terms import COMPARISONS, INFINITY, ZERO, Term, conjuncts, gap, make, subterms
+from ...kernel.language.terms import (
+    COMPARISONS,
+    INFINITY,
+    ZERO,
+    Term,
+    conjuncts,
+    gap,
+    make,
+    subterms,
+)
 from ...kernel.numerics.evaluate import Evaluator, Undefined
 from ...kernel.numerics.intervals import Number, bounds
 from ...results import Result
@@ -128,9 +137,7 @@ def _height(evaluator: Evaluator, term: Term) -> float | None:
     return low if is_sharp and abs(low) < 1e100 else None
 
 
-def _approach(
-    term: Term, names: Names, level: float | None, exact: Term | None
-) -> Picture | None:
+def _approach(term: Term, names: Names, level: float | None, exact: Term | None) -> Picture | None:
     """The terms of a sequence, or the partial sums of a series, until they settle."""
     if not _is_limit(term) or not term.is_scalar or term.free:
         return None

@@ -1,13 +1,13 @@
 """Where the boxes and lines of a graph fall: in layers, with its root on top.
 
 A box goes to the first layer under its users that has room. A line that passes a layer takes a
-narrow slot in it, which lines to the same box share. Sweeps down and up then move each slot
-towards the mean of its neighbours.
+narrow slot in it, shared with the lines to the same box, or else with those from the same box.
+Sweeps down and up then move each slot towards the mean of its neighbours.
 """
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from graphlib import TopologicalSorter
 from itertools import accumulate, pairwise
@@ -38,8 +38,10 @@ def layout(widths: Mapping[str, int], edges: Sequence[Edge]) -> Layout:
     depths: dict[Hashable, int] = {**_depths(widths, edges)}  # type: ignore[dict-item]
     room: dict[Hashable, int] = {name: width + _GAP for name, width in widths.items()}
     segments: dict[tuple[Hashable, Hashable, str], None] = {}
+    users = Counter(edge.lower for edge in edges)
     for upper, lower, kind in edges:
-        passed = [(lower, kind, depth) for depth in range(depths[upper] + 1, depths[lower])]
+        lane = ("to", lower) if users[lower] > 1 else ("from", upper)
+        passed = [(lane, kind, depth) for depth in range(depths[upper] + 1, depths[lower])]
         for slot in passed:
             depths[slot], room[slot] = slot[2], _PASSING
         route: list[Hashable] = [upper, *passed, lower]

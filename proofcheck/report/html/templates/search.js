@@ -9,6 +9,8 @@ const SPELLINGS = { eps: "epsilon", lam: "lambda", thm: "theorem", "≤": "<=", 
 const NUMBER = String.raw`(?:[a-z]\.?)?\d+(?:\.\d+)*`;
 const REFERENCE = new RegExp(String.raw`^(?:\p{L}{2,}\.? ${NUMBER}|(?:eq[a-z]*\.? ?)?(\(${NUMBER}\)))$`, "u");
 const LIST = new RegExp(String.raw`(\p{L}{2,})s (${NUMBER}(?:(?:,|,? and|,? or) ${NUMBER})+)`, "gu");
+// A file's declarations stand in each of its statements, whether or not it uses them.
+const DECLARED = /^(?!assume |let |show )[^:\n]*/gm;
 
 // η, \eta and eta are one word. A letter is set apart from those beside it.
 function plain(text) {
@@ -23,7 +25,9 @@ function plain(text) {
 
 // "Lemmas 2 and 5" holds "Lemma 2" and "Lemma 5".
 function textOf(element, selector) {
-  const texts = all(selector, element).map((part) => part.textContent);
+  const texts = all(selector, element).map((part) =>
+    part.matches(".text pre") ? part.textContent.replace(DECLARED, "") : part.textContent,
+  );
   return plain(texts.join(" ; ")).replace(
     LIST,
     (list, noun, numbers) => `${list} ; ${numbers.split(/,? (?:and |or )?/).map((n) => `${noun} ${n}`).join(" ; ")}`,
