@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 HEIGHT = 24  # of a box
 _WIDEST, _FULL = 830, 640  # a layer's boxes leave room for the lines that pass
-_PITCH, _MARGIN, _GAP, _PASSING = 58, 4, 10, 8
+_PITCH, _MARGIN, _GAP, _PASSING = 58, 4, 10, 6
 _SWEEPS = 5
 
 
