@@ -61,6 +61,13 @@ TWO_PARTS = env("theorem", r"If $a<1$, then $f$ is convex. If $a>2$, then $f$ is
             "smooth f L",
         ),
         (env("algorithm", r"\State $x_{k+1} \gets x_k - g_k$") + STEP, "x_{k+1} = x_k - g_k"),
+        (r"Let \[ x_{k+1} = x_k - a g_k, \quad k \ge 0, \] where $a<1$.\section{B}" + STEP, "a<1"),
+        (r"Let $0 < a < b < 1$." + STEP, "0<b"),
+        (r"Let $(a_k)_k$ be a non-increasing sequence." + STEP, r"a_{k+1} \le a_k"),
+        (r"Choose $a_k = a < 1$. \section{B}" + STEP, "a<1"),
+        (r"Let $g \in \partial f(x)$." + STEP, r"f(x) + \langle g, y - (x)\rangle \le f(y)"),
+        (r"Choose $a_k \equiv a$." + STEP, "a_k = a"),
+        (r"We get \[ \underbrace{a - b}_{\le 0} + b \le b. \]", r"a - b \le 0"),
         (r"Write $r$ for $a/b$." + STEP, "r = a/b"),
         (r"We use $r = a/b$ to denote the ratio. \section{Next}" + STEP, "r = a/b"),
         (r"\[ c \le \underbrace{2ab}_{T_1} \]" + STEP, "T_1 = 2ab"),
@@ -113,6 +120,15 @@ def test_a_hypothesis_is_given(read, source, hypothesis):
         (env("assumption", r"If $a>0$, then $a<b$.") + STEP, "a<b"),
         (env("assumption", r"If $a>0$, then $a<b$.") + STEP, "a>0"),
         (r"Let $f(x) = \sum_{i=1}^n f_i(x)$, where each $f_i$ is $L$-smooth." + STEP, "smooth f L"),
+        (r"Let $a = 2b$. Now let $a > 0$." + STEP, "a = 2b"),
+        (r"Let $a = 2b$." + env("lemma", r"For all $a$," + STEP), "a = 2b"),
+        (r"In practice $a = 100$ is usual. \section{Proofs}" + STEP, "a = 100"),
+        (
+            env("algorithm", r"\Ensure $a<b$ \State $x_{k+1} = x_k$")
+            + env("algorithm", r"\State $x_{k+1} = 2x_k$")
+            + STEP,
+            "a<b",
+        ),
         (r"Then \[ a < b, \] and so $f$ is convex.", "convex f"),
     ],
 )
@@ -143,6 +159,8 @@ def test_a_definition_is_told_from_a_claim(read, source, is_definition):
     ("source", "doubt"),
     [
         (r"Let $a$ be admissible." + STEP, "admissible"),
+        (r"Let $f$ be convex. Then \[ f(x^*) \le f(x) + \|x - x^*\|. \]", "x_star"),
+        (r"Let $\mathbf{X}$ be nonnegative. Then \[ X \le 2X. \]", "is the symbol"),
         (r"By optimality, \[ a + b \le 2b. \]", "optimality"),
         (r"By Lemma \ref{later}, \[ a + b \le 2b. \]", "later"),
         (r"By smoothness, \[ a + b \le 2b. \]", "smoothness"),
@@ -165,9 +183,17 @@ def test_a_reason_casts_doubt_on_its_own_step(read, reason):
     assert "optimality" not in doubts(first) or "in (b)" in reason
 
 
-def test_randomness_casts_no_doubt_on_algebra(read):
-    (link,) = read(r"Let $g$ be a random variable. Then \[ (g+1)^2 = g^2 + 1. \]")
-    assert not doubts(link)
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"Let $g$ be a random variable. Then \[ (g+1)^2 = g^2 + 1. \]",
+        r"Let $a$ be tame. Then \[ a + 2b \le a + b. \]",
+        r"Let $f$ be smooth. Let $f$ be $L$-smooth. Then \[ 2f(x) \le f(x). \]",
+        r"Let $C$ be a convex set and $u \in C$. Then \[ \|2u\|^2 = 2\|u\|^2. \]",
+    ],
+)
+def test_what_cannot_bear_on_a_link_casts_no_doubt_on_it(read, source):
+    assert not doubts(read(source)[-1])
 
 
 PAPER = r"""\documentclass{article}

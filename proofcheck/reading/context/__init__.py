@@ -2,7 +2,7 @@
 
 `walk` goes through the document with a `scope` of nested blocks. `cues` tells from the words of a
 sentence whether each of its formulas is assumed, claimed or only mentioned, and `descriptions` what
-they say of a symbol. `sentences` hands each formula to `recording`, which makes facts of it.
+they say of a symbol. `sentences` hands each formula to `recording` and `properties`.
 `cases` ends suppositions, `citations` brings what is cited, and `corrections` follows the author's.
 
 What is said and not understood is kept as a doubt, and a doubt about a symbol keeps a link from

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -12,7 +13,7 @@ from ..formulas.tree import Node, bare, number, parts, symbols
 from .knowledge import Doubt, Fact, Knowledge
 from .names import Name, call_of, name_of, names, node_of, operator_of
 
-NORMAL_LAW = "the normal law"
+NORMAL_LAW, LEAST_VALUE, REGION = "the normal law", "that it is the least value", "the set"
 _SPELT_OUT = r"stochastic|(sub)?gradients?|unbiased|variance|estimat\w+|random|variables?|noise"
 _OF_MEANS = re.compile(rf'"(({_SPELT_OUT}|bounded variance|oracle|mini ?batch) ?)+"')
 _OF_LAWS = re.compile(
@@ -37,15 +38,68 @@ def _called(node: Node) -> set[Name]:
 
 
 def bearing_on(formula: Node, known: Knowledge) -> Knowledge:
-    about = set(names(formula))
-    for fact in reversed(known.facts):
-        if fact.defines and not _is_total(fact) and name_of(fact.formula.args[0]) in about:
-            about.update(names(fact.formula))
+    about = _with_definitions([formula], known)
     for total in filter(_is_total, known.facts):
         known = _without_terms(total, known, about)
-    has_means = bool(means_in(formula))
-    doubts = (d for d in known.doubts if _bears(d, about, has_means, known.facts))
-    return replace(known, doubts=tuple(doubts))
+    changed = _with_definitions(_changes(formula), known)
+    doubts = [doubt for doubt in known.doubts if _bears(doubt, formula, changed, known)]
+    doubts += [*_misprints(formula, known), *_unexplained_optima(changed, known)]
+    return _without_namesakes(replace(known, doubts=tuple(doubts)), about)
+
+
+def _with_definitions(formulas: Iterable[Node], known: Knowledge) -> set[Name]:
+    """The names of the formulas, those of their definitions, and so on."""
+    about = {name for formula in formulas for name in names(formula)}
+    bodies = [
+        (f.formula.args[0], f.formula)
+        for f in (*known.facts, *known.tacit)
+        if f.defines and not _is_total(f)
+    ]
+    waiting = [(next(names(left)).symbol, body) for left, body in bodies]
+    waiting += [(symbol, each.body) for (symbol, _), each in known.abbreviations.items()]
+    while True:
+        letters = {name.symbol for name in about}
+        found = [body for symbol, body in waiting if symbol in letters]
+        if not found:
+            return about
+        waiting = [each for each in waiting if each[0] not in letters]
+        about.update(name for body in found for name in names(body))
+
+
+def _changes(formula: Node) -> list[Node]:
+    """The summands that are not on both sides."""
+    left, right = (Counter(s.args if s.op == "add" else [s]) for s in formula.args)
+    return [*(left - right), *(right - left)]
+
+
+def _without_namesakes(known: Knowledge, about: set[Name]) -> Knowledge:
+    """The definition of `X_i` is not about an `X` that nothing ties to it."""
+    tied, waiting = set(about), [*known.facts, *known.tacit]
+    while found := {f for f in waiting if _is_about(f, tied)}:
+        waiting = [fact for fact in waiting if fact not in found]
+        tied.update(name for fact in found for name in fact.names)
+    letters = {name.symbol for name in tied}
+    idle = {fact for fact in waiting if fact.defines in letters and fact.names}
+    facts, tacit = (tuple(f for f in each if f not in idle) for each in (known.facts, known.tacit))
+    return replace(known, facts=facts, tacit=tacit)
+
+
+def _is_about(fact: Fact, tied: set[Name]) -> bool:
+    if fact.defines:
+        return next(names(fact.formula), None) in tied
+    return not fact.names.isdisjoint(tied)
+
+
+def _misprints(formula: Node, known: Knowledge) -> Iterator[Doubt]:
+    """What is assumed of a bold `X` may be meant of an `X` of which nothing is."""
+    own = symbols(formula)
+    spoken_of = {symbol for fact in known.facts if not fact.is_claimed for symbol in fact.symbols}
+    for fact in known.facts:
+        if fact.role == "assumption" and len(fact.names) == 1 and fact.formula.op == "property":
+            (name,) = fact.names
+            twin = name.symbol._replace(is_bold=not name.symbol.is_bold)
+            if twin in own and twin not in spoken_of and name.symbol not in own:
+                yield Doubt(frozenset([twin]), fact.place, f"whether `{twin}` is the symbol")
 
 
 def _is_total(fact: Fact) -> bool:
@@ -105,10 +159,42 @@ def _is_average(node: Node) -> bool:
     return below.args[1:] == (one,) and weight == Node("div", (one, total.args[0].args[1]))
 
 
-def _bears(doubt: Doubt, about: set[Name], has_means: bool, facts: Iterable[Fact]) -> bool:
-    """That a symbol is random tells only of its means, and formulas may have told it since."""
+def _unexplained_optima(about: set[Name], known: Knowledge) -> Iterator[Doubt]:
+    """Beside a function's values, a star means an optimum even if the paper does not say so."""
+    classed = [fact for fact in known.facts if fact.formula.data in _PASSED_TO_AN_AVERAGE]
+    spoken_of = {
+        s
+        for f in (*known.facts, *known.tacit)
+        if not f.is_claimed
+        for s in f.symbols
+        if f.defines in (None, s)
+    }
+    starred = {name.symbol for name in about if "star" in name.symbol.marks} - spoken_of
+    for fact in classed[:1] if any(fact.names & about for fact in classed) else ():
+        yield from (Doubt(frozenset([s]), fact.place, f"what `{s}` is") for s in sorted(starred))
+
+
+def _bears(doubt: Doubt, formula: Node, about: set[Name], known: Knowledge) -> bool:
     if doubt.name:
         return doubt.name in about
+    if all(name.symbol not in doubt.symbols for name in about):
+        return False
+    said = (fact for fact in (*known.facts, *known.tacit) if fact.formula.op == "property")
+    classes = {(f.formula.data, symbols(f.formula)[0]) for f in said if f.symbols}
+    if doubt.what == LEAST_VALUE:  # without convexity, it is used as any lower bound is
+        letters = {symbol.letter for symbol in doubt.symbols}
+        return any(word.endswith("convex") and s.letter in letters for word, s in classes)
+    if doubt.what == REGION:
+        return bool(formula.data != ("=",))
+    if any(
+        doubt.what == f'"{word.replace("_", " ")}"' and s in doubt.symbols for word, s in classes
+    ):
+        return False  # its constant has been given since
+    return _bears_by_chance(doubt, bool(means_in(formula)), known.facts)
+
+
+def _bears_by_chance(doubt: Doubt, has_means: bool, facts: Iterable[Fact]) -> bool:
+    """That a symbol is random tells only of its means, and formulas may have told it since."""
     if not _OF_LAWS.fullmatch(doubt.what) and not _OF_MEANS.fullmatch(doubt.what):
         return True
     if not has_means or not _OF_MEANS.fullmatch(doubt.what):

@@ -116,5 +116,26 @@ def lower_bound(value: Node, function: Node) -> tuple[Node, Symbol]:
     return relation(value, "\\leq", applied(function, node_of(point))), point
 
 
+def subgradient(element: Node, space: Node) -> tuple[Node, Symbol] | None:
+    """`f(x) + <g, y - x> <= f(y)` for `g \\in \\partial f(x)`, and its y."""
+    operator, *arguments = space.args if space.op == "product" else (space,)
+    if operator_of(operator) != ("partial", None):
+        return None
+    call = call_of(
+        Node("product", (operator.args[1], *arguments)) if arguments else operator.args[1]
+    )
+    if call is None or len(call[1]) != 1:
+        return None
+    function, (at,) = call
+    is_bold = any(symbol.is_bold for symbol in symbols(at))
+    used = {symbol.letter for symbol in symbols(element, space)}
+    point = next((Symbol(x, is_bold) for x in "yzuvwx" if x not in used), None)
+    if point is None:
+        return None
+    step = Node("add", (node_of(point), Node("neg", (Node("fence", (at,), "("),))))
+    tangent = Node("add", (applied(function, at), Node("fence", (element, step), "\\langle")))
+    return relation(tangent, "\\leq", applied(function, node_of(point))), point
+
+
 def applied(function: Node, point: Node) -> Node:
     return Node("product", (function, Node("fence", (point,), "(")))

@@ -14,10 +14,10 @@ from ..formulas.statements import Chain, Piece, display_pieces
 from ..formulas.tree import Symbol, symbols
 from ..tex.document import Correction
 from ..tex.tokens import Place
+from .asserting import Paper
 from .citations import adopt
 from .names import name_of
 from .passages import Passage, chains_in, pieces_in
-from .recording import Paper
 from .scope import Block
 
 _Read = Callable[[Passage, Block], None]

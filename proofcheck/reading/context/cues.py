@@ -55,7 +55,8 @@ _CUES = {
     "where": r"where|we (have )?assumed",
     "assumption": (
         r"suppose|supposing|assumes?|assuming|assumed|requires?|subject to|loss of generality"
-        r"|w\.?l\.?o\.?g\.?|following (\w+ )?assumptions?|under the assumption that"
+        r"|we (could|may) have|w\.?l\.?o\.?g\.?|following (\w+ )?assumptions?"
+        r"|under the assumption that"
     ),
     "restriction": r"such that|s\.t\.?|satisf(y|ies|ying)|obeys?",
     "restatement": r"i\.e\.?|that is|namely|meaning|in the sense",
@@ -299,7 +300,7 @@ class _Clauses:
             self._nest(Force.REASON)
 
     def _where(self) -> None:
-        self._nest(Force.QUANTIFIED if self._force is Force.QUANTIFIED else Force.ATTACHED)
+        self._nest(Force.ATTACHED)
 
     def _attachment(self) -> None:
         if self._force in (Force.QUANTIFIED, Force.CONDITION):

@@ -31,8 +31,11 @@ _PROPERTIES = {
     "orthonormal": r"orthonormal columns",
     "injective": r"full column rank|linearly independent columns",
     "unit": r"unit(?= vector)",
+    "decreasing": r"non ?increasing|(?<!non )decreasing",
+    "increasing": r"non ?decreasing|increasing",
     "nonnegative": r"non ?negative",
-    "positive": r"(strictly )?positive",
+    "positive": r"(strictly )?positive|(step ?(size|length)|learning rate)s?(?= +$)",
+    "probability": r"probability(?= $)",
 }
 _KINDS = {
     "set": r"(sub)?sets?|domain",
@@ -58,7 +61,8 @@ _EMPTY = re.compile(
     r"|closed|non ?empty|non ?convex|possibly|parameters?|following|generated|produced|current"
     r"|(hyper|momentum|tuning) ?\w*|finite|universal|absolute|dimensional|identity|then|column"
     r"|with|values?|said|always|twice|quantit(y|ies)|terms?|auxiliary|(upper|lower) bound"
-    r"|determined|chosen|specified|later|rescaled|output|corresponding|resulting|same|above"
+    r"|lower bounded|but|determined|chosen|specified|later|rescaled|output"
+    r"|corresponding|resulting|same|above"
     r"|multivariate|iterations?|index|th|dimension|defined|denoted|bounded (from )?below)\b|[,#]"
 )
 # With these, a property is not the one that the claim language has.
@@ -132,7 +136,7 @@ def _attributes(pieces: Sequence[Piece], first: int, last: int) -> Description:
     if _at(window, len(window) - 1) in ("parameter", "constant", "modulus"):  # of something else
         signs = tuple(p for p in description.properties if p[0] in ("positive", "nonnegative"))
         return Description("scalar", signs, description.unread)
-    if window == ["set"]:  # the verb
+    if window in (["set"], ["sets"]):  # the verb
         return Description()
     is_noun_phrase = description.kind or description.properties or _at(window, 0) in _ARTICLES
     return description if is_noun_phrase else Description()
@@ -208,7 +212,7 @@ def _understood(window: Sequence[Piece]) -> Description:
             formulas[len(text)] = piece.members[len(piece.members) == 3].tree
         if piece != "-":
             text += f"{piece if isinstance(piece, str) else '#'} "
-    text = re.sub(r"non ?convex", lambda match: " " * len(match[0]), text)
+    text = re.sub(r"non ?(convex|smooth)", lambda match: " " * len(match[0]), text)
     kinds, properties = [], []
     for meaning, pattern in _PATTERNS.items():
         for match in pattern.finditer(text):
@@ -218,6 +222,7 @@ def _understood(window: Sequence[Piece]) -> Description:
                 kinds.append(meaning)
             else:
                 properties.append((meaning, tuple(filter(None, inside))))
+    kinds += ["scalar"] * any(word in ("size", "stepsize", "rate") for word in window)
     unread = " ".join(_EMPTY.sub(" ", text).split())
     kinds += [_KIND_OF[word] for word, _ in properties if word in _KIND_OF]
     if "set" in kinds:

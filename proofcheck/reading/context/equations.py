@@ -22,6 +22,7 @@ class Setting(NamedTuple):
     displayed: Container[Name]  # what the chapter's displays have used
     speaks_of_a_method: bool = False
     chosen: Container[Name] = ()  # what this sentence has said that it chooses
+    is_displayed: bool = True
 
 
 def defined_name(left: Node) -> Name | None:
@@ -53,6 +54,8 @@ def defines(left: Node, right: Node | None, setting: Setting) -> bool:
         return _is_a_new_rule(right, is_defined, setting)
     if force is Force.CLAIMED or setting.block == "theorem" or is_defined:
         return False
+    if right and not (name.is_indexed or setting.is_displayed) and is_a_figure(right):
+        return False  # it is more often an example than a standing choice
     if right and _names_a_moment(left, right) and has_no_value(left, known):
         return True
     if setting.block == "paper" and setting.speaks_of_a_method and name.is_indexed:
@@ -60,6 +63,12 @@ def defines(left: Node, right: Node | None, setting: Setting) -> bool:
     if setting.block == "proof" or call_of(left):
         return is_new(name, setting) and not (setting.block == "proof" and _is_called(left, known))
     return not any(fact.is_claimed and name in fact.names for fact in known.facts)
+
+
+def is_a_figure(node: Node) -> bool:
+    """A number other than 0 and 1, however it is written."""
+    is_numeric = all(part.op not in ("symbol", "matrix", "other", "word") for part in parts(node))
+    return is_numeric and node.data not in ("0", "1")
 
 
 def has_no_value(term: Node, known: Knowledge) -> bool:

@@ -46,7 +46,7 @@ def generalized(
 ) -> Fact:
     """Over the `indices`, the `points` and the variables of the `ranges`, where they are free."""
     variables = {*indices, *points, *(symbol for each in ranges for symbol in each.variables)}
-    guards = [guard for each in ranges for guard in each.facts]
+    guards = [guard for each in ranges for guard in each.facts if not guard.defines]
     plain = {name.symbol for name in names(fact.formula) if not name.is_indexed}
     varying = [
         s for s in free_symbols(fact.formula) if s in variables & plain and s != fact.defines

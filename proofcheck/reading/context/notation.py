@@ -1,4 +1,4 @@
-"""Definitions that are written with no equals sign: in words, or as the caption of a brace."""
+"""Definitions and reasons that are written in words, or as the caption of a brace."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ..errors import Unread
+from ..formulas.signs import DEFINING
 from ..formulas.statements import Chain, Piece, pieces_of
-from ..formulas.tree import Atom
+from ..formulas.tree import Atom, Symbol
 from ..tex.document import Display
 from ..tex.stream import Stream, Unbalanced
-from ..tex.tokens import Token
-from .names import call_of, name_of
+from ..tex.tokens import Place, Token
+from .names import name_of
 
 # `N` stands for a name, `X` for any other formula with no sign, and `E` for an equation of a name.
 _IN_WORDS = re.compile(
@@ -31,7 +32,7 @@ def _letter(piece: Piece) -> str:
     is_named = name_of(tree) is not None
     if piece.signs:
         return "E" if is_named and [sign.text for sign in piece.signs] == ["="] else "#"
-    return "N" if is_named else "X" if tree.args or call_of(tree) else "#"
+    return "N" if is_named else "X" if tree.args else "#"
 
 
 def with_definitions_in_words(pieces: list[Piece]) -> list[Piece]:
@@ -50,27 +51,40 @@ def with_definitions_in_words(pieces: list[Piece]) -> list[Piece]:
 
 
 def captioned(display: Display) -> Iterator[Chain]:
-    """`T := a + b` for each `\\underbrace{a + b}_{T}`."""
+    """`T := a` for each `\\underbrace{a}_{T}`, and `a <= 0` for each `\\underbrace{a}_{\\le 0}`."""
     stream = Stream(display.tokens)
     with suppress(Unbalanced):
         for token in stream:
-            if token.text not in _BRACES:
-                continue
-            body = stream.argument()
-            caption = stream.argument() if stream.accept(_BRACES[token.text]) else []
-            name = [each for each in caption if each.text not in _NAMING]
-            is_claimed = [each.text for each in caption if each.text in _NAMING] == ["="]
-            if not is_claimed and (chain := _equation(name, body, token)):
-                yield chain
+            if token.text in _BRACES:
+                body = stream.argument()
+                caption = stream.argument() if stream.accept(_BRACES[token.text]) else []
+                yield from filter(None, [_statement(body, caption, token.place)])
 
 
-def _equation(name: Sequence[Token], body: Sequence[Token], brace: Token) -> Chain | None:
-    signs = [Token(text, brace.place) for text in ":="]
+def _statement(body: Sequence[Token], caption: Sequence[Token], place: Place) -> Chain | None:
+    """A bare number or `I` may only count the terms."""
+    colon, equals = Token(":", place), Token("=", place)
+    said = _relation([*body, *caption])
+    if said and said.signs[0].text not in DEFINING:
+        return said
+    named = _relation(
+        [*(each for each in caption if each.text not in _NAMING), colon, equals, *body]
+    )
+    value = named.members[0].tree if named else None
+    if value and (value.data == "0" or value.data == Symbol("I", is_bold=True)):
+        return _relation([*body, equals, *caption])
+    return named if value and name_of(value) else None
+
+
+def _relation(tokens: Sequence[Token]) -> Chain | None:
     try:
-        chain, *others = pieces_of([*name, *signs, *body], is_displayed=False)
+        pieces = pieces_of(tokens, is_displayed=False)
     except Unread:
         return None
-    if others or not isinstance(chain, Chain) or len(chain.signs) != 1:
-        return None
-    left, right = (member.tree for member in chain.members)
-    return chain if left and right and name_of(left) else None
+    chain = pieces[0] if len(pieces) == 1 else None
+    is_one = isinstance(chain, Chain) and len(chain.signs) == 1
+    return (
+        chain
+        if isinstance(chain, Chain) and is_one and all(m.tree for m in chain.members)
+        else None
+    )

@@ -173,7 +173,8 @@ def _as_a_term(chain: Chain, before: list[Piece]) -> Chain:
     tree = first.tree
     while tree and tree.op in ("sub", "sup"):
         tree = tree.args[0]
-    if tree and tree.op == "fence" and tree.data == "\\{" and len(tree.args) == 1:
+    is_bracketed = tree and tree.data == "(" and not chain.signs and not chain.is_displayed
+    if tree and tree.op == "fence" and (tree.data == "\\{" or is_bracketed) and len(tree.args) == 1:
         term = tree.args[0] if name_of(tree.args[0]) else None
     elif name and name.is_indexed and [_lone(piece) for piece in before[-2:]] == [DOTS, None]:
         del before[-2:]

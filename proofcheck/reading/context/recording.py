@@ -1,69 +1,32 @@
-"""Turns one chain, or the words round one symbol, into declarations, facts and doubts."""
+"""Turns one relation sign into a definition, a fact, a declaration or a doubt."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterable, Iterator
 
-from ..formulas.parser import DOTS, TRANSPOSE
+from ..formulas.parser import DOTS
 from ..formulas.signs import DEFINING, ORDERS
-from ..formulas.statements import Chain, Member, Piece
-from ..formulas.tree import Atom, Node, Symbol, number, parts, symbols
-from ..tex.tokens import Place
+from ..formulas.statements import Chain, Member
+from ..formulas.tree import Atom, Node, Symbol, symbols
 from . import classes, equations
-from .bearing import NORMAL_LAW, is_made_of_terms
+from .bearing import NORMAL_LAW, REGION, is_made_of_terms
 from .cues import Force
-from .descriptions import Description, described, of_gradient
 from .draws import moments_of
-from .equations import Setting
-from .generality import generalized, unquantified_points
+from .generality import generalized
 from .knowledge import Abbreviation, Declaration, Fact, Link
-from .memberships import membership, signature
-from .names import Name, call_of, index_letters, name_of, names, node_of, operator_of, relation
-from .scope import Block, Supposition
-
-_Role = Literal["definition", "assumption", "link", "remark"]
-_NEED_A_CONSTANT = ("smooth", "strongly_convex", "lipschitz", "lower_bound")
-_PLAIN = ("", "nabla", "E", "sqrt", "exp", "log", "trace")
-_OPTIMA = ("minimizer", "minimum")
+from .memberships import membership
+from .names import Name, call_of, index_letters, name_of, operator_of, relation
+from .properties import Describer
 
 
-@dataclass
-class Paper:
-    """What is remembered whatever the scope."""
-
-    running: set[str]  # the letters that count steps
-    symbols: Sequence[Symbol]
-    displayed: set[Name] = field(default_factory=set)
-    captions: set[Name] = field(default_factory=set)  # that braces have defined
-    labels: set[str] = field(default_factory=set)  # that have been passed
-    objective: Node | None = None  # of the last unconstrained problem
-    has_other_problem: bool = False
-
-
-@dataclass
-class Recorder:
-    """For one clause."""
-
-    paper: Paper
-    block: Block
-    ranges: list[Supposition]  # that this sentence has opened
-    speaks_of_a_method: bool = False
-    speaks_of_a_condition: bool = False
-    is_existential: bool = False
-    chosen: set[Name] = field(default_factory=set)
-
-    def setting(self, force: Force) -> Setting:
-        block, displayed = self.block, self.paper.displayed
-        return Setting(
-            force, block.kind, block.known, displayed, self.speaks_of_a_method, self.chosen
-        )
-
+class Recorder(Describer):
     def link(self, link: Link, force: Force, is_displayed: bool) -> Fact | None:
         """Marks the link as a definition or as unread, if it is one."""
         left, right = link.left.tree, link.right.tree
         sign = "\\in" if _is_a_range(link) else link.sign
+        setting = self.setting(force)._replace(is_displayed=is_displayed)
+        if sign == "\\equiv" and force.is_given and left and name_of(left):
+            sign = ":="
         if force.is_given or sign in DEFINING:
             link.definition = _what_it_states(force)
         if sign == "=:" or (sign == "=" and self._defines_its_right(link, force, is_displayed)):
@@ -76,9 +39,7 @@ class Recorder:
             link.definition = "it names a mean and a covariance"
         elif sign in ("=", *DEFINING) and self._optimum(left, right, link, force):
             link.definition = f"it defines `{symbols(left)[0]}`"
-        elif sign in DEFINING or (
-            sign == "=" and equations.defines(left, right, self.setting(force))
-        ):
+        elif sign in DEFINING or (sign == "=" and equations.defines(left, right, setting)):
             return self._definition(left, right, link, force)
         elif sign == "=" or sign in ORDERS:
             return self._comparison(link, force, is_displayed)
@@ -103,8 +64,12 @@ class Recorder:
             self.block.doubt([name.symbol], link.place, "the constraint", name)
 
     def caption(self, chain: Chain) -> None:
-        """A brace's caption names what is in it, unless that name is in use."""
-        left, right = chain.members
+        """A brace's caption bounds what is in it, or names it, unless that name is in use."""
+        (left, right), sign = chain.members, chain.signs[0].text
+        if sign != ":=":
+            link = Link(chain.place, left, sign, right, self.block.known, -1)
+            self.link(link, Force.REASON, is_displayed=False)
+            return
         name = name_of(left.tree) if left.tree else None
         if name is None or name.symbol.letter in ("I", "one"):
             return
@@ -215,56 +180,6 @@ class Recorder:
             self.block.conclusions.append(fact)
         return fact
 
-    def may_assume(self, link: Link, force: Force) -> bool:
-        """Whether the running text states it outright of something new, or as a condition."""
-        if self.block.kind != "paper" or force not in (Force.STATED, Force.CLAIMED):
-            return False
-        own = set(names(link.formula))
-        if any(name.symbol.letter in ("O", "o", "Omega", "Theta") for name in own):
-            return False
-        has_operators = any(operator_of(part)[0] not in _PLAIN for part in parts(link.formula))
-        if has_operators or any(part.data in ("\\{", "\\ldots") for part in parts(link.formula)):
-            return False
-        spoken_of = {name for fact in self.block.known.facts for name in fact.names}
-        new = own - spoken_of - self.paper.displayed
-        has_new = any(name.symbol not in index_letters(link.formula) for name in new)
-        return has_new and (force is Force.STATED or self.speaks_of_a_condition)
-
-    def _claim(self, formula: Node, place: Place, role: _Role, link: Link | None) -> Fact:
-        fact, block = Fact(formula, place, role, link=link, grounds=self.block.known), self.block
-        if not (block.is_inductive or self.is_existential):
-            ranges = [each for each in block.suppositions if not each.is_case]
-            fact = generalized(fact, self._running_in(formula), ranges, block.known)
-        block.add(fact)
-        return fact
-
-    def _assume(self, formula: Node, place: Place, force: Force) -> Fact:
-        block, fact = self.block, Fact(formula, place, "assumption")
-        if force not in (Force.QUANTIFIED, Force.EXISTING):
-            is_about_one = force is Force.CONDITION and block.kind != "theorem"
-            is_about_one |= block.kind == "proof" and force is Force.ASSUMED
-            indices = [] if is_about_one else self._running_in(formula)
-            is_standing = block.kind == "assumption"
-            points = unquantified_points(formula, block.known) if is_standing else []
-            ranges = [] if block.is_inductive else self._ranges()
-            fact = generalized(fact, indices, ranges, block.known, points)
-        properties = classes.class_of(formula, fact.universal)
-        for each in properties:
-            last = Fact(each, place, "assumption", tuple(index_letters(each)))
-            block.add(last)
-        if properties:
-            return last
-        block.add(fact)
-        return fact
-
-    def _ranges(self) -> list[Supposition]:
-        is_one_statement = self.block.kind in ("assumption", "algorithm")
-        ranges = self.block.suppositions if is_one_statement else self.ranges
-        return [each for each in ranges if not each.is_case]
-
-    def _running_in(self, formula: Node) -> list[Symbol]:
-        return [symbol for symbol in index_letters(formula) if symbol.letter in self.paper.running]
-
     def _other_relation(self, link: Link, sign: str, left: Node, right: Node, force: Force) -> None:
         if sign in (":", "\\to", "\\mapsto") or force is Force.MENTIONED:
             return
@@ -281,16 +196,25 @@ class Recorder:
         if understood and not is_subset:
             for formula in understood.formulas:
                 self._formula(formula, link.place, force)
+        if sign == "\\in" and force.is_given and (bound := classes.subgradient(left, right)):
+            indices = tuple(self._running_in(bound[0]))
+            block.add(Fact(bound[0], link.place, "assumption", indices, universal=(bound[1],)))
+            return
         if sign == "\\sim" and name and self._is_a_model(left, force):
             link.definition = f"it gives the law of `{name.symbol}`"
         if sign == "\\sim" and name and moments_of(left, sign, right):
             block.doubt([name.symbol], link.place, NORMAL_LAW)
+            covariance = moments_of(left, sign, right)[1].args[1]
+            if name.symbol not in block.known.declarations and _has_a_matrix(covariance):
+                block.declare(name.symbol, Declaration("vector"))
         elif force is Force.QUANTIFIED and sign == "\\in" and self._is_proper(right, understood):
             block.add(Fact(link.formula, link.place, "assumption"))
         elif understood is None and (force.is_given or sign == "\\sim"):
             about = symbols(left) if sign in ("\\in", "\\sim") else symbols(left, right)
             about = [name.symbol] if name and sign in ("\\in", "\\sim") else about
-            block.doubt(about, link.place, f"the relation `{sign}`")
+            space = block.known.declarations.get(right.data) if right.op == "symbol" else None
+            is_a_region = sign == "\\in" and space and space.kind == "set"
+            block.doubt(about, link.place, REGION if is_a_region else f"the relation `{sign}`")
 
     def _is_a_model(self, subject: Node, force: Force) -> bool:
         """The law of a symbol that an equation has given is a claim."""
@@ -306,149 +230,15 @@ class Recorder:
         declared = self.block.known.declarations.get(space.data) if space.op == "symbol" else None
         return understood is None or (is_assumed and bool(declared and declared.kind == "domain"))
 
-    def _formula(self, formula: Node, place: Place, force: Force) -> None:
-        if force.is_given or (force is Force.STATED and self.block.kind == "paper"):
-            self._assume(formula, place, force)
-        elif self.block.kind != "theorem":
-            self._claim(formula, place, "remark", None)
-
-    def _declare(self, name: Name, declaration: Declaration, force: Force) -> None:
-        earlier = self.block.known.declarations.get(name.symbol)
-        is_a_function = earlier and earlier.kind in ("function", "map")
-        if not is_a_function or (force is Force.INTRODUCED and not name.is_indexed):
-            self.block.declare(name.symbol, declaration)
-
-    def signature(self, chain: Chain) -> None:
-        """Of `f : S \\to R`."""
-        subject, domain, values = (member.tree for member in chain.members)
-        if not (subject and domain and values and (name := name_of(subject))):
-            return
-        block = self.block
-        if domain.op == "symbol" and (domain.data.letter != "R" or not domain.data.marks):
-            declared = block.known.declarations.get(domain.data)
-            block.declare(domain.data, Declaration("domain", declared.sizes if declared else ()))
-        block.declare(name.symbol, signature(domain, values, block.known))
-
-    def description(self, pieces: Sequence[Piece], index: int, chain: Chain, force: Force) -> None:
-        subject = chain.members[0].tree
-        if (
-            subject is None
-            or force is Force.MENTIONED
-            or list(pieces[index + 1 : index + 2]) == ["-"]
-        ):
-            return
-        if chain.signs and chain.signs[0].text in ("\\to", "\\mapsto"):
-            return
-        attributes, predicate = described(pieces, index)
-        if operator_of(subject) == ("nabla", None):
-            subject, attributes, predicate = subject.args[1], Description(), of_gradient(predicate)
-        name = name_of(subject)
-        signs = [sign.text for sign in chain.signs]
-        if name and force is Force.INTRODUCED and self._is_renewed(name, signs, predicate):
-            self.block.introduce(name)
-        is_attributed = force.is_given or self.block.kind == "theorem"
-        for description, own_force in (
-            (attributes, Force.ATTACHED if is_attributed else force),
-            (predicate, force),
-        ):
-            self._kind(name, description.kind, own_force)
-            for word, constants in description.properties:
-                self._property(word, (subject, *constants), chain.place, own_force)
-        is_telling = force.is_given or (force is Force.STATED and self.block.kind != "theorem")
-        unread = " ".join(
-            filter(None, (attributes.unread * (force.is_given and bool(name)), predicate.unread))
-        )
-        is_valued = signs[:1] in (["="], [":="]) or any(
-            name and fact.defines == name.symbol and name in fact.names
-            for fact in self.block.known.facts
-        )
-        if unread and is_telling and not is_valued and (name or force.is_given):
-            about = [name.symbol] if name else symbols(subject)
-            self.block.doubt(about, chain.place, f'"{unread}"')
-
-    def chance(self, pieces: Sequence[Piece], index: int, force: Force) -> None:
-        """Means, covariances and independence that the words give."""
-        if force is not Force.MENTIONED and self.block.kind != "definition":
-            chance = self.block.known.usage.chance
-            for formula, place in chance.stated_at(pieces, index, force.is_given):
-                self.block.add(Fact(formula, place, "assumption", tuple(index_letters(formula))))
-
-    def _is_renewed(self, name: Name, signs: list[str], predicate: Description) -> bool:
-        declared = self.block.known.declarations.get(name.symbol)
-        is_a_point = not (declared and declared.kind in ("function", "map", "domain", "set"))
-        is_typed = signs[:1] == ["\\in"] or (not signs and predicate.kind in ("vector", "matrix"))
-        return is_a_point and is_typed and not name.is_indexed and not name.symbol.marks
-
-    def _kind(self, name: Name | None, kind: str | None, force: Force) -> None:
-        known = self.block.known
-        if name is None or kind is None:
-            return
-        earlier = known.declarations.get(name.symbol)
-        is_scalar = name.symbol in known.usage.scalars or (earlier and earlier.kind == "scalar")
-        if kind == "vector" and is_scalar and not name.symbol.is_bold:
-            return
-        finer = {"function": "map", "set": "domain", "scalar": "integer"}.get(kind)
-        if earlier is None or (force is Force.INTRODUCED and earlier.kind != finer):
-            self._declare(name, Declaration(kind), force)
-
-    def _property(self, word: str, args: tuple[Node, ...], place: Place, force: Force) -> None:
-        subject, known = args[0], self.block.known
-        declared = known.declarations.get(subject.data) if subject.op == "symbol" else None
-        if (declared and declared.kind in ("set", "domain")) or (
-            word in _OPTIMA and not name_of(subject)
-        ):
-            return
-        if word in _OPTIMA and len(args) == 1 and (objective := self._objective()):
-            args = (subject, objective)
-        if word in (*_NEED_A_CONSTANT, *_OPTIMA) and len(args) != 2:
-            is_known = any(f.formula[::2] == ("property", word) for f in known.facts)
-            if not is_known:
-                self.block.doubt(symbols(subject)[:1], place, f'"{word.replace("_", " ")}"')
-        elif word in ("minimum", "lower_bound"):
-            self._least_value(*(args if word == "minimum" else args[::-1]), place=place, word=word)
-        elif word in ("orthonormal", "injective"):
-            transposed = Node("sup", (subject, TRANSPOSE))
-            gram = Node("product", (transposed, subject))
-            if word == "injective":
-                self._formula(Node("property", (gram,), "invertible"), place, force)
-            else:
-                self._formula(relation(gram, "=", node_of(Symbol("I"))), place, force)
-        elif word == "unit":
-            length = Node("fence", (subject,), "\\lVert")
-            self._formula(relation(length, "=", number(1)), place, force)
-        else:
-            self._formula(Node("property", args, word), place, force)
-
-    def _least_value(self, *args: Node, place: Place, word: str) -> None:
-        value, function = args
-        formula, point = classes.lower_bound(value, function)
-        self.block.add(Fact(formula, place, "assumption", universal=(point,)))
-        if word != "minimum":
-            return
-        properties = (fact.formula for fact in reversed(self.block.known.facts))
-        best = next(
-            (p for p in properties if p.data == "minimizer" and p.args[1] == function), None
-        )
-        if best and value.op == "symbol":
-            attained = relation(value, "=", classes.applied(function, best.args[0]))
-            self.block.add(Fact(attained, place, "definition", defines=value.data))
-        else:
-            self.block.doubt(
-                symbols(value)[:1], place, f"that `{symbols(value)[0]}` is the least value"
-            )
-
-    def _objective(self) -> Node | None:
-        if self.paper.objective or self.paper.has_other_problem:
-            return self.paper.objective
-        declared = self.block.known.declarations.items()
-        functions = [symbol for symbol, declaration in declared if declaration.kind == "function"]
-        return node_of(functions[0]) if len(functions) == 1 else None
-
 
 def _what_it_states(force: Force) -> str:
     if force in (Force.QUANTIFIED, Force.EXISTING):
         return "it states a range"
     return "it states a condition" if force is Force.CONDITION else "it states an assumption"
+
+
+def _has_a_matrix(covariance: Node) -> bool:
+    return any(symbol.letter in ("I", "Sigma") for symbol in symbols(covariance))
 
 
 def _is_a_range(link: Link) -> bool:

@@ -162,7 +162,9 @@ class Block:
 
     def _leave_range(self, supposition: Supposition, later: list[Fact]) -> list[Fact]:
         """Facts for all values in the range become rules. Returns those for only one value."""
-        guards = {f.formula for f in supposition.facts if not is_index_range(f.formula)}
+        guards = {
+            f.formula for f in supposition.facts if not (f.defines or is_index_range(f.formula))
+        }
         for fact in later:
             if guards.intersection(fact.conditions):
                 self.drop({fact}.__contains__)

@@ -13,6 +13,7 @@ from ..formulas.statements import Chain, Piece, words_of
 from ..formulas.tree import Symbol, symbols
 from ..tex.tokens import Place
 from . import cases, equations
+from .asserting import Paper
 from .bearing import bearing_on
 from .citations import Equation, Labels
 from .cues import Force, forces, is_range
@@ -21,7 +22,7 @@ from .names import Name, call_of, name_of, names, operator_of
 from .notation import captioned
 from .passages import Passage, chains_in, text_of
 from .reasons import reasons_for, unread_reasons
-from .recording import Paper, Recorder
+from .recording import Recorder
 from .scope import Block, Supposition
 
 _METHOD = re.compile(r"updat|iterat|algorithm|method|scheme|recur|generat|descent|step")
@@ -128,6 +129,11 @@ class Reader:
         narrows = all(self._pieces[each.at - 1] == "for" for each in said)
         cases.end_rivals(block, [each.chain for each in said], variables, is_case, narrows)
         supposition = Supposition(is_case, block.known, variables)
+        if said[0].force is Force.QUANTIFIED and any(
+            word in self._pieces for word in ("all", "any", "every")
+        ):
+            own = set(map(Name, variables))  # they hide any constants of the same names
+            block.drop(lambda f: bool(f.defines) and name_of(f.formula.args[0]) in own)
         for each in said:
             self._chain(each)
         before, after = supposition.before, block.known
@@ -160,10 +166,13 @@ class Reader:
         force_of_next = force
         for position in range(len(chain.signs)):
             link = self._link(said, position, force_of_next)
-            if force.is_given and link.definition.startswith("it defines"):
+            is_renamed = link.right.tree and name_of(link.right.tree)  # as in `a_k = a <= 1`
+            if force.is_given and link.definition.startswith("it defines") and not is_renamed:
                 force_of_next = Force.STATED if chain.is_displayed else Force.REASON
             elif force is Force.STATED and not link.definition:
                 force_of_next = Force.CLAIMED
+        if force.is_given:
+            recorder.bounds(chain, force)
         if chain.is_displayed:
             trees = (member.tree for member in chain.members if member.tree)
             self._paper.displayed.update(name for tree in trees for name in names(tree))
@@ -209,8 +218,8 @@ class Reader:
             fact = self._recorder.link(link, force, chain.is_displayed)
         if not chain.is_displayed or sign.text == ":":
             return link
-        is_explained = force is Force.MENTIONED and _TERMINOLOGY.search(self._text)
-        is_explained = is_explained or text_of(self._pieces[: said.at]).endswith(_BY_DEFINITION)
+        is_explained = force is Force.MENTIONED and bool(_TERMINOLOGY.search(self._text))
+        is_explained |= text_of(self._pieces[: said.at]).endswith(_BY_DEFINITION)
         if (
             block.kind == "definition" or (is_explained and len(chain.signs) == 1)
         ) and not override:

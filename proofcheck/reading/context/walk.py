@@ -12,6 +12,7 @@ from ..formulas.tree import symbols
 from ..tex.document import Correction, Document, Mark, Opening, Reference
 from ..tex.tokens import Place
 from . import cases, corrections
+from .asserting import Paper
 from .chance import Chance
 from .citations import Labels, adopt, carried
 from .generality import running_letters
@@ -19,7 +20,6 @@ from .headings import UNNUMBERED, with_headings, with_lists_of_hypotheses
 from .knowledge import Fact, Knowledge, Link
 from .names import Name, name_of
 from .passages import Passage, passages_of, text_of
-from .recording import Paper
 from .scope import Block
 from .sentences import Reader
 from .usage import usage_of
@@ -67,6 +67,7 @@ class _Walk:
         self._labels = Labels()
         self.reader = Reader(paper, self._labels, marked)
         self._blocks = [self._chapter()]
+        self._algorithms: list[set[Fact]] = []  # what each says
         self._unproved: list[Block] = []
         self._just_stated: Block | None = None  # the theorem that a proof here would be of
 
@@ -171,6 +172,15 @@ class _Walk:
         self._unproved = [each for each in self._unproved if each is not theorem]
         return proof
 
+    def _replace_algorithms(self, algorithm: Block, outer: Block) -> None:
+        """Nothing holds of an earlier one that updates the same sequences."""
+        own = algorithm.own_facts
+        updated = {fact.defines for fact in own if fact.defines and fact.general}
+        for earlier in self._algorithms:
+            if any(fact.general and fact.defines in updated for fact in earlier):
+                outer.drop(earlier.__contains__)
+        self._algorithms = [*self._algorithms[-10:], set(own)]
+
     def _close(self, block: Block) -> None:
         outer = self._blocks[-1]
         if block.kind == "theorem":
@@ -186,6 +196,8 @@ class _Walk:
         elif block.kind in ("assumption", "algorithm"):
             for each in reversed(list(block.suppositions)):
                 block.end(each, may_linger=False)
+            if block.kind == "algorithm" and outer.kind != "algorithm":
+                self._replace_algorithms(block, outer)
             adopt(outer, block)
             self._labels.assumptions += [block] * (block.kind == "assumption" and block.is_numbered)
 
