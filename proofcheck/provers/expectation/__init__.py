@@ -11,6 +11,8 @@
 5. What remains is proved in each outcome by the other theories. `laws` lifts that to the mean, and
    shows by the tower rule that nothing that was taken off has a negative mean.
 
+`routine` comes first, for a goal that is a premise averaged or put in, or that independence splits.
+
 A goal that is not linear in its means gets `moments`: relations between means, which the other
 theories take as atoms. Among them are the means of `products` of bounds. `advice` says which factor
 stood in the way, and when it becomes known. `sizes` puts in the squares that premises fix, and

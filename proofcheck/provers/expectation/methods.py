@@ -24,6 +24,7 @@ from .lifting import as_one_mean, prove_by_lifting
 from .moments import note_moments
 from .outcomes import is_in_outcome
 from .relations import prove_relation
+from .routine import prove_by_averaging, prove_by_substitution, prove_by_values
 from .steps import prove_step
 from .times import timed_parts
 
@@ -124,6 +125,9 @@ _COMPARISON = Head.ANY_EQUATION | Head.ANY_ORDER
 PLAIN_METHODS = (Method(prove_by_linearity, Head.EQUATION, Stage.EARLY, Effort.QUICK),)
 METHODS = (
     Method(prove_instance, _COMPARISON, Stage.EARLY, Effort.NORMAL),
+    Method(prove_by_substitution, Head.ANY_EQUATION, Stage.EARLY, Effort.QUICK),
+    Method(prove_by_averaging, _COMPARISON, Stage.EARLY, Effort.NORMAL),
+    Method(prove_by_values, Head.ANY_EQUATION, Stage.EARLY, Effort.NORMAL),
     # Early, so that a mean of function values is not taken for a goal about their class.
     Method(prove_means, _COMPARISON, Stage.EARLY, Effort.QUICK),
     Method(prove_step, Head.ANY_EQUATION, Stage.EARLY, Effort.NORMAL),
