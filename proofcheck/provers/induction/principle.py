@@ -11,6 +11,7 @@ from ...kernel.language.terms import (
     COMPARISONS,
     FALSE,
     OVER_OUTCOMES,
+    TAKES_FUNCTION,
     ZERO,
     Term,
     conjuncts,
@@ -68,6 +69,8 @@ def may_follow(proof: Proof, goal: Term) -> bool:
         return make(term.op, *map(abstracted, term.args), data=term.data)
 
     premises = [p for p in proof.premises() if p.op in (*COMPARISONS, "invertible", "or")]
+    if any(term.op == "call" for term in subterms(goal)):
+        premises += (p for p in proof.premises() if p.op in TAKES_FUNCTION)
     premises += _plain_signs(proof, indexed_in(*premises, goal))
     known, wanted = [abstracted(p) for p in premises], abstracted(goal)
     points = float_points(known, [wanted], _POINTS)

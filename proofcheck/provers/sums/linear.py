@@ -122,10 +122,11 @@ def _taken_inside(carrier: Term) -> tuple[Term, list[Link]] | None:
     if sum(map(_is_sum, _letters(carrier))) != 1:
         return None
     if carrier.op == "trace":
-        if not _is_sum(carrier.args[0]):
+        inside = _taken_inside(carrier.args[0])
+        if inside is None:
             return None
-        link = _link(ONE, "sum_of_traces", **_values(carrier.args[0]))
-        return link.equation.args[0], [link]
+        link = _link(ONE, "sum_of_traces", **_values(inside[0]))
+        return link.equation.args[0], [link, *map(_of_traces, inside[1])]
     for factors in (_factors(carrier), _factors(carrier, carrier.is_scalar)):
         for i, whole in enumerate(factors):
             if _is_sum(whole):
@@ -134,6 +135,15 @@ def _taken_inside(carrier: Term) -> tuple[Term, list[Link]] | None:
                 link = _link(ONE, "sum_between_factors", A=left, B=right, **_values(whole))
                 return link.equation.args[0], [link]
     return None
+
+
+def _of_traces(link: Link) -> Link:
+    equation = make("=", *(make("trace", side) for side in link.equation.args))
+
+    def justify(proof: Proof) -> bool:
+        return link.justify(proof) and proof.define(equation) and proof.step("congruence", equation)
+
+    return Link(link.weight, equation, justify)
 
 
 def as_one_sum(reading: Reading) -> Reading:

@@ -23,8 +23,10 @@ from ..proof import Effort, Method, Preparation, Proof
 from ..trace import traced
 from ..work import within, work_left
 from .applying import applied, conclusion, is_available
+from .averages import by_clearing, by_jensen
 from .differences import Guesses, by_differences, with_gap
 from .estimates import by_cauchy_schwarz, by_closed_bounds, by_log_gain, by_triangle
+from .named import named_totals, note_last_terms, note_signs_of_totals, prove_with_sums_for_names
 from .pieces import multiplied_out, summand_of, sums_in
 from .potentials import ratio_between
 from .premises import (
@@ -49,7 +51,7 @@ _FOR_ANY_RELATION = (
     by_subtracting,
     by_swapping,
 )
-_FOR_SCALAR_ORDERS = (by_triangle, by_cauchy_schwarz, by_closed_bounds)
+_FOR_SCALAR_ORDERS = (by_triangle, by_cauchy_schwarz, by_closed_bounds, by_jensen)
 _open: ContextVar[tuple[Term, ...]] = ContextVar("open_goals", default=())
 
 
@@ -132,6 +134,8 @@ def _share(work: Callable[[], bool], share: float = 0.5) -> bool:
 def _by_guesses(proof: Proof, goal: Term, depth: int) -> bool:
     is_scalar_order = goal.op in ORDERS and goal.args[0].is_scalar
     ways = [*_FOR_ANY_RELATION, *_FOR_SCALAR_ORDERS * is_scalar_order] if sums_in(goal) else []
+    if is_scalar_order and ways:
+        ways.insert(0 if named_totals(proof, goal) else 1, by_clearing)
     if is_scalar_order:  # a summed premise may bring in sums that other premises bound
         ways.insert(0 if series_in(*proof.premises()) else len(ways), by_summing)
     solve = partial(_solved, depth=depth - 1)
@@ -266,5 +270,10 @@ def note_small_products(proof: Proof, goal: Term) -> bool:
 METHODS = (
     Preparation(note_small_products, Head.UNEQUAL, Stage.EARLY, Effort.NORMAL),
     Preparation(note_signs, Head.ORDER | Head.UNEQUAL, Stage.EARLY, Effort.QUICK),
+    Preparation(note_signs_of_totals, Head.ORDER, Stage.EARLY, Effort.NORMAL),
+    Preparation(note_last_terms, Head.ANY_ORDER | Head.ANY_EQUATION, Stage.EARLY, Effort.NORMAL),
     Method(prove_sums, Head.ANY_ORDER | Head.ANY_EQUATION, Stage.EARLY, Effort.NORMAL),
+    Method(
+        prove_with_sums_for_names, Head.ANY_ORDER | Head.ANY_EQUATION, Stage.LAST, Effort.NORMAL
+    ),
 )
