@@ -15,20 +15,28 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from ..kernel.errors import KernelError
 from ..kernel.language.statement import Statement
-from ..kernel.language.terms import make
+from ..kernel.language.terms import COMPARISONS, Term, make, subterms
 from .certify import certified
-from .counterexamples import find_counterexample, find_example
+from .congruence import by_rewriting
+from .counterexamples import Sampling, find_counterexample, find_example
 from .diagnosis import prove_contradiction
+from .dispatch import Head, Stage
+from .induction.methods import prove_indexed
 from .methods import METHODS
-from .proof import Effort, Proof, Search, renumbered
-from .work import MILLION, within
+from .proof import Effort, Method, Proof, Search, renumbered
+from .routine import methods as routine
+from .work import MILLION, within, work_left
 
 log = logging.getLogger("proofcheck.search")
 _Found = TypeVar("_Found")
-_GLANCE_WORK = 0.06 * MILLION  # for the proof by algebra that most true links have
+_GLANCE_WORK = 0.12 * MILLION  # for the proof by algebra that most true links have
+_SUBSTITUTIONS = 3  # rounds of writing out definitions
 _SAMPLING_WORK = 0.12 * MILLION
+_MANY_SAMPLES = 10
+_IF_LIKELY = 2.5  # times the work, for a claim that holds at that many points
 _EXAMPLE_WORK = 0.15 * MILLION
 _CONTRADICTION_WORK = 0.3 * MILLION
+_COMPARISON = Head.ANY_EQUATION | Head.ANY_ORDER
 _NAME = re.compile(r"[^\W\d]\w*")
 _DECLARATION = re.compile(r"((?:random )?\w+) ([^:]*?)( :.*)?")
 
@@ -39,14 +47,20 @@ class Finding(NamedTuple):
 
 
 def prove_briefly(lines: Sequence[str], units: float) -> Finding:
-    """What sampling refutes gets no search for a proof."""
+    """What sampling refutes gets no search for a proof, and what it bears out gets a longer one."""
     statement, search = Statement(lines), Search(METHODS)
     proof, goal = Proof.of(statement, search), make("and", *statement.conclusions)
-    if not _guarded(_GLANCE_WORK, partial(proof.establish, goal, Effort.QUICK)):
-        if _counterexample(statement, Search(METHODS), Effort.QUICK, _SAMPLING_WORK):
+    search.effort = Effort.QUICK
+    if not _guarded(_GLANCE_WORK, partial(_at_a_glance, proof, goal, _SUBSTITUTIONS)):
+        sampling = _sampled(statement, Search(METHODS), Effort.QUICK, _SAMPLING_WORK)
+        if sampling.evidence:
             return Finding("refuted")
+        units *= _IF_LIKELY if sampling.samples >= _MANY_SAMPLES else 1
+        search = Search(_for_one_step())
+        proof = Proof.of(statement, search)  # without what the glance gave up on
         if not _guarded(units, partial(proof.establish, goal, Effort.NORMAL)):
             return Finding("open")
+    search.effort = Effort.FULL
     evidence = {"steps": renumbered(proof.steps_for(goal))}
     for narrower in _narrowed(lines, proof.origins_of(goal)):
         with suppress(KernelError):
@@ -57,11 +71,38 @@ def prove_briefly(lines: Sequence[str], units: float) -> Finding:
 def refute_briefly(lines: Sequence[str], units: float) -> Finding:
     statement, search = Statement(lines), Search(METHODS)
     for effort, share in ((Effort.QUICK, 0.4), (Effort.NORMAL, 0.6)):
-        if evidence := _counterexample(statement, search, effort, share * units):
+        if evidence := _sampled(statement, search, effort, share * units).evidence:
             with suppress(KernelError):
                 certificate = certified("claim", "refuted", list(lines), evidence, search)
                 return Finding("refuted", certificate)
     return Finding("open")
+
+
+def _for_one_step() -> list[Method]:
+    """A link is more often a routine step than an induction."""
+    first = [method._replace(stage=Stage.EARLY) for method in routine.METHODS]
+    inductions = [method for method in METHODS if method.prove is prove_indexed]
+    others = [method for method in METHODS if method not in (*routine.METHODS, *inductions)]
+    early = [method._replace(heads=method.heads & ~_COMPARISON) for method in inductions]
+    late = [method._replace(heads=_COMPARISON, stage=Stage.LAST) for method in inductions]
+    return [*first, *others, *early, *late]
+
+
+def _at_a_glance(proof: Proof, goal: Term, rounds: int) -> bool:
+    """With its definitions written out as far as they go, or else as it stands."""
+    equations = (p.args for p in proof.premises() if p.op == "=")
+    changes = {
+        name: value
+        for name, value in equations
+        if name.op in ("var", "apply") and name not in subterms(value)
+    }
+    solve = partial(_at_a_glance, rounds=rounds - 1)
+    if rounds and goal.op in COMPARISONS and not proof.holds(goal):
+        rewrite = partial(by_rewriting, proof, goal, changes, solve, in_means=True)
+        with suppress(KernelError):
+            if within(0.7 * work_left(), partial(proof.attempt, rewrite)):
+                return True
+    return proof.establish(goal, Effort.QUICK)
 
 
 def _guarded(units: float, work: Callable[[], _Found]) -> _Found | None:
@@ -73,11 +114,9 @@ def _guarded(units: float, work: Callable[[], _Found]) -> _Found | None:
         return None
 
 
-def _counterexample(
-    statement: Statement, search: Search, effort: Effort, units: float
-) -> dict[str, Any] | None:
+def _sampled(statement: Statement, search: Search, effort: Effort, units: float) -> Sampling:
     found = _guarded(2 * units, partial(find_counterexample, statement, search, effort, units))
-    return found.evidence if found else None
+    return found or Sampling(None, 0, 0)
 
 
 def _with_example(certificate: dict[str, Any], search: Search) -> Finding:

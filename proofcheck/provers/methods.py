@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from . import alternatives, matching, signs, structure
 from .analysis import methods as analysis
-from .calculus import methods as calculus
 from .binomials import methods as binomials
+from .calculus import methods as calculus
 from .enclosures import methods as enclosures
 from .entries import methods as entries
 from .expectation import methods as expectation
@@ -20,6 +20,7 @@ from .matrices import methods as matrices
 from .norms import methods as norms
 from .polynomials import methods as polynomials
 from .potentials import methods as potentials
+from .routine import methods as routine
 from .sums import methods as sums
 from .tails import methods as tails
 from .transcendental import methods as transcendental
@@ -50,6 +51,7 @@ _THEORIES = (
     identities.METHODS,
     loewner.METHODS,
     interpolation.METHODS,
+    routine.METHODS,
 )
 
 METHODS = tuple(sorted((m for theory in _THEORIES for m in theory), key=lambda m: m.stage))

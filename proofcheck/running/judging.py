@@ -17,7 +17,7 @@ from .answers import Answer, Question
 _Value = TypeVar("_Value")
 # It yields a question and is sent the answer, or yields an earlier link to wait for its verdict.
 Steps = Generator[Question | Link, Any, _Value]
-_PROVING_WORK = (250_000, 500_000, 500_000)  # for each circle
+_PROVING_WORK = (600_000, 700_000, 500_000)  # for each circle
 _REFUTING_WORK = 1_000_000
 _MOST_DOUBTS = 3
 
