@@ -120,6 +120,10 @@ def test_a_hypothesis_is_given(read, source, hypothesis):
         (env("assumption", r"If $a>0$, then $a<b$.") + STEP, "a<b"),
         (env("assumption", r"If $a>0$, then $a<b$.") + STEP, "a>0"),
         (r"Let $f(x) = \sum_{i=1}^n f_i(x)$, where each $f_i$ is $L$-smooth." + STEP, "smooth f L"),
+        (r"Summing from $k = 1$ to $N$," + STEP, "k = 1"),
+        (env("algorithm", r"\State $k \gets 0$") + STEP, "k = 0"),
+        ("If we choose $a = 2b$, we get \\[ a = b + b. \\]\n\n" + STEP, "a = 2b"),
+        (r"Choose $a$ to minimize the bound $a<b$. \section{B}" + STEP, "a<b"),
         (r"Let $a = 2b$. Now let $a > 0$." + STEP, "a = 2b"),
         (r"Let $a = 2b$." + env("lemma", r"For all $a$," + STEP), "a = 2b"),
         (r"In practice $a = 100$ is usual. \section{Proofs}" + STEP, "a = 100"),
@@ -187,6 +191,7 @@ def test_a_reason_casts_doubt_on_its_own_step(read, reason):
     "source",
     [
         r"Let $g$ be a random variable. Then \[ (g+1)^2 = g^2 + 1. \]",
+        r"It is easy to check that \[ 2a \le a. \]",
         r"Let $a$ be tame. Then \[ a + 2b \le a + b. \]",
         r"Let $f$ be smooth. Let $f$ be $L$-smooth. Then \[ 2f(x) \le f(x). \]",
         r"Let $C$ be a convex set and $u \in C$. Then \[ \|2u\|^2 = 2\|u\|^2. \]",

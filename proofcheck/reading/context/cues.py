@@ -35,6 +35,7 @@ class Force(Enum):
 # The first pattern that ends at a word names the method of `_Clauses` that takes it.
 _CUES = {
     "equivalence": r"only if|iff|only when",
+    "ease": r"(easy|straightforward|simple|hard|difficult|possible) to (check|show|verify|prove)",
     "goal": (
         r"(wants?|wish|needs?|like|aim|try|trying|going|suffices?|sufficient|remains|enough|hope"
         r"|(goal|aim|plan|strategy|idea) is|able) to|(will|shall|we'll|must|us|now|first|next|to)"
@@ -81,6 +82,7 @@ _CUES = {
 }
 _PATTERNS = {cue: re.compile(rf"(?:^| |(?<=^))(?:{words})$") for cue, words in _CUES.items()}
 _ANY_CUE = re.compile("|".join(pattern.pattern for pattern in _PATTERNS.values()))
+_PURPOSE = re.compile(r"\bto (minimi|maximi|optimi|balanc|bound|control)\w*$")
 _NAMING = ("constraint", "equation", "system", "event", "problem", "form", "statement")
 _SUBJECTS = ("we", "the", "it", "this", "one", "there", "our", "these", "its", "they", "all")
 _NEAR = 5  # words that a weak cue reaches over
@@ -141,6 +143,8 @@ class _Clauses:
                 getattr(self, f"_{cue}")()
             elif self._is_spent:
                 self._return()
+        elif self._is_weak and self._is_spent and _PURPOSE.search(text):
+            self._open(self._default)
         elif self._reach is not None and not self._is_spent:
             self._reach -= 1
             if self._reach < 0:
@@ -246,6 +250,9 @@ class _Clauses:
                 self.forces[index] = Force.MENTIONED
         self._open(Force.MENTIONED)
 
+    def _ease(self) -> None:
+        self._open(Force.CLAIMED)
+
     def _goal(self) -> None:
         self._open(Force.MENTIONED)
 
@@ -255,12 +262,18 @@ class _Clauses:
         else:
             self._return()
 
+    def _is_after_if(self) -> bool:
+        """As in "if we choose"."""
+        return self._force is Force.CONDITION and "if" in (self._at(-2), self._at(-3))
+
     def _introduction(self) -> None:
-        self._open(Force.INTRODUCED)
+        if not self._is_after_if() or str(self._at(0)).startswith(("defin", "denot")):
+            self._open(Force.INTRODUCED)
 
     def _choice(self) -> None:
         self._is_choosing |= bool(re.match("cho|select|pick", str(self._at(0))))
-        self._open(Force.INTRODUCED, _NEAR)
+        if not self._is_after_if():
+            self._open(Force.INTRODUCED, _NEAR)
 
     def _assumption(self) -> None:
         self._open(Force.ASSUMED)

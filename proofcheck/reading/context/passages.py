@@ -16,6 +16,7 @@ from .cues import is_range
 from .names import Name, name_of, node_of
 from .notation import with_definitions_in_words
 
+_UP_TO = ("to", "through", "until")
 _EXPLAINING = re.compile(
     r"(here|where)\b|(\S+ ){0,4}(in)?equalit(y|ies) |(in |for )?(step )?\( \S+ \) "
     r"|(\S+ )?the (first|second|third|last|final) (step|line)"
@@ -89,7 +90,31 @@ def pieces_in(sentence: Sentence) -> list[Piece]:
             if isinstance(piece, Chain) and _is_a_bare_range(piece, pieces):
                 pieces += ["for", "all"]
             pieces.append(piece)
-    return with_definitions_in_words(pieces)
+    return with_definitions_in_words(_with_spans_joined(pieces))
+
+
+def _with_spans_joined(pieces: list[Piece]) -> list[Piece]:
+    """`k = 1` "to" `N` as "for all" `k = 1, ..., N`."""
+    result: list[Piece] = []
+    for piece in pieces:
+        back = 3 if result[-2:] == ["up", "to"] else 2
+        start = result[-back] if len(result) >= back and result[-1] in _UP_TO else None
+        if isinstance(start, Chain) and isinstance(piece, Chain) and (span := _span(start, piece)):
+            result[-back:] = ["for", "all", span]
+        else:
+            result.append(piece)
+    return result
+
+
+def _span(start: Chain, end: Chain) -> Chain | None:
+    if [sign.text for sign in start.signs] not in (["="], ["\\leftarrow"]):
+        return None
+    index, first, last = (member.tree for member in (*start.members, end.members[-1]))
+    if not (index and first and last and index.op == "symbol" and is_index(index)):
+        return None
+    values = Member(start.members[1].atoms, Node("fence", (first, DOTS, last), "\\{"))
+    signs = (start.signs[0]._replace(text="="),)
+    return start._replace(members=(start.members[0], values), signs=signs)
 
 
 def _is_a_bare_range(chain: Chain, before: Sequence[Piece]) -> bool:

@@ -30,13 +30,20 @@ _CLASSES = {
 _NO_RESULT = re.compile(r"(sub)?sec|fig|tab|app|chap|line|part|step|item|page|exa|exe|rem")
 
 
-def reasons_for(position: int, chain: Chain, after: Sequence[Piece]) -> list[Piece]:
-    """Of the words after a chain, those that are not said of other steps alone."""
+def reasons_by_step(chain: Chain, after: Sequence[Piece]) -> list[list[Piece]]:
+    """For each step, the words after the chain that are not said of other steps alone."""
+    tags = [text_of(words_of(remarks)) for remarks in chain.row_remarks]
+    named = [_steps_named(chain, tags, after, index) for index in range(len(after))]
+    return [_reasons_for(position, after, named) for position in range(len(chain.signs))]
+
+
+def _reasons_for(
+    position: int, after: Sequence[Piece], steps: Sequence[Collection[int] | None]
+) -> list[Piece]:
     reasons: list[Piece] = []
     segment: list[Piece] = []
     is_meant, is_listing = True, False
-    for index, piece in enumerate(after):
-        named = _steps_named(chain, after, index)
+    for piece, named in zip(after, steps, strict=True):
         if named is None:
             segment.append(piece)
             reasons += [piece] * is_meant
@@ -50,7 +57,9 @@ def reasons_for(position: int, chain: Chain, after: Sequence[Piece]) -> list[Pie
     return reasons
 
 
-def _steps_named(chain: Chain, words: Sequence[Piece], index: int) -> list[int] | None:
+def _steps_named(
+    chain: Chain, tags: Sequence[str], words: Sequence[Piece], index: int
+) -> list[int] | None:
     """By the `a` of "(a)", by a row's label, or by the "last" of "the last inequality"."""
     word, following = words[index], text_of(words[index + 1 : index + 5])
     if isinstance(word, Reference):
@@ -64,7 +73,6 @@ def _steps_named(chain: Chain, words: Sequence[Piece], index: int) -> list[int] 
         place = _ORDINALS[word]
         return [signs[place][0]] if -len(signs) <= place < len(signs) else None
     if following.startswith(")") and index and words[index - 1] == "(":
-        tags = (text_of(words_of(remarks)) for remarks in chain.row_remarks)
         return [i for i, tag in enumerate(tags) if tag == word or f"( {word} )" in tag] or None
     return None
 

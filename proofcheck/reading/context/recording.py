@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from ..formulas.indices import is_index
 from ..formulas.parser import DOTS
 from ..formulas.signs import DEFINING, ORDERS
 from ..formulas.statements import Chain, Member
@@ -141,6 +142,9 @@ class Recorder(Describer):
         if name is None:
             return self._assume(relation(left, "=", right), link.place, force)
         link.definition = f"it defines `{name.symbol}`"
+        is_a_counter = not name.is_indexed and name.symbol.letter in self.paper.running
+        if is_a_counter and block.kind == "algorithm" and is_index(right):
+            return None
         if right.op == "given":
             block.doubt([name.symbol], link.place, "a name for a conditional law", name)
             return None

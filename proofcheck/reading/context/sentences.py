@@ -21,7 +21,7 @@ from .knowledge import Doubt, Knowledge, Link
 from .names import Name, call_of, name_of, names, operator_of
 from .notation import captioned
 from .passages import Passage, chains_in, text_of
-from .reasons import reasons_for, unread_reasons
+from .reasons import reasons_by_step, unread_reasons
 from .recording import Recorder
 from .scope import Block, Supposition
 
@@ -163,6 +163,8 @@ class Reader:
             self._block.doubt(_variables(chain), chain.place, _WHICH)
         if force is Force.INTRODUCED and first and not chain.signs and (name := name_of(first)):
             self._choose(name, index)
+        if chain.is_displayed:
+            self._reasons = reasons_by_step(chain, self._pieces[index + 1 : self._span.stop])
         force_of_next = force
         for position in range(len(chain.signs)):
             link = self._link(said, position, force_of_next)
@@ -275,7 +277,7 @@ class Reader:
         """It may use all that its sentence cites. Only its own reasons can cast doubt on it."""
         block, pieces, chain = self._block, self._pieces, said.chain
         remarks = words_of(chain.row_remarks[position]) if chain.row_remarks else []
-        after = reasons_for(position, chain, pieces[said.at + 1 : self._span.stop])
+        after = self._reasons[position]
         reasons = [*pieces[self._span.start : said.at], *remarks, *after]
         cited = self._labels.cited([*pieces[: self._span.stop], *remarks], block, link.place)
         unmet = self._labels.cited(reasons, block, link.place).doubts

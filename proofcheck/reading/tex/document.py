@@ -257,6 +257,8 @@ class _Grouping:
             # Authors often leave an empty line before a display, in the middle of a sentence.
             if text == PARAGRAPH:
                 self._mark("paragraph", "", token)
+            elif text in ("\\KwTo", "\\TO", "\\To"):
+                self._add("to", token.place)
             elif text == "\\item":
                 self._mark("item", "", token)
             elif text in structure.ENDS_OF_PROOF:
