@@ -192,6 +192,8 @@ def test_a_reason_casts_doubt_on_its_own_step(read, reason):
     [
         r"Let $g$ be a random variable. Then \[ (g+1)^2 = g^2 + 1. \]",
         r"It is easy to check that \[ 2a \le a. \]",
+        r"Let $f:\mathbb{R}^d\to\mathbb{R}$ be bounded below by $c$. Then \[ 2f(y) \le f(y). \]",
+        r"\chapter{A} Let $a$ be drawn uniformly. \chapter{B} Then \[ 2a \le a. \]",
         r"Let $a$ be tame. Then \[ a + 2b \le a + b. \]",
         r"Let $f$ be smooth. Let $f$ be $L$-smooth. Then \[ 2f(x) \le f(x). \]",
         r"Let $C$ be a convex set and $u \in C$. Then \[ \|2u\|^2 = 2\|u\|^2. \]",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Literal
@@ -28,7 +27,7 @@ class Paper:
     """What is remembered whatever the scope."""
 
     running: set[str]  # the letters that count steps
-    symbols: Sequence[Symbol]
+    symbols: set[Symbol]
     displayed: set[Name] = field(default_factory=set)
     captions: set[Name] = field(default_factory=set)  # that braces have defined
     labels: set[str] = field(default_factory=set)  # that have been passed

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ..formulas.means import means_in
+from ..formulas.signs import ORDERS
 from ..formulas.tree import Node, bare, number, parts, symbols
 from .knowledge import Doubt, Fact, Knowledge
 from .names import Name, call_of, name_of, names, node_of, operator_of
@@ -41,6 +42,7 @@ def bearing_on(formula: Node, known: Knowledge) -> Knowledge:
     about = _with_definitions([formula], known)
     for total in filter(_is_total, known.facts):
         known = _without_terms(total, known, about)
+    known = _without_idle_bounds(known, about)
     changed = _with_definitions(_changes(formula), known)
     doubts = [doubt for doubt in known.doubts if _bears(doubt, formula, changed, known)]
     doubts += [*_misprints(formula, known), *_unexplained_optima(changed, known)]
@@ -66,6 +68,40 @@ def _with_definitions(formulas: Iterable[Node], known: Knowledge) -> set[Name]:
         about.update(name for body in found for name in names(body))
 
 
+def _without_idle_bounds(known: Knowledge, about: set[Name]) -> Knowledge:
+    """That `c <= f(x)` for all x tells nothing, unless something ties c to the link."""
+    givens = [f for f in (*known.facts, *known.tacit) if not f.is_claimed and not f.defines]
+    tied, waiting = (
+        set(about),
+        [f for f in givens if not f.universal and f.formula.op == "relation"],
+    )
+    while found := [fact for fact in waiting if not fact.names.isdisjoint(tied)]:
+        waiting = [fact for fact in waiting if fact not in found]
+        tied.update(name for fact in found for name in fact.names)
+    idle = {
+        fact
+        for fact in givens
+        if fact.universal and fact.formula.data[0] in ORDERS and not means_in(fact.formula)
+        if any(
+            side.op == "symbol" and Name(side.data) in fact.names - tied for side in _bounds(fact)
+        )
+    }
+    return _without(idle, known)
+
+
+def _bounds(fact: Fact) -> Iterator[Node]:
+    """Its sides, the bases of their squares, and their factors that are no function."""
+    for side in fact.formula.args:
+        for factor in side.args if side.op == "product" else [side]:
+            base = factor.args[0] if factor.op == "sup" else factor
+            yield from [base] * (call_of(side) is None)
+
+
+def _without(idle: set[Fact], known: Knowledge) -> Knowledge:
+    facts, tacit = (tuple(f for f in each if f not in idle) for each in (known.facts, known.tacit))
+    return replace(known, facts=facts, tacit=tacit)
+
+
 def _changes(formula: Node) -> list[Node]:
     """The summands that are not on both sides."""
     left, right = (Counter(s.args if s.op == "add" else [s]) for s in formula.args)
@@ -79,9 +115,7 @@ def _without_namesakes(known: Knowledge, about: set[Name]) -> Knowledge:
         waiting = [fact for fact in waiting if fact not in found]
         tied.update(name for fact in found for name in fact.names)
     letters = {name.symbol for name in tied}
-    idle = {fact for fact in waiting if fact.defines in letters and fact.names}
-    facts, tacit = (tuple(f for f in each if f not in idle) for each in (known.facts, known.tacit))
-    return replace(known, facts=facts, tacit=tacit)
+    return _without({fact for fact in waiting if fact.defines in letters and fact.names}, known)
 
 
 def _is_about(fact: Fact, tied: set[Name]) -> bool:

@@ -157,7 +157,8 @@ class Chance:
             or (is_wide and use.symbol.letter in _MAYBE_VARIABLES)
         ]
         if not chosen and not any(self.may_be_random(use.name) for use in found):
-            chosen = [u for u in found if u in free or u.is_called] or found
+            chosen = [u for u in found if u in free or u.is_called]
+            chosen = chosen or [use for use in found if use.is_indexed] or found
         self.possible.update(use.name for use in chosen)
         if len({use.name for use in free}) == 1:
             self.sure.add(free[0].name)

@@ -7,24 +7,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..formulas.indices import at_indices, index_node
-from ..formulas.statements import Chain
-from ..formulas.tree import symbols
 from ..tex.document import Correction, Document, Mark, Opening, Reference
 from ..tex.tokens import Place
 from . import cases, corrections
 from .asserting import Paper
-from .chance import Chance
 from .citations import Labels, adopt, carried
-from .generality import running_letters
+from .habits import CHAPTER, Habits, habits_by_chapter
 from .headings import UNNUMBERED, with_headings, with_lists_of_hypotheses
 from .knowledge import Fact, Knowledge, Link
 from .names import Name, name_of
 from .passages import Passage, passages_of, text_of
 from .scope import Block
 from .sentences import Reader
-from .usage import usage_of
 
-_CHAPTER, _SECTION = 1, 2
+_SECTION = CHAPTER + 1
 _ANNOUNCING = re.compile(r"(prove|show|proof of) (\w+ ){1,2}@")
 _TERMINOLOGY = re.compile(
     r"(?!.*\b(let|suppose|assume|where)\b.* (is|are) (called|said))"
@@ -32,21 +28,17 @@ _TERMINOLOGY = re.compile(
     r"|(our|the) definition of .* is that\b"
     r"|an? (\w+ (- )?){1,3}is an? .* such that #$"
 )
-_APART = re.compile(r"experiment|numerical|empirical|simulation|evaluation|related work", re.I)
+_APART = re.compile(
+    r"experiments|experimental|simulations|related work|^evaluation$"
+    r"|(numerical|empirical) (result|stud|evaluation|illustration|example|test)",
+    re.IGNORECASE,
+)
 
 
 def links_of(document: Document) -> list[Link]:
     """Raises `BadInput` for a correction that cannot be followed."""
     items = list(with_lists_of_hypotheses(list(with_headings(passages_of(document.items)))))
-    sentences = [item.pieces for item in items if isinstance(item, Passage)]
-    pieces = (piece for sentence in sentences for piece in sentence)
-    trees = [
-        m.tree for piece in pieces if isinstance(piece, Chain) for m in piece.members if m.tree
-    ]
-    paper = Paper(running_letters(trees), symbols(*trees))
-    usage = usage_of(trees)
-    usage.chance = Chance(sentences)
-    walk = _Walk(paper, Knowledge(usage), corrections.marked_links(items))
+    walk = _Walk(habits_by_chapter(items), corrections.marked_links(items))
     walk.begin([item for item in items if isinstance(item, Correction) and item.place is None])
     for item in items:
         if isinstance(item, Passage):
@@ -62,10 +54,12 @@ def links_of(document: Document) -> list[Link]:
 
 
 class _Walk:
-    def __init__(self, paper: Paper, nothing: Knowledge, marked: Mapping[Place, str]) -> None:
-        self._paper, self._nothing = paper, nothing
+    def __init__(self, habits: Sequence[Habits], marked: Mapping[Place, str]) -> None:
+        self._habits = iter(habits)
+        self._paper = Paper(set(), {symbol for each in habits for symbol in each.symbols})
+        self._nothing = Knowledge(habits[0].usage)
         self._labels = Labels()
-        self.reader = Reader(paper, self._labels, marked)
+        self.reader = Reader(self._paper, self._labels, marked)
         self._blocks = [self._chapter()]
         self._algorithms: list[set[Fact]] = []  # what each says
         self._unproved: list[Block] = []
@@ -73,7 +67,8 @@ class _Walk:
 
     def _chapter(self) -> Block:
         self._paper.displayed.clear()
-        return Block("paper", self._nothing)
+        usage, self._paper.running, _ = next(self._habits)
+        return Block("paper", replace(self._nothing, usage=usage))
 
     def begin(self, everywhere: Sequence[Correction]) -> None:
         for correction in everywhere:
@@ -119,7 +114,7 @@ class _Walk:
             if theorem:
                 self._blocks.append(self._proof(theorem))
                 self._blocks[-1].level = opening.level
-            elif _APART.search(opening.title) and opening.level > _CHAPTER:
+            elif _APART.search(opening.title) and opening.level > CHAPTER:
                 # The values that it gives to parameters are no hypotheses of an appendix.
                 self._blocks.append(Block("paper", self._blocks[-1].known, opening.level))
             return
@@ -144,7 +139,7 @@ class _Walk:
         while len(blocks) > 1 and (blocks[-1].level is None or blocks[-1].level >= level):
             blocks.pop()
         self._just_stated = None
-        if level <= _CHAPTER:
+        if level <= CHAPTER:
             blocks[:] = [self._chapter()]
         cases.end_paragraph(block := blocks[-1])
         block.drop({fact for fact in block.known.tacit if not fact.is_standing}.__contains__)
