@@ -41,6 +41,11 @@ class Replayed(NamedTuple):
     citations: list[Citation]
 
 
+class Proven(NamedTuple):
+    statement: Statement
+    scope: Scope  # after the last step
+
+
 def read_certificate(path: str) -> Any:
     try:
         with open(path, "rb") as file:
@@ -71,8 +76,11 @@ def check_certificate(certificate: object) -> Accepted:
 
 
 @limits.metered()
-def replay(certificate: object) -> Replayed:
-    """Takes the citations on trust: it is for the caller to follow them, as `Chain` does."""
+def replay(certificate: object, proofs: list[Proven] | None = None) -> Replayed:
+    """Takes the citations on trust: it is for the caller to follow them, as `Chain` does.
+
+    `proofs` gets the end of a proof, for a caller who asks which hypotheses it used.
+    """
     record = typed(certificate, dict, "a certificate")
     if field(record, "format", int) not in (FORMAT, CITING_FORMAT):
         raise Rejected(f"its format is {record['format']}, and this version reads 1 and 2")
@@ -95,7 +103,9 @@ def replay(certificate: object) -> Replayed:
             _check_refutation(checker, statement, evidence)
     else:
         with _part("the proof"):
-            _check_proof(checker, statement, evidence)
+            scope = _check_proof(checker, statement, evidence)
+        if proofs is not None:
+            proofs.append(Proven(statement, scope))
         if "example" in evidence:
             with _part("the example"):
                 check_point(checker, statement, field(evidence, "example", dict))
@@ -126,12 +136,13 @@ def _statement(record: Mapping[str, Any]) -> Statement:
     return statement
 
 
-def _check_proof(checker: Checker, statement: Statement, evidence: Mapping[str, Any]) -> None:
+def _check_proof(checker: Checker, statement: Statement, evidence: Mapping[str, Any]) -> Scope:
     scope = Scope(statement.names).knowing(statement.hypotheses)
     checker.replay(scope, evidence.get("steps"))
     last = f"after step {max(scope.steps)}, " if scope.steps else "with no step, "
     for index, conclusion in enumerate(statement.conclusions, 1):
         scope.require(conclusion, f"{last}conclusion {index} of the statement")
+    return scope
 
 
 def check_point(

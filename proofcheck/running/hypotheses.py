@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ..claims.declarations import declared_classes
 from ..kernel import limits
+from ..kernel.certificate import Proven
 from ..kernel.citations import citations
 from ..kernel.errors import KernelError
 from ..kernel.language.statement import Statement
@@ -42,23 +43,46 @@ class _Place(NamedTuple):
 
 
 class Hypotheses:
-    """For a certificate of a proof that the kernel has accepted."""
+    """For a certificate of a proof that the kernel has accepted.
 
-    def __init__(self, certificate: Mapping[str, Any]) -> None:
+    `proven` is the end of that replay, which took `seconds`, and spares another.
+    """
+
+    def __init__(
+        self, certificate: Mapping[str, Any], proven: Proven | None = None, seconds: float = 0.0
+    ) -> None:
+        self._certificate, self._proven, self._seconds = certificate, proven, seconds
         self._lines: list[str] = certificate["statement"]
         self._evidence = certificate["evidence"]
-        self._checker = Checker(RULES)
-        cited = [citation.record() for citation in citations(certificate)]
+
+    @cached_property
+    def _checker(self) -> Checker:
+        checker = Checker(RULES)
+        cited = [citation.record() for citation in citations(self._certificate)]
         for lemma in (*cited, *self._evidence.get("lemmas", [])):
-            self._checker.lemmas[lemma["name"]] = Statement(lemma["statement"])
-        self._statement, self._formulas = self._without(set())
+            checker.lemmas[lemma["name"]] = Statement(lemma["statement"])
+        return checker
+
+    @cached_property
+    def _whole(self) -> tuple[Statement, dict[_Place, Term]]:
+        return self._without(set())
+
+    @property
+    def _statement(self) -> Statement:
+        return self._whole[0]
+
+    @property
+    def _formulas(self) -> dict[_Place, Term]:
+        return self._whole[1]
 
     @cached_property
     def _scope(self) -> Scope | None:
+        if self._proven:
+            return self._proven.scope
         return self._replayed(self._statement) if self._formulas else None
 
     def may_be_vacuous(self) -> bool:
-        return bool(self._formulas) and "example" not in self._evidence
+        return "example" not in self._evidence and bool(self._formulas)
 
     def contradictory(self) -> list[str]:
         """Hypotheses that cannot all hold, if the proof shows that or one is plainly false."""
@@ -77,7 +101,9 @@ class Hypotheses:
         started = time.monotonic()
         if started >= deadline or self._scope is None:
             return []
-        replay_seconds = time.monotonic() - started
+        if self._proven and self._scope.used.issuperset(self._proven.statement.hypotheses):
+            return []
+        replay_seconds = max(self._seconds, time.monotonic() - started)
         used, about = self._scope.used, make("and", *self._statement.conclusions).free
         kept = {p.name for p, f in self._formulas.items() if f in used and p.is_definite}
         idle = [p for p, formula in self._formulas.items() if formula not in used]
@@ -113,12 +139,13 @@ class Hypotheses:
         statement.hypotheses = list(formulas.values())
         return statement, formulas
 
-    @limits.metered()
     def _replayed(self, statement: Statement) -> Scope | None:
+        checker = self._checker
         try:
-            scope = Scope(statement.names).knowing(statement.hypotheses)
-            self._checker.replay(scope, self._evidence["steps"])
-            return scope if all(map(scope.holds, statement.conclusions)) else None
+            with limits.metered():
+                scope = Scope(statement.names).knowing(statement.hypotheses)
+                checker.replay(scope, self._evidence["steps"])
+                return scope if all(map(scope.holds, statement.conclusions)) else None
         except KernelError:
             return None
 

@@ -11,7 +11,7 @@ from ..claims.misreadings import misreadings
 from ..claims.model import Claim
 from ..exporting import read_chain
 from ..kernel.__main__ import VACUOUS_WARNING
-from ..kernel.certificate import read_certificate, replay
+from ..kernel.certificate import Proven, read_certificate, replay
 from ..kernel.errors import KernelError, Rejected
 from ..kernel.language.statement import Statement
 from ..results import CONTRADICTION_WARNING, Result
@@ -31,21 +31,24 @@ def stored(
 ) -> Result | Unusable:
     """A brief result does not list unused hypotheses, each of which costs a replay."""
     started = time.monotonic()
+    proofs: list[Proven] = []
     try:
-        outcome = rechecked(claim, read_certificate(str(path)), digits)
+        outcome = rechecked(claim, read_certificate(str(path)), digits, proofs)
     except Rejected as rejection:
         outcome = Unusable(f"is rejected: {rejection}")
     if isinstance(outcome, Unusable):
         return outcome._replace(reason=f"{path} {outcome.reason}")
-    explained(outcome, started if is_brief else started + timeout)
+    seconds = time.monotonic() - started
+    known = Hypotheses(outcome.certificate or {}, proofs[0], seconds) if proofs else None
+    explained(outcome, started if is_brief else started + timeout, known)
     outcome.warnings += misreadings(claim.statement(), outcome.verdict)
     outcome.path, outcome.seconds = str(path), time.monotonic() - started
     return outcome
 
 
-def rechecked(claim: Claim, certificate: Any, digits: int) -> Result | Unusable:
+def rechecked(claim: Claim, certificate: Any, digits: int, proofs: list[Proven] | None = None) -> Result | Unusable:
     """Raises `Rejected` if the kernel does. A result holds only once `Settled` has admitted it."""
-    accepted, _ = replay(certificate)
+    accepted, _ = replay(certificate, proofs)
     stale = Unusable("is stale: it was made for another statement")
     if accepted.name != claim.name:
         return stale
@@ -89,7 +92,7 @@ def _form(claim: Claim, statement: list[str]) -> str | None:
     return form
 
 
-def explained(result: Result, deadline: float = float("inf")) -> Result:
+def explained(result: Result, deadline: float = float("inf"), known: Hypotheses | None = None) -> Result:
     """Puts into words the counterexamples, and what a proof makes of its hypotheses."""
     for text, counterexample in result.failed_hints:
         words = _counterexample(counterexample, names_the_fault=True) if counterexample else []
@@ -98,7 +101,7 @@ def explained(result: Result, deadline: float = float("inf")) -> Result:
         result.notes[:0] = _counterexample(result.certificate)
     elif result.certificate and result.claim.kind != "value":
         deadline = min(deadline, time.monotonic() + _DIAGNOSIS_SECONDS)
-        _describe_hypotheses(result, Hypotheses(result.certificate), deadline)
+        _describe_hypotheses(result, known or Hypotheses(result.certificate), deadline)
     return result
 
 
