@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..inputs import note_input
 from ..kernel.errors import InputError, KernelError
 from ..kernel.language.shapes import shape_text
 from ..kernel.language.statement import DECLARATIONS, Statement
@@ -167,6 +168,7 @@ class Reader:
             raise line.error('write `import "FILE.claims"`, with the path in quotes')
         path = Path(line.path).parent / quoted[1]
         if not os.path.isfile(path):
+            note_input(path, os.path.isfile)
             raise line.error(f"there is no file {path}")
         real, plain = os.path.realpath(path), os.path.normpath(path)
         path = Path(plain) if os.path.realpath(plain) == real else path
@@ -180,6 +182,7 @@ class Reader:
 
 
 def _text_of(path: Path) -> str:
+    note_input(path)
     try:
         with path.open("rb") as file:
             content = file.read(FILE_BYTES + 1)

@@ -8,12 +8,11 @@ from typing import NoReturn
 
 import click
 
-from ..errors import BadInput
 from ..papers.experiments.command import experiment
 from ..running.memory import tune_memory
 from ..testing.command import sample_claims
 from .authoring import derive, init, ledger, report
-from .console import emit
+from .console import emit, emit_error
 from .proving import export, prove, verify
 from .reading import read
 from .shared import BAD_INPUT, INTERRUPTED
@@ -47,15 +46,6 @@ def _exit_status() -> int:
     except (click.Abort, KeyboardInterrupt):
         emit("interrupted", err=True)
         return INTERRUPTED
-    except BadInput as error:
-        message = str(error)
-    except OSError as error:
-        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    except MemoryError:
-        message = "out of memory"
     except Exception as error:
-        if sys.flags.dev_mode:
-            raise
-        message = f"this is a bug: {error!r}; set PYTHONDEVMODE=1 for a traceback"
-    emit(f"error: {message if message.isprintable() else ascii(message)[1:-1]}", err=True)
-    return BAD_INPUT
+        emit_error(error)
+        return BAD_INPUT

@@ -15,6 +15,20 @@ def emit(text: str, err: bool = False) -> None:
     write(defused(text), err)
 
 
+def emit_error(error: Exception) -> None:
+    if isinstance(error, BadInput):
+        message = str(error)
+    elif isinstance(error, OSError):
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    elif isinstance(error, MemoryError):
+        message = "out of memory"
+    elif sys.flags.dev_mode:
+        raise error
+    else:
+        message = f"this is a bug: {error!r}; set PYTHONDEVMODE=1 for a traceback"
+    emit(f"error: {message if message.isprintable() else ascii(message)[1:-1]}", err=True)
+
+
 def write(text: str, err: bool) -> None:
     """A reader that has left, as `head` does, changes neither the work nor the exit status."""
     if not text:

@@ -27,6 +27,7 @@ from .shared import (
     status_of,
     targets_argument,
     timeout_option,
+    watch_option,
 )
 
 if TYPE_CHECKING:
@@ -71,6 +72,7 @@ if TYPE_CHECKING:
     "[default: when no target, --only or --set is given]",
 )
 @json_option
+@watch_option
 def prove(
     targets: tuple[str, ...],
     out: str | None,
@@ -118,9 +120,11 @@ def prove(
         with nullcontext() if check or fresh else user_cache(store.folder) as memo:
             claims = chosen_claims(targets, only, assignments, memo)
             ledgers = read_ledgers(targets, claims) if brief and not as_json else []
+            # Brief output has no place for the hypotheses that a bundled proof does not use.
+            is_brief = bool(ledgers) and not (targets or junit or github)
             results = run_with_progress(
                 [c for c in claims if not check or needs_certificate(c)],
-                replace(options, memo=memo),
+                replace(options, memo=memo, is_brief=is_brief),
             )
     except BadInput as error:
         try:
@@ -138,8 +142,9 @@ def prove(
         emit(brief_text(results, audits(ledgers, results), len(skipped)))
     else:
         emit(report_text(results, skipped=len(skipped)))
-    findings = [*map(result_finding, results), *map(skipped_finding, skipped)]
-    _tell_ci(findings, junit, github, as_json)
+    if junit or github:
+        findings = [*map(result_finding, results), *map(skipped_finding, skipped)]
+        _tell_ci(findings, junit, github, as_json)
     return status_of(results)
 
 

@@ -11,7 +11,15 @@ import click
 from ..errors import BadInput
 from ..report.github import annotations_text
 from .console import emit, write
-from .shared import SUCCESS, UNEXPECTED, github_option, jobs_option, json_option, out_folder
+from .shared import (
+    SUCCESS,
+    UNEXPECTED,
+    github_option,
+    jobs_option,
+    json_option,
+    out_folder,
+    watch_option,
+)
 
 if TYPE_CHECKING:
     from ..reading.tex.document import Document
@@ -47,6 +55,7 @@ _CACHE = ".cache"
 @jobs_option
 @click.option("--all", "is_full", is_flag=True, help="List every link, not only the flagged ones.")
 @github_option
+@watch_option
 def read(
     paper: Path,
     out: str,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial, wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -51,6 +52,19 @@ github_option = click.option(
     help="Print GitHub annotations.  [default: under GitHub Actions]",
 )
 _LEAST_WRITING_SECONDS = 120.0  # a short --timeout is meant for searches
+
+
+def watch_option(command: Callable[..., int]) -> Callable[..., int]:
+    @click.option("--watch", is_flag=True, help="Run again whenever an input is saved.")
+    @wraps(command)
+    def once_or_watching(watch: bool, **arguments: Any) -> int:
+        if not watch:
+            return command(**arguments)
+        from .watching import keep_running
+
+        keep_running(partial(command, **arguments))
+
+    return once_or_watching
 
 
 def out_folder(path: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..claims.model import Claim
 from ..errors import BadInput, suggestion
+from ..inputs import note_input
 from ..ledger.rows import FILE_NAME, Ledger, Row, read_ledger
 from ..ledger.standing import Audit, audit
 from ..results import Result
@@ -25,6 +26,8 @@ def read_ledgers(targets: Sequence[str], claims: Sequence[Claim]) -> list[Ledger
         for path in visible_files(folder, FILE_NAME)
         if path.name == FILE_NAME
     }
+    for path in paths.values():
+        note_input(path)
     bundled = {folder.resolve(): name for name, folder in papers.items()}
     return [
         read_ledger(

@@ -12,6 +12,7 @@ from ..claims.model import BadInput, Claim, with_lemmas
 from ..claims.reader import Reader, Settings
 from ..claims.spellings import as_known
 from ..errors import suggestion
+from ..inputs import note_input
 
 _PAPERS = Path(__file__).parent.parent / "papers"
 
@@ -68,10 +69,19 @@ def _files(target: str) -> Iterator[tuple[Path, str | None]]:
     if not os.path.exists(target):
         hint = "" if Path(target).suffix else f"; the bundled papers are {', '.join(papers)}"
         raise BadInput(f"{target}: no such file or folder{hint}")
+    if os.path.isdir(target):
+        note_input(Path(target), _listed)
     paths = visible_files(Path(target)) if os.path.isdir(target) else [Path(target)]
     if not paths:
         raise BadInput(f"{target}: there is no .claims file in this folder")
     yield from ((path, None) for path in paths)
+
+
+def _listed(folder: Path) -> list[Path] | None:
+    try:
+        return visible_files(folder)
+    except BadInput:  # the run reports it
+        return None
 
 
 def visible_files(folder: Path, ending: str = ".claims") -> list[Path]:

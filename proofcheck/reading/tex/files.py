@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...errors import BadInput
+from ...inputs import note_input
 from .. import limits
 from .tokens import Token, tokens_of
 
@@ -25,6 +26,7 @@ class Files:
             try:
                 if not path.resolve().is_relative_to(self._folder.resolve()):
                     raise NotRead(f"`{name}` is outside the paper's folder, and is not read")
+                note_input(path, Path.is_file)
                 if path.is_file():
                     return path
             except (OSError, ValueError, RuntimeError):  # too long, a null, or links in a loop
@@ -32,6 +34,7 @@ class Files:
         return None
 
     def tokens(self, path: Path) -> Iterator[Token]:
+        note_input(path)
         return tokens_of(self.text(path), path.as_posix())
 
     def text(self, path: Path) -> str:
