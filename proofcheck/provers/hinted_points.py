@@ -27,7 +27,6 @@ from .counterexamples.draws import Drawn
 from .counterexamples.verdicts import Miss
 from .proof import Effort, Proof, Search
 from .work import MILLION, within, work_left
-from .worst_case import find_worst_case
 
 Evidence = dict[str, Any]
 _PLAIN = ("dim", "real", "integer")
@@ -113,6 +112,8 @@ class _Try:
             and not (evidence or hinted)
             and any(map(is_function, rest.variables))
         ):
+            from .worst_case import find_worst_case  # which loads SciPy
+
             evidence = find_worst_case(rest, search, Effort.QUICK)
         if evidence:
             return {**evidence, "point": self._whole(rest, evidence["point"])}

@@ -13,7 +13,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, count
 from typing import Any, NamedTuple, TypeVar
 
@@ -84,12 +84,17 @@ class _Mark(NamedTuple):
     failures: dict[Term, Effort]
 
 
+@lru_cache(maxsize=16)
+def _by_head(methods: tuple[Method, ...]) -> dict[Head, list[Method]]:
+    return {head: [m for m in methods if head in m.heads] for head in Head}
+
+
 class Search:
     """What a proof and all its subproofs share."""
 
     def __init__(self, methods: Sequence[Method]) -> None:
         self.methods = methods
-        self.methods_for = {head: [m for m in methods if head in m.heads] for head in Head}
+        self.methods_for = _by_head(tuple(methods))
         self.checker = Checker(RULES)
         self.lemmas: list[dict[str, Any]] = []  # as they stand in a certificate
         self.effort = Effort.FULL

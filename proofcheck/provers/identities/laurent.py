@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ...kernel import limits
 from ...kernel.polynomials import Powers, powers_product, powers_raised
@@ -133,7 +133,7 @@ def factored(polynomial: Laurent) -> Factored:
     if len(rest) == 1:
         return Factored(rest[()], common, ())
     scale, factors = Fraction(1), []
-    for part, exponent in [(rest, 1)] if _is_plainly_irreducible(rest) else _sympy_factors(rest):
+    for part, exponent in [(rest, 1)] if _is_plainly_irreducible(rest) else _flint_factors(rest):
         terms = sorted(part.items())
         scale *= terms[-1][1] ** exponent
         if len(terms) > 1:
@@ -142,37 +142,36 @@ def factored(polynomial: Laurent) -> Factored:
 
 
 def _is_plainly_irreducible(polynomial: Laurent) -> bool:
-    """Some atom occurs in one term only, to the first power. This spares the import of SymPy."""
+    """Some atom occurs in one term only, to the first power."""
     occurrences: dict[int, int] = {}
     for atom, exponent in (pair for powers in polynomial for pair in powers):
         occurrences[atom] = occurrences.get(atom, 0) + exponent
     return 1 in occurrences.values()
 
 
-def _sympy_factors(polynomial: Laurent) -> list[tuple[Laurent, int]]:
-    """SymPy cannot be stopped, and may take minutes on a large polynomial, which so stays whole."""
+def _flint_factors(polynomial: Laurent) -> list[tuple[Laurent, int]]:
+    """FLINT cannot be stopped, and may take long on a large polynomial, which so stays whole."""
     atoms = atoms_of(polynomial)
     total_degree = max(sum(exponent for _, exponent in powers) for powers in polynomial)
     words = 1 + max(map(limits.bits, polynomial.values())) // 64
     if len(atoms) * total_degree * words > _LARGEST_FACTORED:
         return [(polynomial, 1)]
-    from sympy.polys.domains import QQ
-    from sympy.polys.rings import ring
+    from flint import fmpq, fmpq_mpoly_ctx
 
-    polynomials = ring([f"x{index}" for index in range(len(atoms))], QQ)[0]
+    ring = fmpq_mpoly_ctx.get(tuple(f"x{index}" for index in range(len(atoms))), "lex")
     dense = {
-        tuple(dict(powers).get(atom, 0) for atom in atoms): QQ(c.numerator, c.denominator)
+        tuple(dict(powers).get(atom, 0) for atom in atoms): fmpq(c.numerator, c.denominator)
         for powers, c in polynomial.items()
     }
     spend(500 + 20 * len(dense) * len(atoms) * total_degree)
-    scale, parts = polynomials.from_dict(dense).factor_list()
+    scale, parts = ring.from_dict(dense).factor()
 
-    def sparse(part: dict[tuple[int, ...], Fraction]) -> Laurent:
+    def sparse(part: Any) -> Laurent:
         return {
-            tuple(pair for pair in zip(atoms, exponents, strict=True) if pair[1]): Fraction(
-                int(c.numerator), int(c.denominator)
+            tuple((atom, int(e)) for atom, e in zip(atoms, exponents, strict=True) if e): Fraction(
+                int(c.p), int(c.q)
             )
-            for exponents, c in part.items()
+            for exponents, c in part.to_dict().items()
         }
 
-    return [(sparse(part), exponent) for part, exponent in [(polynomials(scale), 1), *parts]]
+    return [(sparse(part), int(power)) for part, power in [(ring.constant(scale), 1), *parts]]
