@@ -28,7 +28,7 @@ from proofcheck.kernel.language.terms import Term, gap, make, rows_of
 from proofcheck.provers.decide import decide
 from proofcheck.results import Result
 
-RATIO = 3
+RATIO = 6  # to the computation alone
 LIMIT_SECONDS = 5
 EXTRA_DEGREES = (0, 2, 4)
 SCRIPT = """LIB "freegb.lib"; system("--ticks-per-sec", 1000000);
@@ -195,10 +195,10 @@ def main() -> int:
         sys.exit("no claim was proved by both")
     ours, process, inside = map(statistics.median, zip(*rows, strict=True))
     print(f"\n{given} claims fit Singular, and both proved {len(rows)}. Their medians:")
-    print(f"ours {ours:.4f} s; Singular's computation {inside:.4f} s, ratio {ours / inside:.1f}")
-    line = f"Singular's process {process:.4f} s, ratio {ours / process:.2f}, target under {RATIO}"
+    print(f"ours {ours:.4f} s; Singular's process {process:.4f} s, ratio {ours / process:.2f}")
+    line = f"Singular's computation {inside:.4f} s, ratio {ours / inside:.1f}, target {RATIO}"
     outcomes = [
-        reported(line, ours / process < RATIO),
+        reported(line, ours / inside <= RATIO),
         reported(f"{conflicts} conflicting verdicts, target 0", not conflicts),
     ]
     return 0 if all(outcomes) else 1

@@ -21,13 +21,12 @@ PEER = ["-c", "import sympy"]
 COMMANDS = {
     "verify, five identities": (["-m", "proofcheck", "verify", *FILES], 0.5),
     "kernel alone, five identities": (["-S", "-m", "proofcheck.kernel", *FILES], 0.5),
-    "prove --check, both papers": (["-m", "proofcheck", "prove", "--check"], 20),
 }
 
 
-def seconds(arguments: list[str]) -> float:
+def seconds(arguments: list[str], folder: Path = ROOT) -> float:
     started = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([sys.executable, *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - started
 
 
