@@ -46,7 +46,9 @@ def stored(
     return outcome
 
 
-def rechecked(claim: Claim, certificate: Any, digits: int, proofs: list[Proven] | None = None) -> Result | Unusable:
+def rechecked(
+    claim: Claim, certificate: Any, digits: int, proofs: list[Proven] | None = None
+) -> Result | Unusable:
     """Raises `Rejected` if the kernel does. A result holds only once `Settled` has admitted it."""
     accepted, _ = replay(certificate, proofs)
     stale = Unusable("is stale: it was made for another statement")
@@ -92,7 +94,9 @@ def _form(claim: Claim, statement: list[str]) -> str | None:
     return form
 
 
-def explained(result: Result, deadline: float = float("inf"), known: Hypotheses | None = None) -> Result:
+def explained(
+    result: Result, deadline: float = float("inf"), known: Hypotheses | None = None
+) -> Result:
     """Puts into words the counterexamples, and what a proof makes of its hypotheses."""
     for text, counterexample in result.failed_hints:
         words = _counterexample(counterexample, names_the_fault=True) if counterexample else []
