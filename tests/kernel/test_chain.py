@@ -164,3 +164,10 @@ def test_the_longest_chain_is_replayed_once_and_a_longer_one_is_rejected():
     assert f"more than {longest}" in str(run.outcome(paths.pop()))
     assert all(isinstance(run.outcome(path), Accepted) for path in paths)
     assert list(replays.values()) == [1] * (longest + 1)
+
+
+def test_each_certificate_adds_one_to_the_length_of_a_chain(monkeypatch):
+    monkeypatch.setattr(chain, "LONGEST_CHAIN", 3)
+    paths = [write("p/l0.json", square())]
+    paths += [write(f"p/l{i + 1}.json", citing(f"l{i}")) for i in range(3)]
+    assert [isinstance(Chain().outcome(path), Accepted) for path in paths] == [True] * 3 + [False]

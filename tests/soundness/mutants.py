@@ -21,6 +21,10 @@ OPERATORS = [
     if name not in ("string.lower", "string.upper")
 ]
 BLANK = cst.Module([])
+TABLES = (
+    "language.domains", "language.operators", "language.probability", "language.words",
+    "interpolation",
+)  # fmt: skip
 
 
 @dataclass
@@ -64,6 +68,23 @@ class Mutant:
             if new and new.co_freevars == closure.__code__.co_freevars:
                 closure.__code__ = new
         original.__code__ = code
+
+
+@cache
+def tables():
+    """The statements that call the kernel's own functions as it is imported, with their homes."""
+    found = []
+    for name in TABLES:
+        home = importlib.import_module(f"proofcheck.kernel.{name}")
+        body = ast.parse(inspect.getsource(home)).body
+        kept = [node for node in body if isinstance(node, ast.Assign | ast.AnnAssign | ast.Expr)]
+        found.append((compile(ast.Module(kept, []), name, "exec"), vars(home)))
+    return found
+
+
+def rebuild_tables():
+    for code, home in tables():
+        exec(code, home)
 
 
 def _inner_codes(code):

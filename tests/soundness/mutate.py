@@ -22,13 +22,14 @@ from pathlib import Path
 import coverage
 import pytest
 from _pytest.runner import runtestprotocol
-from mutants import closures, mutants_of
+from mutants import closures, mutants_of, rebuild_tables, tables
 
 MEMORY = Path(".mutation")
 KERNEL = sorted(Path("proofcheck/kernel").rglob("*.py"))
+IMPORTING = ""  # in place of a test, as coverage names it
 TARGET = 0.98
-BUDGET_SECONDS = 2  # of tests for one mutant; what outlasts them has survived
-SLOW_SECONDS = 1.5  # of CPU while traced; a slower test is left out
+BUDGET_SECONDS = 3  # of tests for one mutant; what outlasts them has survived
+SLOW_SECONDS = 4  # of CPU while traced; a slower test is left out
 
 
 def digest(*paths):
@@ -76,7 +77,7 @@ def chosen(paths, sample, seed):
 class Campaign:
     def __init__(self, mutants, jobs, tracer):
         self.mutants, self.jobs, self.tracer = mutants, jobs, tracer
-        self.is_mutated, self.survivors = False, 0
+        self.is_mutated, self.survivors, self.passing = False, 0, set()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, call):
@@ -91,9 +92,12 @@ class Campaign:
             if type(cached).__name__ == "_lru_cache_wrapper":
                 cached.cache_clear()
         closures()
+        tables()
         gc.freeze()
         self.seconds, self.reaching = {}, defaultdict(list)
-        for key, (seconds, lines) in self.reach().items():
+        reach = self.reach()
+        self.imported = reach[IMPORTING][1]
+        for key, (seconds, lines) in reach.items():
             if key in self.tests and seconds < SLOW_SECONDS:
                 self.seconds[self.tests[key]] = seconds
                 for path, numbers in lines.items():
@@ -119,6 +123,7 @@ class Campaign:
                     print(f"left out, since it fails on the kernel itself: {item.nodeid}")
             self.tracer.stop()
             data = self.tracer.get_data()
+            new[IMPORTING], known[IMPORTING] = IMPORTING, (0, defaultdict(list))
             for path in KERNEL:
                 for line, ids in data.contexts_by_lineno(str(path.resolve())).items():
                     for key in filter(known.__contains__, map(new.get, ids)):
@@ -135,6 +140,8 @@ class Campaign:
         function in turn, so that no long list of cases uses up the budget."""
         reaching = self.reaching[str(mutant.path)]
         items = [item for item, lines in reaching if not lines.isdisjoint(mutant.lines)]
+        if not items and set(self.imported.get(str(mutant.path), ())) & set(mutant.lines):
+            items = list(self.seconds)
         spent, places = Counter(), {}
         for item in sorted(items, key=self.seconds.get):
             spent[item.function] += self.seconds[item]
@@ -156,6 +163,7 @@ class Campaign:
             elif not tried:
                 sys.exit(f"this mutant could not be switched on: {mutant}")
             else:
+                self.require_passing(tried[-1])
                 dead[mutant.key] = True
                 kills[mutant.function][tried[-1]] += 1
 
@@ -171,11 +179,25 @@ class Campaign:
         finally:
             remember("dead", dead)
 
+    def require_passing(self, killer):
+        """A test that fails in such a fork anyway would kill every mutant that it reaches."""
+        if killer not in self.passing:
+            self.passing.add(killer)
+            items = [item for item in self.seconds if str(id(item)) == killer]
+            pid, pipe = forked(lambda send: self.attack(None, items, send))
+            with pipe:
+                if os.waitpid(pid, 0)[1]:
+                    sys.exit(f"this fails without a mutant: {items}")
+
     def attack(self, mutant, items, send):
-        mutant.switch_on()
+        if mutant:
+            mutant.switch_on()
         self.is_mutated, started = True, time.process_time()
         resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
+
+        send("tables")
+        rebuild_tables()
 
         def before(item):
             if time.process_time() - started > BUDGET_SECONDS:
