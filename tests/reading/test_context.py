@@ -66,6 +66,15 @@ TWO_PARTS = env("theorem", r"If $a<1$, then $f$ is convex. If $a>2$, then $f$ is
         (r"Let $(a_k)_k$ be a non-increasing sequence." + STEP, r"a_{k+1} \le a_k"),
         (r"Choose $a_k = a < 1$. \section{B}" + STEP, "a<1"),
         (r"Let $g \in \partial f(x)$." + STEP, r"f(x) + \langle g, y - (x)\rangle \le f(y)"),
+        (r"Let $a$ be at most $1/L$." + STEP, r"a \le 1/L"),
+        (r"Let $L$ be the Lipschitz constant of $\nabla f$." + STEP, "smooth f L"),
+        (r"Suppose that $x$ minimizes $f$." + STEP, "minimizer x f"),
+        (r"Then \[ a \le b. \] This uses that $a<b$.", "a<b"),
+        (
+            env("lemma", r"\label{l} Let $a<b$. Then $a<2b$.")
+            + env("lemma", r"Let $a$ be as in Lemma \ref{l}." + STEP),
+            "a<b",
+        ),
         (r"Choose $a_k \equiv a$." + STEP, "a_k = a"),
         (r"We get \[ \underbrace{a - b}_{\le 0} + b \le b. \]", r"a - b \le 0"),
         (r"Write $r$ for $a/b$." + STEP, "r = a/b"),
@@ -165,6 +174,11 @@ def test_a_definition_is_told_from_a_claim(read, source, is_definition):
         (r"Let $a$ be admissible." + STEP, "admissible"),
         (r"Let $f$ be convex. Then \[ f(x^*) \le f(x) + \|x - x^*\|. \]", "x_star"),
         (r"Let $\mathbf{X}$ be nonnegative. Then \[ X \le 2X. \]", "is the symbol"),
+        (r"Let $a$ lie in the unit interval." + STEP, "lie in"),
+        (r"Since $a$ is admissible, \[ a + b \le 2b. \]", "admissible"),
+        (r"Up to constants, \[ a + b \le 2b. \]", "up to constants"),
+        (r"By \cite[Lemma 2]{x}, \[ a + b \le 2b. \]", "citation"),
+        (r"\section{Proof of Theorem 1}" + STEP, "proof of"),
         (r"By optimality, \[ a + b \le 2b. \]", "optimality"),
         (r"By Lemma \ref{later}, \[ a + b \le 2b. \]", "later"),
         (r"By smoothness, \[ a + b \le 2b. \]", "smoothness"),
@@ -201,6 +215,13 @@ def test_a_reason_casts_doubt_on_its_own_step(read, reason):
 )
 def test_what_cannot_bear_on_a_link_casts_no_doubt_on_it(read, source):
     assert not doubts(read(source)[-1])
+
+
+def test_an_earlier_bound_on_a_step_size_binds_only_a_counterexample(read):
+    theorem = env("theorem", r"Let $\eta \le 1/L$. Then all is well.")
+    (link,) = read(theorem + r"\section{Lemmas}" + env("lemma", r"Then \[ L\eta^2 \le \eta. \]"))
+    assert "assume eta <= 1/L" in in_full(link).lines
+    assert "assume eta <= 1/L" not in in_context(link).lines
 
 
 PAPER = r"""\documentclass{article}

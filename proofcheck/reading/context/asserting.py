@@ -13,7 +13,7 @@ from . import classes, equations
 from .cues import Force
 from .equations import Setting
 from .generality import generalized, unquantified_points
-from .knowledge import Declaration, Fact, Link
+from .knowledge import Declaration, Doubt, Fact, Link
 from .names import Name, index_letters, name_of, names, operator_of, relation
 from .scope import Block, Supposition
 
@@ -46,6 +46,7 @@ class Asserter:
     speaks_of_a_condition: bool = False
     is_existential: bool = False
     chosen: set[Name] = field(default_factory=set)
+    passing: list[Doubt] = field(default_factory=list)  # they end with the sentence
 
     def setting(self, force: Force) -> Setting:
         block, displayed = self.block, self.paper.displayed

@@ -20,6 +20,7 @@ _OF_MEANS = re.compile(rf'"(({_SPELT_OUT}|bounded variance|oracle|mini ?batch) ?
 _OF_LAWS = re.compile(
     rf'{NORMAL_LAW}|"(({_SPELT_OUT}|independent(ly)?|i\.i\.d\.?|gaussian|zero|mean|samples?) ?)+"'
 )
+_RATES = ("eta", "gamma", "alpha", "tau")
 _PASSED_TO_AN_AVERAGE = ("convex", "strongly_convex", "smooth", "lipschitz", "differentiable")
 
 
@@ -42,7 +43,7 @@ def bearing_on(formula: Node, known: Knowledge) -> Knowledge:
     about = _with_definitions([formula], known)
     for total in filter(_is_total, known.facts):
         known = _without_terms(total, known, about)
-    known = _without_idle_bounds(known, about)
+    known = _without_idle_bounds(_without_outdated_rates(known), about)
     changed = _with_definitions(_changes(formula), known)
     doubts = [doubt for doubt in known.doubts if _bears(doubt, formula, changed, known)]
     doubts += [*_misprints(formula, known), *_unexplained_optima(changed, known)]
@@ -100,6 +101,25 @@ def _bounds(fact: Fact) -> Iterator[Node]:
 def _without(idle: set[Fact], known: Knowledge) -> Knowledge:
     facts, tacit = (tuple(f for f in each if f not in idle) for each in (known.facts, known.tacit))
     return replace(known, facts=facts, tacit=tacit)
+
+
+def rates_bounded_by(fact: Fact) -> set[Name]:
+    """The `eta` of `eta <= 1/L`."""
+    formula = fact.formula
+    if formula.op != "relation" or formula.data[0] not in ("<", "\\leq") or fact.universal:
+        return set()
+    is_plain = not any(part.op == "apply" or part.data == "\\lVert" for part in parts(formula))
+    rates = {name for name in names(formula.args[0]) if name.symbol.letter in _RATES}
+    return rates if is_plain and len(fact.names) > 1 else set()
+
+
+def _without_outdated_rates(known: Knowledge) -> Knowledge:
+    """An earlier theorem's bound on a step size is not meant where it has another, or a value."""
+    given = [fact for fact in known.facts if not fact.is_claimed]
+    settled = {name for fact in given for name in rates_bounded_by(fact)}
+    settled.update(next(names(fact.formula)) for fact in given if fact.defines)
+    earlier = (fact for fact in known.tacit if fact.is_standing and not fact.is_claimed)
+    return _without({fact for fact in earlier if rates_bounded_by(fact) & settled}, known)
 
 
 def _changes(formula: Node) -> list[Node]:

@@ -39,7 +39,8 @@ _CUES = {
     "goal": (
         r"(wants?|wish|needs?|like|aim|try|trying|going|suffices?|sufficient|remains|enough|hope"
         r"|(goal|aim|plan|strategy|idea) is|able) to|(will|shall|we'll|must|us|now|first|next|to)"
-        r" (show|prove|establish|verify|check)|we (want|claim|prove|show)|whether|we say|is called"
+        r" (show|prove|establish|verify|check)|we (want|need|claim|prove|show)|whether|we say"
+        r"|is called"
         r"|and (show|prove)|(to|by) (showing|proving)"
         r"|said to|implied by|reduces to|would|should|might|ideally|unless|not (true|hold|imply)"
     ),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..formulas.statements import Chain, Piece
 from ..formulas.tree import Node
+from ..tex.document import Reference
 
 # `#` stands for a formula, which is the property's constant or its function. Hyphens are left out.
 _WITH = r"( (with|for) (an? |the |some )?(\w+ ){0,2}(parameter|modulus|constant) #)?"
@@ -71,6 +72,10 @@ _HEDGES = re.compile(
     r"|log|almost|approximate(ly)?|nearly|or|constrained|hessian|respect|over|operator)\b"
 )
 _COPULAS = ("be", "is", "are", "denote", "denotes", "being", "has", "have", "represents")
+_VERBS = re.compile(
+    r"(lie|belong|commute|obey|admit|vanish|solve|m(in|ax)imi[sz]e|attain|exceed|sum)s?"
+    r"|satisf(y|ies)|vanishes"
+)
 _STOPS = re.compile(
     r"then|let|where|with|such|that|for|if|so|we|which|on|in|at|to|by|from|as|s\.t\.?|suppose|over"
     r"|assume|consider|when|is|are|be|of|since|recall|using|use|define|i\.e\.?|;|:|\(|\)|\."
@@ -99,11 +104,40 @@ def described(pieces: Sequence[Piece], index: int) -> tuple[Description, Descrip
     verb = _at(pieces, last + 1)
     is_shared = last == index or verb in ("be", "are", "denote", "have")
     after = _understood(_after(pieces, last)) if is_shared else Description()
+    if isinstance(verb, str) and _VERBS.fullmatch(verb):
+        after = _deed(pieces[last + 1 :])
     if list(pieces[max(0, first - 2) : first]) in (["gradient", "of"], ["gradients", "of"]):
         return Description(), of_gradient(after)
     noun = _at(pieces, first - 1)
     is_of_one = isinstance(noun, str) and bool(_SINGULAR.fullmatch(noun))
     return Description() if is_of_one and index > first else _attributes(pieces, first, last), after
+
+
+def _deed(words: Sequence[Piece]) -> Description:
+    """What a verb other than "to be" says, unless a relation goes on to spell it out."""
+    following = _at(words, 1)
+    if isinstance(following, Chain) and not following.signs and str(words[0]).startswith("minimi"):
+        function = following.members[0].tree
+        if function and function.op == "symbol" and _at(words, 2) not in ("over", "on", "subject"):
+            return Description(None, (("minimizer", (function,)),))
+    if any(
+        isinstance(piece, Reference) or (isinstance(piece, Chain) and piece.signs)
+        for piece in words
+    ):
+        if not str(words[0]).startswith("commute"):
+            return Description()
+    if "following" in words or "assumption" in words or "assumptions" in words:
+        return Description()
+    return Description(unread=" ".join(piece for piece in words[:4] if isinstance(piece, str)))
+
+
+def is_a_bound(pieces: Sequence[Piece], index: int) -> bool:
+    """As the formula of "the step is at most 1/L" is."""
+    return _at(pieces, index - 1) in ("most", "least", "than") and _at(pieces, index - 3) in (
+        "is",
+        "be",
+        "are",
+    )
 
 
 def of_gradient(description: Description) -> Description:
@@ -171,6 +205,12 @@ def _after(pieces: Sequence[Piece], index: int) -> list[Piece]:
     rest = list(pieces[index + 1 : index + _LONGEST])
     while rest and rest[0] in ("to", "which", "that", "assumed", "also"):
         rest.pop(0)
+    if (
+        _at(rest, 0) in ("a", "an", "the")
+        and _at(pieces, index - 1) in ("and", ",")
+        and "be" in pieces[:index]
+    ):
+        rest.insert(0, "be")  # as in "let A be a matrix and b a vector"
     if not rest or rest[0] not in _COPULAS:
         return []
     rest = rest[4:] if rest[1:4] == ["assumed", "to", "be"] else rest[1:]

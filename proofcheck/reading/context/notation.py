@@ -22,6 +22,18 @@ _IN_WORDS = re.compile(
     r"(?=$| ([,;)]|and|then|where)( |$))"
     r"|(?<![^ ])(write E|E(?= to denote| for (short|brevity)))(?![^ ])"
 )
+_SIGNS = {
+    "\\leq": r"at most|(no|not) (larger|greater) than",
+    "\\geq": r"at least|(no|not) (smaller|less) than|an? upper bound (on|of|for)",
+    "<": r"(strictly )?(smaller|less) than",
+    ">": r"(strictly )?(larger|greater) than",
+}
+_CLASSES = {"lipschitz": "lipschitz", "smoothness": "smooth", "strong convexity": "strongly convex"}
+_COMPARISON = re.compile(
+    rf"(?<!of )# (is|be|denotes?) ((?P<sign>{'|'.join(_SIGNS.values())})"
+    rf"|(the|a) (?P<class>{'|'.join(_CLASSES)}) (constant|parameter|modulus) (of|for)) #"
+    r"(?=$| ([,;)]|and|then|where|for)( |$))"
+)
 _BRACES = {"\\underbrace": "_", "\\overbrace": "^"}
 _NAMING = ("=", ":", "\\triangleq", "\\coloneqq", "\\eqqcolon", "\\equiv")
 
@@ -48,6 +60,32 @@ def with_definitions_in_words(pieces: list[Piece]) -> list[Piece]:
         definition = Chain(members, (Atom(":=", chains[0].place),), is_displayed=False)
         pieces[start:end] = [definition] if letters[start] in "NE" else ["let", definition]
     return pieces
+
+
+def with_bounds_in_words(pieces: list[Piece]) -> list[Piece]:
+    """ "a is at most b" as `a <= b`; "L is the smoothness constant of f" as "f is L-smooth"."""
+    text = " ".join(
+        "#" if _is_a_term(piece) else piece if isinstance(piece, str) else "?" for piece in pieces
+    )
+    for match in reversed(list(_COMPARISON.finditer(text))):
+        start = text.count(" ", 0, match.start())
+        end = start + match[0].count(" ") + 1
+        first, last = pieces[start], pieces[end - 1]
+        if not (isinstance(first, Chain) and isinstance(last, Chain) and _letter(first) == "N"):
+            continue
+        if word := match["class"]:
+            pieces[start:end] = [last, "is", first, "-", *_CLASSES[word].split()]
+        else:
+            sign = next(
+                sign for sign, words in _SIGNS.items() if re.fullmatch(words, match["sign"])
+            )
+            members = (*first.members, *last.members)
+            pieces[start:end] = [Chain(members, (Atom(sign, first.place),), is_displayed=False)]
+    return pieces
+
+
+def _is_a_term(piece: Piece) -> bool:
+    return isinstance(piece, Chain) and not (piece.signs or piece.is_displayed)
 
 
 def captioned(display: Display) -> Iterator[Chain]:

@@ -14,12 +14,13 @@ from ..tex.document import Correction, Display, Item, Mark, Opening, Sentence
 from ..tex.tokens import Place
 from .cues import is_range
 from .names import Name, name_of, node_of
-from .notation import with_definitions_in_words
+from .notation import with_bounds_in_words, with_definitions_in_words
 
 _UP_TO = ("to", "through", "until")
 _EXPLAINING = re.compile(
     r"(here|where)\b|(\S+ ){0,4}(in)?equalit(y|ies) |(in |for )?(step )?\( \S+ \) "
-    r"|(\S+ )?the (first|second|third|last|final) (step|line)"
+    r"|(\S+ )?the (first|second|third|last|final) (step|line)|indeed\b|we (have )?used\b"
+    r"|this (uses|used|(holds|follows|is) (since|because|due))"
 )
 
 
@@ -90,7 +91,7 @@ def pieces_in(sentence: Sentence) -> list[Piece]:
             if isinstance(piece, Chain) and _is_a_bare_range(piece, pieces):
                 pieces += ["for", "all"]
             pieces.append(piece)
-    return with_definitions_in_words(_with_spans_joined(pieces))
+    return with_bounds_in_words(with_definitions_in_words(_with_spans_joined(pieces)))
 
 
 def _with_spans_joined(pieces: list[Piece]) -> list[Piece]:

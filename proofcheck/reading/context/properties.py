@@ -14,7 +14,7 @@ from . import classes
 from .asserting import Asserter
 from .bearing import LEAST_VALUE
 from .cues import Force
-from .descriptions import Description, described, of_gradient
+from .descriptions import Description, described, is_a_bound, of_gradient
 from .knowledge import Declaration, Fact
 from .memberships import signature
 from .names import Name, index_letters, name_of, node_of, operator_of, relation
@@ -72,9 +72,15 @@ class Describer(Asserter):
             name and fact.defines == name.symbol and name in fact.names
             for fact in self.block.known.facts
         )
-        if unread and is_telling and not is_valued and (name or force.is_given):
-            about = [name.symbol] if name else symbols(subject)
-            self.block.doubt(about, chain.place, f'"{unread}"')
+        if unread and not is_valued and (name or force.is_given):
+            if is_telling or force is Force.REASON:
+                self.block.doubt(
+                    [name.symbol] if name else symbols(subject), chain.place, f'"{unread}"'
+                )
+                self.passing += self.block.known.doubts[-1:] * (not is_telling)
+        elif is_telling and not signs and is_a_bound(pieces, index):
+            if not any(symbol.letter in ("O", "Omega") for symbol in symbols(subject)):
+                self.block.doubt(symbols(subject), chain.place, "what is bounded")
 
     def chance(self, pieces: Sequence[Piece], index: int, force: Force) -> None:
         """Means, covariances and independence that the words give."""
@@ -136,6 +142,8 @@ class Describer(Asserter):
                 self._formula(relation(following, sign, subject), place, force)
             else:
                 self.block.doubt(symbols(subject)[:1], place, f'"{word}"')
+        elif word == "orthogonal" and symbols(subject) and symbols(subject)[0].letter.islower():
+            self.block.doubt(symbols(subject)[:1], place, '"orthogonal"')  # to another vector
         elif word == "probability":
             self._formula(relation(number(0), "\\leq", subject), place, force)
             self._formula(relation(subject, "\\leq", number(1)), place, force)

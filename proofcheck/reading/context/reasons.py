@@ -20,7 +20,11 @@ _FACTS_IN_WORDS = re.compile(
     r"\b(optimality|first - order conditions?|kkt|stationarity|to zero|non ?(- )?expansive\w*"
     r"|(by|from) symmetry|orthogonality|feasibility|monotonicity|line (- )?search|armijo"
     r"|(small|large) enough|sufficiently (small|large)|(high|with) probability|mean value"
-    r"|(lemma|theorem|proposition|corollary) \d+)\b"
+    r"|(lemma|theorem|proposition|corollary) \d+|citation|commute|equating|balancing|solving"
+    # With these, the formula is not asserted as it stands.
+    r"|up to (\w+ )?(constants?|factors?)|ignoring|neglecting|roughly|heuristically|informally"
+    r"|eventually|(for|when) (# (is )?(large|small)|large|small)|is false|not the case|fails"
+    r"|does not hold|either(?! case)|event|stops|until)\b"
 )
 _CLASSES = {
     r"\bstrong convexity\b": ("strongly_convex",),
@@ -78,11 +82,13 @@ def _steps_named(
 
 
 def unread_reasons(
-    reasons: Sequence[Piece], known: Knowledge, labels: Collection[str]
+    reasons: Sequence[Piece], known: Knowledge, labels: Collection[str], has_means: bool
 ) -> Iterator[str]:
     """`labels` are those that the paper has had so far."""
     text = text_of(reasons)
     yield from (f'the reason "{match[0]}"' for match in _FACTS_IN_WORDS.finditer(text))
+    if (match := re.search(r"\bvanish\w*", text)) and not has_means:
+        yield f'the reason "{match[0]}"'
     held = {f.formula.data for f in (*known.facts, *known.tacit) if f.formula.op == "property"}
     for pattern, classes in _CLASSES.items():
         if (match := re.search(pattern, text)) and held.isdisjoint(classes):

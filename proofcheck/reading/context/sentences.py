@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..formulas.means import means_in
 from ..formulas.signs import DEFINING
 from ..formulas.statements import Chain, Piece, words_of
 from ..formulas.tree import Symbol, symbols
@@ -57,6 +58,7 @@ class Reader:
         self._labels.grant(passage.pieces, block, passage.place)
         cases.begin_sentence(passage, block)
         every, before = self._forces(), block.known
+        self._earlier = set(before.facts)
         first = len(self.links)
         self._recorder = Recorder(self._paper, block, [], bool(_METHOD.search(self._text)))
         self._recorder.is_existential = Force.EXISTING in every
@@ -68,12 +70,13 @@ class Reader:
             each for span in _clauses(passage.pieces, every) for each in self._clause(span, every)
         ]
         cases.end_sentence(passage, block, opened, every)
+        block.settle(self._recorder.passing.__contains__)
         if Force.EXISTING in every:
             self._fix_constants(passage, block, before)
         self.links[first:] = sorted(self.links[first:], key=lambda link: link.chain)
         self._chains += len(passage.pieces)
         stated = [f for p, f in zip(passage.pieces, every, strict=True) if _has_signs(p)]
-        self._is_after_a_goal = Force.MENTIONED in stated
+        self._is_after_a_goal = Force.MENTIONED in stated or stated[-1:] == [Force.CONDITION]
 
     def _fix_constants(self, passage: Passage, block: Block, before: Knowledge) -> None:
         """After "for some C > 0", C is any number for which that sentence holds."""
@@ -281,11 +284,13 @@ class Reader:
         reasons = [*pieces[self._span.start : said.at], *remarks, *after]
         cited = self._labels.cited([*pieces[: self._span.stop], *remarks], block, link.place)
         unmet = self._labels.cited(reasons, block, link.place).doubts
-        whats = [*whats, *unread_reasons(reasons, link.knowledge, self._paper.labels)]
+        has_means = bool(means_in(link.formula))
+        whats = [*whats, *unread_reasons(reasons, link.knowledge, self._paper.labels, has_means)]
         unknowns = (*block.unknowns, *((link.place, what) for what in whats))
         own = frozenset(symbols(link.formula))
         known = bearing_on(link.formula, link.knowledge)
-        link.cited = tuple(dict.fromkeys(cited.facts))
+        beside = (f for f in known.facts if f.role == "remark" and f not in self._earlier)
+        link.cited = tuple(dict.fromkeys((*cited.facts, *beside)))
         link.knowledge = replace(
             known,
             doubts=(*known.doubts, *unmet, *(Doubt(own, *each) for each in unknowns)),

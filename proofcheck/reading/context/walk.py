@@ -11,6 +11,7 @@ from ..tex.document import Correction, Document, Mark, Opening, Reference
 from ..tex.tokens import Place
 from . import cases, corrections
 from .asserting import Paper
+from .bearing import rates_bounded_by
 from .citations import Labels, adopt, carried
 from .habits import CHAPTER, Habits, habits_by_chapter
 from .headings import UNNUMBERED, with_headings, with_lists_of_hypotheses
@@ -114,6 +115,11 @@ class _Walk:
             if theorem:
                 self._blocks.append(self._proof(theorem))
                 self._blocks[-1].level = opening.level
+            elif re.match(r"proof of .*\d", opening.title, re.IGNORECASE):
+                unknown = (opening.place, "what this is a proof of")
+                self._blocks.append(
+                    Block("proof", self._blocks[-1].known, opening.level, unknowns=(unknown,))
+                )
             elif _APART.search(opening.title) and opening.level > CHAPTER:
                 # The values that it gives to parameters are no hypotheses of an appendix.
                 self._blocks.append(Block("paper", self._blocks[-1].known, opening.level))
@@ -123,6 +129,7 @@ class _Walk:
         if opening.kind != "proof":
             block = Block(opening.kind, outer.known, proves=outer.proves, unknowns=outer.unknowns)
             if opening.kind == "theorem":
+                block.unknowns = () if outer.level is not None else block.unknowns
                 tacit = (f for f in outer.known.tacit if not (f.defines or f.is_standing))
                 block.drop(set(tacit).__contains__)
             block.is_numbered = opening.title != UNNUMBERED
@@ -252,7 +259,8 @@ def _with_own_variables(fact: Fact, theorem: Block) -> Fact:
 
 
 def _pass_on_results(theorem: Block, outer: Block) -> None:
-    """The text after a theorem may go on under its hypotheses without saying so."""
+    """The text after a theorem may go on under its hypotheses without saying so, and the rest
+    of the paper under its bound on a step size."""
     hypotheses = [fact for fact in theorem.own_facts if not fact.is_claimed]
     for fact in hypotheses:
         if fact.defines and _is_notation(fact, theorem) and not outer.rivals_of(fact):
@@ -265,7 +273,10 @@ def _pass_on_results(theorem: Block, outer: Block) -> None:
         if (result := carried(fact, outer.known)) and result.holds and not result.definitions:
             outer.add(result.fact)
     held = {fact.formula for fact in outer.known.facts}
-    outer.make_tacit([fact for fact in hypotheses if fact.formula not in held])
+    lapsed = [fact for fact in hypotheses if fact.formula not in held]
+    rates = {name for fact in lapsed for name in rates_bounded_by(fact)}
+    outer.drop(lambda f: f.is_standing and not f.is_claimed and bool(rates_bounded_by(f) & rates))
+    outer.make_tacit([replace(f, is_standing=True) if rates_bounded_by(f) else f for f in lapsed])
 
 
 def _is_notation(definition: Fact, block: Block) -> bool:

@@ -26,6 +26,7 @@ _FINAL_STOP = re.compile(
     r"(\\(label|tag\*?)\{[^{}]*\}|\\(nonumber|notag|qedhere|[,;! \\])|\\end\{\w+\}|\})*$"
 )
 _LONGEST_WORD = 60
+_CITING = ("by", "from", "using", "applying")  # what follows is a reason
 # Other words between two displays may give the second a subject of its own.
 _CONTINUING = ("and", "continuing", "further", ",")
 
@@ -249,6 +250,8 @@ class _Grouping:
         elif text == MISSING:
             self._mark("missing", "", token)
         elif structure.SILENT.fullmatch(text) or structure.TESTS.fullmatch(text):
+            if text.startswith("\\cite") and self._sentence and self._sentence.parts[-1] in _CITING:
+                self._add("citation", token.place)
             stream.accept("*")
             while stream.optional() is not None:
                 pass
