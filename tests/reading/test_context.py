@@ -75,6 +75,17 @@ TWO_PARTS = env("theorem", r"If $a<1$, then $f$ is convex. If $a>2$, then $f$ is
             + env("lemma", r"Let $a$ be as in Lemma \ref{l}." + STEP),
             "a<b",
         ),
+        (env("lemma", r"For any $a$ satisfying \[ a<b, \] we have \[ a<2b. \]"), "a<b"),
+        (r"We use the shorthand $c = 2a$ and $b = 3a$. \section{B}" + STEP, "b = 3a"),
+        (
+            env("algorithm", r"\FOR{$r=0$ to $R-1$} \STATE $x_{r+1} = 2x_r$ \ENDFOR") + STEP,
+            "x_{r+1} = 2x_r",
+        ),
+        (
+            r"Consider \[ \min_x [f(x) := \frac1n\sum_{i=1}^n f_i(x)]. \]"
+            r"Suppose that each $f_i$, $i \le n$, is convex." + STEP,
+            "convex f",
+        ),
         (r"Choose $a_k \equiv a$." + STEP, "a_k = a"),
         (r"We get \[ \underbrace{a - b}_{\le 0} + b \le b. \]", r"a - b \le 0"),
         (r"Write $r$ for $a/b$." + STEP, "r = a/b"),
@@ -133,6 +144,7 @@ def test_a_hypothesis_is_given(read, source, hypothesis):
         (env("algorithm", r"\State $k \gets 0$") + STEP, "k = 0"),
         ("If we choose $a = 2b$, we get \\[ a = b + b. \\]\n\n" + STEP, "a = 2b"),
         (r"Choose $a$ to minimize the bound $a<b$. \section{B}" + STEP, "a<b"),
+        (env("proof", r"If $a>b$," + STEP + r"If $a<b$," + STEP + "Overall," + STEP), "a<b"),
         (r"Let $a = 2b$. Now let $a > 0$." + STEP, "a = 2b"),
         (r"Let $a = 2b$." + env("lemma", r"For all $a$," + STEP), "a = 2b"),
         (r"In practice $a = 100$ is usual. \section{Proofs}" + STEP, "a = 100"),

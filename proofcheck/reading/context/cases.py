@@ -27,6 +27,8 @@ _NEXT_PART = re.compile(
     r"|(\( )?if (\) )?(assume|suppose)"
 )
 _ALL_CASES = re.compile(r"(both|either|all|any|each|two|three) cases?\b|altogether|contradiction$")
+_SUMMING_UP = re.compile(r"everything together|overall|in summary|to (summari|sum up|conclude)")
+_ASIDE = re.compile(r"\b(recovers?|reduces to|special case|coincides)\b")
 _EXAMPLE = re.compile(
     r"\bfor (example|instance)\b|\be\.g\b|consider the following matrix|contradiction"
 )
@@ -91,6 +93,8 @@ def begin_sentence(passage: Passage, block: Block) -> None:
         _turn_to_the_opposite(block, cases[-1], passage)
     elif cases and _NEXT_CASE.match(text) and not re.search(r"case (\( )?(1|i|a)\b", text):
         block.end(cases[-1], may_linger=False)
+    elif cases and block.has_had_cases and _SUMMING_UP.search(text):
+        block.end(cases[-1])
     elif cases and _ALL_CASES.search(text):
         for each in reversed(cases):
             block.end(each)
@@ -239,7 +243,8 @@ def end_sentence(
         elif block.kind == "proof" and not each.is_case and _FIXING.match(text):
             continue  # the paragraph may go on with that variable
         elif not has_display and (concludes or Force.ASSUMED not in every):
-            block.end(each, may_linger=block.kind == "proof" or not each.is_case)
+            may_go_on = block.kind == "proof" and not _ASIDE.search(text)
+            block.end(each, may_linger=may_go_on or not each.is_case)
 
 
 def _end_as_implication(block: Block, case: Supposition) -> None:

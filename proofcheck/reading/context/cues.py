@@ -49,6 +49,7 @@ _CUES = {
     "introduction": (
         r"let|define|defining|defined (as|by|via|through|to)|(we|us|and) denote|denoting|introduce"
         r"|(?<!is )(?<!are )(?<!as )given by|^denote|initiali[sz]e"
+        r"|(use|using|adopt) the (following )?(shorthands?|notations?|abbreviations?)"
     ),
     "choice": (
         r"letting|setting|choos(e|ing)|chosen|select(ing)?|pick(ing)?|fix(ing)?|tak(e|ing)"
@@ -218,7 +219,11 @@ class _Clauses:
             return force is not Force.REASON or not chain.is_displayed
         if force in (Force.QUANTIFIED, Force.EXISTING):
             if chain.is_displayed and not self._is_in_display():
-                return False
+                is_restricting = before == "satisfying" or (self._at(-2), before) == (
+                    "such",
+                    "that",
+                )
+                return force is Force.QUANTIFIED and is_restricting
             return not self._is_spent or (is_range(chain) and not self._is_the_statement())
         if not chain.is_displayed:
             is_listed = self._is_spent and (before == "," or isinstance(before, Chain))

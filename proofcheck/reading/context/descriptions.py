@@ -63,7 +63,7 @@ _EMPTY = re.compile(
     r"|(hyper|momentum|tuning) ?\w*|finite|universal|absolute|dimensional|identity|then|column"
     r"|with|values?|said|always|twice|quantit(y|ies)|terms?|auxiliary|(upper|lower) bound"
     r"|lower bounded|but|determined|chosen|specified|later|rescaled|output"
-    r"|corresponding|resulting|same|above"
+    r"|steps?|rounds?|epochs?|corresponding|resulting|same|above"
     r"|multivariate|iterations?|index|th|dimension|defined|denoted|bounded (from )?below)\b|[,#]"
 )
 # With these, a property is not the one that the claim language has.
@@ -78,7 +78,7 @@ _VERBS = re.compile(
 )
 _STOPS = re.compile(
     r"then|let|where|with|such|that|for|if|so|we|which|on|in|at|to|by|from|as|s\.t\.?|suppose|over"
-    r"|assume|consider|when|is|are|be|of|since|recall|using|use|define|i\.e\.?|;|:|\(|\)|\."
+    r"|there|exists?|assume|consider|when|is|are|be|of|since|recall|using|use|define|i\.e\.?|;|:|\(|\)|\."
 )
 _SINGULAR = re.compile(r"matrix|vector|function|point|set|scalar|number|minimizer|solution")
 _OWNERS = ("of", "for", "parameter", "modulus", "constant", "by")
@@ -101,6 +101,10 @@ def described(pieces: Sequence[Piece], index: int) -> tuple[Description, Descrip
         if not isinstance(_at(pieces, last + 2), Chain):
             break
         last += 2
+    aside = _at(pieces, index + 2)
+    if isinstance(aside, Chain) and aside.signs and _at(pieces, index + 1) == ",":
+        if _at(pieces, index + 3) == "," and _at(pieces, index + 4) in _COPULAS:
+            return _attributes(pieces, first, index), _understood(_after(pieces, index + 3))
     verb = _at(pieces, last + 1)
     is_shared = last == index or verb in ("be", "are", "denote", "have")
     after = _understood(_after(pieces, last)) if is_shared else Description()

@@ -81,7 +81,7 @@ def _is_a_horizon(guard: Fact, guards: Sequence[Fact]) -> bool:
         return False
     starts = (each.formula for each in guards if each.place == guard.place)
     is_listed = any(f.data == ("\\geq",) and f.args[0] == formula.args[0] for f in starts)
-    return is_listed and all(s.letter in "nmKNT" for s in symbols(formula.args[1]))
+    return is_listed and all(s.letter in tuple("nmBEHKMNRST") for s in symbols(formula.args[1]))
 
 
 def _is_decomposed(symbol: Symbol, formula: Node) -> bool:

@@ -9,11 +9,11 @@ from contextlib import suppress
 from ..errors import Unread
 from ..formulas.signs import DEFINING
 from ..formulas.statements import Chain, Piece, pieces_of
-from ..formulas.tree import Atom, Symbol
+from ..formulas.tree import Atom, Node, Symbol
 from ..tex.document import Display
 from ..tex.stream import Stream, Unbalanced
 from ..tex.tokens import Place, Token
-from .names import name_of
+from .names import call_of, name_of, operator_of
 
 # `N` stands for a name, `X` for any other formula with no sign, and `E` for an equation of a name.
 _IN_WORDS = re.compile(
@@ -86,6 +86,33 @@ def with_bounds_in_words(pieces: list[Piece]) -> list[Piece]:
 
 def _is_a_term(piece: Piece) -> bool:
     return isinstance(piece, Chain) and not (piece.signs or piece.is_displayed)
+
+
+def with_objectives_defined(pieces: list[Piece]) -> list[Piece]:
+    """`min_x [f(x) := ...]` as "let" `f(x) := ...`, and then `min_x f(x)`."""
+    result: list[Piece] = []
+    for piece in pieces:
+        if isinstance(piece, Chain):
+            members = list(piece.members)
+            for index, member in enumerate(members):
+                if member.tree and (inner := _objective_in(member.tree)):
+                    sides = tuple(member._replace(tree=side) for side in inner.args)
+                    definition = Chain(sides, (Atom(":=", piece.place),), is_displayed=False)
+                    result[:0] = ["let", definition, ";"]
+                    problem = member.tree._replace(args=(member.tree.args[0], inner.args[0]))
+                    members[index] = member._replace(tree=problem)
+            piece = piece._replace(members=tuple(members))
+        result.append(piece)
+    return result
+
+
+def _objective_in(tree: Node) -> Node | None:
+    operand = tree.args[1] if operator_of(tree)[0] in ("min", "max", "inf", "argmin") else tree
+    inner = (
+        operand.args[0] if operand is not tree and operand.op == "fence" and operand.args else tree
+    )
+    is_defining = inner.op == "relation" and inner.data in ((":=",), ("=",), ("\\equiv",))
+    return inner if is_defining and call_of(inner.args[0]) else None
 
 
 def captioned(display: Display) -> Iterator[Chain]:

@@ -14,7 +14,7 @@ from ..tex.document import Correction, Display, Item, Mark, Opening, Sentence
 from ..tex.tokens import Place
 from .cues import is_range
 from .names import Name, name_of, node_of
-from .notation import with_bounds_in_words, with_definitions_in_words
+from .notation import with_bounds_in_words, with_definitions_in_words, with_objectives_defined
 
 _UP_TO = ("to", "through", "until")
 _EXPLAINING = re.compile(
@@ -91,7 +91,8 @@ def pieces_in(sentence: Sentence) -> list[Piece]:
             if isinstance(piece, Chain) and _is_a_bare_range(piece, pieces):
                 pieces += ["for", "all"]
             pieces.append(piece)
-    return with_bounds_in_words(with_definitions_in_words(_with_spans_joined(pieces)))
+    pieces = with_objectives_defined(_with_spans_joined(pieces))
+    return with_bounds_in_words(with_definitions_in_words(pieces))
 
 
 def _with_spans_joined(pieces: list[Piece]) -> list[Piece]:

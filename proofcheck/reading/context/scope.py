@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 
-from ..formulas.indices import indexed_symbols, is_index
+from ..formulas.indices import indexed_symbols, is_index, offset_form
 from ..formulas.tree import Node, Symbol, symbols
 from ..tex.tokens import Place
 from .equations import is_update, pattern_of
@@ -43,6 +43,7 @@ class Block:
     conclusions: list[Fact] = field(default_factory=list)  # of a theorem
     proves: Block | None = None
     is_inductive: bool = False
+    has_had_cases: bool = False  # one of which has given way to another
     is_numbered: bool = True  # of an assumption
     parts: int = 0  # of a theorem, each under a condition of its own
     before_list: list[Supposition] | None = None  # those that outlast the items of a list
@@ -145,6 +146,7 @@ class Block:
     def end(self, supposition: Supposition, may_linger: bool = True) -> None:
         """A case does not linger once another has begun."""
         self.suppositions.remove(supposition)
+        self.has_had_cases |= supposition.is_case and not may_linger
         earlier = {*supposition.before.facts, *supposition.facts}
         later = [fact for fact in self.known.facts if fact not in earlier]
         if supposition.is_case:
@@ -201,7 +203,10 @@ def _are_pieces(first: Fact, second: Fact) -> bool:
 def is_index_range(formula: Node) -> bool:
     is_order = formula.op == "relation" and formula.data[0] in ("<", ">", "\\leq", "\\geq")
     letters = {symbol.letter for symbol in symbols(formula)}
-    return is_order and all(map(is_index, formula.args)) and bool(letters & set("ijkltns"))
+    if not is_order or letters.isdisjoint("ijklrstn"):
+        return False
+    ends = (offset_form(side) for side in formula.args if not is_index(side))
+    return all(end and end[0] and end[0].letter in tuple("BEHMRS") for end in ends)
 
 
 def _says_the_same(first: Fact, second: Fact) -> bool:
