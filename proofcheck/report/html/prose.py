@@ -14,10 +14,14 @@ from . import mathml
 from .characters import plain
 
 _STYLES = {"textbf": "b", "emph": "i", "textit": "i", "texttt": "code"}
-_DISPLAYS = ("equation", "equation*", "align", "align*", "gather", "gather*")
 _LAYOUT = ("hspace", "vspace", "label", "subsection")  # nothing of these is shown
 _END_OF_PROOF = Markup('<span class="qed">□</span>')
 _LABEL = re.compile(r"\\label\{([^{}]*)\}")
+_FORMULA = re.compile(
+    r"\\begin\{(?P<name>(?:equation|align|gather)\*?)\}(?P<display>.*?)\\end\{(?P=name)\}"
+    r"|\$(?P<inline>(?:\\text\{[^{}]*\}|\\.|[^$\\])+)\$|\\.",
+    re.DOTALL,
+)
 _CONTINUED = r"(?:\s*\\q?quad\b)*(?:\s*\\times (?!\d))?"  # how a row carries on the one above
 _ROW_TOKEN = re.compile(rf"\\begin\b|\\end\b|\\\\(?:\[[^\]]*\])?|&{_CONTINUED}|\\.|[()]")
 
@@ -40,19 +44,34 @@ class Passage(NamedTuple):
 
 def passages(latex: str, anchor: str) -> list[Passage]:
     """What precedes the first heading, which is a title and settings, is left out."""
-    writer = _Writer(anchor, _LABEL.findall(latex))
-    nodes, _, _ = latexwalker.LatexWalker(latex, _context, tolerant_parsing=False).get_latex_nodes()
+    words, formulas = _without_formulas(latex)
+    writer = _Writer(anchor, _LABEL.findall(latex), formulas)
+    nodes, _, _ = latexwalker.LatexWalker(words, _context, tolerant_parsing=False).get_latex_nodes()
     found: list[Passage] = []
     for paragraph in _paragraphs(nodes):
         shown = [i for i, node in enumerate(paragraph) if _is_shown(node)]
         first = paragraph[shown[0]] if shown else None
         if first and _macro(first) in ("textbf", "emph"):
-            heading = plain(_verbatim(_argument(first)))
+            heading = plain(writer.source(_argument(first)))
             body = writer.blocks(paragraph[shown[0] + 1 :])
             found.append(Passage(heading, _macro(first) == "textbf", body))
         elif found:
             found[-1] = found[-1]._replace(body=found[-1].body + writer.blocks(paragraph))
     return found
+
+
+def _without_formulas(latex: str) -> tuple[str, list[str]]:
+    """Each formula gives way to its index: parsing it here too would take most of the time."""
+    formulas: list[str] = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        formula = found["inline"] or found["display"]
+        if formula is None:
+            return found[0]
+        formulas.append(formula)
+        return f"${len(formulas) - 1}{'d' * bool(found['display'])}$"
+
+    return _FORMULA.sub(set_aside, latex), formulas
 
 
 def _paragraphs(nodes: Sequence[Any]) -> Iterator[list[Any]]:
@@ -85,8 +104,8 @@ def _is_shown(node: Any) -> bool:
 
 
 class _Writer:
-    def __init__(self, anchor: str, labels: Sequence[str]) -> None:
-        self._anchor = anchor
+    def __init__(self, anchor: str, labels: Sequence[str], formulas: Sequence[str]) -> None:
+        self._anchor, self._formulas = anchor, formulas
         self._numbers = {label: number for number, label in enumerate(labels, 1)}
 
     def blocks(self, nodes: Sequence[Any]) -> Markup:
@@ -99,15 +118,15 @@ class _Writer:
             sentences.clear()
 
         for node in nodes:
-            if not isinstance(node, latexwalker.LatexEnvironmentNode):
-                sentences.append(node)
-                continue
-            flush()
-            if node.environmentname in _DISPLAYS:
-                blocks.append(self._display(node))
-            else:
+            if isinstance(node, latexwalker.LatexEnvironmentNode):
+                flush()
                 inner = Markup().join(map(self.blocks, _paragraphs(node.nodelist)))
                 blocks.append(Markup('<div class="case">{}</div>\n').format(inner))
+            elif isinstance(node, latexwalker.LatexMathNode) and "d" in node.latex_verbatim():
+                flush()
+                blocks.append(self._display(self._formula(node)))
+            else:
+                sentences.append(node)
         flush()
         return Markup().join(blocks)
 
@@ -123,7 +142,7 @@ class _Writer:
         if isinstance(node, latexwalker.LatexCharsNode):
             return escape(node.chars).replace(".\n", Markup(". <br>"))
         if isinstance(node, latexwalker.LatexMathNode):
-            formula = _verbatim(node.nodelist)
+            formula = self._formula(node)
             return _END_OF_PROOF if formula == r"\square" else mathml.inline(formula)
         if isinstance(node, latexwalker.LatexGroupNode):
             return Markup().join(map(self._node, node.nodelist))
@@ -136,8 +155,18 @@ class _Writer:
             return Markup('<a href="#{0}/{1}">({1})</a>').format(self._anchor, number)
         return Markup() if name in (*_LAYOUT, "item") else escape(plain(node.latex_verbatim()))
 
-    def _display(self, node: Any) -> Markup:
-        latex = _verbatim(node.nodelist)
+    def source(self, nodes: Sequence[Any]) -> str:
+        return "".join(
+            f"${self._formula(node)}$"
+            if isinstance(node, latexwalker.LatexMathNode)
+            else node.latex_verbatim()
+            for node in nodes
+        )
+
+    def _formula(self, node: Any) -> str:
+        return self._formulas[int(node.latex_verbatim().strip("$d"))]
+
+    def _display(self, latex: str) -> Markup:
         numbers = Markup().join(
             Markup('<span class="number" id="{0}/{1}">({1})</span>').format(
                 self._anchor, self._numbers[label]
