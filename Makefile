@@ -8,7 +8,7 @@ LOWEST_TESTS := tests/cli tests/report/test_command.py tests/report/test_typeset
 	tests/sympy_input tests/testing tests/kernel/test_schema.py tests/kernel/test_against_flint.py \
 	tests/values/test_series.py tests/papers/test_experiments.py
 
-.PHONY: check library examples test lint bench coverage fuzz mutants lowest venv
+.PHONY: check library examples pictures test lint bench coverage fuzz mutants lowest venv
 
 # Prove both bundled papers. Committed certificates that still hold are kept.
 # CHECK_FLAGS=--full lists every claim and counterexample.
@@ -23,6 +23,10 @@ library: $(INSTALLED)
 examples: $(INSTALLED)
 	$(BIN)/proofcheck prove examples/theorems examples/probability --out examples/certificates \
 		--fresh --timeout 120
+
+# Draw the README's pictures. This needs pdflatex, pdftoppm and chromium.
+pictures: $(INSTALLED)
+	$(BIN)/python docs/pictures/draw.py
 
 # Tests start many processes, and under PYTHONDONTWRITEBYTECODE each would compile the source.
 test: $(INSTALLED)

@@ -21,7 +21,11 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DRIVER = shutil.which("chromedriver")
 FLAGS = [
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-    "--disable-background-networking", "--disable-component-update",
+    "--disable-background-networking", "--disable-component-update", "--disable-extensions",
+    # These only spare work: a second renderer, and the browser's own pages.
+    "--disable-software-rasterizer",
+    "--disable-features=BackForwardCache,PreloadTopChromeWebUI,RenderDocument,"
+    "SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 ]  # fmt: skip
 VISITS = count()
 # Claims far from the screen are not laid out, and would hide their faults.
@@ -130,15 +134,6 @@ def test_a_link_from_the_ledger_reaches_a_claim_that_was_filtered_out(page):
     assert 0 <= each(page, ".claim:target", "e.getBoundingClientRect().top")[0] < 370
 
 
-def test_the_ledger_shows_each_row_with_its_status(page, words):
-    markup, stem = words
-    assert each(page, ".ledger h2", "e.textContent") == [f"Ledger: {markup}"]
-    assert each(page, ".row h3", "e.textContent") == ["Lemma 1", "(2)", stem]
-    assert each(page, ".row .says .badge", "e.textContent") == ["refuted", "definition", GAP]
-    assert each(page, ".errata li", "e.textContent.includes(" + json.dumps(markup) + ")") == [True]
-    assert each(page, ".node title", "e.textContent")[0] == f"{stem}: {GAP}. "
-
-
 def test_every_link_leads_somewhere(page, results):
     assert all(
         each(page, "a[href^='#']", "!!document.getElementById(e.getAttribute('href').slice(1))")
@@ -152,6 +147,11 @@ def test_every_link_leads_somewhere(page, results):
 
 def test_metacharacters_stay_text(page, words):
     markup, stem = words
+    assert each(page, ".ledger h2", "e.textContent") == [f"Ledger: {markup}"]
+    assert each(page, ".row h3", "e.textContent") == ["Lemma 1", "(2)", stem]
+    assert each(page, ".row .says .badge", "e.textContent") == ["refuted", "definition", GAP]
+    assert each(page, ".errata li", "e.textContent.includes(" + json.dumps(markup) + ")") == [True]
+    assert each(page, ".node title", "e.textContent")[0] == f"{stem}: {GAP}. "
     paper = ".paper:last-of-type"
     assert each(page, f"{paper} h2", "e.textContent") == [stem]
     assert stem in page.title
@@ -164,8 +164,12 @@ def test_metacharacters_stay_text(page, words):
     assert each(page, "img, #in, main script, math [href]", "e.outerHTML") == []
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_unproved_claims_never_look_proved(page, scheme):
+def test_unproved_claims_never_look_proved(page):
+    for scheme in ("dark", "light"):
+        require_unproved_looks(page, scheme)
+
+
+def require_unproved_looks(page, scheme):
     features = [{"name": "prefers-color-scheme", "value": scheme}]
     page.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
     (red,) = each(page, "body", r"getComputedStyle(e).backgroundColor.match(/\d+/)[0]")

@@ -33,14 +33,16 @@ def page_text(
     papers = [paper(number, audit) for number, audit in enumerate(audits, 1)]
     spoken_for = {result.claim.key for audit in audits for result in audit.results.values()}
     others = [result for result in results if result.claim.key not in spoken_for]
+    titled = {group for group, _ in spoken_for}
     titles = [audit.ledger.title for audit in audits]
+    titles += [group for group in groups if group not in titled]
     environment = templates()
     environment.filters |= {"anchor": anchor, "value_text": value_text}
     environment.filters |= {"status_text": status_text, "summary_lines": summary_lines}
     environment.globals |= {"looks": LOOKS, "roles": roles(papers), "box_height": HEIGHT}
     environment.globals["packer"] = Packer(sum(entry.size for entry in entries))
     return environment.get_template("page.html").render(
-        titles=[*titles, *dict.fromkeys(result.claim.group for result in others)],
+        titles=titles,
         papers=papers,
         groups=groups,
         strays=[result for result in others if result.verdict == "refuted"],
