@@ -16,6 +16,7 @@ from proofcheck.printing import plain_text
 from proofcheck.provers.decide import decide
 from proofcheck.report.latex.abbreviations import Lets
 from proofcheck.report.latex.collecting import joined, scalar_forms, summands
+from proofcheck.report.latex.page import Page, listed
 from proofcheck.report.latex.sections import section
 from proofcheck.report.latex.typeset import Typesetter
 from proofcheck.report.latex.weights import Sum, Weighted, merged
@@ -143,3 +144,29 @@ def test_a_merged_sum_has_the_value_of_its_stages(others, rest):
     total = merged(outer, stage, inner)
     assert [fact for _, fact in total.parts] == [first, second]
     assert SCOPE.normal.vanishes(value(total) - value(outer))
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [("", "By L and 1--4, so"), (" at $T$", "By L, 1, 2, 3 and 4 at $T$, so")],
+)
+def test_consecutive_numbers_become_a_range(ending, expected):
+    page = Page("c", {})
+    labels = [page.new_label() for _ in range(4)]
+    for label in labels:
+        page.display("x", label=label)
+    page.say("By " + listed(["L", *(rf"\eqref{{{label}}}" for label in labels)]) + f"{ending}, so")
+    assert re.sub(r"\\eqref\{.*?(\d)\}", r"\1", page.text().splitlines()[-1]) == expected
+
+
+def test_a_let_may_divide_by_a_sum_that_has_its_own_factors():
+    lines = ["real a, b, c", "let q = a*b*c/(1 + a*b*c)", "show q >= 0"]
+    names = Statement(lines).names
+    scope, weight = Scope(names), names.term("2*q")
+    assert all(scope.normal.vanishes(weight - form) for _, form in scalar_forms(scope, weight))
+
+
+def test_an_order_of_growth_is_told_without_its_thresholds():
+    text = proof("certificates/sa-adam/next_time_scale")
+    assert "be large enough" in text
+    assert r"\exp" not in text and r"\lfloor" not in text

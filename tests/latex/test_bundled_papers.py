@@ -8,7 +8,7 @@ from proofcheck.kernel.rules import RULES
 from proofcheck.report.latex import derivation_files
 from proofcheck.running.targets import bundled_papers
 
-SAMPLE, SAMPLED_BYTES = 10, 6000  # benchmarks/documents.py compiles the whole papers
+SAMPLE, SAMPLED_BYTES = 10, 6000
 FROZEN = sorted((ROOT / "tests" / "frozen").glob("*.json"))
 REASONS = {
     "block_inverse": "$H H^{-1} = I$",

@@ -39,6 +39,7 @@ from .wording import is_named
 
 _Writer = TypeVar("_Writer", bound="ConciseWriter")
 _BY_LOGS = ("at_most_by_logs", "less_by_logs", "exp_monotone", "exp_increasing")
+_TAKING_OUT = "taking out what is known"
 _UNNAMED = ("known", "congruence", "specialise", "unfold", "linearity")
 _OF_CONSTANTS = ("definition", "witness")
 
@@ -123,6 +124,10 @@ class ConciseWriter(ProofWriter):
         if step.rule == "textbook" and is_named(step.record["name"]):  # its statement has them
             facts = [f for f in facts if not (f.op in CLASSES and f in self._context.own)]
         reasons = [reason for reason in grounds.reasons if reason not in omitted]
+        if any(isinstance(reason, Term) and reason.op == "given" for reason in reasons):
+            known = [fact for fact in facts if fact.op == "known" and fact in self._context.own]
+            facts = [fact for fact in facts if fact not in known]
+            reasons += [_TAKING_OUT] * bool(known)
         return [*facts, *worded(self._setter, reasons, [step.shows, *grounds.facts])]
 
     def _result(self, step: Deduction) -> Term:
@@ -136,16 +141,31 @@ class ConciseWriter(ProofWriter):
     def _conclude(self, step: Deduction, grounds: Sequence[Ground]) -> None:
         result = self._result(step)
         means, others = taking_means(grounds)
+        facts = [ground for ground in grounds if isinstance(ground, Term)]
+        if len(facts) == 1 and self._reads_the_same(facts[0], result):
+            for fact in (step.shows, result):
+                self._out.identify(fact, facts[0])
+            return
         if means:
-            facts = self._out.cited([g for g in others if isinstance(g, Term) and g.op in ORDERS])
-            cited = [name for name in self._out.cited(others) if name not in facts]
-            where, using = f" in {listed(facts)}" * bool(facts), f", using {listed(cited)},"
+            orders = self._out.cited([fact for fact in facts if fact.op in ORDERS])
+            cited = [name for name in self._out.cited(others) if name not in orders]
+            where, using = f" in {listed(orders)}" * bool(orders), f", using {listed(cited)},"
             opening = means[0].replace(MEANS, MEANS + where)
             self._page.say(f"{capitalised(opening)}{using * bool(cited)} and simplifying, we get")
+            self._out.state([result])
+        elif not grounds and step is not self._proof.steps[0] and not self._out.is_claim([result]):
+            self._page.say("It is now plain that")
             self._out.state([result])
         else:
             self._out.infer("hence" if grounds else "evidently", grounds, [result])
         self._out.identify(step.shows, result)
+
+    def _reads_the_same(self, earlier: Term, result: Term) -> bool:
+        """As a display that is there already. The last words of a proof are said all the same."""
+        if earlier not in self._out.labels or self._out.is_claim([result]):
+            return False
+        is_restated = not self._out.restated.keys().isdisjoint((earlier, result))
+        return not is_restated and self._setter.term(earlier) == self._setter.term(result)
 
     def _by_logarithms(self, step: Deduction) -> None:
         grounds = self._grounds(step)

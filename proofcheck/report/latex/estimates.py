@@ -140,7 +140,7 @@ def _expansion(expansion: Expansion, n: Term, setter: Typesetter) -> str:
     summands = []
     for index, (powers, coefficient) in enumerate(expansion.terms.items()):
         scale = _scale(powers, n, setter)
-        low, high = map(Fraction, bounds(coefficient))
+        low, high = (Fraction(end) for end in bounds(coefficient))
         is_sharp = high - low <= abs(low) / 10**_SHOWN_DIGITS
         if powers == expansion.vague or index == _SHOWN_TERMS or not is_sharp:
             summands.append(f"+ O( {scale} )")

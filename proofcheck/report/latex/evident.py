@@ -32,18 +32,32 @@ def is_for_large_indices(step: Deduction, proof: Subproof) -> bool:
     bounds = [a.args[1] for a in inner.assumptions if a.op == ">=" and a.args[0] is k]
     if len(bounds) < len(inner.assumptions) or any(k in bound.free for bound in bounds):
         return False
+    if any(map(is_threshold, bounds)):
+        return True
     later = proof.steps[proof.steps.index(step) + 1 :]
-    is_witnessed = any(user.rule == "witness" for user in users(step, later))
-    is_witnessed &= any(user.rule == "definition" for user in later)
-    return is_witnessed or any(map(_is_threshold, bounds))
+    if sum(bound.op == "exp" for bound in bounds) > 1:  # no author sets several such bounds
+        return True
+    if later and later[0].rule == "generalise" and later[0].subproofs[0].assumptions:
+        is_bridge = is_threshold(later[0].subproofs[0].assumptions[0].args[-1])
+        later = later[is_bridge:]
+    return bool(later) and is_large_witness(later[0]) and not _is_used(step.shows, later[1:])
 
 
-def _is_threshold(bound: Term) -> bool:
+def is_large_witness(step: Deduction) -> bool:
+    return step.rule == "witness" and is_threshold(step.scope.names.term(step.record["at"]))
+
+
+def is_threshold(bound: Term) -> bool:
     """`floor(abs(...)) + 1`, by which a prover says that an index is large enough."""
     if bound.op != "add":
         return False
     start, *rest = bound.args
     return start.op == "floor" and rest == [ONE] and "abs" in (p.op for p in subterms(start))
+
+
+def _is_used(fact: Term, steps: Sequence[Deduction]) -> bool:
+    inner = (proof.steps for step in steps for proof in step.subproofs)
+    return any(fact in step.premises for step in steps) or any(_is_used(fact, s) for s in inner)
 
 
 def is_milestone(step: Deduction, proof: Subproof) -> bool:

@@ -280,6 +280,11 @@ class Expander:
                 return quotient
         return None
 
+    def _is_simpler(self, new: Powers, old: Powers) -> bool:
+        """A new denominator could be the very one whose terms are being written."""
+        added = (self._normal.atoms[atom] for atom in dict(new).keys() - dict(old).keys())
+        return _degree(new) < _degree(old) and all(atom.kind != "group" for atom in added)
+
     def _monomial(self, powers: Powers, size: Fraction, sums: Sequence[Term] = ()) -> Term:
         exponents: dict[Term, int] = {}
         for let in self._scalar_lets:
@@ -287,7 +292,7 @@ class Expander:
             if len(monomials) == 1 and monomials[0][1] == 1 and _degree(monomials[0][0][0]) > 1:
                 for step in (1, -1):
                     divisor = powers_raised(monomials[0][0][0], -step)
-                    while _degree(rest := powers_product(powers, divisor)) < _degree(powers):
+                    while self._is_simpler(rest := powers_product(powers, divisor), powers):
                         powers, exponents[let] = rest, exponents.get(let, 0) + step
         factors = [(self._atom(atom), exponent) for atom, exponent in powers]
         for factor, exponent in [*factors, *((s, 1) for s in sums)]:

@@ -21,6 +21,7 @@ from .evident import (
     is_about_one_matrix,
     is_for_large_indices,
     is_goal,
+    is_large_witness,
     is_milestone,
     is_minor,
     is_routine_equation,
@@ -68,6 +69,9 @@ class Folding:
             self.proofs[step] = proof
             if is_goal(step, goals):
                 self.goals.add(step)
+                if step.rule == "specialise" and not note.grounds.facts:
+                    general = step.scope.names.formula(step.record["of"])
+                    note.grounds = self.grounds([general], known)
             if (
                 step in self.goals
                 or step.shows is FALSE
@@ -97,7 +101,7 @@ class Folding:
         if step.shows.op in ("!=", "invertible") and step.shows.args[0].is_scalar:
             if step.rule == "domain" or (step.rule != "lemma" and not grounds.facts):
                 return Note(Grounds(), is_folded=True)
-        elif step.rule == "algebra":
+        if step.rule == "algebra":
             note.is_folded = is_routine_equation(step, proof, grounds)
             note.is_folded |= not self._is_identity and is_about_one_matrix(step, grounds)
         elif step.rule == "unfold":
@@ -110,9 +114,7 @@ class Folding:
             grounds.reasons |= {GROWTH: None} if is_growth else {}
             note.is_folded = is_growth or step.shows.op == "forall"
         elif step.rule == "witness":
-            blocks = (s for s in proof.steps if s.subproofs and s.shows in grounds.facts)
-            if any(block.subproofs[0] in self.for_large_indices for block in blocks):
-                grounds.reasons[GROWTH] = None
+            grounds.reasons |= {GROWTH: None} if is_large_witness(step) else {}
             note.is_folded = GROWTH in grounds.reasons
         elif step.rule == "evaluate":
             note.is_folded = not grounds.facts and size(step.shows) <= MINOR
@@ -191,7 +193,8 @@ class Folding:
         is_restatement = len(inequalities) <= 1 and is_slight(direct.rest)
         is_restatement &= len(grounds.reasons) <= MOST_REASONS and len(grounds.facts) <= 2
         is_divisor = step.shows.op == "!=" and step.shows.args[0].is_scalar and not grounds.facts
-        note.is_folded = is_restatement or is_divisor or GROWTH in grounds.reasons
+        is_by_form = step.shows.op in ORDERS and form is gap(step.shows) and not weighty
+        note.is_folded = is_restatement or is_divisor or is_by_form or GROWTH in grounds.reasons
         if len(parts) == len(direct.parts) == 1 and direct.rest is None:
             weight = parts[0].weight if direct.divisor is ONE else parts[0].weight / direct.divisor
             note.multiple = Weighted(weight, parts[0].fact)

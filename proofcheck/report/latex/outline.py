@@ -18,7 +18,7 @@ def users(step: Deduction, steps: Sequence[Deduction]) -> list[Deduction]:
 
 
 def is_definedness(fact: Term) -> bool:
-    if fact.op in ("forall", "eventually"):
+    if fact.op in ("forall", "eventually", "exists"):
         body = fact.args[0].args[1]
         return is_definedness(body.args[1] if fact.op == "forall" else body)
     return all(map(is_definedness, fact.args)) if fact.op == "and" else fact.op == "defined"

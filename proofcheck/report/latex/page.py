@@ -15,6 +15,7 @@ from .widths import LINE, MATRIX, width
 INLINE = 16.0  # ems; a wider formula is displayed
 _NARROW = 10.0  # a left side up to this keeps its column even if the right side must be cut
 _KEPT_TOGETHER = 4  # rows; a longer display breaks freely between pages
+_NUMBERS = re.compile(r"(, )?\\eqref\{[^{}]*\}(?:(?:,| and) \\eqref\{[^{}]*\}(?! at )){3,}")
 _INDENT = 1.5
 _DEEPEST_INDENT = 3
 
@@ -60,7 +61,9 @@ class Page:
     def text(self) -> str:
         prose = "\n".join(line for line in self._lines if isinstance(line, str))
         cited = set(re.findall(r"\\eqref\{([^{}]*)\}", prose))
-        return "".join(f"{x if isinstance(x, str) else x.text(cited)}\n" for x in self._lines)
+        numbered = [x.label for x in self._lines if not isinstance(x, str) and x.label in cited]
+        texts = (_ranged(x, numbered) if isinstance(x, str) else x.text(cited) for x in self._lines)
+        return "".join(f"{text}\n" for text in texts)
 
     def say(self, sentence: str) -> None:
         self._lines.append(sentence)
@@ -87,12 +90,17 @@ class Page:
         return f"proofcheck:{self._stem}:{self._labels}"
 
     @contextmanager
-    def indented(self, closing: str = "") -> Iterator[None]:
-        """Beyond the deepest indent, `closing` has to tell the reader where the passage ends."""
+    def indented(self, closing: str = "", is_continued: bool = False) -> Iterator[None]:
+        """Beyond the deepest indent, `closing` has to tell the reader where the passage ends.
+        A passage that is continued has just ended."""
         self._depth += 1
         is_shown = self._depth <= _DEEPEST_INDENT
         layout = rf"\setlength{{\leftmargin}}{{{_INDENT}em}}"
-        self._lines.append(rf"\begin{{list}}{{}}{{{layout}}}\item\relax" if is_shown else r"\par")
+        if is_continued:
+            self._lines[-1] = r"\par"
+        else:
+            opening = rf"\begin{{list}}{{}}{{{layout}}}\item\relax"
+            self._lines.append(opening if is_shown else r"\par")
         yield
         self._lines.append(r"\end{list}" if is_shown else rf"{closing}\par")
         self._depth -= 1
@@ -145,6 +153,20 @@ class Page:
     def _shows(self, letter: str) -> bool:
         texts = ([line] if isinstance(line, str) else line.rows for line in self._lines[::-1])
         return any(letter in text for lines in texts for text in lines)
+
+
+def _ranged(sentence: str, numbered: list[str | None]) -> str:
+    """(1)--(4) for a list of four or more consecutive numbers. Weights need the whole list."""
+
+    def shortened(found: re.Match[str]) -> str:
+        labels = re.findall(r"\{([^{}]*)\}", found[0])
+        start = numbered.index(labels[0]) if labels[0] in numbered else len(numbered)
+        if labels != numbered[start : start + len(labels)]:
+            return found[0]
+        joint = " and " if found[1] and " and " in found[0] else found[1] or ""
+        return rf"{joint}\eqref{{{labels[0]}}}--\eqref{{{labels[-1]}}}"
+
+    return sentence if "the weight" in sentence else _NUMBERS.sub(shortened, sentence)
 
 
 def entries(name: str, cells: Sequence[Sequence[Sequence[str]]]) -> list[list[str]]:

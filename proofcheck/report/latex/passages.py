@@ -33,6 +33,8 @@ _PLAIN_SIGN = 7  # distinct subterms
 
 
 class AppendixWriter(ConciseWriter):
+    _last_passage: object = None  # where the last "take any" ended, and what it took
+
     def introduce(self) -> None:
         """The plain signs, and the potential if there is one."""
         merge_stages(self._folding)
@@ -49,7 +51,7 @@ class AppendixWriter(ConciseWriter):
         ]
         if signs:
             self._page.say("Note that")
-            self._out.state(strongest(list(dict.fromkeys(signs))))
+            self._out.state(strongest(list(dict.fromkeys(map(self._setter.tidied, signs)))))
         for step in reversed(self._proof.steps):
             if step.rule == "induction" and (found := potential_of(step, self._folding)):
                 self._introduce_potential(step, found)
@@ -108,13 +110,17 @@ class AppendixWriter(ConciseWriter):
         is_last = step is self._proof.steps[-1]
         if not is_last:
             inner._out.numbered.update(goals)
-        with nullcontext() if is_last else self._page.indented():
-            if proof in self._folding.for_large_indices:
+        is_large = proof in self._folding.for_large_indices
+        setting = self._page.length, proof.variables, proof.assumptions
+        is_continued = setting == self._last_passage and not (is_last or is_large)
+        with nullcontext() if is_last else self._page.indented(is_continued=is_continued):
+            if is_large:
                 self._page.say(f"Let ${inner._setter.term(proof.variables[0])}$ be large enough.")
                 inner._name_constant(goals[0])
-            else:
+            elif not is_continued:
                 inner._take_any("Take")
             inner.write(goals)
+        self._last_passage = None if is_large else (self._page.length, *setting[1:])
         cited = [inner._out.citation(goal, is_here=False) for goal in goals]
         name = listed(list(dict.fromkeys(cited)))
         variables = listed([f"${inner._setter.term(v)}$" for v in proof.variables])
@@ -135,16 +141,15 @@ class AppendixWriter(ConciseWriter):
     def _obtained(self, step: Deduction) -> None:
         (proof,), grounds = step.subproofs, self._folding.sources[step]
         cited = listed(self._out.cited(list(grounds.facts))) or "the above"
-        is_last = step is self._proof.steps[-1]
-        with nullcontext() if is_last else self._page.indented():
+        # An index from which a bound holds is covered by "large enough".
+        is_silent = GROWTH in grounds.reasons and proof.variables[0].data[1] == "integer"
+        with nullcontext() if is_silent or step is self._proof.steps[-1] else self._page.indented():
             inner, (name,) = self._inner(proof), proof.variables
             where = rf"${inner._setter.term(name)} \in {inner._setter.range(name)}$"
             inner._out.claim_words = self._out.claim_words
-            if GROWTH in grounds.reasons and name.data[1] == "integer":
-                pass  # an index from which a bound holds, which "large enough" will cover
-            elif proof.assumptions:
+            if proof.assumptions and not is_silent:
                 inner._assume(f"By {cited}, there is some {where} with")
-            else:
+            elif not is_silent:
                 self._page.say(f"Take {where} as in {cited}.")
             is_the_goal = list(conjuncts(step.shows)) == list(self._goals)
             inner.write(conjuncts(step.shows), is_the_goal and self._is_the_claim)
@@ -169,10 +174,9 @@ class AppendixWriter(ConciseWriter):
             if set(weights) != {"1"}:
                 which = "nonnegative weights" if weights[1:] else f"the weight ${weights[0]}$"
                 how += f" and {which}" if how else f" with {which}"
+            over = f" over ${index}$" * ("_" not in index)  # else it is named nowhere
             using = f", and using {listed(others)}" * bool(others)
-            self._page.say(
-                f"{verb} {listed(self._out.cited(bounds))} over ${index}${how}{using}, we get"
-            )
+            self._page.say(f"{verb} {listed(self._out.cited(bounds))}{over}{how}{using}, we get")
         else:
             self._page.say(f"By {listed([*self._out.cited(grounds), 'induction'])},")
         self._out.state([step.shows])

@@ -126,9 +126,12 @@ _FACTS_BY_WORDING = {
     "by the Cauchy--Schwarz inequality for means": "mean_product",
     "by the definition of monotonicity": "monotone_pair",
     "since the least term is at most a weighted mean": "least_below_weighted_sum",
+    "by the signs of the summands": "sum_nonnegative nonnegative_total",
+    "by the linearity of sums": "sum_scaled sum_linear sum_between_factors",
+    "splitting the sum": "sum_first sum_split",
     "squaring": "lipschitz_squared smooth_gradients",
     "since the gradient is the only subgradient": "subgradient_is_gradient",
-    "by the definition of a first time": "level_is_reached fails_before_first",
+    "by the definition of a first time": "first_in_range level_is_reached fails_before_first",
     "by the definition of a limit": "limit_by_definition limit_is_approached",
     "by independence": "independent_product independent_of_the_past",
 }
