@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import ChainMap
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import TypeAlias
 
 from . import limits, randomness
@@ -54,12 +55,13 @@ class Scope:
         self._records: ChainMap[Hashable, Origin] = (
             parent._records.new_child() if parent else Layers()
         )
+        # Nothing here refers back to the scope, so it is freed without the garbage collector.
+        self._is_recorded = partial(_is_recorded, self._records, self.used)
         self.forget_answers()
 
     def forget_answers(self) -> None:
-        self.signs = Signs(
-            self.normal, lambda quality, key: self._is_recorded((quality, "of", key))
-        )
+        is_recorded = self._is_recorded
+        self.signs = Signs(self.normal, lambda quality, key: is_recorded((quality, "of", key)))
         self._defined: dict[Term, bool] = {}
         self._sure: Scope | None = None
 
@@ -192,12 +194,13 @@ class Scope:
             return True
         return self._is_recorded(self.normal.call_key(term))
 
-    def _is_recorded(self, record: Hashable) -> bool:
-        limits.spend(1 + len(self._records.maps) // 2)
-        origin = self._records.get(record)
-        if origin is not None:
-            self.used.add(origin)
-        return origin is not None
+
+def _is_recorded(records: ChainMap[Hashable, Origin], used: set[Origin], record: Hashable) -> bool:
+    limits.spend(1 + len(records.maps) // 2)
+    origin = records.get(record)
+    if origin is not None:
+        used.add(origin)
+    return origin is not None
 
 
 def _qualities(fact: Term) -> list[tuple[str, Term]]:

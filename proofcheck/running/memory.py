@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 
-_YOUNG_OBJECTS = 10_000
+_YOUNG_OBJECTS = 50_000
 _LARGE_BLOCK = 16 << 20
 
 

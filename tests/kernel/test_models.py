@@ -294,3 +294,8 @@ def test_a_mean_counts_its_roundings():
 def test_a_function_too_small_to_represent_is_not_zero():
     with pytest.raises(ArithmeticError):
         model([1], 0, -2 * 10**18).range()
+
+
+def test_a_product_with_a_model_of_higher_order_bounds_all_that_it_leaves_out():
+    short, long = model([1, -2], order=1), model([3, 4, -5, 6], order=5)
+    assert units(short * long) == ([3, -2], 1 * (5 + 6) + 2 * (4 + 5 + 6), 0)

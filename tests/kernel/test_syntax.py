@@ -156,3 +156,15 @@ def test_limits(limit, within, beyond, position, monkeypatch):
     with pytest.raises(InputError, match=r"(more than|at most) 3") as caught:
         parsed(beyond)
     assert caught.value.position == position
+
+
+def test_a_line_that_was_read_before_costs_the_same_and_follows_the_declarations():
+    def read(declared):
+        paid = []
+        token = limits.payer.set(paid.append)
+        node = Parser("not (x) < 1e300 + 7", declared).formula()
+        limits.payer.reset(token)
+        return node.op, sum(paid)
+
+    assert read(()) == read(())
+    assert [read(declared)[0] for declared in ((), ["not"], ())] == ["not", "chain", "not"]

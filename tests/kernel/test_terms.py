@@ -1,6 +1,7 @@
 """Building terms: interning, folding, the shape of each operator, and what a form shows."""
 
 import sys
+import weakref
 from fractions import Fraction
 from functools import cache
 
@@ -274,3 +275,13 @@ def test_numbers_with_one_hash_are_interned_without_comparing_them(monkeypatch):
         patch.setattr(Fraction, "__eq__", None)
         found = [number(value) for value in values]
     assert [term.data for term in found] == values
+
+
+def test_a_term_is_one_object_for_as_long_as_it_is_held():
+    x = fresh("real")
+    held, dropped = x * x, weakref.ref(x + x)
+    terms._recent.clear()
+    assert dropped() is None
+    assert ("add", (x, x), None) not in terms._interned
+    assert x * x is held
+    assert (x + x) is (x + x)

@@ -47,15 +47,18 @@ def bind(variables: Sequence[Term], body: Term) -> Term:
     # A part of an enclosing lambda's body, as an evaluator holds it, may have those names free.
     if not body.free.difference(variables).isdisjoint(done.values()):
         done = {old: fresh(old.data[1], old.shape) for old in variables}
+    return make(
+        "lambda", *[_renamed(part, frozenset(variables), done) for part in (*variables, body)]
+    )
 
-    def rename(term: Term) -> Term:
-        if term not in done:
-            if term.free.isdisjoint(variables):
-                return term
-            done[term] = make(term.op, *map(rename, term.args), data=term.data)
-        return done[term]
 
-    return make("lambda", *map(rename, variables), rename(body))
+def _renamed(term: Term, variables: frozenset[Term], done: dict[Term, Term]) -> Term:
+    if term not in done:
+        if term.free.isdisjoint(variables):
+            return term
+        args = [_renamed(arg, variables, done) for arg in term.args]
+        done[term] = make(term.op, *args, data=term.data)
+    return done[term]
 
 
 def apply(function: Term, *values: Term) -> Term:
@@ -182,4 +185,6 @@ def substitute(
             done[node] = node if not axes and node.free.isdisjoint(values) else replaced(node)
         return done[node]
 
-    return visit(term)
+    result = visit(term)
+    done.clear()  # the functions above refer to each other, and so outlive this call
+    return result

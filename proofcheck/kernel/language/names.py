@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from typing import Any, NamedTuple, TypeAlias
 
 from .. import limits
@@ -98,9 +98,12 @@ class Names:
         # The classes, such as `convex`, that hypotheses so far put each function in.
         self.properties: frozenset[tuple[str, Term]] = parent.properties if parent else frozenset()
         self._visited = self._expanding = 0
-        self._recurrences = Recurrences(self)
         self._spectral_sums = 0  # how many sums or products over eigenvalues are open
         self._ranged: dict[Term, int] = {}  # the variables that this line's `for`s hide, and where
+
+    @cached_property
+    def _recurrences(self) -> Recurrences:
+        return Recurrences(self)
 
     def declare(self, name: str, meaning: Term | Let, position: int | None = None) -> None:
         if name in self.meanings:
@@ -297,7 +300,10 @@ class Names:
             return self._name(node, local)
         if op == "number":
             return number(node.data)
-        if op in ("mul", "add", "div", "neg", "transpose", "blocks", ".*", "./"):
+        if op == "mul" and len(node.args) == 2:
+            factors = self.expression(node.args[0], local), self.expression(node.args[1], local)
+            return combined(op, factors, node.position)
+        if op in ("add", "div", "neg", "transpose", "mul", "blocks", ".*", "./"):
             args = [self.expression(arg, local) for arg in node.args]
             return combined(op, args, node.position, node.data)
         if op == "pow":

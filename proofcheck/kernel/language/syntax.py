@@ -17,6 +17,8 @@ _TOKEN = re.compile(
     r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<sign><=|>=|!=|->|\.[*/]|[-+*/^'()\[\],;:=<>|])|(?P<other>[^ ])|(?P<end>\Z)"
 )
+_ONLY_TOKENS = re.compile(r"[-+*/^'()\[\],;:=<>| A-Za-z0-9_]*")  # each such character starts one
+_SHORT = 1_000
 _PRODUCTS = {"*": "mul", "/": "div", ".*": ".*", "./": "./"}
 _SORTS = ("integer", "real", "vector", "matrix")
 _BETWEEN_OPERANDS = ("and", "or", "for", "in", "as")
@@ -37,14 +39,21 @@ class Node(NamedTuple):
     data: Any = None
 
 
-def _tokens(text: str) -> list[re.Match[str]]:
-    limits.spend(8 * len(text))
-    matches = list(_TOKEN.finditer(text))
-    for match in matches:
-        kind = match.lastgroup
-        if kind == "other" or (kind == "name" and not match[0].replace("@", "_").isidentifier()):
-            raise InputError(f"{match[0]!r} is not part of the language", match.start())
-    return matches
+class _Line:
+    """A text in tokens, the last of which is empty, and the trees that have been read from it."""
+
+    def __init__(self, text: str) -> None:
+        self.matches = list(_TOKEN.finditer(text))
+        self.texts = [match[0] for match in self.matches]
+        # By first token and the words for `not`: the tree, the token after it, and its numbers.
+        self.trees: dict[tuple[int, tuple[str, ...]], tuple[Node, int, list[Fraction]]] = {}
+        for match in () if _ONLY_TOKENS.fullmatch(text) else self.matches:
+            kind, word = match.lastgroup, match[0]
+            if kind == "other" or (kind == "name" and not word.replace("@", "_").isidentifier()):
+                raise InputError(f"{word!r} is not part of the language", match.start())
+
+
+_short_line = lru_cache(maxsize=2_000)(_Line)  # proofs repeat their formulas
 
 
 def _literal(text: str, position: int) -> Fraction:
@@ -73,8 +82,10 @@ class Parser:
     as one anywhere in the line."""
 
     def __init__(self, text: str, declared: Container[str] = ()) -> None:
-        self._matches = _tokens(text)
-        self._texts = [match[0] for match in self._matches]  # the last is empty
+        limits.spend(8 * len(text))
+        line = _short_line(text) if len(text) < _SHORT else _Line(text)
+        self._matches, self._texts, self._trees = line.matches, line.texts, line.trees
+        self._numbers: list[Fraction] = []
         self._index = 0
         self._depth = 0
         nots = [i for i, word in enumerate(self._texts) if word == "not"] if "not" in text else []
@@ -146,6 +157,18 @@ class Parser:
 
     def formula(self) -> Node:
         """A formula or an expression: which one is wanted is checked later."""
+        key = self._index, self._denials
+        if key in self._trees:
+            node, self._index, numbers = self._trees[key]
+            for value in numbers:  # so that the work counted does not depend on what is known
+                limits.spend_on(value)
+            return node
+        self._numbers = []
+        node = self._formula()
+        self._trees[key] = node, self._index, self._numbers.copy()
+        return node
+
+    def _formula(self) -> Node:
         node = self._disjunction()
         if self._texts[self._index] == "as":
             node = Node("asymptotic", self._passed(), (node,), self.name().text)
@@ -288,14 +311,15 @@ class Parser:
             raise self._unexpected("an expression")
         self._index += 1
         if kind == "number":
-            return Node("number", position, (), _literal(text, position))
+            self._numbers.append(value := _literal(text, position))
+            return Node("number", position, (), value)
         if kind == "name":
             if self._texts[self._index] != "(":
                 return Node("name", position, (), text)
             self._index += 1
             node = Node("call", position, tuple(self._items()), text)
         elif text == "(":
-            node = self._nested(self.formula)
+            node = self._nested(self._formula)
         else:
             return self._blocks(position)
         self._close(")")
@@ -316,10 +340,10 @@ class Parser:
 
     def _item(self) -> Node:
         if self._texts[self._index + 1 : self._index + 2] != [":"]:
-            item = self.formula()
+            item = self._formula()
             if self._texts[self._index] != "|":
                 return item
-            return Node("given", self._passed(), (item, self.formula()))
+            return Node("given", self._passed(), (item, self._formula()))
         name = self.name()
         self.expect(":")
         size = self.size()

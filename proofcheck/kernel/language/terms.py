@@ -32,7 +32,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from weakref import ref
 
@@ -149,8 +148,15 @@ class Operator(NamedTuple):
     definition: Callable[..., Term] | None  # of the arguments, for the rule `unfold`
 
 
+class _Entry(ref[Term]):
+    """As in a `WeakValueDictionary`, whose methods are too slow for this table."""
+
+    __slots__ = ("key",)
+    key: Hashable
+
+
 OPERATORS: dict[str, Operator] = {}
-_interned: dict[Hashable, ref[Term]] = {}
+_interned: dict[Hashable, _Entry] = {}
 _recent: deque[Term] = deque(maxlen=20_000)  # kept alive, since they are often wanted again
 _NO_VARIABLES: frozenset[Term] = frozenset()
 
@@ -160,7 +166,8 @@ def _intern(key: Hashable, op: str, args: tuple[Term, ...], data: Any, shape: Sh
     term = known and known()
     if term is None:
         term = _new(op, args, data, shape)
-        own = ref(term, partial(_forget, _interned, key))
+        own = _Entry(term, _forget)
+        own.key = key
         # Another thread may have come first. Its term, or an earlier one, may be dead by now.
         if (first := _interned.setdefault(key, own)()) is None:
             _interned[key] = own
@@ -169,9 +176,9 @@ def _intern(key: Hashable, op: str, args: tuple[Term, ...], data: Any, shape: Sh
     return term
 
 
-def _forget(interned: dict[Hashable, ref[Term]], key: Hashable, dead: ref[Term]) -> None:
-    if interned.get(key) is dead:
-        del interned[key]
+def _forget(dead: _Entry, interned: dict[Hashable, _Entry] = _interned) -> None:
+    if interned.get(dead.key) is dead:
+        del interned[dead.key]
 
 
 def _new(op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
