@@ -1,6 +1,6 @@
 """Plants slips in copies of a paper's links that follow, and counts the flags. Exits 1 on a miss.
 
-    python benchmarks/slips.py [PAPER.tex ...]
+    python benchmarks/slips.py [--seeds N] [PAPER.tex ...]
 
 A slip changes a sign, a factor, a transpose or an index of one member. Only changes that make a
 link false are of use, so an inequality is changed only where that tightens it.
@@ -8,6 +8,7 @@ link false are of use, so an inequality is changed only where that tightens it.
 
 from __future__ import annotations
 
+import argparse
 import random
 import sys
 import tempfile
@@ -19,6 +20,7 @@ from pathlib import Path
 
 from identities import reported
 from reading import paper
+from startup import ROOT
 
 from proofcheck.reading.context.knowledge import Link
 from proofcheck.reading.context.usage import is_transposition
@@ -26,12 +28,12 @@ from proofcheck.reading.context.walk import links_of
 from proofcheck.reading.formulas.indices import index_node, offset_form
 from proofcheck.reading.formulas.tree import Node, bare, number
 from proofcheck.reading.tex.document import read_document
-from proofcheck.reading.verdicts import FLAGGED, FOLLOWS, Verdict
+from proofcheck.reading.verdicts import FLAGGED, FOLLOWS
 from proofcheck.running.links import settle
 from proofcheck.running.runner import Options
-from proofcheck.running.store import Store
 
 SLIPS, LEAST_FLAGGED = 20, 18
+PAPERS = (ROOT / "examples" / "paper" / "paper.tex", ROOT / "benchmarks" / "slips.tex")
 Change = Callable[[Node], Node | None]
 
 
@@ -82,44 +84,49 @@ def tightened(node: Node, change: Change) -> list[Node]:
 
 
 def slips(link: Link, change: Change) -> list[Link]:
-    tree = link.right.tree
-    if tree is None or link.sign not in ("=", "\\leq"):
+    side = "left" if link.sign == "\\geq" else "right"
+    member = getattr(link, side)
+    if member.tree is None or link.sign not in ("=", "\\leq", "\\geq"):
         return []
-    trees = changed(tree, change) if link.sign == "=" else tightened(tree, change)
-    return [replace(link, right=link.right._replace(tree=each)) for each in trees]
+    trees = changed(member.tree, change) if link.sign == "=" else tightened(member.tree, change)
+    return [replace(link, **{side: member._replace(tree=each)}) for each in trees]
 
 
-def planted(verdicts: Sequence[Verdict], count: int) -> list[tuple[str, Link]]:
+def planted(links: Sequence[Link], count: int, seed: int) -> list[tuple[str, Link]]:
     """The kinds take turns."""
-    rng, kinds = random.Random(0), []
+    rng, kinds = random.Random(seed), []
     for change in (sign, factor, transpose, index):
-        options = [slips(v.link, change) for v in verdicts if v.status == FOLLOWS]
+        options = [slips(link, change) for link in links]
         found = [(change.__name__, rng.choice(each)) for each in options if each]
         kinds.append(rng.sample(found, len(found)))
     return [each for each in chain(*zip_longest(*kinds)) if each][:count]
 
 
-def outcomes(path: Path, count: int, options: Options) -> Iterator[str]:
-    links = links_of(read_document(path))
-    chosen = planted(settle(links, options), count)
-    verdicts = settle([*links, *(link for _, link in chosen)], options)[len(links) :]
+def has_flagged_enough(sound: Sequence[Link], seed: int, options: Options) -> bool:
+    chosen = planted(sound, SLIPS, seed)
+    verdicts = settle([link for _, link in chosen], options)
     for (kind, link), verdict in zip(chosen, verdicts, strict=True):
-        print(f"{link.place}: {kind}: {verdict.status}")
         if verdict.status != FLAGGED:
-            print(f"    {verdict.reason}", *verdict.attempt.lines[-1:] if verdict.attempt else ())
-        yield verdict.status
+            print(f"{link.place}: {kind}: {verdict.status}: {verdict.reason}")
+            print("   ", *verdict.attempt.lines[-1:] if verdict.attempt else ())
+    counts = Counter(verdict.status for verdict in verdicts)
+    line = f"seed {seed}: {dict(counts)}; target {LEAST_FLAGGED} flags of {SLIPS}, and none follows"
+    return reported(line, counts[FLAGGED] >= LEAST_FLAGGED and not counts[FOLLOWS])
 
 
 def main() -> int:
-    counts: Counter[str] = Counter()
+    parser = argparse.ArgumentParser()
+    parser.add_argument("papers", nargs="*", type=Path)
+    parser.add_argument("--seeds", type=int, default=3)
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "paper.tex").write_text(paper(30))
-        paths = [*map(Path, sys.argv[1:])] or [Path(folder, "paper.tex")]
-        for done, path in enumerate(paths):
-            count = (SLIPS - counts.total()) // (len(paths) - done)
-            counts.update(outcomes(path, count, Options(Store(Path(folder), True))))
-    line = f"{counts.total()} slips: {dict(counts)}; target {LEAST_FLAGGED} flags, and none follows"
-    return 0 if reported(line, counts[FLAGGED] >= LEAST_FLAGGED and not counts[FOLLOWS]) else 1
+        (own := Path(folder, "paper.tex")).write_text(paper(20))
+        options, sound = Options(None), []
+        for path in arguments.papers or [*PAPERS, own]:
+            verdicts = settle(links_of(read_document(path)), options)
+            sound += (verdict.link for verdict in verdicts if verdict.status == FOLLOWS)
+        results = [has_flagged_enough(sound, seed, options) for seed in range(arguments.seeds)]
+    return 0 if all(results) else 1
 
 
 if __name__ == "__main__":

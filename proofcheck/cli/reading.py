@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ..report.links.sources import Sources
     from ..running.runner import Options
 
-_TIMEOUT = 5.0
+_TIMEOUT = 30.0  # counted work ends a search long before, unless the machine is very busy
 # Every claim that was tried is kept here. Most are weaker than their link, and say nothing of it.
 _CACHE = ".cache"
 

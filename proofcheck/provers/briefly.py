@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from ..kernel.errors import KernelError
 from ..kernel.language.statement import Statement
-from ..kernel.language.terms import COMPARISONS, Term, make, subterms
+from ..kernel.language.terms import COMPARISONS, FALSE, Term, make, subterms
 from .certify import certified
 from .congruence import by_rewriting
 from .counterexamples import Sampling, find_counterexample, find_example
@@ -25,13 +25,15 @@ from .induction.methods import prove_indexed
 from .methods import METHODS
 from .proof import Effort, Method, Proof, Search, renumbered
 from .routine import methods as routine
-from .work import MILLION, within, work_left
+from .work import MILLION, spent, within, work_left
 
 log = logging.getLogger("proofcheck.search")
 _Found = TypeVar("_Found")
 _GLANCE_WORK = 0.12 * MILLION  # for the proof by algebra that most true links have
 _SUBSTITUTIONS = 3  # rounds of writing out definitions
 _SAMPLING_WORK = 0.12 * MILLION
+_EVIDENCE_WORK = 5 * MILLION
+_POLISHING_WORK = 0.2 * MILLION
 _MANY_SAMPLES = 10
 _IF_LIKELY = 2.5  # times the work, for a claim that holds at that many points
 _EXAMPLE_WORK = 0.15 * MILLION
@@ -50,7 +52,7 @@ def prove_briefly(lines: Sequence[str], units: float) -> Finding:
     """What sampling refutes gets no search for a proof, and what it bears out gets a longer one."""
     statement, search = Statement(lines), Search(METHODS)
     proof, goal = Proof.of(statement, search), make("and", *statement.conclusions)
-    search.effort = Effort.QUICK
+    search.effort, start = Effort.QUICK, spent()
     if not _guarded(_GLANCE_WORK, partial(_at_a_glance, proof, goal, _SUBSTITUTIONS)):
         sampling = _sampled(statement, Search(METHODS), Effort.QUICK, _SAMPLING_WORK)
         if sampling.evidence:
@@ -60,18 +62,23 @@ def prove_briefly(lines: Sequence[str], units: float) -> Finding:
         proof = Proof.of(statement, search)  # without what the glance gave up on
         if not _guarded(units, partial(proof.establish, goal, Effort.NORMAL)):
             return Finding("open")
-    search.effort = Effort.FULL
+    search.effort, work = Effort.FULL, spent() - start
+    if proof.holds(FALSE):
+        return Finding("contradictory")
     evidence = {"steps": renumbered(proof.steps_for(goal))}
     for narrower in _narrowed(lines, proof.origins_of(goal)):
         with suppress(KernelError):
-            return _with_example(certified("claim", "proved", narrower, evidence, search), search)
+            certificate = certified("claim", "proved", narrower, evidence, search)
+            return _with_example(certificate, search, max(work, _CONTRADICTION_WORK))
     return Finding("open")
 
 
 def refute_briefly(lines: Sequence[str], units: float) -> Finding:
+    """Quick sampling ends soon by itself, so most of its allowance is for the evidence: that a
+    whole run of an algorithm meets its rules."""
     statement, search = Statement(lines), Search(METHODS)
-    for effort, share in ((Effort.QUICK, 0.4), (Effort.NORMAL, 0.6)):
-        if evidence := _sampled(statement, search, effort, share * units).evidence:
+    for effort, work in ((Effort.QUICK, _EVIDENCE_WORK), (Effort.NORMAL, units)):
+        if evidence := _sampled(statement, search, effort, work, _POLISHING_WORK).evidence:
             with suppress(KernelError):
                 certificate = certified("claim", "refuted", list(lines), evidence, search)
                 return Finding("refuted", certificate)
@@ -114,13 +121,15 @@ def _guarded(units: float, work: Callable[[], _Found]) -> _Found | None:
         return None
 
 
-def _sampled(statement: Statement, search: Search, effort: Effort, units: float) -> Sampling:
-    found = _guarded(2 * units, partial(find_counterexample, statement, search, effort, units))
-    return found or Sampling(None, 0, 0)
+def _sampled(
+    statement: Statement, search: Search, effort: Effort, units: float, polish: float = 0
+) -> Sampling:
+    find = partial(find_counterexample, statement, search, effort, units, polish=polish)
+    return _guarded(2 * units, find) or Sampling(None, 0, 0)
 
 
-def _with_example(certificate: dict[str, Any], search: Search) -> Finding:
-    """Hypotheses with no example get a search for a contradiction."""
+def _with_example(certificate: dict[str, Any], search: Search, units: float) -> Finding:
+    """Hypotheses with no example get a search for a contradiction, as long as the proof's was."""
     lines = certificate["statement"]
     statement = Statement(lines)
     if not statement.hypotheses:
@@ -130,7 +139,7 @@ def _with_example(certificate: dict[str, Any], search: Search) -> Finding:
         evidence = {"steps": certificate["evidence"]["steps"], "example": example}
         return Finding("proved", certified("claim", "proved", lines, evidence, search))
     proof = Proof.of(statement, Search(METHODS))
-    if _guarded(_CONTRADICTION_WORK, partial(prove_contradiction, proof, statement.hypotheses)):
+    if _guarded(units, partial(prove_contradiction, proof, statement.hypotheses)):
         return Finding("contradictory")
     return Finding("proved", certificate)
 

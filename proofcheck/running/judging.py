@@ -20,6 +20,7 @@ Steps = Generator[Question | Link, Any, _Value]
 _PROVING_WORK = (600_000, 700_000, 500_000)  # for each circle
 _REFUTING_WORK = 1_000_000
 _MOST_DOUBTS = 3
+_ADVICE = "say so with `% proofcheck: assume ...`"
 
 
 class Judge:
@@ -59,6 +60,10 @@ class Judge:
             answer = yield Question(whole.lines, "refuted", _REFUTING_WORK)
             if answer.result:
                 return (yield from self._refuted(link, whole, answer.result, tainted))
+            if whole.customs and tried[-1][1].outcome == "refuted":
+                answer = yield Question(whole.lines, "proved", _PROVING_WORK[-1])
+                if answer.result and (unsaid := _what_is_unsaid(link, whole, answer.result)):
+                    return Verdict(link, UNDECIDED, unsaid, tried[-1][0])
         return Verdict(link, UNDECIDED, _why_undecided(tried, whole.doubts), tried[-1][0])
 
     def _standing(self, link: Link, circle: Circle, tainted: set[Link]) -> Steps[list[Hypothesis]]:
@@ -142,18 +147,26 @@ def _why_flagged(link: Link, attempt: Attempt, words: Sequence[str]) -> str:
     return ". ".join(parts)
 
 
+def _what_is_unsaid(link: Link, attempt: Attempt, result: Result) -> str:
+    """What authors leave unsaid, where a proof rests on it."""
+    lines = result.claim.statement()
+    unsaid = [line.removeprefix("assume ") for line in attempt.customs if line in lines]
+    given = attempt.narrowed(lines).facts
+    beside = f", given {_lines(given, link)}" if given else ""
+    return f"it would follow from {' and '.join(unsaid)}{beside}; {_ADVICE}" if unsaid else ""
+
+
 def _why_undecided(tried: Sequence[tuple[Attempt, Answer]], doubts: Sequence[str]) -> str:
     outcomes = [answer.outcome for _, answer in tried]
     listed = "; ".join([*doubts[:_MOST_DOUBTS], *["..."] * (len(doubts) > _MOST_DOUBTS)])
-    advice = "say so with `% proofcheck: assume ...`"
     if "contradictory" in outcomes:
         return "the hypotheses that were read contradict each other"
     if ended := [each for each in outcomes if each not in ("refuted", "open")]:
         return ended[0]
     if outcomes[-1] == "refuted" and doubts:
-        return f"refuted unless it rests on something that was not read ({listed}); {advice}"
+        return f"refuted unless it rests on something that was not read ({listed}); {_ADVICE}"
     if outcomes[-1] == "refuted":
-        return f"refuted unless it rests on a sign, a symmetry or a more distant fact; {advice}"
+        return f"refuted unless it rests on a sign, a symmetry or a more distant fact; {_ADVICE}"
     if doubts:
         return f"no proof was found, and something was not read ({listed})"
     return "neither a proof nor a counterexample was found; `proofcheck prove` searches for longer"

@@ -18,6 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from math import inf
 from typing import Any, NamedTuple
 
 from ...kernel.language.statement import Statement
@@ -46,10 +47,12 @@ def find_counterexample(
     effort: Effort,
     units: float = _MOST_WORK,
     hinted: tuple[tuple[Term, Term], ...] = (),
+    polish: float = inf,
 ) -> Sampling:
-    """`hinted` are functions, each with the formula that it must have."""
+    """`hinted` are functions, each with the formula that it must have. `polish` is the work that
+    may go into making a find simpler."""
     questions = [replace(one, hinted=hinted) for one in for_counterexample(statement)]
-    hunts = _hunted(statement, questions, search, effort, units)
+    hunts = _hunted(statement, questions, search, effort, units, polish)
     return Sampling(_found(hunts), sum(hunt.samples for hunt in hunts), SEED)
 
 
@@ -71,16 +74,21 @@ def _is_certain(question: Question) -> bool:
 
 
 def _hunted(
-    statement: Statement, questions: list[Question], search: Search, effort: Effort, units: float
+    statement: Statement,
+    questions: list[Question],
+    search: Search,
+    effort: Effort,
+    units: float,
+    polish: float = inf,
 ) -> list[Hunt]:
     if not any(x.is_random for x in statement.variables):
-        hunt = Hunt(questions, search)
+        hunt = Hunt(questions, search, polish)
         within(units, lambda: hunt.run(effort))
         return [hunt]
     hunts: list[Hunt] = []
 
     def finds(on_tree: Sequence[Question], share: float, run: Callable[[Hunt], None]) -> bool:
-        hunts.append(Hunt(on_tree, search))
+        hunts.append(Hunt(on_tree, search, polish))
         within(share * work_left(), lambda: run(hunts[-1]))
         return hunts[-1].find is not None
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from ...sampling.space import Space, taken
 from ...sampling.trial import Trial
 from ..enclosures.derivation import long_parts
 from ..proof import Effort, Search
+from ..work import within
 from .algebraic import algebraic_points
 from .evidence import evidence_at, evidence_for
 from .smt import solved
@@ -41,8 +43,10 @@ class Find(NamedTuple):
 class Hunt:
     """Its results are kept in fields, so that they outlast an interruption."""
 
-    def __init__(self, questions: Sequence[Question], search: Search) -> None:
+    def __init__(self, questions: Sequence[Question], search: Search, polish: float = inf) -> None:
+        """`polish` is the work that may go into making a find simpler."""
         self.find: Find | None = None
+        self._polish = polish
         self._asked, self._search = questions, search
         self._questions: list[Question] = []
         self._rng = np.random.default_rng(SEED)
@@ -66,7 +70,7 @@ class Hunt:
             if self._patience <= 0:
                 return
             if method(question, sizes):
-                self._lower_dimensions(method, effort)
+                within(self._polish, partial(self._lower_dimensions, method, effort))
                 self._simplify()
                 return
 
@@ -343,6 +347,9 @@ class Hunt:
                     return
 
     def _simplify(self) -> None:
+        within(self._polish, self._shrink)
+
+    def _shrink(self) -> None:
         assert self.find
         trial = self.find.trial
         if trial.question.goal is not FALSE:

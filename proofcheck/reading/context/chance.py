@@ -171,7 +171,7 @@ class Chance:
                 if any(self.may_be_random(use.name) for use in inputs or ()):
                     is_own = all(use.name == output.name for use in inputs or ())
                     self.possible.update([] if is_own else [output.name])
-                if not _is_usually_fixed(output.symbol):
+                if output.is_indexed or not _is_usually_fixed(output.symbol):
                     if any(use.name in self.sure for use in inputs or ()):
                         self.sure.add(output.name)
 
