@@ -119,6 +119,13 @@ class Recorder(Describer):
         elif link.definition:
             self.block.doubt(self.symbols_in(link.left, link.right), link.place, link.fault)
 
+    def unknown_relation(self, chain: Chain, force: Force) -> None:
+        """A command that is not known, between two terms, may well be a sign."""
+        member = chain.members[0]
+        between = (f"`{atom.text}`" for atom in member.atoms[1:-1] if "dots" not in atom.text)
+        if force.is_given and not chain.signs and "\\" in member.fault and member.fault in between:
+            self.block.doubt(self.symbols_in(member), chain.place, member.fault)
+
     def symbols_in(self, *members: Member) -> set[Symbol]:
         """Of a member that was not parsed, all that have one of its letters."""
         letters = {atom.text.lstrip("\\") for m in members if not m.tree for atom in _all(m.atoms)}

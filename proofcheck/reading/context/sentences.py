@@ -162,6 +162,7 @@ class Reader:
         elif first and not chain.signs and operator_of(first)[0] == "min":
             recorder.problem(first)
         recorder.chance(self._pieces, index, force)
+        recorder.unknown_relation(chain, force)
         if force is Force.EXISTING and self._is_sought(index):
             self._block.doubt(_variables(chain), chain.place, _WHICH)
         if force is Force.INTRODUCED and first and not chain.signs and (name := name_of(first)):
