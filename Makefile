@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
-BENCHMARKS := startup papers explicit identities letterplace inequalities variance file_size chain inner_loop pepit probability authoring
+BENCHMARKS := startup papers explicit identities letterplace inequalities variance file_size chain inner_loop pepit probability authoring \
+	reading slips
 LOWEST := .venv-lowest
 LOWEST_TESTS := tests/cli tests/report/test_command.py tests/report/test_typesetting.py \
 	tests/provers/test_sdp.py tests/provers/test_headline.py tests/provers/test_against_z3.py \
