@@ -37,7 +37,8 @@ By smoothness,
 &\le @c f(\mathbf{x}_k)
   + @c \langle \nabla f(\mathbf{x}_k), \mathbf{x}_{k+1} - \mathbf{x}_k \rangle
   + \frac{@c L}{2} \|\mathbf{x}_{k+1} - \mathbf{x}_k\|^2 \\
-&= @c f(\mathbf{x}_k) - \eta \left(1 - \frac{L \eta}{2 \cdot @c}\right) \|\nabla f(\mathbf{x}_k)\|^2 \\
+&= @c f(\mathbf{x}_k) - \eta \left(1 - \frac{L \eta}{2 \cdot @c}\right)
+  \|\nabla f(\mathbf{x}_k)\|^2 \\
 &\le @c f(\mathbf{x}_k) - \frac{\eta}{2} \|\nabla f(\mathbf{x}_k)\|^2.
 \end{align}
 Expanding the square, we get

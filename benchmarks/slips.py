@@ -13,7 +13,7 @@ import random
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -28,9 +28,10 @@ from proofcheck.reading.context.walk import links_of
 from proofcheck.reading.formulas.indices import index_node, offset_form
 from proofcheck.reading.formulas.tree import Node, bare, number
 from proofcheck.reading.tex.document import read_document
-from proofcheck.reading.verdicts import FLAGGED, FOLLOWS
+from proofcheck.reading.verdicts import FLAGGED, FOLLOWS, Verdict
 from proofcheck.running.links import settle
 from proofcheck.running.runner import Options
+from proofcheck.running.store import Store
 
 SLIPS, LEAST_FLAGGED = 20, 18
 PAPERS = (ROOT / "examples" / "paper" / "paper.tex", ROOT / "benchmarks" / "slips.tex")
@@ -102,9 +103,10 @@ def planted(links: Sequence[Link], count: int, seed: int) -> list[tuple[str, Lin
     return [each for each in chain(*zip_longest(*kinds)) if each][:count]
 
 
-def has_flagged_enough(sound: Sequence[Link], seed: int, options: Options) -> bool:
-    chosen = planted(sound, SLIPS, seed)
-    verdicts = settle([link for _, link in chosen], options)
+def has_flagged_enough(
+    seed: int, chosen: Sequence[tuple[str, Link]], found: Mapping[Link, Verdict]
+) -> bool:
+    verdicts = [found[link] for _, link in chosen]
     for (kind, link), verdict in zip(chosen, verdicts, strict=True):
         if verdict.status != FLAGGED:
             print(f"{link.place}: {kind}: {verdict.status}: {verdict.reason}")
@@ -121,11 +123,13 @@ def main() -> int:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         (own := Path(folder, "paper.tex")).write_text(paper(20))
-        options, sound = Options(None), []
-        for path in arguments.papers or [*PAPERS, own]:
-            verdicts = settle(links_of(read_document(path)), options)
-            sound += (verdict.link for verdict in verdicts if verdict.status == FOLLOWS)
-        results = [has_flagged_enough(sound, seed, options) for seed in range(arguments.seeds)]
+        paths, options = arguments.papers or [*PAPERS, own], Options(Store(Path(folder), True))
+        links = [link for path in paths for link in links_of(read_document(path))]
+        sound = [verdict.link for verdict in settle(links, options) if verdict.status == FOLLOWS]
+        draws = [planted(sound, SLIPS, seed) for seed in range(arguments.seeds)]
+        links += (link for chosen in draws for _, link in chosen)
+        found = {verdict.link: verdict for verdict in settle(links, options)}
+    results = [has_flagged_enough(seed, chosen, found) for seed, chosen in enumerate(draws)]
     return 0 if all(results) else 1
 
 

@@ -54,7 +54,7 @@ class Judge:
             if answer.result:
                 return _follows(link, attempt, answer.result)
             tried.append((attempt, answer))
-        claims = [h for h in chosen if not h.is_given and not self._has_followed(h)]
+        claims = [h for h in chosen if not h.is_given and not all(map(self._has_followed, h.links))]
         whole = in_full(link, claims=claims)
         if not whole.doubts:
             answer = yield Question(whole.lines, "refuted", _REFUTING_WORK)
@@ -89,13 +89,18 @@ class Judge:
         place = self._places[link]
         return [each for each in self._chains[link.chain] if abs(self._places[each] - place) <= 1]
 
-    def _has_followed(self, hypothesis: Hypothesis) -> bool:
-        """Then it adds nothing to what it followed from, if that was given."""
-        verdicts = [self._verdicts.get(link) for link in hypothesis.links]
-        return all(
-            v and v.status == FOLLOWS and v.attempt and not any(f.link for f in v.attempt.facts)
-            for v in verdicts
-        )
+    def _has_followed(self, link: Link) -> bool:
+        """From what was given, in any number of steps. Then it adds nothing to that."""
+        seen, waiting = {link}, [link]
+        while waiting:
+            verdict = self._verdicts.get(waiting.pop())
+            if not (verdict and verdict.status == FOLLOWS and verdict.attempt):
+                return False
+            facts = (fact for fact in verdict.attempt.facts if fact.is_claimed)
+            earlier = {fact.link for fact in facts if fact.link} - seen
+            seen |= earlier
+            waiting += earlier
+        return True
 
     def _refuted(
         self, link: Link, attempt: Attempt, result: Result, tainted: set[Link]
