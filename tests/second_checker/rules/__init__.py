@@ -1,0 +1,1 @@
+"""The rules. Each takes a `Step`, checks its side conditions, and returns what it establishes."""
