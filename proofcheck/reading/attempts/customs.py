@@ -36,6 +36,9 @@ def customs(reading: Reading, statement: Statement, hypotheses: Sequence[Hypothe
     for key, variable in reading.variables.by_key.items():
         symbol = key[0] if isinstance(key, tuple) else None
         term = declared.get(variable.name)
+        if variable.name in reading.parts and term is not None and not term.is_random:
+            is_a_number = variable.sort == "real" and term.is_scalar
+            found += [f"{variable.name} > 0"] * is_a_number
         if not isinstance(symbol, Symbol) or symbol in settled or term is None or term.is_random:
             continue
         if variable.sort == "sequence":

@@ -3,22 +3,28 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import islice, product
 
 from ..context.knowledge import Fact, Knowledge
-from ..formulas.indices import at_indices, index_node, offset_form
-from ..formulas.tree import Node, Symbol, bare, parts, symbols
+from ..context.uses import uses
+from ..formulas.indices import at_indices, index_node, is_drawn_index, offset_form
+from ..formulas.means import means_in
+from ..formulas.tree import Node, Symbol, parts, symbols
+from ..meaning.abbreviations import grouped, with_points
+from ..meaning.families import member_of
+from .matching import Values, matches
 from .model import Hypothesis
-from .terms import calls, grouped, indices_in, summed_over
+from .terms import calls, indices_in, summed_over
 
 _MOST_INSTANCES = 12  # of one fact
+_MOST_POINTS = 6  # for one of its symbols
+_COUNTS = tuple("dmnKMNT")
 _COMPARE = {
     "=": operator.eq, "\\neq": operator.ne, "<": operator.lt, ">": operator.gt,
     "\\leq": operator.le, "\\geq": operator.ge,
 }  # fmt: skip
 _DIRECTIONS = (("\\leq", "<"), ("\\geq", ">"), ("\\preceq", "\\prec"), ("\\succeq", "\\succ"))
-_Values = dict[Symbol, Node]
 
 
 def as_stated(fact: Fact, known: Knowledge) -> Hypothesis:
@@ -64,8 +70,10 @@ def instances(
     """One stays general only in an index that the formulas sum over."""
     holding = {fact.formula for fact in known.facts if not fact.universal}
     for hypothesis in hypotheses:
-        at_points = _at_points(hypothesis, formulas)
-        found = (one for each in at_points for one in _at_indices(each, formulas))
+        if set(hypothesis.universal).isdisjoint(symbols(hypothesis.formula)):
+            found = _at_indices(hypothesis, formulas)
+        else:
+            found = _at_points(hypothesis, formulas, known)
         for instance in islice(found, _MOST_INSTANCES):
             conditions = tuple(c for c in instance.conditions if c not in holding)
             yield instance._replace(conditions=conditions)
@@ -94,6 +102,13 @@ def _values_of(index: Symbol, formula: Node, formulas: Sequence[Node]) -> list[N
     least = min(offset for *_, offset in own)
     values: set[tuple[Symbol | None, int]] = set()
     is_summed = False
+    heads = {symbol for symbol, _, offset in own if not offset}
+    drawn = [
+        part.args[1]
+        for other in formulas
+        for part in parts(other)
+        if part.op == "sub" and part.args[0].data in heads and is_drawn_index(part.args[1])
+    ]
     for other in formulas:
         for symbol, place, letter, offset in indices_in(other):
             shifts = [offset - each[2] for each in own if each[:2] == (symbol, place)]
@@ -102,26 +117,45 @@ def _values_of(index: Symbol, formula: Node, formulas: Sequence[Node]) -> list[N
             else:
                 values.update((letter, shift) for shift in shifts if letter or shift + least >= 0)
     nearest = sorted(values, key=lambda value: (abs(value[1]), str(value)))
-    return [*[None] * is_summed, *(index_node(*value) for value in nearest)]
+    return [*[None] * is_summed, *(index_node(*v) for v in nearest), *dict.fromkeys(drawn)]
 
 
-def _at(hypothesis: Hypothesis, values: _Values, general: tuple[Symbol, ...]) -> Hypothesis | None:
+def _at(hypothesis: Hypothesis, values: Values, general: tuple[Symbol, ...]) -> Hypothesis | None:
     """None if the values are out of its range."""
-    conditions, ranges = [], []
+    conditions, ranges = [], list(hypothesis.ranges)
+    indices = {index: value for index, value in values.items() if index in hypothesis.general}
     for condition in hypothesis.conditions:
-        there = at_indices(condition, values)
+        there = _with_values(condition, values)
         forms = [offset_form(side) for side in there.args] if there.op == "relation" else []
         numbers = [form[1] for form in forms if form and form[0] is None]
-        is_range = bool(forms) and any(_is_index(side, values) for side in condition.args)
+        is_range = bool(forms) and any(_is_index(side, indices) for side in condition.args)
+        is_own = is_range and set(symbols(there)).isdisjoint(general)
         if len(numbers) == len(forms) == 2 and there.data[0] in _COMPARE:
             if not _COMPARE[there.data[0]](*numbers):
                 return None
-        elif is_range and not general and _is_lower_bound(condition, values) and numbers:
+        elif is_own and _is_lower_bound(condition, indices) and numbers:
             ranges.append(there)
-        else:
+        elif is_own and hypothesis.is_given and _is_up_to_a_count(condition, there, indices):
+            ranges.append(there)
+        elif not (is_range and any(map(is_drawn_index, there.args))):  # a draw is in range
             conditions.append(there)
-    formula = at_indices(hypothesis.formula, values) if values else hypothesis.formula
+    formula = _with_values(hypothesis.formula, values)
     return Hypothesis(hypothesis.facts, formula, tuple(conditions), tuple(ranges), general)
+
+
+def _with_values(node: Node, values: Values) -> Node:
+    """All at once, so that the `k + 1` of a point's index is not moved again."""
+    if not values:
+        return node
+    return at_indices(with_points(node, {u: grouped(value) for u, value in values.items()}), {})
+
+
+def _is_up_to_a_count(condition: Node, there: Node, indices: Values) -> bool:
+    """Such as `i <= n` or `k <= K - 1`, which only says where a sequence ends."""
+    if condition.data[0] not in ("\\leq", "<") or not _is_index(condition.args[0], indices):
+        return False
+    index, end = map(offset_form, there.args)
+    return bool(index and end and end[0] and end[0].letter in _COUNTS and index[0] != end[0])
 
 
 def _is_index(side: Node, indices: Mapping[Symbol, Node]) -> bool:
@@ -137,58 +171,56 @@ def _is_lower_bound(condition: Node, indices: Mapping[Symbol, Node]) -> bool:
 # Points
 
 
-def _at_points(hypothesis: Hypothesis, formulas: Sequence[Node]) -> Iterator[Hypothesis]:
+def _at_points(
+    hypothesis: Hypothesis, formulas: Sequence[Node], known: Knowledge
+) -> Iterator[Hypothesis]:
     """Where its calls, norms or sides are those of the formulas; the most such first."""
-    universal = set(hypothesis.universal).intersection(symbols(hypothesis.formula))
-    if not universal:
-        yield hypothesis._replace(universal=())
-        return
-    targets = list(dict.fromkeys(piece for formula in formulas for piece in _pieces(formula)))
-    matches = [
-        values
-        for pattern in _pieces(hypothesis.formula)
-        for target in targets
-        if _matches(pattern, target, universal, values := {}) and values
-    ]
-    order = sorted(universal)
+    formula = hypothesis.formula
+    universal = set(hypothesis.universal).intersection(symbols(formula))
+    draws = _draws(formula) - universal
+    indices = {*hypothesis.general} - summed_over(formula) - draws
+    found = matches(formula, formulas, universal | draws, indices)
+    order = sorted(universal | (draws | indices) & {symbol for each in found for symbol in each})
     options = [
-        list(dict.fromkeys(values[u] for values in matches if u in values))[:6]
+        list(dict.fromkeys(values[u] for values in found if u in values))[:_MOST_POINTS]
         or [Node("symbol", data=u)]
         for u in order
     ]
     choices = [dict(zip(order, each, strict=True)) for each in islice(product(*options), 200)]
-    choices = [values for values in choices if len(set(values.values())) == len(values)]
-    choices.sort(key=lambda values: -sum(len(m) for m in matches if m.items() <= values.items()))
+    choices = [each for each in choices if len({each[u] for u in universal}) == len(universal)]
+    choices.sort(key=lambda values: -sum(len(m) for m in found if m.items() <= values.items()))
+    summed = frozenset().union(*map(summed_over, formulas))
     for values in choices:
-        formula, *conditions = (
-            _with_points(node, values) for node in (hypothesis.formula, *hypothesis.conditions)
-        )
+        brought = set(symbols(*values.values()))
+        if brought & summed_over(formula) or not _are_known_before(values, draws, known):
+            continue
         # An index that a point brings in is the link's own, and must not be moved with the fact's.
-        is_captured = set(hypothesis.general).intersection(symbols(*values.values()))
-        general = tuple(index for index in hypothesis.general if index not in is_captured)
-        yield Hypothesis(hypothesis.facts, formula, tuple(conditions), (), general)
+        general = [i for i in hypothesis.general if i not in values and i not in brought]
+        if instance := _at(hypothesis, values, (*general, *sorted(brought & summed))):
+            yield from _at_indices(instance, formulas) if general else [instance]
 
 
-def _pieces(formula: Node) -> list[Node]:
-    brackets = (part for part in parts(formula) if part.op == "fence" and part.data not in "([")
-    sides = (side for side in formula.args if side.args) if formula.op == "relation" else ()
-    return [*sides, *calls(formula), *brackets]
+def _draws(formula: Node) -> set[Symbol]:
+    """The xi of `E_xi[F(x, xi)]`, and the i of `E[f_i(x)]`: a method's own draw is a copy."""
+    found = set()
+    for mean in means_in(formula):
+        for call in (call for operand in mean.operands for call in calls(operand)):
+            name = call.args[0].args[1] if call.args[0].op == "apply" else call.args[0]
+            member = member_of(name, call.args[1].args) if call.args[1].args else None
+            draw = member and (member.noise or (name.args[1] if name.op == "sub" else None))
+            if draw and draw.op == "symbol" and draw.data.letter not in ("k", "t"):
+                found.add(draw.data)
+    return found
 
 
-def _matches(pattern: Node, target: Node, universal: set[Symbol], values: _Values) -> bool:
-    if pattern.op == "symbol" and pattern.data in universal:
-        return values.setdefault(pattern.data, bare(target)) == bare(target)
-    if (pattern.op, pattern.data, len(pattern.args)) != (target.op, target.data, len(target.args)):
-        return False
-    pairs = zip(pattern.args, target.args, strict=True)
-    return all(_matches(own, other, universal, values) for own, other in pairs)
-
-
-def _with_points(node: Node, values: _Values) -> Node:
-    """Only a whole symbol is a point: the `x` of `x_k` is another thing."""
-    if node.op == "sub" and node.args[0].op == "symbol":
-        return node._replace(args=(node.args[0], _with_points(node.args[1], values)))
-    if node.op == "symbol":
-        return grouped(values[node.data]) if node.data in values else node
-    args = tuple(_with_points(arg, values) for arg in node.args)
-    return node._replace(args=tuple(map(bare, args)) if node.op == "fence" else args)
+def _are_known_before(values: Values, draws: Set[Symbol], known: Knowledge) -> bool:
+    """What holds of a mean at a fixed point does not at a point that depends on the draw."""
+    clock = known.usage.chance.clock
+    drawn = [use for d in draws & values.keys() for use in uses(values[d]) if use.letter]
+    points = (use for u in values.keys() - draws for use in uses(values[u]))
+    return all(
+        point.offset + clock.lag(point.symbol) < draw.offset + clock.lag(draw.symbol)
+        for point in points
+        for draw in drawn
+        if point.letter == draw.letter and known.usage.chance.may_be_random(point.name)
+    )

@@ -42,6 +42,7 @@ class Attempt(NamedTuple):
     sources: tuple[tuple[str, Fact], ...] = ()  # each line that the paper states, with its facts
     doubts: tuple[str, ...] = ()  # why a counterexample to it would show nothing
     customs: tuple[str, ...] = ()  # the lines that the paper does not state, but may well intend
+    alike: tuple[str, ...] = ()  # the families of functions whose members it takes to be all one
 
     @property
     def name(self) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from .. import limits
 from ..context.knowledge import Fact, Link
 from ..formulas.tree import Node
+from .averages import facts_of_averages
 from .instances import as_stated, instances, with_chain_ends
 from .model import Attempt, Hypothesis, Usable, any_fact
 from .terms import calls, head_of, indices_in, subjects, terms, with_expansions
@@ -54,6 +55,7 @@ def stated_before(link: Link, is_usable: Usable) -> list[Hypothesis]:
 
 def nearby(link: Link, circle: Circle, is_usable: Usable = any_fact) -> list[Hypothesis]:
     stated, chosen = stated_before(link, is_usable), list[Hypothesis]()
+    stated += (as_stated(fact, link.knowledge) for fact in facts_of_averages(link.knowledge))
     conditions = [h for h in stated if _is_side_condition(h)]
     # An equation seldom rests on an inequality, and a wrong one could be forced by two.
     is_equation = link.sign == "="

@@ -9,7 +9,8 @@ from itertools import pairwise
 from ..context.knowledge import Knowledge
 from ..formulas.indices import indexed_symbols
 from ..formulas.means import mean_of, without_conditions
-from ..formulas.tree import Node, Symbol, bare, parts, substituted, symbols
+from ..formulas.tree import Node, Symbol, parts, symbols
+from ..meaning.abbreviations import grouped, with_points
 from ..meaning.sums import index_of
 
 _REMEMBERED = 20_000  # formulas; each link asks about those of all the facts before it
@@ -77,17 +78,10 @@ def with_expansions(formulas: Sequence[Node], known: Knowledge) -> list[Node]:
             meaning = known.abbreviations.get((head.data, kind)) if head.op == "symbol" else None
             if meaning and len(meaning.parameters) == len(arguments):
                 values = dict(zip(meaning.parameters, map(grouped, arguments), strict=True))
-                body = substituted(meaning.body, values)
+                body = with_points(meaning.body, values)
                 if body not in found and len(found) < len(formulas) + _EXPANSIONS:
                     found.append(body)
     return found
-
-
-def grouped(node: Node) -> Node:
-    """Fit to stand in place of a symbol."""
-    node = bare(node)
-    is_loose = node.op in ("add", "neg", "product", "div", "binary", "apply")
-    return Node("fence", (node,), "(") if is_loose else node
 
 
 def head_of(term: Node) -> Symbol | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import NamedTuple
@@ -13,13 +13,13 @@ from ...kernel.language.statement import Statement
 from ..context.knowledge import Link
 from ..errors import Unread
 from ..formulas.tree import Symbol
-from ..meaning.choices import Choices, cheapest
+from ..meaning.choices import Choices, Key, cheapest
 from ..meaning.means import MeanTranslation
 from ..meaning.randomness import Completion
 from ..meaning.translation import Translation
-from ..meaning.values import SCALAR
 from .customs import customs, index_ranges
 from .model import Attempt, Hypothesis
+from .spectators import harmless
 from .terms import indices_in
 
 # A reading that costs this much goes against how a symbol is declared or set.
@@ -32,8 +32,8 @@ class _Draft(NamedTuple):
     reading: MeanTranslation
     shown: str
     assumed: list[tuple[Hypothesis, list[str]]]
-    doubts: list[str]
-    made: Mapping[Hashable, object]
+    doubts: list[tuple[str, str]]  # each with where it arose
+    made: Mapping[Key, object]
 
     @property
     def cost(self) -> float:
@@ -62,7 +62,7 @@ def written(
     draft = writer.with_most_of(hypotheses, alone) if hypotheses else alone
     try:
         attempt = _finished(draft)
-    except KernelError:
+    except (KernelError, Unread):
         attempt = writer.checked_one_by_one([h for h, _ in draft.assumed])
     doubts = [*attempt.doubts, *writer.doubts]
     doubts += ["the shapes of its symbols"] * (alone.cost >= _GUESSED)
@@ -75,15 +75,15 @@ class _Writer:
         self.doubts: list[str] = []  # about the hypotheses that were left out
 
     def draft(
-        self, hypotheses: Sequence[Hypothesis], fixed: Mapping[Hashable, object] | None = None
+        self, hypotheses: Sequence[Hypothesis], fixed: Mapping[Key, object] | None = None
     ) -> _Draft:
         draft, made = cheapest(partial(self._read, hypotheses), fixed)
         return draft._replace(made=made)
 
     def _read(self, hypotheses: Sequence[Hypothesis], choices: Choices) -> _Draft:
-        reading = MeanTranslation(self._link.knowledge, choices, self._is_cautious)
+        reading = MeanTranslation(self._link.knowledge, self._link.formula, choices, self._is_cautious)
         shown = reading.formula(self._link.formula)
-        doubts, assumed = list(reading.doubts), []
+        doubts, assumed = [(what, "") for what in reading.doubts], []
         for hypothesis in hypotheses:
             start = len(reading.doubts)
             try:
@@ -92,7 +92,7 @@ class _Writer:
                 raise _Unreadable(hypothesis, str(error)) from None
             if hypothesis in self._essential:
                 line = hypothesis.fact.place.line
-                doubts += (f"{what} on line {line}" for what in reading.doubts[start:])
+                doubts += ((what, f" on line {line}") for what in reading.doubts[start:])
         return _Draft(reading, shown, assumed, doubts, {})
 
     def with_most_of(self, hypotheses: Sequence[Hypothesis], alone: _Draft) -> _Draft:
@@ -147,7 +147,9 @@ def _texts(reading: Translation, hypothesis: Hypothesis) -> list[str]:
         quantifiers = [_bound_index(reading, stack, i, hypothesis) for i in hypothesis.general]
         quantifiers += [_bound_point(reading, stack, symbol) for symbol in hypothesis.universal]
         text = reading.formula(hypothesis.formula)
-        conditions = [reading.formula(condition) for condition in hypothesis.conditions]
+        # A refutation may assume more than the paper does, and so needs no domain.
+        kept = (c for c in hypothesis.conditions if not (reading.is_cautious and "\\in" in c.data))
+        conditions = [reading.formula(condition) for condition in kept]
     if quantifiers:
         binder, guards = quantifiers.pop()
         quantifiers.append((binder, [*guards, *conditions]))
@@ -168,9 +170,10 @@ def _bound_index(
 
 def _bound_point(reading: Translation, stack: ExitStack, symbol: Symbol) -> tuple[str, list[str]]:
     shape = reading.shape_of(symbol, "plain")
-    if shape != SCALAR:
+    if shape[1]:
         raise Unread(f"what holds for all `{symbol}`")
-    return f"real {stack.enter_context(reading.binding(symbol, False))}", []
+    name = stack.enter_context(reading.binding(symbol, False, shape))
+    return f"vector {name} : {reading.variables.size(shape[0])}" if shape[0] else f"real {name}", []
 
 
 def _finished(draft: _Draft) -> Attempt:
@@ -196,5 +199,7 @@ def _finished(draft: _Draft) -> Attempt:
     hypotheses = [hypothesis for hypothesis, _ in draft.assumed]
     unsaid = customs(reading, statement, hypotheses) if reading.is_cautious else []
     unsaid = [line for line in map(assumption, unsaid) if line not in lines]
-    doubts = (*draft.doubts, *chance.doubts)
-    return Attempt((*lines, *unsaid, shown), tuple(sources), doubts, tuple(unsaid))
+    carried = harmless(reading.parts, statement)
+    doubts = (*(what + where for what, where in draft.doubts if what not in carried), *chance.doubts)
+    alike = tuple(sorted(map(str, reading.alike)))
+    return Attempt((*lines, *unsaid, shown), tuple(sources), doubts, tuple(unsaid), alike)

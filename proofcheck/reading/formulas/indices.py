@@ -6,7 +6,9 @@ from collections.abc import Iterator, Mapping
 
 from .tree import Node, Symbol, bare, number, parts, rebuilt, substituted
 
-INDEX_LETTERS = "ijklmnrstKNT"
+INDEX_LETTERS = (*"ijklmnrstKNT", "ell")
+# Small letters that name points and directions, whose superscript is seldom a power.
+_POINTS = (*"xyzuvwgmd", "theta")
 
 
 def offset_form(index: Node) -> tuple[Symbol | None, int] | None:
@@ -57,13 +59,33 @@ def at_indices(node: Node, values: Mapping[Symbol, Node]) -> Node:
 def indexed_symbols(node: Node) -> Iterator[tuple[Symbol, int, Symbol | None, int]]:
     """Each indexed symbol, with the place of an index among its indices, and that index's form."""
     for part in parts(node):
-        if part.op in ("sub", "sup") and part.args[0].op == "symbol":
+        if counts_above_and_below(part):
+            below = part.args[0]
+            if form := offset_form(part.args[1]):
+                yield below.args[0].data, len(indices_of(below.args[1])), *form
+        elif part.op in ("sub", "sup") and part.args[0].op == "symbol":
             script = part.args[1]
             if part.op == "sup" and not (is_index(script) and _may_count_above(part)):
                 continue
             for place, index in enumerate(indices_of(script)):
                 if form := offset_form(index):
                     yield part.args[0].data, place, *form
+
+
+def counts_above_and_below(node: Node) -> bool:
+    """As `x_i^k` does, and `\\beta_1^k` does not."""
+    if node.op != "sup" or node.args[0].op != "sub" or node.args[0].args[0].op != "symbol":
+        return False
+    (base, below), above = node.args[0].args, node.args[1]
+    if not (is_index(below) and is_index(above) and _may_count_above(node)):
+        return False
+    is_point = base.data.letter in _POINTS or (base.data.is_bold and base.data.letter.islower())
+    return above.op == "fence" or (is_point and offset_form(above) is not None)
+
+
+def is_drawn_index(node: Node) -> bool:
+    """As the `i_k` of `f_{i_k}` is."""
+    return node.op in ("sub", "sup") and node.args[0].op == "symbol" and is_index(node.args[1])
 
 
 def _may_count_above(power: Node) -> bool:

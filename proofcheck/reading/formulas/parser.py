@@ -8,10 +8,12 @@ from itertools import accumulate
 from .. import limits
 from ..errors import Unread
 from .atoms import Atom, name_of, spelling
+from .indices import is_index
 from .means import with_means
 from .names import (
     BIG_OPERATORS,
     FUNCTIONS,
+    NABLA,
     STYLES,
     each_in_bold,
     in_words,
@@ -26,7 +28,7 @@ from .signs import DEFINING as DEFINING
 from .signs import ORDERS as ORDERS
 from .signs import RELATIONS as RELATIONS
 from .signs import SCRIPTS, split, with_signs_joined
-from .tree import Node, Symbol, number
+from .tree import Node, Symbol, number, rebuilt
 
 _FENCES = ("(", "[", "(]", "[)", "\\{", "\\langle", "\\lfloor", "\\lceil", "\\lvert", "\\lVert")
 _MATRICES = ("pmatrix", "bmatrix", "matrix", "array", "smallmatrix", "psmallmatrix", "bsmallmatrix")
@@ -140,7 +142,7 @@ class _Parser:
             if sign != "/":
                 node = Node("binary", (node, right), sign if sign in BINARY else "\\cdot")
                 continue
-            node = Node("div", (node, right))
+            node = Node("div", (node, right), "/" if right.op == "product" else None)
             if self._starts_factor():
                 node = Node("product", (Node("fence", (node,), "frac"), *_factors(self._product())))
         return node
@@ -207,6 +209,10 @@ class _Parser:
             node = Node("word", data="prod")
         name = node.data if node.op == "word" else ""
         node = self._scripted(node)
+        if name == "nabla" and self._names_a_vector(node):
+            return rebuilt(node, lambda p: Node("symbol", data=NABLA) if p.op == "word" else p)
+        if node.op == "symbol" and node.data.letter == "nabla" and self._starts_factor():
+            return self._estimated_gradient(node.data)
         if name == "int":
             return Node("apply", (node, self._integrand()))
         if name in BIG_OPERATORS and not (node.op == "word" and name in ("min", "max")):
@@ -216,6 +222,24 @@ class _Parser:
         if name and self._starts_factor():
             return self._applied(name, node)
         return node
+
+    def _names_a_vector(self, nabla: Node) -> bool:
+        """As `\\nabla_t` does, where no function follows it."""
+        indexed = nabla.args[0] if nabla.op == "sup" else nabla
+        if indexed.op != "sub" or not is_index(indexed.args[1]):
+            return False
+        is_product = nabla.op == "sup" and self._peek() == "("
+        return is_product or self._peek() == "\\nabla" or not self._starts_factor()
+
+    def _estimated_gradient(self, nabla: Symbol) -> Node:
+        """`\\tilde\\nabla f` is one name."""
+        function = base = self._factor()
+        while base.op in ("sub", "sup"):
+            base = base.args[0]
+        if base.op != "symbol":
+            raise Unread("an accent on `\\nabla`")
+        named = base._replace(data=nabla.marked(str(base.data)))
+        return rebuilt(function, lambda part: named if part == base else part)
 
     def _is_only_spacing(self, inside: tuple[Atom, ...]) -> bool:
         """Braces are not typeset, so they group only a base that a script follows."""

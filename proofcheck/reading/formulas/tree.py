@@ -19,7 +19,8 @@
 
 A derivative written as a fraction, with `d` or `\\partial`, has the tree of `\\partial_x body`; its
 order is a superscript of the operator. The operand of `int` is a product that ends in `d` and the
-variable. A part with words in it is an `other` whose data is its whole text.
+variable. A part with words in it is an `other` whose data is its whole text. A `div` has the data
+`/` if a product follows its slash, since not all of that need be the denominator.
 """
 
 from __future__ import annotations

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
+from ..errors import Unread
 from ..formulas.parser import DOTS
 from ..formulas.tree import Node, parts
-from .norms import norm
+from .norms import inner_product, norm
 from .reading import Reading
-from .values import (
-    SCALAR,
-    Axis,
-    Value,
-    alike,
-    called,
-    match,
-    times,
-    transposed,
-)
+from .values import Axis, Value, alike, called, match
 
 
 def fenced(reading: Reading, node: Node) -> Value:
-    if node.data == "\\langle" and len(node.args) == 2:
-        left, right = map(reading.value, node.args)
-        shape = alike(left, right)
-        reading.choices.cost += 3 * (shape == SCALAR)
-        return called("dot", left, right) if shape[1] else times(transposed(left), right)
+    if node.data == "\\langle":
+        is_parted = len(node.args) == 1 and node.args[0].op == "given"
+        pair = [arg for side in node.args[0].args for arg in side.args] if is_parted else node.args
+        if len(pair) != 2:
+            return reading.opaque(node, "these angle brackets")
+        return inner_product(reading, *map(reading.value, pair))
     if node.data == "\\lVert":
         return norm(reading, node)
     if len(node.args) != 1:
@@ -31,10 +24,26 @@ def fenced(reading: Reading, node: Node) -> Value:
     if node.data in ("\\lvert", "\\lfloor", "\\lceil"):
         inside = reading.value(node.args[0])
         if not inside.is_scalar:
-            reading.choices.cost += 2
+            reading.choices.strain(2)
             return reading.opaque(node, "bars round a vector or a matrix", ("scalar",))
         return called({"\\lvert": "abs", "\\lfloor": "floor", "\\lceil": "ceil"}[node.data], inside)
     return reading.value(node.args[0])
+
+
+def by_cases(reading: Reading, node: Node) -> Value:
+    """Its last case must be all that is left."""
+    values, (*conditions, last) = node.args[::2], node.args[1::2]
+    try:
+        if last != Node("other", data="otherwise"):
+            raise Unread("cases that may leave a gap")
+        tests = [reading.formula(condition) for condition in conditions]
+    except Unread:
+        return reading.opaque(node, "these cases")
+    *branches, value = map(reading.value, values)
+    shape = alike(*branches, value)
+    for test, branch in zip(reversed(tests), reversed(branches), strict=True):
+        value = called("if", test, branch, value, shape=shape)
+    return value
 
 
 def written_matrix(reading: Reading, node: Node) -> Value:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from ...printing import PRODUCT, SIGN
 from ..context.draws import INDEPENDENCE, PAIR
 from ..context.knowledge import Knowledge
-from ..context.uses import Use, use_of
+from ..context.uses import Use
 from ..errors import Unread
 from ..formulas.indices import index_node
 from ..formulas.means import Mean, mean_of
-from ..formulas.tree import Node, Symbol, bare
+from ..formulas.tree import Node, Symbol
 from .choices import Choices, Misfit
 from .conditioning import (
     History,
@@ -38,11 +38,10 @@ class Independence(NamedTuple):
 class MeanTranslation(Translation):
     """Its first formula is the goal. `randomness.Completion` finishes what it writes."""
 
-    def __init__(self, known: Knowledge, choices: Choices, is_cautious: bool) -> None:
-        super().__init__(known, choices, is_cautious)
+    def __init__(self, known: Knowledge, goal: Node, choices: Choices, is_cautious: bool) -> None:
+        super().__init__(known, goal, choices, is_cautious)
         self.chance = known.usage.chance
         self.formulas: list[Node] = []
-        self.parts: dict[str, Node] = {}  # what each opaque variable stands for
         self.independence: list[Independence] = []
         self.has_means = False
         self.histories: list[History] = []
@@ -77,15 +76,10 @@ class MeanTranslation(Translation):
             time = self._implied
         return given_history(node, time) if time else node
 
-    def opaque(self, node: Node, what: str, kinds: tuple[str, ...] = ()) -> Value:
-        value = super().opaque(node, what, kinds)
-        self.parts.setdefault(value.text.split("(")[0], node)
-        return value
-
-    def value(self, node: Node) -> Value:
+    def _value(self, node: Node) -> Value:
         mean = mean_of(node)
         if mean is None:
-            return super().value(node)
+            return super()._value(node)
         if mean.above is not None:
             whole = node._replace(args=(node.args[0].args[0], node.args[1]))
             return with_superscript(self, self.value(whole), mean.above, node)
@@ -176,9 +170,16 @@ class MeanTranslation(Translation):
             is_estimate = key[2:] not in ((), ("",)) and self.chance.has_estimates(first)
             return Use(
                 first.marked("given") if is_estimate else first,
-                key[1] not in ("plain", "size", "function"),
+                key[1] not in ("plain", "size", "function", "set"),
             )
-        return use_of(bare(first)) if isinstance(first, Node) else None
+        return None
+
+    def node_of_variable(self, key: object, name: str) -> Node | None:
+        """What an opaque variable stands for, or a member of a family of functions."""
+        first = key[0] if isinstance(key, tuple) and key else None
+        if name in self.parts:
+            return self.parts[name].node
+        return first if isinstance(first, Node) else None
 
 
 def _is_event(node: Node) -> bool:

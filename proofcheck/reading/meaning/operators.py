@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ..errors import Unread
 from ..formulas.tree import Node
-from . import calculus, functions, sums
+from . import calculus, functions, projections, sums
 from .reading import Reading
 from .scripts import unscripted
-from .sums import index_of as index_of
 from .values import Value
 
 # A handler takes the whole `apply` node. With None, the part is opaque.
@@ -18,12 +18,21 @@ HANDLERS: dict[str, Callable[[Reading, Node], Value | None]] = {
     "prod": sums.ranged,
     "int": calculus.integral,
     "nabla": calculus.derivative,
+    "partial": calculus.derivative,
+    "prox": projections.proximal_point,
+    "proj": projections.by_name,
 }
-_SCALAR_VALUED = ("Pr", "min", "max", "sup", "inf")
+_EXTREMES = ("min", "max", "sup", "inf")
 
 
 def applied(reading: Reading, node: Node) -> Value:
-    word = unscripted(node.args[0])[0].data
-    if word in HANDLERS and (value := HANDLERS[word](reading, node)):
-        return value
-    return reading.opaque(node, f"`{word}`", ("scalar",) if word in _SCALAR_VALUED else ())
+    operator, below, _ = unscripted(node.args[0])
+    word, focus = operator.data, reading.choices.focus
+    handler = sums.extreme if word in _EXTREMES and below else HANDLERS.get(word)
+    try:
+        if handler and (value := handler(reading, node)):
+            return value
+    except Unread:  # as a whole it may still be one variable
+        reading.choices.focus = focus
+    is_scalar = word in ("Pr", "trace", "det") or (word in _EXTREMES and below)
+    return reading.opaque(node, f"`{word}`", ("scalar",) if is_scalar else ())

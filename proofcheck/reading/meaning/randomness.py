@@ -32,7 +32,12 @@ class Completion:
         self._uses = {
             variable.name: use
             for key, variable in reading.variables.by_key.items()
-            if variable.name not in reading.parts and (use := reading.use_of_variable(key))
+            if (use := reading.use_of_variable(key))
+        }
+        self._parts = {
+            variable.name: node
+            for key, variable in reading.variables.by_key.items()
+            if (node := reading.node_of_variable(key, variable.name))
         }
         self._uses_the_clock = any(each.statement.data != PAIR for each in reading.independence)
         self._functions: list[Variable] = []  # that are random
@@ -47,6 +52,8 @@ class Completion:
             self.hypotheses = [*self._starts(), *self._known()]
             self._independence = [self._independent(each) for each in reading.independence]
         self._shifts = self._lags()
+        if reading.histories or self._uses_the_clock:
+            self._check_that_indices_are_times()
 
     def rewritten(self, text: str) -> str:
         """Empty for a statement of independence that the claim cannot use."""
@@ -59,6 +66,12 @@ class Completion:
             text = _with_calls(text, rf"{name}\(", partial(_shifted, lag))
         return text
 
+    def _check_that_indices_are_times(self) -> None:
+        """The claim knows a term at the time of its index, which is wrong if that counts workers."""
+        for variable in self._variables:
+            if variable.is_random and variable.runs_across:
+                raise Unread(f"when each term of `{variable.name}` is known")
+
     def _random(self, sort: str) -> list[Variable]:
         return [v for v in self._variables if v.is_random and v.sort == sort]
 
@@ -67,10 +80,14 @@ class Completion:
             not mean.is_plain for mean in means_in(node)
         )
 
+    def _is_possible(self, use: Use) -> bool:
+        return self._chance.may_be_random(use.name)
+
     def _mark_the_possible(self) -> None:
         for variable in list(self._variables):
-            part, use = self._reading.parts.get(variable.name), self._uses.get(variable.name)
-            if self._is_random(part) if part else use and self._chance.may_be_random(use.name):
+            part, use = self._parts.get(variable.name), self._uses.get(variable.name)
+            is_member = part is not None and variable.name not in self._reading.parts
+            if is_member or (self._is_random(part) if part else use and self._is_possible(use)):
                 self._functions += [variable] * (variable.sort in ("function", "map"))
                 variable.is_random = variable.sort in ("real", "sequence")
 
@@ -132,7 +149,7 @@ class Completion:
     def _lag(self, sequence: Variable) -> int:
         if use := self._uses.get(sequence.name):
             return self._clock.lag(use.symbol)
-        times = self._times(self._reading.parts[sequence.name])
+        times = self._times(self._parts[sequence.name])
         return max([self._clock.lag(None), *(time for _, time in times)])
 
     def _times(self, node: Node) -> list[tuple[Use, int]]:
@@ -159,7 +176,7 @@ class Completion:
         if reading.observed and not reading.observed.is_given:
             yield from (f"known({text}, {reading.now})" for text in self._current_iterates())
         for variable in self._random("real") if reading.histories else ():
-            part = reading.parts.get(variable.name)
+            part = self._parts.get(variable.name)
             times = self._times(part) if part and not means_in(part) else []
             letters = {use.letter for use, _ in times}
             letter = reading.variables.by_key.get((next(iter(letters), None), "plain"))

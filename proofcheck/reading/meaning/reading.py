@@ -2,33 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
+from typing import NamedTuple
 
 from ..context.knowledge import Knowledge
+from ..context.names import names
 from ..errors import Unread
 from ..formulas.indices import INDEX_LETTERS
 from ..formulas.tree import Node, Symbol, bare, rebuilt, substituted, symbols
-from ..tex.tokens import Place
 from .choices import Choices
-from .values import SCALAR, Axis, Shape, Side, Value, called, new_shape
+from .kinds import KINDS, kinds_of, speaks_of_matrices
+from .values import SCALAR, Axis, Shape, Side, Value, alike, called, new_shape
 from .variables import Variable, Variables
 
-_GREEK_VECTORS = ("theta", "xi", "zeta", "mu", "delta", "Delta", "phi", "epsilon")
-_CAPITAL_SCALARS = "CDGKLMNRT"
+_HOLE = Node("other", data="hole")
+
+
+class Part(NamedTuple):
+    """What an opaque variable stands for."""
+
+    node: Node
+    what: str
+    is_inert: bool  # no law ties it to what multiplies it, as one does for a projection
 
 
 class Reading:
     """A `cautious` one takes the narrowest shapes, for a refutation; any other takes the widest."""
 
-    def __init__(self, known: Knowledge, choices: Choices, is_cautious: bool) -> None:
-        self.known, self.choices, self.is_cautious = known, choices, is_cautious
+    def __init__(self, known: Knowledge, goal: Node, choices: Choices, is_cautious: bool) -> None:
+        self.known, self.goal, self.choices, self.is_cautious = known, goal, choices, is_cautious
         self.variables = Variables()
         self.bound: dict[Symbol, Value] = {}
         self.counting: set[Symbol] = set()  # those of `bound` that are integers
+        self.extents: dict[Symbol, Node] = {}  # the n of those that run from 1 to n
         self.needs: list[str] = []  # that terms are defined
         self.doubts: list[str] = []  # why a counterexample would show nothing
-        self.expanded: list[Place] = []  # of the abbreviations that were written out
+        self.parts: dict[str, Part] = {}
+        self.alike: set[Symbol] = set()  # families of functions that are taken to be all one
+        self.expansions = 0
         self._sizes: dict[Symbol, Axis] = {}
         self._bound_names: dict[Symbol, str] = {}
 
@@ -42,17 +55,21 @@ class Reading:
         if not self.bound and condition not in self.needs:
             self.needs.append(condition)
 
+    def doubt(self, what: str) -> None:
+        self.doubts.append(what)
+
     @contextmanager
     def binding(self, symbol: Symbol, is_integer: bool, shape: Shape = SCALAR) -> Iterator[str]:
-        outer = self.bound, self.counting
+        outer = self.bound, self.counting, self.extents
         name = self._bound_names.get(symbol) or self.variables.name(str(symbol))
         self._bound_names[symbol] = name
         self.bound = {**self.bound, symbol: Value(name, shape)}
         self.counting = self.counting | {symbol} if is_integer else self.counting - {symbol}
+        self.extents = {other: n for other, n in self.extents.items() if other != symbol}
         try:
             yield name
         finally:
-            self.bound, self.counting = outer
+            self.bound, self.counting, self.extents = outer
 
     def size(self, size: Node | None) -> Side:
         if size is not None and size.op == "number" and size.data.isdecimal():
@@ -61,7 +78,7 @@ class Reading:
             return Axis()
         if size.data not in self._sizes:
             variable = self.variables.by_key.get((size.data, "plain"))
-            is_index = size.data.letter in "ijkt" or (
+            is_index = self._is_an_index(size.data) or (
                 variable and variable.sort not in ("dim", "real", "integer")
             )
             if variable is None or is_index or variable.shape != SCALAR:
@@ -70,108 +87,100 @@ class Reading:
             self._sizes[size.data] = Axis(variable.name)
         return self._sizes[size.data]
 
+    def _is_an_index(self, symbol: Symbol) -> bool:
+        return symbol.letter in tuple("ijkt")
+
+    def kind_of(self, symbol: Symbol, role: str) -> str:
+        kinds = kinds_of(symbol, self.known, self.is_cautious, _speaks_of_matrices(self.goal))
+        return self.choices.choose(("shape", role, symbol), kinds)
+
     def shape_of(self, symbol: Symbol, role: str) -> Shape:
-        declared = self.known.declarations.get(symbol)
-        kind = self.choices.choose(("shape", symbol, role), self._kinds(symbol))
+        declared, kind = self.known.declarations.get(symbol), self.kind_of(symbol, role)
         if declared and declared.kind == kind and declared.sizes:
             rows, *columns = map(self.size, declared.sizes)
             return rows, next(iter(columns), None)
         return new_shape(kind)
 
-    def _kinds(self, symbol: Symbol) -> list[tuple[str, float]]:
-        declared, usage = self.known.declarations.get(symbol), self.known.usage
-        is_capital = symbol.letter[0].isupper() and len(symbol.letter) == 1
-        if declared and declared.kind in ("scalar", "integer", "vector", "matrix"):
-            first = "scalar" if declared.kind == "integer" else declared.kind
-            return [(kind, 0 if kind == first else 6) for kind in ("scalar", "vector", "matrix")]
-        if symbol.is_bold or symbol in usage.transposed:
-            wide, other = (
-                ("matrix", "vector") if symbol.letter[0].isupper() else ("vector", "matrix")
-            )
-            return [(wide, 0), (other, 2), ("scalar", 5)]
-        if symbol in usage.scalars:
-            return [("scalar", 0), ("vector", 3), ("matrix", 3)]
-        guess = 0.01 if self.is_cautious else -0.01
-        if is_capital and symbol.letter not in _CAPITAL_SCALARS:
-            return [("scalar", 0.01), ("matrix", 0.01 + guess), ("vector", 1)]
-        if symbol.letter in tuple("xyzuvwgb"):
-            return [("scalar", 0.01), ("vector", 0.01 + guess), ("matrix", 3)]
-        is_greek_scalar = (
-            len(symbol.letter) > 1
-            and symbol.letter.islower()
-            and symbol.letter not in _GREEK_VECTORS
-        )
-        return [
-            ("scalar", 0),
-            ("vector", 3 if is_greek_scalar else 1),
-            ("matrix", 1 if symbol.letter[0].isupper() else 3),
-        ]
+    def stands_alone(self, symbol: Symbol) -> bool:
+        """Whether the goal has it with no index."""
+        return symbol in _unindexed(self.goal)
 
-    def plain(self, symbol: Symbol) -> Variable:
-        table = self.variables.by_key
-        if (
-            (symbol, "size") in table
-            and (symbol, "plain") not in table
-            and symbol.letter not in "ijkt"
-        ):
-            table[symbol, "plain"] = table.pop((symbol, "size"))
-        if (symbol, "plain") not in table:
+    def plain(self, symbol: Symbol, is_whole: bool = False) -> Variable:
+        table, key = self.variables.by_key, (symbol, "plain")
+        if (symbol, "size") in table and key not in table and not self._is_an_index(symbol):
+            table[key] = table.pop((symbol, "size"))
+        if key not in table:
             declared = self.known.declarations.get(symbol)
-            is_whole = bool(declared and declared.kind == "integer") or (
-                symbol.letter in tuple("ijknN") and not symbol.is_bold and not declared
-            )
+            is_usual = symbol.letter in tuple("ijknN") and not symbol.is_bold
+            is_whole |= declared.kind == "integer" if declared else is_usual
             shape = SCALAR if is_whole else self.shape_of(symbol, "plain")
-            self.variables.add(
-                (symbol, "plain"), str(symbol), "integer" if is_whole else "real", shape
-            )
-        return table[symbol, "plain"]
+            self.variables.add(key, str(symbol), "integer" if is_whole else "real", shape)
+        return table[key]
 
-    def count_with(self, index: Node) -> None:
+    def count_with(self, index: Node, is_any_letter: bool = False) -> None:
         """The letters of an index are integers."""
         for symbol in symbols(index):
-            if symbol not in self.bound and symbol.letter in INDEX_LETTERS and not symbol.is_bold:
-                if (symbol, "plain") not in self.variables.by_key:
-                    self.choices.choose(("shape", symbol, "plain"), [("scalar", 0)])
-                if (variable := self.plain(symbol)).sort == "real" and variable.shape == SCALAR:
+            is_whole = (is_any_letter or symbol.letter in INDEX_LETTERS) and not symbol.is_bold
+            if is_whole and symbol not in self.bound:
+                variable = self.plain(symbol, is_whole=True)
+                if variable.sort == "real" and variable.shape == SCALAR:
                     variable.sort = "integer"
 
-    def opaque(self, node: Node, what: str, kinds: tuple[str, ...] = ()) -> Value:
-        """A variable for a part that the language lacks. It is the same wherever the part is."""
-        self.doubts.append(what)
+    def opaque(
+        self, node: Node, what: str, kinds: tuple[str, ...] | Shape = (), is_inert: bool = False
+    ) -> Value:
+        """A variable for a part that the language lacks. It is the same wherever the part is.
+
+        `kinds` is its shape, or the kinds that it may be of, the likeliest first.
+        """
+        self.doubt(what)
         varying = [symbol for symbol in self.bound if self.depends_on(node, symbol)]
         if len(varying) > 1 or any(not self.bound[symbol].is_scalar for symbol in varying):
             raise Unread(what)
-        hole = Node("other", data="hole")
-        key: Hashable = rebuilt(substituted(node, dict.fromkeys(varying, hole)), bare)
-        is_wide = any(s.is_bold or s in self.known.usage.transposed for s in symbols(node))
-        kinds = kinds or (
-            ("matrix", "vector", "scalar") if is_wide else ("scalar", "vector", "matrix")
-        )
+        key = rebuilt(substituted(node, dict.fromkeys(varying, _HOLE)), bare)
         role = "real" if not varying else "sequence" if varying[0] in self.counting else "map"
+        shape = self._opaque_shape(key, kinds, role)
         if (key, role) not in self.variables.by_key:
-            shape = new_shape(
-                self.choices.choose(("opaque", key), [(k, 0.02 * n) for n, k in enumerate(kinds)])
-            )
             if role == "map" and shape[1]:
                 raise Unread(what)
             sort = "function" if role == "map" and shape == SCALAR else role
-            self.variables.add((key, role), "part", sort, shape)
+            name = self.variables.add((key, role), "part", sort, shape).name
+            self.parts[name] = Part(node, what, is_inert or shape == SCALAR)
         variable = self.variables.by_key[key, role]
+        alike(Value("", variable.shape), Value("", shape))
         if varying:
             return called(variable.name, self.bound[varying[0]], shape=variable.shape)
         return Value(variable.name, variable.shape)
 
+    def _opaque_shape(self, key: Node, kinds: tuple[str, ...] | Shape, role: str) -> Shape:
+        if len(kinds) == 2 and not isinstance(kinds[0], str) and not isinstance(kinds[1], str):
+            return kinds[0], kinds[1]
+        is_wide = any(s.is_bold or s in self.known.usage.transposed for s in symbols(key))
+        words = [str(kind) for kind in kinds] or KINDS[:: -1 if is_wide else 1]
+        words = [kind for kind in words if role != "map" or kind != "matrix"] or words
+        options = [(kind, 0.02 * place) for place, kind in enumerate(words)]
+        return new_shape(self.choices.choose(("opaque", key, *symbols(key)[:1]), options))
+
     def depends_on(self, node: Node, bound: Symbol) -> bool:
         """Also through a name such as `b_e`, or through a definition."""
         found = set(symbols(node))
-        for fact in reversed(self.known.facts):
-            if fact.defines in found and bound not in fact.general:
-                found.update(fact.symbols)
-        return bound in found or any(_is_marked_by(symbol, bound) for symbol in found)
+        if bound not in found:
+            for fact in reversed(self.known.facts):
+                if fact.defines in found and bound not in (*fact.general, *fact.universal):
+                    found.update(fact.symbols)
+        return bound in found or any(is_marked_by(symbol, bound) for symbol in found)
 
 
-def _is_marked_by(symbol: Symbol, bound: Symbol) -> bool:
+def is_marked_by(symbol: Symbol, bound: Symbol) -> bool:
     return any(
         mark == str(bound) or (len(mark) == 2 and bound.letter in mark and mark != "bb")
         for mark in symbol.marks
     )
+
+
+_speaks_of_matrices = lru_cache(16)(speaks_of_matrices)
+
+
+@lru_cache(16)
+def _unindexed(formula: Node) -> frozenset[Symbol]:
+    return frozenset(name.symbol for name in names(formula) if not name.is_indexed)

@@ -1,84 +1,134 @@
-"""Sums and products over a range."""
+"""Sums, products and extremes over a range."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..formulas.tree import Node, Symbol, parts
-from .choices import Misfit
+from ..context.names import free_symbols, has_dots
+from ..formulas.indices import is_index
+from ..formulas.tree import Node, Symbol, number, parts, symbols
 from .reading import Reading
 from .scripts import unscripted
-from .values import (
-    Value,
-    called,
-    scalar,
-)
+from .values import Value, called, scalar
+
+_EXTREMES = {"min": "inf", "inf": "inf", "max": "sup", "sup": "sup"}
+_SIZES = tuple("nmdpN")
+_Range = tuple[Node, Node]
+_MAY_BE_UNDEFINED = ("/", "inv(", "log(", "sqrt(", "oo", "[", "^(", "inf(", "sup(")
 
 
-def index_of(application: Node) -> Symbol | None:
-    operator, below, _ = unscripted(application.args[0])
-    if application.op != "apply" or operator.data not in ("sum", "prod") or below is None:
+def index_of(application: Node, words: Sequence[str] = ("sum", "prod")) -> Symbol | None:
+    if application.op != "apply":
         return None
+    operator, below, _ = unscripted(application.args[0])
+    if operator.data not in words or below is None:
+        return None
+    below = below.args[0] if below.data == "," and has_dots(below) else below
     first = below.args[len(below.args) // 3] if below.op == "relation" else below
     return first.data if first.op == "symbol" else None
 
 
-def with_sums_extended(summands: Sequence[Node]) -> list[Node]:
-    """A sum takes in the later summands that have its index."""
+def with_sums_extended(reading: Reading, summands: Sequence[Node]) -> list[Node]:
+    """A sum takes in the later summands that have its index, and so does a minimum."""
     result: list[Node] = []
     for summand in summands:
-        index = index_of(result[-1]) if result and result[-1].op == "apply" else None
-        if index and _is_free(index, summand):
+        index = _last_index(result[-1]) if result else None
+        if index is None or index not in free_symbols(summand):
+            result.append(summand)
+        elif result[-1].op == "apply":
             operator, body = result[-1].args
             result[-1] = Node("apply", (operator, Node("add", (body, summand))))
-        else:
+        else:  # a factor or a sign before the sum may or may not reach that far
+            reading.doubt("how far a sum reaches")
             result.append(summand)
     return result
 
 
-def _is_free(index: Symbol, node: Node) -> bool:
-    if node.op == "apply" and index_of(node) == index:
-        return False
-    return node.data == index or any(_is_free(index, arg) for arg in node.args)
+def _last_index(summand: Node) -> Symbol | None:
+    while summand.op in ("neg", "product"):
+        summand = summand.args[-1]
+    return index_of(summand, ("sum", "prod", *_EXTREMES))
 
 
 def limit_of(reading: Reading, node: Node) -> str:
-    if any(part.data == "\\infty" for part in parts(node)):
+    if any(part.data == "\\infty" or part == Node("other", data="inf") for part in parts(node)):
         return "-oo" if node.op == "neg" else "oo"
     return scalar(reading.value(node), "a limit").text
 
 
-def ranged(reading: Reading, node: Node) -> Value:
-    operator, below, above = unscripted(node.args[0])
-    word = operator.data
-    index = index_of(node)
+def ranged(reading: Reading, node: Node) -> Value | None:
+    (operator, below, above), index = unscripted(node.args[0]), index_of(node)
     if index is None or below is None:
-        return reading.opaque(node, "the range of a sum")
+        return None
+    limits = _limits(below, above) or _guessed_limits(reading, below, above)
+    return _over(reading, operator.data, node, index, limits) if limits else None
+
+
+def extreme(reading: Reading, node: Node) -> Value | None:
+    """Over a range of integers."""
+    (operator, below, above), index = unscripted(node.args[0]), index_of(node, tuple(_EXTREMES))
+    if index is None or below is None or not is_index(Node("symbol", data=index)):
+        return None
+    is_an_index = any(p.op in ("sub", "sup") and index in symbols(p.args[1]) for p in parts(node.args[1]))
+    limits = _limits(below, above) if is_an_index else None
+    return _over(reading, _EXTREMES[operator.data], node, index, limits) if limits else None
+
+
+def _limits(below: Node, above: Node | None) -> _Range | None:
+    if below.data == "," and has_dots(below) and below.args[0].data == ("=",):
+        return below.args[0].args[1], below.args[-1]
     signs = below.data if below.op == "relation" else ()
-    for limit in (*below.args, above or below) if "\\in" not in signs else ():
-        reading.count_with(limit) if limit.data != index and limit is not below else None
     if signs == ("=",) and above is not None:
-        low, high = limit_of(reading, below.args[1]), limit_of(reading, above)
-    elif signs == ("\\leq", "\\leq"):
-        low, high = limit_of(reading, below.args[0]), limit_of(reading, below.args[2])
-    elif signs in (("\\leq",), ("<",)):
-        reading.doubts.append("where a sum starts")
-        low, high = "0", limit_of(reading, below.args[1]) + " - 1" * (signs == ("<",))
-    else:  # a finite set, which is counted from 1
-        extent = Node("other", tuple(below.args[1:]), ("count", signs))
-        if any(reading.depends_on(extent, bound) for bound in reading.bound):
-            return reading.opaque(node, "the range of a sum")
-        reading.doubts += ["the range of a sum"] * bool(signs)
-        count = reading.variables.by_key.get(extent) or reading.variables.add(
-            extent, "count", "dim"
-        )
-        low, high = "1", count.name
-    len(reading.needs)
+        return below.args[1], above
+    if signs == ("\\geq",):
+        return below.args[1], above or Node("other", data="\\infty")
+    if len(signs) == 2 and set(signs) <= {"\\leq", "<"}:
+        return _moved(below.args[0], signs[0] == "<"), _moved(below.args[2], -(signs[1] == "<"))
+    space = below.args[1] if signs == ("\\in",) else below
+    if space.op == "fence" and space.data == "[" and len(space.args) == 1:
+        return number(1), space.args[0]
+    is_run = space.data == "\\{" and len(space.args) == 3 and has_dots(space.args[1])
+    return (space.args[0], space.args[-1]) if is_run else None
+
+
+def _moved(limit: Node, step: int) -> Node:
+    one = number(1) if step > 0 else Node("neg", (number(1),))
+    return Node("add", (limit, one)) if step else limit
+
+
+def _guessed_limits(reading: Reading, below: Node, above: Node | None) -> _Range | None:
+    signs = below.data if below.op == "relation" else ()
+    if signs in (("\\leq",), ("<",)) or (above and not signs):
+        reading.doubt("where a sum starts")
+        return number(0), above or _moved(below.args[1], -(signs == ("<",)))
+    # A finite set, which is counted from 1.
+    extent = Node("other", tuple(below.args[1:]), ("count", signs))
+    if any(reading.depends_on(extent, bound) for bound in reading.bound):
+        return None
+    if signs or any(symbol.letter in (*_SIZES, "T", "K") for symbol in symbols(reading.goal)):
+        reading.doubt("the range of a sum")
+    marks = ("".join(signs), *(str(part.data) for part in parts(extent) if part is not extent))
+    return number(1), Node("symbol", data=Symbol("count", marks=marks if signs else ()))
+
+
+def _over(reading: Reading, word: str, node: Node, index: Symbol, limits: _Range) -> Value | None:
+    first, last = limits
+    is_a_set = last.op == "symbol" and last.data.letter == "count"
+    if is_a_set:
+        reading.size(last)
+    for limit in limits:
+        reading.count_with(limit, is_any_letter=limit.op in ("symbol", "add"))
+    low, high = limit_of(reading, first), limit_of(reading, last)
     with reading.binding(index, True) as name:
+        if low == "1" and last.op == "symbol" and (is_a_set or last.data.letter in _SIZES):
+            reading.extents[index] = last
         body = reading.value(node.args[1])
-    if word == "prod" and not body.is_scalar:
-        raise Misfit("a product over a range takes scalars")
+    if word != "sum" and not body.is_scalar:
+        reading.choices.strain(0.5)
+        return reading.opaque(node, f"`{word}` of matrices or vectors", body.shape)
+    if "oo" not in (low.lstrip("-"), high) and symbols(first, last) and not is_a_set:
+        reading.require(f"{high} >= {low}" + " - 1" * (word in ("sum", "prod")))
     value = called(word, body, name, low, high, shape=body.shape)
-    if any(mark in value.text for mark in ("/", "inv(", "log(", "sqrt(", "oo", "[", "^(")):
+    if any(mark in value.text for mark in _MAY_BE_UNDEFINED):
         reading.require(f"defined({value.text})")
     return value

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple, TypeAlias
 
 from ...printing import ATOM, POWER, PRODUCT, SIGN, SUM, TRANSPOSE
-from .choices import Misfit
+from .choices import Misfit, SizeMisfit
 
 
 class Axis:
@@ -33,7 +33,7 @@ class Axis:
             or second.size is not None
             or any(part and part.root is second for part in first.parts)
         ):
-            raise Misfit("two sizes differ")
+            raise SizeMisfit("two sizes differ")
         second._same = first
 
 
@@ -47,6 +47,11 @@ class Value(NamedTuple):
     shape: Shape = SCALAR
     binding: int = ATOM
     is_zero: bool = False  # a plain 0, which takes any shape
+    is_entrywise: bool = False  # a vector that multiplies another entry by entry
+
+    @property
+    def is_vector(self) -> bool:
+        return bool(self.shape[0]) and not self.shape[1]
 
     @property
     def is_scalar(self) -> bool:
@@ -98,12 +103,13 @@ def square(value: Value, user: str) -> Value:
 def total(summands: list[Value]) -> Value:
     texts = [summands[0].at(SUM)] + [value.at(PRODUCT) for value in summands[1:]]
     rest = "".join(f" - {text[1:]}" if text.startswith("-") else f" + {text}" for text in texts[1:])
-    return Value(texts[0] + rest, alike(*summands), SUM)
+    is_entrywise = any(value.is_entrywise for value in summands)
+    return Value(texts[0] + rest, alike(*summands), SUM, is_entrywise=is_entrywise)
 
 
 def negative(value: Value) -> Value:
     text = value.at(PRODUCT)
-    return Value(f"-({text})" if text.startswith("-") else f"-{text}", value.shape, PRODUCT)
+    return value._replace(text=f"-({text})" if text[0] == "-" else f"-{text}", binding=PRODUCT)
 
 
 def can_multiply(left: Value, right: Value) -> bool:
@@ -116,7 +122,9 @@ def times(left: Value, right: Value) -> Value:
         fault = f"{shape_name(left.shape)} is multiplied by {shape_name(right.shape)}"
         match(left.shape[1], right.shape[0], fault)
         shape = left.shape[0], right.shape[1]
-    return Value(f"{left.at(PRODUCT)}*{right.at(SIGN + 1)}", shape, PRODUCT)
+    is_entrywise = left.is_entrywise if right.is_scalar else right.is_entrywise and left.is_scalar
+    text = f"{left.at(PRODUCT)}*{right.at(SIGN + 1)}"
+    return Value(text, shape, PRODUCT, is_entrywise=is_entrywise)
 
 
 def transposed(value: Value) -> Value:

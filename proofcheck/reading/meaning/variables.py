@@ -16,10 +16,12 @@ _RESERVED = ("and", "or", "not", "for", "in", "as", "where", "large", "some", "x
 @dataclass
 class Variable:
     name: str
-    sort: str  # real, integer, dim, sequence, function or map
+    sort: str  # real, integer, dim, sequence, function, map or set
     shape: Shape = SCALAR  # of a function or map: its values, then its argument
     is_random: bool = False
     is_differentiable: bool = False
+    is_convex: bool = False
+    runs_across: bool = False  # of two indices, it runs by one that is not the time
 
 
 class Variables:
@@ -31,6 +33,7 @@ class Variables:
 
     def name(self, wish: str) -> str:
         stem = re.sub(r"\W", "", wish, flags=re.ASCII).lstrip("_0123456789") or "u"
+        stem = "count" if stem.startswith("count_") else stem
         options = chain([stem], (f"{stem}_{n}" for n in count(1)))
         name = next(o for o in options if o not in (*self._taken, *_RESERVED) and not is_word(o))
         self._taken.add(name)
@@ -72,7 +75,10 @@ class Variables:
     def _declared(self, variable: Variable) -> tuple[str, str]:
         rows, columns = map(self._size, variable.shape)
         if variable.sort == "function":
-            return "function", f" : {columns}{', differentiable' * variable.is_differentiable}"
+            classes = ", convex" * variable.is_convex + ", differentiable" * variable.is_differentiable
+            return "function", f" : {columns}{classes}"
+        if variable.sort == "set":
+            return "set", f" : {rows}, convex"
         if variable.sort == "map":
             return "map", f" : {columns} -> {rows}"
         size = "" if variable.shape == SCALAR else f" : {rows}" + f" x {columns}" * (columns != "1")
