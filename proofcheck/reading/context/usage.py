@@ -27,7 +27,7 @@ def usage_of(formulas: Iterable[Node]) -> Usage:
                 usage.counted.add(part.args[0].data)
         if part.op == "sup":
             _note_superscript(usage, *part.args)
-        if part.op == "div":
+        if part.op == "div" and part.data != "/":
             below = bare(part.args[1])
             factors = below.args if below.op == "product" else (below,)
             if all(head(f) or f.op == "number" for f in factors):

@@ -36,7 +36,7 @@ _PRODUCT_SIGNS = ("/", "\\cdot", "\\times", "*", *BINARY)
 _INFIX = {"\\bigvee": "\\vee", "\\bigwedge": "\\wedge", "\\bigcup": "\\cup", "\\bigcap": "\\cap"}
 _PLACEHOLDERS = ("\\cdot", "\\bullet", "+", "-", "*", "**", "++", "+/2", "\\dagger/2", "\\perp")
 _LONGEST_INTEGRAND = 200  # in atoms
-_D = Node("symbol", data=Symbol("d"))
+_D, _T = (Node("symbol", data=Symbol(letter)) for letter in "dT")
 _LAYOUT = ("&", "\\\\", "\\quad", "\\qquad", "label", "tag")
 TRANSPOSE, PSEUDOINVERSE, DOTS = (
     Node("other", data=name) for name in ("\\top", "\\dagger", "\\ldots")
@@ -211,7 +211,8 @@ class _Parser:
         node = self._scripted(node)
         if name == "nabla" and self._names_a_vector(node):
             return rebuilt(node, lambda p: Node("symbol", data=NABLA) if p.op == "word" else p)
-        if node.op == "symbol" and node.data.letter == "nabla" and self._starts_factor():
+        is_estimate = node.op == "symbol" and node.data.letter == "nabla"
+        if is_estimate and len(node.data.marks) == 1 and self._starts_factor():
             return self._estimated_gradient(node.data)
         if name == "int":
             return Node("apply", (node, self._integrand()))
@@ -306,9 +307,19 @@ class _Parser:
         ):
             return self._scripted(Node("apply", (operator, self._primary())))
         if name in ("nabla", "partial"):
-            return Node("apply", (operator, self._factor()))
+            return self._differentiated(operator)
         ends = (name,) if name in ("E", "trace") else FUNCTIONS.values()
         return Node("apply", (operator, self._product(ends)))
+
+    def _differentiated(self, operator: Node) -> Node:
+        """Of a function's name, or with a variable below, of a whole product."""
+        if operator.op == "sub" and self._peek() in ("\\frac", "\\lVert", "\\langle"):
+            return Node("apply", (operator, self._product()))
+        function = self._factor()
+        is_transposed = function.op == "sup" and function.args[1] in (TRANSPOSE, _T)
+        if is_transposed and function.args[0].op == "sub":
+            return Node("sup", (Node("apply", (operator, function.args[0])), TRANSPOSE))
+        return Node("apply", (operator, function))
 
     def _is_product_in_mean(self) -> bool:
         """As in `E (x - y)^2`, which is the mean of the square."""

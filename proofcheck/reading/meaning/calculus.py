@@ -8,12 +8,12 @@ from ..context.usage import head, is_transposition
 from ..formulas.tree import Node, Symbol, bare, number
 from .abbreviations import expansion, is_explicit, written_out
 from .families import function_of, member_of, varies
-from .reading import Reading
+from .reading import OWN, Reading
 from .scripts import unscripted
 from .sums import limit_of
 from .values import Value, called, scalar, transposed
 
-_POINT = Symbol("y", marks=("at",))
+_POINT = Symbol("y", marks=(OWN,))
 
 
 def awaits_a_point(application: Node) -> bool:
@@ -26,7 +26,8 @@ def without_point(reading: Reading, gradient: Node) -> Value:
     """As in `\\nabla f_k`, where the index tells the point."""
     operator, function = gradient.args
     if function.op == "sup" and is_transposition(function.args[1]):
-        return transposed(without_point(reading, gradient._replace(args=(operator, function.args[0]))))
+        plain = gradient._replace(args=(operator, function.args[0]))
+        return transposed(without_point(reading, plain))
     kinds = ("matrix",) if operator.op == "sup" else ("vector", "matrix")
     return reading.opaque(gradient, "a gradient with no point", kinds, is_inert=True)
 
@@ -43,7 +44,7 @@ def at_point(reading: Reading, gradient: Node, fence: Node) -> Value:
         kinds = ("matrix",) if above else ("vector", "matrix", "scalar")
         return reading.opaque(whole, "a gradient of this form", kinds, is_inert=True)
     point = reading.value(fence.args[0])
-    reading.choices.strain(0.5 * point.is_scalar)
+    reading.choices.strain(0.5 * point.is_scalar if not point.shape[1] else not point.shape[0])
     if above:
         return _hessian(reading, whole, point, above)
     abbreviation = written_out(reading, function, len(fence.args))
@@ -79,7 +80,8 @@ def _hessian(reading: Reading, whole: Node, point: Value, order: Node) -> Value:
     if order != number(2) or point.shape[1]:
         return reading.opaque(whole, "a derivative of this order")
     value = reading.opaque(whole, "the Hessian", (point.shape[0], point.shape[0]), is_inert=True)
-    reading.require(f"{value.at(TRANSPOSE)}' = {value.text}") if point.shape[0] else None
+    if point.shape[0]:
+        reading.require(f"{value.at(TRANSPOSE)}' = {value.text}")
     return value
 
 

@@ -80,6 +80,7 @@ def call(reading: Reading, node: Node, fence: Node) -> Value:
     if member is None or varies(reading, member) or not (is_usual or _is_a_letter(symbol)):
         return reading.opaque(whole, what, KINDS if is_usual else (), _is_a_letter(symbol))
     point = reading.value(arguments[0])
+    reading.choices.strain(1 * (bool(point.shape[1]) and not point.shape[0]))
     if point.shape[1] or (symbol.is_bold and symbol.letter[0].isupper()):
         return reading.opaque(whole, what, KINDS if is_usual else (), is_inert=True)
     if not is_usual and reading.choices.choose(("matrices", symbol), [(False, 0), (True, 0.3)]):

@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from ...printing import PRODUCT, SIGN, TRANSPOSE
 from ..formulas.tree import Symbol
-from .reading import Reading
+from .reading import OWN, Reading
 from .values import Side, Value, alike, called, times
 
-_ENTRY = Symbol("i", marks=("entry",))
+_ENTRY = Symbol("i", marks=(OWN,))
 _COST = 0.7
 _SMALL = ("epsilon", "varepsilon", "delta", "eps")
 

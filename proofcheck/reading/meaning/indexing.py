@@ -23,7 +23,8 @@ def of_symbol(reading: Reading, node: Node) -> Value:
     if symbol == Symbol("one", True):
         return called("ones", reading.variables.size(axis := Axis()), shape=(axis, None))
     if symbol == Symbol("pi") and not _is_introduced(reading, symbol):
-        reading.doubt("whether `pi` is the number") if symbol in reading.known.usage.counted else None
+        if symbol in reading.known.usage.counted:
+            reading.doubt("whether `pi` is the number")
         return Value("pi")
     if index := _index_in_name(reading, symbol):
         stem = symbol._replace(marks=tuple(m for m in symbol.marks if m != str(index)))
@@ -135,7 +136,8 @@ def with_two_indices(reading: Reading, node: Node, symbol: Symbol, indices: list
     family = "_".join(_name(reading, other, indices[place]) for other in others)
     value = term_of(reading, symbol, family, indices[place])
     variable = reading.variables.by_key[symbol, "sequence", family]
-    variable.runs_across = _is_coordinate(indices[place])
+    if _is_coordinate(indices[place]) and len(steps) == 1:
+        variable.step = steps[0]
     return value
 
 

@@ -10,6 +10,7 @@ KINDS = ("scalar", "vector", "matrix")
 _GREEK_VECTORS = ("theta", "xi", "zeta", "mu", "delta", "Delta", "phi", "epsilon", "lambda", "nu")
 _CONSTANTS = (*"LNT", "Delta")
 _OFTEN_CONSTANTS = (*"CDGKMR", "Gamma", "Lambda", "Phi", "Psi", "Theta", "Omega", "Pi")
+RATES = ("rho", "gamma", "beta", "alpha", "q")
 _POINTS = tuple("xyzuvwgb")
 _TIE = 0.01
 
@@ -23,6 +24,9 @@ def kinds_of(
     if declared and declared.kind in (*KINDS, "integer"):
         first = "scalar" if declared.kind == "integer" else declared.kind
         return [(kind, 0 if kind == first else 6) for kind in KINDS]
+    if letter in RATES and symbol in usage.transposed and not symbol.is_bold:
+        lean = 0.3 if letter in ("rho", "gamma") else -0.3  # its `T` may be the horizon
+        return [("scalar", 0), ("vector", lean), ("matrix", 3)]
     if symbol.is_bold or symbol in usage.transposed:
         wide, other = ("matrix", "vector") if is_capital else ("vector", "matrix")
         may_be_an_entry = not is_capital and any(len(mark) == 1 for mark in symbol.marks)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from ...printing import TRANSPOSE
 from ..errors import Unread
 from ..formulas.tree import Node, Symbol, parts, symbols
-from .reading import Reading
+from .reading import OWN, Reading
 from .scripts import unscripted
 from .values import SCALAR, Value, alike, called, match, raised, square, times, transposed
 
-_ENTRY = Symbol("i", marks=("entry",))
+_ENTRY = Symbol("i", marks=(OWN,))
 
 
 def inner_product(reading: Reading, left: Value, right: Value) -> Value:

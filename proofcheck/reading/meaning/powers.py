@@ -7,6 +7,7 @@ from ..context.usage import is_transposition
 from ..formulas.parser import PSEUDOINVERSE
 from ..formulas.tree import Node, symbols
 from .entrywise import each, squared
+from .kinds import RATES
 from .reading import Reading
 from .values import Value, called, raised, scalar, square, transposed
 
@@ -22,7 +23,8 @@ def with_superscript(reading: Reading, base: Value, script: Node, whole: Node) -
         return called("max", base, "0")
     if script == PSEUDOINVERSE or script.data == "+":
         reading.choices.strain(0.5 * (not all(base.shape)))
-        reading.doubt("what `+` means as a superscript") if script.data == "+" else None
+        if script.data == "+":
+            reading.doubt("what `+` means as a superscript")
         return called("pinv", base, shape=base.shape[::-1])
     if script.data in ("+/2", "\\dagger/2"):
         root = reading.opaque(whole, f"the superscript `{script.data}`", square(base, "a root").shape)
@@ -57,7 +59,7 @@ def _is_a_rate(base: Node) -> bool:
         inside = base.args[0]
         return inside.op == "div" or (inside.op == "add" and inside.args[0].op == "number")
     base = base.args[0] if base.op == "sub" else base
-    is_greek = base.op == "symbol" and base.data.letter in ("rho", "gamma", "beta", "alpha", "q")
+    is_greek = base.op == "symbol" and base.data.letter in RATES
     return base.op == "number" or (is_greek and not base.data.is_bold)
 
 

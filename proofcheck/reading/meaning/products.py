@@ -69,7 +69,7 @@ def _next_factor(reading: Reading, rest: list[Node]) -> Value:
     while rest and fence.op in ("sup", "sub"):
         fence, scripts = fence.args[0], [fence, *scripts]
     has_brackets = bool(rest) and fence.op == "fence" and fence.data in ("(", "[", "\\{")
-    if node.op == "apply" and not (has_brackets and _takes_a_point(node, fence)):
+    if node.op == "apply" and not has_brackets:
         return without_point(reading, node)
     if node.op == "apply":
         value = at_point(reading, node, fence)
@@ -88,12 +88,6 @@ def _next_factor(reading: Reading, rest: list[Node]) -> Value:
         else:
             value = with_subscript(reading, value, whole)
     return value
-
-
-def _takes_a_point(gradient: Node, fence: Node) -> bool:
-    """`\\nabla f_k^T (x - y)` is a product."""
-    function = gradient.args[1]
-    return function.op != "sup" or function.args[0].op != "sub" or fence.args[0].op != "add"
 
 
 def _with_prime(reading: Reading, node: Node, rest: list[Node]) -> Value | None:

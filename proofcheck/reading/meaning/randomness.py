@@ -15,6 +15,7 @@ from ...kernel.language.names import is_word
 from ..context.draws import FRESH, PAIR
 from ..context.uses import Use, outside_means, use_of, uses, varying
 from ..errors import Unread
+from ..formulas.indices import offset_form
 from ..formulas.means import means_in
 from ..formulas.tree import Node
 from .conditioning import implied_history, is_earlier
@@ -52,8 +53,11 @@ class Completion:
             self.hypotheses = [*self._starts(), *self._known()]
             self._independence = [self._independent(each) for each in reading.independence]
         self._shifts = self._lags()
-        if reading.histories or self._uses_the_clock:
-            self._check_that_indices_are_times()
+        self._across = [v for v in self._random("sequence") if v.step and self._has_a_clock]
+        if self._across:
+            self._later = reading.variables.add("later", "later", "integer").name
+            self.doubts.append(f"when each term of `{self._across[0].name}` is known")
+            self.hypotheses += self._known_across()
 
     def rewritten(self, text: str) -> str:
         """Empty for a statement of independence that the claim cannot use."""
@@ -64,13 +68,22 @@ class Completion:
                 text = _with_calls(text, opening, partial(self._value_of, function))
         for name, lag in self._shifts.items():
             text = _with_calls(text, rf"{name}\(", partial(_shifted, lag))
+        for variable in self._across:
+            text = _with_calls(text, rf"{variable.name}\(", lambda c: f"{c[:-1]} + {self._later})")
         return text
 
-    def _check_that_indices_are_times(self) -> None:
-        """The claim knows a term at the time of its index, which is wrong if that counts workers."""
-        for variable in self._variables:
-            if variable.is_random and variable.runs_across:
-                raise Unread(f"when each term of `{variable.name}` is known")
+    @property
+    def _has_a_clock(self) -> bool:
+        return bool(self._reading.histories) or self._uses_the_clock
+
+    def _known_across(self) -> Iterator[str]:
+        """An index that counts workers is no time, so `rewritten` moves it by an arbitrary lag."""
+        for variable in self._across:
+            form, use = offset_form(variable.step or Node("")), self._uses[variable.name]
+            letter = self._reading.variables.by_key.get((form[0], "plain")) if form else None
+            if form and letter and letter.sort == "integer" and not self._reading.observed:
+                time = _plus(letter.name, form[1] + self._clock.lag(use.symbol))
+                yield f"known({variable.name}({self._index}), {time}) for integer {self._index}"
 
     def _random(self, sort: str) -> list[Variable]:
         return [v for v in self._variables if v.is_random and v.sort == sort]
@@ -142,7 +155,7 @@ class Completion:
         reading = self._reading
         if reading.observed or not (reading.histories or self._uses_the_clock):
             return {}
-        lags = {variable.name: self._lag(variable) for variable in self._random("sequence")}
+        lags = {variable.name: self._lag(variable) for variable in self._random("sequence") if not variable.step}
         least = 0 if reading.histories else min(lags.values(), default=0)
         return {name: lag - least for name, lag in lags.items() if lag != least}
 
@@ -163,7 +176,7 @@ class Completion:
         for variable in self._random("sequence"):
             use = self._uses.get(variable.name)
             start = self._clock.start(use.symbol) if use else None
-            if use is None or start is None or use.name in self._chance.distributed:
+            if use is None or start is None or variable.step or use.name in self._chance.distributed:
                 continue
             if self._reading.is_cautious or Use(use.symbol, True, None, start) in outside:
                 wish = f"{variable.name}_start"
@@ -188,7 +201,7 @@ class Completion:
         text = " ".join(self._texts)
         for variable in self._random("sequence"):
             use = self._uses.get(variable.name)
-            if use and use.symbol in self._clock.iterates:
+            if use and use.symbol in self._clock.iterates and not variable.step:
                 terms = set(re.findall(rf"\b{variable.name}\([A-Za-z]\w*\)", text))
                 is_before = self._clock.lag(use.symbol) < self._clock.lag(None)
                 yield from terms if is_before and len(terms) == 1 else ()
@@ -213,11 +226,11 @@ class Completion:
         known = (f"known({other}, {later})" for other in others)
         return " and ".join([f"independent_of({noise}, {later})", *known])
 
-    def _of_the_history(self, noise: Use | None, is_fresh: bool) -> Iterator[str]:
+    def _of_the_history(self, noise: Use | None, is_fresh: bool) -> str:
         """The clock may know only what is made of the noise, unless that is said to be fresh."""
         sequences = [(v, self._uses.get(v.name)) for v in self._random("sequence")]
         own = [v for v, use in sequences if use and noise and use.symbol == noise.symbol]
-        if noise is None or len(own) != 1:
+        if noise is None or len(own) != 1 or own[0].step:
             return ""
         sources = self._clock.sources(noise.symbol)
         is_alone = all(use and self._clock.sources(use.symbol) <= sources for _, use in sequences)

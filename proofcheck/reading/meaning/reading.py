@@ -17,6 +17,7 @@ from .kinds import KINDS, kinds_of, speaks_of_matrices
 from .values import SCALAR, Axis, Shape, Side, Value, alike, called, new_shape
 from .variables import Variable, Variables
 
+OWN = "own"  # marks a bound variable that the paper does not write
 _HOLE = Node("other", data="hole")
 
 
@@ -61,7 +62,8 @@ class Reading:
     @contextmanager
     def binding(self, symbol: Symbol, is_integer: bool, shape: Shape = SCALAR) -> Iterator[str]:
         outer = self.bound, self.counting, self.extents
-        name = self._bound_names.get(symbol) or self.variables.name(str(symbol))
+        wish = symbol.letter if OWN in symbol.marks else str(symbol)
+        name = self._bound_names.get(symbol) or self.variables.name(wish)
         self._bound_names[symbol] = name
         self.bound = {**self.bound, symbol: Value(name, shape)}
         self.counting = self.counting | {symbol} if is_integer else self.counting - {symbol}

@@ -8,7 +8,7 @@ from ..formulas.tree import Node, Symbol, bare, number
 from .abbreviations import expansion, is_explicit, written_out
 from .families import function_of, member_of
 from .projections import set_variable
-from .reading import Reading
+from .reading import OWN, Reading
 from .values import SCALAR, Value, alike, called, match, scalar, square
 
 _SIGNS = {
@@ -20,7 +20,7 @@ _MATRIX_PROPERTIES = {
     "invertible": "invertible({0})", "orthogonal": "{0}'*{0} = I",
 }  # fmt: skip
 _INDICATORS = (Symbol("one", True), Symbol("I", marks=("bb",)), Symbol("I"), Symbol("I", True))
-_POINT = Symbol("y", marks=("any",))
+_POINT = Symbol("y", marks=(OWN,))
 
 
 def formula(reading: Reading, node: Node) -> str:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..context.names import free_symbols, has_dots
+from ..context.names import free_symbols
 from ..formulas.indices import is_index
+from ..formulas.parser import DOTS
 from ..formulas.tree import Node, Symbol, number, parts, symbols
 from .reading import Reading
 from .scripts import unscripted
@@ -23,7 +24,7 @@ def index_of(application: Node, words: Sequence[str] = ("sum", "prod")) -> Symbo
     operator, below, _ = unscripted(application.args[0])
     if operator.data not in words or below is None:
         return None
-    below = below.args[0] if below.data == "," and has_dots(below) else below
+    below = below.args[0] if below.data == "," and DOTS in below.args else below
     first = below.args[len(below.args) // 3] if below.op == "relation" else below
     return first.data if first.op == "symbol" else None
 
@@ -35,13 +36,20 @@ def with_sums_extended(reading: Reading, summands: Sequence[Node]) -> list[Node]
         index = _last_index(result[-1]) if result else None
         if index is None or index not in free_symbols(summand):
             result.append(summand)
-        elif result[-1].op == "apply":
-            operator, body = result[-1].args
-            result[-1] = Node("apply", (operator, Node("add", (body, summand))))
-        else:  # a factor or a sign before the sum may or may not reach that far
+        elif result[-1].op == "neg":  # the sign may or may not be meant for all of it
             reading.doubt("how far a sum reaches")
             result.append(summand)
+        else:
+            if result[-1].op == "product":
+                reading.doubt("how far a sum reaches")
+            result[-1] = _extended(result[-1], summand)
     return result
+
+
+def _extended(last: Node, summand: Node) -> Node:
+    *before, end = last.args
+    longer = Node("add", (end, summand)) if last.op == "apply" else _extended(end, summand)
+    return last._replace(args=(*before, longer))
 
 
 def _last_index(summand: Node) -> Symbol | None:
@@ -75,7 +83,7 @@ def extreme(reading: Reading, node: Node) -> Value | None:
 
 
 def _limits(below: Node, above: Node | None) -> _Range | None:
-    if below.data == "," and has_dots(below) and below.args[0].data == ("=",):
+    if below.data == "," and DOTS in below.args and below.args[0].data == ("=",):
         return below.args[0].args[1], below.args[-1]
     signs = below.data if below.op == "relation" else ()
     if signs == ("=",) and above is not None:
@@ -87,7 +95,7 @@ def _limits(below: Node, above: Node | None) -> _Range | None:
     space = below.args[1] if signs == ("\\in",) else below
     if space.op == "fence" and space.data == "[" and len(space.args) == 1:
         return number(1), space.args[0]
-    is_run = space.data == "\\{" and len(space.args) == 3 and has_dots(space.args[1])
+    is_run = space.data == "\\{" and len(space.args) == 3 and space.args[1] == DOTS
     return (space.args[0], space.args[-1]) if is_run else None
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import chain, count
 
 from ...kernel.language.names import CONSTANTS, is_word
+from ..formulas.tree import Node
 from .values import SCALAR, Axis, Shape, Side
 
 _RESERVED = ("and", "or", "not", "for", "in", "as", "where", "large", "some", "x_", *CONSTANTS)
@@ -21,7 +22,7 @@ class Variable:
     is_random: bool = False
     is_differentiable: bool = False
     is_convex: bool = False
-    runs_across: bool = False  # of two indices, it runs by one that is not the time
+    step: Node | None = None  # the time of all its terms, if its index counts something else
 
 
 class Variables:
