@@ -144,6 +144,7 @@ def _why_flagged(link: Link, attempt: Attempt, words: Sequence[str]) -> str:
         for line, fact in dict(attempt.sources).items()
     ]
     unsaid = [line.removeprefix("assume ") for line in attempt.customs]
+    unsaid += (f"every `{family}` is one function" for family in attempt.alike)
     parts = [f"it fails {'; '.join(point)}" if point else "it is false"]
     parts.append(
         f"Assumed: {'; '.join(read)}" if read else "The text assumes nothing of its symbols"

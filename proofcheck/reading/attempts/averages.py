@@ -1,33 +1,25 @@
-"""What the definition of a function as a mean says of its values and its gradients."""
+"""What the definition of a function as a sum or a mean of others says of its gradient."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import lru_cache
 
-from ..context.knowledge import Abbreviation, Fact, Knowledge
-from ..context.names import node_of, relation
-from ..formulas.tree import Node, Symbol, rebuilt
-from ..meaning.families import averaged, averaged_term
-
-
-def facts_of_averages(known: Knowledge) -> list[Fact]:
-    """Such a definition is not written out, so that the function keeps its class."""
-    return [
-        fact
-        for (symbol, how), abbreviation in known.abbreviations.items()
-        if how == "call" and averaged(abbreviation)
-        for fact in _facts(symbol, abbreviation)
-    ]
+from ..context.knowledge import Fact
+from ..context.names import relation
+from ..formulas.tree import Node, rebuilt
+from ..meaning.families import term_of_total
 
 
 @lru_cache(1000)
-def _facts(symbol: Symbol, abbreviation: Abbreviation) -> tuple[Fact, ...]:
-    points, body, place = abbreviation
-    value = Node("product", (node_of(symbol), Node("fence", tuple(map(node_of, points)), "(")))
-    term = averaged_term(body)
-    gradients = rebuilt(body, lambda part: _gradient(part) if part == term else part)
-    formulas = relation(value, "=", body), relation(_gradient(value), "=", gradients)
-    return tuple(Fact(formula, place, "assumption", universal=points) for formula in formulas)
+def gradient_of(total: Fact) -> Fact | None:
+    """That the terms have gradients is taken for granted, where a link writes them."""
+    term = term_of_total(total)
+    if term is None:
+        return None
+    left, right = total.formula.args
+    gradients = rebuilt(right, lambda part: _gradient(part) if part == term else part)
+    return replace(total, formula=relation(_gradient(left), "=", gradients))
 
 
 def _gradient(call: Node) -> Node:

@@ -9,18 +9,18 @@ from collections.abc import Iterator, Sequence, Set
 from ...kernel.language.statement import Statement
 from ...kernel.language.terms import Term, subterms
 from ..context.knowledge import Link
-from ..formulas.indices import counts_above_and_below, indices_of, is_drawn_index
 from ..formulas.means import means_in
 from ..formulas.signs import ORDERS
-from ..formulas.tree import Node, Symbol, parts, symbols
+from ..formulas.tree import Node, Symbol, symbols
+from ..meaning.families import averaged
 from .instances import as_stated, instances
 from .model import Attempt, Hypothesis, Usable, any_fact
-from .relevance import stated_before
-from .terms import calls, indices_in, subjects, summed_over, terms, with_expansions
+from .relevance import stated_before, strays
+from .terms import indices_in, subjects, summed_over, terms, with_expansions
 from .writing import written
 
 _CLASSES = ("convex", "strongly_convex", "smooth", "lipschitz", "differentiable")
-_UNFOLDINGS = 2
+_UNFOLDINGS = 3
 
 
 def in_full(link: Link, is_usable: Usable = any_fact, claims: Sequence[Hypothesis] = ()) -> Attempt:
@@ -33,29 +33,69 @@ def in_full(link: Link, is_usable: Usable = any_fact, claims: Sequence[Hypothesi
     givens += [as_stated(fact, known) for fact in known.tacit]
     definitions = [h for h in givens if h.fact.defines]
     own = _reached([link.formula], definitions, link)
-    used = [h for h in definitions if _bears_on(h, own)]
-    if link.sign == "=" and not any(means_in(f) for f in (link.formula, *(h.formula for h in used))):
-        # What is said of means leaves each one outcome free.
+    used = [h for h in definitions if _bears_on(h, own) and not averaged(h.fact)]
+    has_means = any(map(means_in, (link.formula, *(h.formula for h in used))))
+    if link.sign == "=" and not has_means:  # what is said of means leaves each one outcome free
         givens = [h for h in givens if not means_in(h.formula)]
     about = _reached([link.formula, *(h.formula for h in claims)], givens, link)
+    # A family of functions that is all one has that function as its mean.
+    givens = [h for h in givens if not (averaged(h.fact) and _is_averaged(link))]
     direct = [h for h in givens if _bears_on(h, own)]
     distant = [h for h in givens if _bears_on(h, about) and h not in direct]
-    formulas = _unfolded(link, used)
-    direct, distant = (_writable(link, each, formulas) for each in (direct, distant))
-    essential = [h for h in direct if link.sign != "=" or _may_give_an_equation(h)]
-    attempt = written(link, [*direct, *distant, *claims], essential, is_cautious=True)
+    claims = [h for h in claims if has_means or link.sign != "=" or not means_in(h.formula)]
+    writer = _Writer(link, direct, [*distant, *claims], _unfolded(link, used))
+    attempt = writer.attempt(is_stepwise=False)
+    if (attempt.doubts or (attempt.alike and not _is_averaged(link))) and _is_one_step(link):
+        stepwise = writer.attempt(is_stepwise=True)
+        attempt = attempt if stepwise.doubts else stepwise
     unread = (f"{d.what} on line {d.place.line}" for d in known.doubts if d.symbols & own)
     doubts = (*attempt.doubts, *unread)
     return attempt._replace(doubts=tuple(dict.fromkeys(doubts or _loose_ends(attempt))))
 
 
+class _Writer:
+    """A fact over which no claim can range is taken at the points and the steps at hand."""
+
+    def __init__(
+        self, link: Link, direct: list[Hypothesis], others: list[Hypothesis], at_hand: list[Node]
+    ) -> None:
+        self._link, self._direct, self._others, self._at_hand = link, direct, others, at_hand
+
+    def attempt(self, is_stepwise: bool) -> Attempt:
+        link = self._link
+        direct, others = (self._taken(each, is_stepwise) for each in (self._direct, self._others))
+        essential = [
+            h
+            for h in direct
+            if link.sign != "=" or _may_give_an_equation(h)
+            if not is_stepwise or h.general or not strays(h, link, back=0)
+        ]
+        rest = [h for h in (*direct, *others) if h not in essential]
+        return written(link, list(dict.fromkeys((*essential, *rest))), essential, is_cautious=True)
+
+    def _taken(self, hypotheses: list[Hypothesis], is_stepwise: bool) -> list[Hypothesis]:
+        link, found = self._link, list[Hypothesis]()
+        for each in hypotheses:
+            is_pointwise = each.universal and (link.sign == "=" or means_in(each.formula))
+            if is_pointwise or (is_stepwise and each.general and not each.universal):
+                near = instances([each], self._at_hand, link.knowledge)
+                found += (h for h in near if h.general or not strays(h, link, back=1))
+            else:
+                found.append(each)
+        return found
+
+
+def _is_averaged(link: Link) -> bool:
+    return bool(means_in(link.formula) or summed_over(link.formula))
+
+
 def _may_give_an_equation(hypothesis: Hypothesis) -> bool:
-    """An inequality does so only at an optimum, or between constants."""
+    """An inequality does so only at an optimum."""
     formula = hypothesis.formula
     if formula.op == "property":
         return formula.data not in _CLASSES
     is_at_an_optimum = any("star" in symbol.marks for symbol in symbols(formula))
-    return formula.data[0] not in ORDERS or is_at_an_optimum
+    return formula.data[0] not in (*ORDERS, "\\in") or is_at_an_optimum
 
 
 def _unfolded(link: Link, definitions: Sequence[Hypothesis]) -> list[Node]:
@@ -63,55 +103,25 @@ def _unfolded(link: Link, definitions: Sequence[Hypothesis]) -> list[Node]:
     formulas = [link.formula]
     for _ in range(_UNFOLDINGS):
         at_hand = frozenset().union(*map(terms, formulas))
-        found = instances(definitions, formulas, link.knowledge)
         formulas += [
             h.formula
-            for h in found
+            for h in instances(definitions, formulas, link.knowledge)
             if h.formula not in formulas and terms(h.formula.args[0]) <= at_hand
+            if not strays(h, link, back=1)
         ]
     return with_expansions(formulas, link.knowledge)
 
 
-def _writable(
-    link: Link, hypotheses: Sequence[Hypothesis], formulas: Sequence[Node]
-) -> list[Hypothesis]:
-    """Each as it is stated; or at the points and steps at hand, if only those can bear on it."""
-    found: list[Hypothesis] = []
-    for each in hypotheses:
-        is_pointwise = each.universal and (link.sign == "=" or means_in(each.formula))
-        is_stepwise = each.general and _has_families(each.formula) and _is_one_step(link)
-        if is_pointwise or (is_stepwise and not each.universal):
-            found += instances([each], formulas, link.knowledge)
-        else:
-            found.append(each)
-    return list(dict.fromkeys(found))
-
-
-def _has_families(formula: Node) -> bool:
-    """Functions or sequences with an index of their own, over which no claim can range."""
-    names = (c.args[0].args[1] if c.args[0].op == "apply" else c.args[0] for c in calls(formula))
-    return (
-        any(name.op == "sub" for name in names)
-        or any(len(call.args[1].args) > 1 for call in calls(formula))
-        or any(
-            counts_above_and_below(part)
-            or (part.op == "sub" and (len(indices_of(part.args[1])) > 1 or is_drawn_index(part.args[1])))
-            for part in parts(formula)
-        )
-    )
-
-
 def _is_one_step(link: Link) -> bool:
     """Whether both its sides are about one time, so that it needs no induction."""
+    formula = link.formula
     left, right = (
-        {letter for _, _, letter, _ in indices_in(side)} - summed_over(side)
-        for side in link.formula.args
+        {letter for _, _, letter, _ in indices_in(side) if letter} - summed_over(side)
+        for side in formula.args
     )
-    is_from_the_start = any(letter is None and not n for _, _, letter, n in indices_in(link.formula))
-    times = {letter for letter in left & right if letter}
-    return bool(times) and not is_from_the_start and not any(
-        index.letter not in ("i", "j") for index in summed_over(link.formula)
-    )
+    is_from_the_start = any(not letter and not n for _, _, letter, n in indices_in(formula))
+    is_over_time = any(index.letter not in ("i", "j") for index in summed_over(formula))
+    return bool(left & right) and not is_from_the_start and not is_over_time
 
 
 def _reached(formulas: Sequence[Node], givens: Sequence[Hypothesis], link: Link) -> set[Symbol]:

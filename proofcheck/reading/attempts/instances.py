@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import islice, product
 
 from ..context.knowledge import Fact, Knowledge
-from ..context.uses import uses
+from ..context.uses import use_of, uses
 from ..formulas.indices import at_indices, index_node, is_drawn_index, offset_form
-from ..formulas.means import means_in
-from ..formulas.tree import Node, Symbol, parts, symbols
+from ..formulas.means import mean_node, mean_of, means_in
+from ..formulas.tree import Node, Symbol, parts, rebuilt, symbols
 from ..meaning.abbreviations import grouped, with_points
+from ..meaning.conditioning import History, given_history
 from ..meaning.families import member_of
 from .matching import Values, matches
 from .model import Hypothesis
@@ -133,9 +134,7 @@ def _at(hypothesis: Hypothesis, values: Values, general: tuple[Symbol, ...]) -> 
         if len(numbers) == len(forms) == 2 and there.data[0] in _COMPARE:
             if not _COMPARE[there.data[0]](*numbers):
                 return None
-        elif is_own and _is_lower_bound(condition, indices) and numbers:
-            ranges.append(there)
-        elif is_own and hypothesis.is_given and _is_up_to_a_count(condition, there, indices):
+        elif (is_own and _is_lower_bound(condition, indices) and numbers) or (is_own and hypothesis.is_given and _is_up_to_a_count(condition, there, indices)):
             ranges.append(there)
         elif not (is_range and any(map(is_drawn_index, there.args))):  # a draw is in range
             conditions.append(there)
@@ -190,6 +189,10 @@ def _at_points(
     choices = [each for each in choices if len({each[u] for u in universal}) == len(universal)]
     choices.sort(key=lambda values: -sum(len(m) for m in found if m.items() <= values.items()))
     summed = frozenset().union(*map(summed_over, formulas))
+    if draws:  # a mean is of use only where the formulas have that draw at that point
+        met = [m for m in found if m.keys() & draws and m.keys() & universal]
+        met = [m for m in met if summed.isdisjoint(symbols(*(m[d] for d in m.keys() & draws)))]
+        choices = [values for values in choices if any(m.items() <= values.items() for m in met)]
     for values in choices:
         brought = set(symbols(*values.values()))
         if brought & summed_over(formula) or not _are_known_before(values, draws, known):
@@ -197,7 +200,26 @@ def _at_points(
         # An index that a point brings in is the link's own, and must not be moved with the fact's.
         general = [i for i in hypothesis.general if i not in values and i not in brought]
         if instance := _at(hypothesis, values, (*general, *sorted(brought & summed))):
+            for draw in draws & values.keys():
+                instance = instance._replace(formula=_before(values[draw], instance.formula, known))
             yield from _at_indices(instance, formulas) if general else [instance]
+
+
+def _before(draw: Node, formula: Node, known: Knowledge) -> Node:
+    """At a random point, a mean over the draw of a step is one given all that came before."""
+    use = use_of(draw)
+    if use is None or use.letter is None:
+        return formula
+
+    def plain(part: Node) -> Node:
+        mean = mean_of(part)
+        is_over_it = mean and mean.below and draw in (mean.below, *mean.below.args[:1])
+        return (
+            mean_node(mean.word, part.args[1]) if mean and is_over_it and not mean.above else part
+        )
+
+    time = History(use.letter, use.offset + known.usage.chance.clock.lag(use.symbol) - 1)
+    return given_history(rebuilt(formula, plain), time)
 
 
 def _draws(formula: Node) -> set[Symbol]:

@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from .. import limits
 from ..context.knowledge import Fact, Link
+from ..context.names import name_of
+from ..formulas.means import means_in
 from ..formulas.tree import Node
-from .averages import facts_of_averages
+from ..meaning.families import term_of_total
+from .averages import gradient_of
 from .instances import as_stated, instances, with_chain_ends
 from .model import Attempt, Hypothesis, Usable, any_fact
-from .terms import calls, head_of, indices_in, subjects, terms, with_expansions
+from .terms import calls, head_of, indices_in, subjects, summed_over, terms, with_expansions
 from .writing import written
 
 
@@ -20,6 +23,7 @@ class Circle(NamedTuple):
 
     rounds: tuple[float, ...]
     most: int
+    back: int = 0  # steps before the link's first
 
 
 # What a hypothesis scores, besides the share of its terms that are at hand already.
@@ -27,7 +31,7 @@ _CITED, _DEFINES, _WITHIN = 4, 3, 2
 CIRCLES = (
     Circle((), 0),
     Circle((_WITHIN, _DEFINES), 7),
-    Circle((0.6, 0.75, _WITHIN), limits.HYPOTHESES),
+    Circle((0.6, 0.75, _WITHIN), limits.HYPOTHESES, back=1),
 )
 _MOST_SIDE_CONDITIONS = 12
 
@@ -55,7 +59,7 @@ def stated_before(link: Link, is_usable: Usable) -> list[Hypothesis]:
 
 def nearby(link: Link, circle: Circle, is_usable: Usable = any_fact) -> list[Hypothesis]:
     stated, chosen = stated_before(link, is_usable), list[Hypothesis]()
-    stated += (as_stated(fact, link.knowledge) for fact in facts_of_averages(link.knowledge))
+    stated = [each for h in stated for each in _as_needed(h, link)]
     conditions = [h for h in stated if _is_side_condition(h)]
     # An equation seldom rests on an inequality, and a wrong one could be forced by two.
     is_equation = link.sign == "="
@@ -64,18 +68,33 @@ def nearby(link: Link, circle: Circle, is_usable: Usable = any_fact) -> list[Hyp
     for least in circle.rounds:
         scored = sorted(_scored(link, others, chosen), key=lambda each: each[0])
         best = [h for score, h in reversed(scored) if score >= least]  # of equals, the latest
-        chosen += [h for h in best if not _strays(h, link)][: circle.most - len(chosen)]
+        chosen += [h for h in best if not strays(h, link, circle.back)][: circle.most - len(chosen)]
     # These bring in nothing, so they have a quota of their own.
     found = [h for score, h in _scored(link, conditions, chosen) if score >= _WITHIN]
+    found = [h for h in found if not strays(h, link, back=1)]
     return [*found[-_MOST_SIDE_CONDITIONS:], *chosen]
 
 
-def _strays(hypothesis: Hypothesis, link: Link) -> bool:
-    """Whether it is past the link's last step, or more than one before its first."""
+def _as_needed(hypothesis: Hypothesis, link: Link) -> list[Hypothesis]:
+    """Sums of functions and means would only get in the way of a link that has none."""
+    formula, fact = hypothesis.formula, hypothesis.fact
+    has_means = bool(means_in(link.formula))
+    if term_of_total(fact) and (gradient := gradient_of(fact)):
+        is_needed = has_means if means_in(formula) else bool(summed_over(link.formula))
+        return [hypothesis, as_stated(gradient, link.knowledge)] * is_needed
+    if has_means or not means_in(formula):
+        return [hypothesis]
+    named = (side for side in formula.args if name_of(side) and formula.data == ("=",))
+    return [hypothesis] * any(subjects(side) <= subjects(link.formula) for side in named)
+
+
+def strays(hypothesis: Hypothesis, link: Link, back: int) -> bool:
+    """Whether it is past the link's last step, or more than `back` before its first."""
     own = [(letter, offset) for *_, letter, offset in indices_in(link.formula)]
     for *_, letter, offset in indices_in(hypothesis.formula):
         near = [each for other, each in own if other == letter and letter]
-        if near and not min(near) - 1 <= offset <= max(near) + (hypothesis.fact.defines is None):
+        ahead = back and hypothesis.fact.defines is None
+        if near and not min(near) - back <= offset <= max(near) + ahead:
             return True
     return False
 

@@ -16,6 +16,7 @@ from ..formulas.tree import Symbol
 from ..meaning.choices import Choices, Key, cheapest
 from ..meaning.means import MeanTranslation
 from ..meaning.randomness import Completion
+from ..meaning.reading import Part
 from ..meaning.translation import Translation
 from .customs import customs, index_ranges
 from .model import Attempt, Hypothesis
@@ -33,6 +34,7 @@ class _Draft(NamedTuple):
     shown: str
     assumed: list[tuple[Hypothesis, list[str]]]
     doubts: list[tuple[str, str]]  # each with where it arose
+    parts: dict[str, Part]  # of the link and the essential hypotheses
     made: Mapping[Key, object]
 
     @property
@@ -59,6 +61,7 @@ def written(
     alone = writer.draft([])
     if alone.cost >= _STRAINED:
         raise Unread("no shapes fit, unless a symbol is not what the paper sets it as")
+    hypotheses = sorted(hypotheses, key=lambda h: h.formula.data == ("\\in",))  # after projections
     draft = writer.with_most_of(hypotheses, alone) if hypotheses else alone
     try:
         attempt = _finished(draft)
@@ -81,9 +84,12 @@ class _Writer:
         return draft._replace(made=made)
 
     def _read(self, hypotheses: Sequence[Hypothesis], choices: Choices) -> _Draft:
-        reading = MeanTranslation(self._link.knowledge, self._link.formula, choices, self._is_cautious)
+        reading = MeanTranslation(
+            self._link.knowledge, self._link.formula, choices, self._is_cautious
+        )
         shown = reading.formula(self._link.formula)
         doubts, assumed = [(what, "") for what in reading.doubts], []
+        parts = dict(reading.parts)
         for hypothesis in hypotheses:
             start = len(reading.doubts)
             try:
@@ -91,9 +97,9 @@ class _Writer:
             except Unread as error:
                 raise _Unreadable(hypothesis, str(error)) from None
             if hypothesis in self._essential:
-                line = hypothesis.fact.place.line
+                line, parts = hypothesis.fact.place.line, dict(reading.parts)
                 doubts += ((what, f" on line {line}") for what in reading.doubts[start:])
-        return _Draft(reading, shown, assumed, doubts, {})
+        return _Draft(reading, shown, assumed, doubts, parts, {})
 
     def with_most_of(self, hypotheses: Sequence[Hypothesis], alone: _Draft) -> _Draft:
         """All at once if their shapes fit, since they may tell those of the link."""
@@ -150,6 +156,8 @@ def _texts(reading: Translation, hypothesis: Hypothesis) -> list[str]:
         # A refutation may assume more than the paper does, and so needs no domain.
         kept = (c for c in hypothesis.conditions if not (reading.is_cautious and "\\in" in c.data))
         conditions = [reading.formula(condition) for condition in kept]
+    if reading.is_cautious and not conditions:  # as in a family of functions that is all one
+        quantifiers = [q for q in quantifiers if re.search(rf"\b{q[0].split()[1]}\b", text)]
     if quantifiers:
         binder, guards = quantifiers.pop()
         quantifiers.append((binder, [*guards, *conditions]))
@@ -199,7 +207,10 @@ def _finished(draft: _Draft) -> Attempt:
     hypotheses = [hypothesis for hypothesis, _ in draft.assumed]
     unsaid = customs(reading, statement, hypotheses) if reading.is_cautious else []
     unsaid = [line for line in map(assumption, unsaid) if line not in lines]
-    carried = harmless(reading.parts, statement)
-    doubts = (*(what + where for what, where in draft.doubts if what not in carried), *chance.doubts)
+    carried = harmless(draft.parts, statement)
+    doubts = (
+        *(what + where for what, where in draft.doubts if what not in carried),
+        *chance.doubts,
+    )
     alike = tuple(sorted(map(str, reading.alike)))
     return Attempt((*lines, *unsaid, shown), tuple(sources), doubts, tuple(unsaid), alike)

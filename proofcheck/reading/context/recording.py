@@ -225,6 +225,8 @@ class Recorder(Describer):
             about = [name.symbol] if name and sign in ("\\in", "\\sim") else about
             space = block.known.declarations.get(right.data) if right.op == "symbol" else None
             is_a_region = sign == "\\in" and space and space.kind == "set"
+            if is_a_region and name:
+                block.add(Fact(link.formula, link.place, "assumption"))
             block.doubt(about, link.place, REGION if is_a_region else f"the relation `{sign}`")
 
     def _is_a_model(self, subject: Node, force: Force) -> bool:

@@ -8,7 +8,6 @@ from ..context.knowledge import Abbreviation
 from ..context.names import Name, name_of, names
 from ..errors import Unread
 from ..formulas.tree import Node, Symbol, bare, parts, symbols
-from .families import averaged
 from .reading import Reading
 from .scripts import unscripted
 from .sums import index_of
@@ -19,23 +18,15 @@ _WITH_NO_FORMULA = ("E", "min", "max", "sup", "inf", "argmin", "argmax", "lim")
 
 
 def written_out(reading: Reading, name: Node, count: int) -> Abbreviation | None:
-    """The definition of a function of that many arguments, if the language can say it."""
+    """The definition of a function of that many arguments."""
     found = reading.known.abbreviations.get((name.data, "call")) if name.op == "symbol" else None
-    if found is None or len(found.parameters) != count or averaged(found):
-        return None
-    return found
+    return found if found and len(found.parameters) == count else None
 
 
 def is_explicit(abbreviation: Abbreviation) -> bool:
     """Whether it has a gradient that can be worked out."""
     operators = (unscripted(p.args[0]) for p in parts(abbreviation.body) if p.op == "apply")
-    sums = [part for part in parts(abbreviation.body) if index_of(part)]
-    has_family = any(
-        name.op == "sub" and name.args[0].data in map(Symbol, ("f", "g", "h", "F", "ell"))
-        for each in sums
-        for name in parts(each)
-    )
-    return not has_family and not any(word.data in _WITH_NO_FORMULA for word, _, _ in operators)
+    return not any(word.data in _WITH_NO_FORMULA for word, _, _ in operators)
 
 
 def expansion(reading: Reading, abbreviation: Abbreviation, arguments: Sequence[Node]) -> Value:

@@ -36,9 +36,13 @@ def at_point(reading: Reading, gradient: Node, fence: Node) -> Value:
     (operator, function), whole = gradient.args, Node("product", (gradient, fence))
     _, below, above = unscripted(operator)
     if above and is_transposition(above):
-        return transposed(at_point(reading, gradient._replace(args=(operator.args[0], function)), fence))
+        return transposed(
+            at_point(reading, gradient._replace(args=(operator.args[0], function)), fence)
+        )
     if function.op == "sup" and is_transposition(function.args[1]):
-        return transposed(at_point(reading, gradient._replace(args=(operator, function.args[0])), fence))
+        return transposed(
+            at_point(reading, gradient._replace(args=(operator, function.args[0])), fence)
+        )
     member = member_of(function, fence.args) if fence.args else None
     if member is None or (below and not _is_the_argument(below, fence.args)):
         kinds = ("matrix",) if above else ("vector", "matrix", "scalar")
@@ -55,7 +59,9 @@ def at_point(reading: Reading, gradient: Node, fence: Node) -> Value:
         return _derivative_at(reading, body, name, point)
     if point.shape[1] or varies(reading, member):
         what = "of a function of a matrix" if point.shape[1] else f"of each `{member.symbol}`"
-        whole = Node("product", (gradient._replace(args=(Node("word", data="nabla"), function)), fence))
+        whole = Node(
+            "product", (gradient._replace(args=(Node("word", data="nabla"), function)), fence)
+        )
         return reading.opaque(whole, f"the gradient {what}", point.shape, is_inert=True)
     variable = function_of(reading, member, point)
     if variable.sort != "function":
@@ -102,7 +108,9 @@ def derivative(reading: Reading, node: Node) -> Value | None:
 
 
 def _derivative_at(reading: Reading, body: Value, name: str, point: Value) -> Value:
-    value = called("diff_at", body, name, point, shape=point.shape if body.is_scalar else body.shape)
+    value = called(
+        "diff_at", body, name, point, shape=point.shape if body.is_scalar else body.shape
+    )
     reading.require(f"defined({value.text})")
     return value
 

@@ -56,7 +56,9 @@ def _is_lone(fence: Node) -> bool:
 
 @lru_cache(16)
 def _lone(formula: Node) -> frozenset[Symbol | None]:
-    pairs = (pair for part in parts(formula) if part.op == "product" for pair in pairwise(part.args))
+    pairs = (
+        pair for part in parts(formula) if part.op == "product" for pair in pairwise(part.args)
+    )
     return frozenset(head(name) for name, fence in pairs if fence.op == "fence" and _is_lone(fence))
 
 

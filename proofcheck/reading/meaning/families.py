@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..context.knowledge import Abbreviation
+from ..context.knowledge import Fact
+from ..context.names import call_of
 from ..context.usage import head
 from ..errors import Unread
 from ..formulas.indices import is_drawn_index, is_index
@@ -16,10 +17,12 @@ from ..formulas.means import mean_of, means_in
 from ..formulas.tree import Node, Symbol, bare, number, parts, symbols
 from .choices import Misfit
 from .reading import Reading
+from .scripts import unscripted
 from .sums import index_of
 from .values import Axis, Value, alike
 from .variables import Variable
 
+_ONE = number(1)
 _NOISES = ("xi", "zeta", "omega", "varsigma", *"zZijBSD")
 _FUNCTION_LETTERS = (*"fghFP", "phi", "varphi", "psi", "Phi", "Psi", "ell")
 
@@ -71,7 +74,9 @@ def varies(reading: Reading, member: Member) -> bool:
 
 def _is_taken_alike(reading: Reading, member: Member) -> bool:
     known, symbol = reading.known, member.symbol
-    if member.is_alone or not reading.is_cautious or any(f.defines == symbol for f in known.facts):
+    if member.is_alone or not reading.is_cautious:
+        return False
+    if any(fact.defines == symbol and not term_of_total(fact) for fact in known.facts):
         return False
     if member.name.op == "sub" and not symbols(member.name.args[1]):
         if symbol not in known.usage.counted:
@@ -90,11 +95,10 @@ def function_of(reading: Reading, member: Member, point: Value | None) -> Variab
     symbol, known = member.symbol, reading.known
     if _is_taken_alike(reading, member):
         reading.alike.add(symbol)
-        means = (s for (s, _), a in known.abbreviations.items() if averaged(a) == symbol)
+        means = (fact.defines for fact in known.facts if fact.defines and averaged(fact) == symbol)
         symbol = next(means, symbol)
         member = Member(symbol, Node("symbol", data=symbol))
-    abbreviation = known.abbreviations.get((symbol, "call"))
-    if abbreviation and member.is_alone and not averaged(abbreviation):
+    if member.is_alone and (symbol, "call") in known.abbreviations:
         reading.doubt(f"the definition of `{symbol}`")
     key = (symbol, "function") if member.is_alone else (member.node, "function")
     if key not in reading.variables.by_key:
@@ -121,27 +125,33 @@ def _declare(reading: Reading, key: tuple[Symbol | Node, str], member: Member) -
     reading.variables.add(key, wish, sort, (Axis() if sort == "map" else None, size))
 
 
-def averaged(abbreviation: Abbreviation) -> Symbol | None:
-    """The family whose mean it is, as in `f(x) = \\frac1n \\sum_i f_i(x)`."""
-    term = averaged_term(abbreviation.body)
-    if term is None or term.op != "product" or len(term.args) != 2:
+def term_of_total(fact: Fact) -> Node | None:
+    """The `f_i(x)` of a definition such as `f(x) = \\frac1n \\sum_i f_i(x)`."""
+    call = call_of(fact.formula.args[0]) if fact.defines else None
+    if call is None or len(call[1]) != 1:
         return None
-    name, fence = term.args
-    member = member_of(name, fence.args) if fence.op == "fence" and fence.args else None
-    point = tuple(Node("symbol", data=parameter) for parameter in abbreviation.parameters)
-    return member.symbol if member and not member.is_alone and fence.args[:1] == point else None
+    body = fact.formula.args[1]
+    if body.op == "product" and len(body.args) == 2 and body.args[0].data == "frac":
+        body = body.args[1]
+    mean = mean_of(body)
+    if not (index_of(body, ("sum",)) or (mean and mean.word == "E" and not mean.given)):
+        return None
+    term = bare(body.args[1])
+    name, arguments = call_of(term) or (term, ())
+    member = member_of(name, arguments) if arguments[:1] == call[1] else None
+    return term if member and not member.is_alone else None
 
 
-def averaged_term(body: Node) -> Node | None:
-    if (mean := mean_of(body)) and mean.word == "E" and not mean.given:
-        return bare(mean.operands[0])
-    if body.op != "product" or len(body.args) != 2 or not index_of(body.args[1]):
+def averaged(fact: Fact) -> Symbol | None:
+    """The family whose mean it defines."""
+    term = term_of_total(fact)
+    if term is None:
         return None
-    weight, (operator, term) = body.args[0], body.args[1].args
-    share = weight.args[0] if weight.data == "frac" else weight
-    if share.op != "div" or share.args[0] != number(1) or share.args[1].op != "symbol":
-        return None
-    is_whole = operator.op != "sup" or (
-        operator.args[1] == share.args[1] and operator.args[0].args[1].args[1:] == (number(1),)
-    )
-    return bare(term) if is_whole else None
+    body = fact.formula.args[1]
+    if body.op == "product":
+        share, (_, below, above) = body.args[0].args[0], unscripted(body.args[1].args[0])
+        is_whole = above is None or (above == share.args[1] and below and below.args[1:] == (_ONE,))
+        is_a_mean = is_whole and share.args[0] == _ONE and share.args[1].op == "symbol"
+    else:
+        is_a_mean = bool(mean_of(body))
+    return head(term.args[0]) if is_a_mean else None

@@ -18,7 +18,9 @@ WORDS = (*_OF_SCALARS, "min", "max", "binomial", "sqrt", "trace", "det", "diag")
 
 def applied(reading: Reading, node: Node) -> Value | None:
     (operator, below, above), operand = unscripted(node.args[0]), node.args[1]
-    if (below and (operator.data, below.op) != ("log", "number")) or (above and above.op != "number"):
+    if (below and (operator.data, below.op) != ("log", "number")) or (
+        above and above.op != "number"
+    ):
         return None
     value = usual(reading, operator.data, operand, node._replace(args=(operator, operand)))
     if value and below:

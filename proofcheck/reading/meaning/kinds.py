@@ -35,7 +35,11 @@ def kinds_of(
         return [("scalar", 0), ("vector", 1.5 if letter in (*_POINTS, "m") else 3), ("matrix", 3)]
     guess = _TIE if is_cautious else -_TIE
     is_constant = letter in _CONSTANTS or (letter in _OFTEN_CONSTANTS and not has_matrices)
-    if not is_constant and is_capital and (len(letter) == 1 or letter in ("Sigma", *_OFTEN_CONSTANTS)):
+    if (
+        not is_constant
+        and is_capital
+        and (len(letter) == 1 or letter in ("Sigma", *_OFTEN_CONSTANTS))
+    ):
         return [("scalar", 0), ("matrix", guess), ("vector", 1)]
     if letter in _POINTS:
         return [("scalar", 0), ("vector", guess), ("matrix", 3)]

@@ -27,7 +27,9 @@ def with_superscript(reading: Reading, base: Value, script: Node, whole: Node) -
             reading.doubt("what `+` means as a superscript")
         return called("pinv", base, shape=base.shape[::-1])
     if script.data in ("+/2", "\\dagger/2"):
-        root = reading.opaque(whole, f"the superscript `{script.data}`", square(base, "a root").shape)
+        root = reading.opaque(
+            whole, f"the superscript `{script.data}`", square(base, "a root").shape
+        )
         reading.require(f"{root.at(TRANSPOSE)}' = {root.text}")
         return root
     if script.op == "other":

@@ -44,7 +44,9 @@ def _times(reading: Reading, left: Value, right: Value) -> Value:
     if _is_entrywise(left, right):
         return paired(left, ".*", right)
     if right.is_zero and left.shape[1]:  # the zero vector
-        right = called("zeros", reading.variables.size(left.shape[1]), "1", shape=(left.shape[1], None))
+        right = called(
+            "zeros", reading.variables.size(left.shape[1]), "1", shape=(left.shape[1], None)
+        )
     return times(left, right)
 
 

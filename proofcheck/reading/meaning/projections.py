@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..formulas.tree import Node, Symbol, number
+from ..formulas.tree import Node, Symbol, number, symbols
 from .families import Member, function_of
 from .reading import Reading
 from .scripts import unscripted
@@ -42,8 +42,11 @@ def _projected(reading: Reading, onto: Symbol, operand: Node) -> Value:
     point = reading.value(operand)
     if not point.is_vector:
         reading.choices.strain(0.5)
-        return reading.opaque(Node("sub", (operand, Node("symbol", data=onto))), "`proj`", point.shape)
-    reading.doubt(f"which points lie in `{onto}`")
+        return reading.opaque(
+            Node("sub", (operand, Node("symbol", data=onto))), "`proj`", point.shape
+        )
+    if reading.goal.data != ("=",) and any("star" in s.marks for s in symbols(reading.goal)):
+        reading.doubt(f"whether the optimum lies in `{onto}`")
     return called("proj", set_variable(reading, onto, point), point, shape=point.shape)
 
 
@@ -61,7 +64,9 @@ def proximal_point(reading: Reading, node: Node) -> Value | None:
     *step, function = below.args if below and below.op == "product" else (below,)
     if above or function is None or point.shape[1] or not _is_convex(reading, function):
         return reading.opaque(node, "`prox`", point.shape)
-    size = scalar(reading.value(Node("product", (*filter(None, step),)) if step else number(1)), "prox")
+    size = scalar(
+        reading.value(Node("product", (*filter(None, step),)) if step else number(1)), "prox"
+    )
     variable = function_of(reading, Member(function.data, function), point)
     variable.is_convex = True
     reading.require(f"{size.text} > 0")

@@ -155,7 +155,11 @@ class Completion:
         reading = self._reading
         if reading.observed or not (reading.histories or self._uses_the_clock):
             return {}
-        lags = {variable.name: self._lag(variable) for variable in self._random("sequence") if not variable.step}
+        lags = {
+            variable.name: self._lag(variable)
+            for variable in self._random("sequence")
+            if not variable.step
+        }
         least = 0 if reading.histories else min(lags.values(), default=0)
         return {name: lag - least for name, lag in lags.items() if lag != least}
 
@@ -176,7 +180,12 @@ class Completion:
         for variable in self._random("sequence"):
             use = self._uses.get(variable.name)
             start = self._clock.start(use.symbol) if use else None
-            if use is None or start is None or variable.step or use.name in self._chance.distributed:
+            if (
+                use is None
+                or start is None
+                or variable.step
+                or use.name in self._chance.distributed
+            ):
                 continue
             if self._reading.is_cautious or Use(use.symbol, True, None, start) in outside:
                 wish = f"{variable.name}_start"

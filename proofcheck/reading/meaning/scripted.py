@@ -39,7 +39,9 @@ def subscripted(reading: Reading, node: Node) -> Value:
 
 def with_subscript(reading: Reading, base: Value, whole: Node) -> Value:
     script = whole.args[1]
-    return entry(reading, base, script) if is_index(script) else reading.opaque(whole, "a subscript")
+    return (
+        entry(reading, base, script) if is_index(script) else reading.opaque(whole, "a subscript")
+    )
 
 
 def _counts_steps(script: Node) -> bool:
@@ -58,7 +60,7 @@ def superscripted(reading: Reading, node: Node) -> Value:
     if base == Node("symbol", data=Symbol("e")) and not is_transposition(script):
         if script.op != "number" or Symbol("e") not in reading.known.declarations:
             return of_scalar(reading, "exp", script, node)
-    if base.op == "sub" and base.args[0].data == "\\lVert" or base.data == "\\lVert":
+    if (base.op == "sub" and base.args[0].data == "\\lVert") or base.data == "\\lVert":
         if script.op == "number" and script.data == "2":
             return norm(reading, base, is_squared=True)
     return with_superscript(reading, reading.value(base), script, node)

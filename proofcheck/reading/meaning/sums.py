@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..context.names import free_symbols
-from ..formulas.indices import is_index
+from ..formulas.indices import index_node, is_index, offset_form
 from ..formulas.parser import DOTS
 from ..formulas.tree import Node, Symbol, number, parts, symbols
 from .reading import Reading
@@ -77,7 +77,9 @@ def extreme(reading: Reading, node: Node) -> Value | None:
     (operator, below, above), index = unscripted(node.args[0]), index_of(node, tuple(_EXTREMES))
     if index is None or below is None or not is_index(Node("symbol", data=index)):
         return None
-    is_an_index = any(p.op in ("sub", "sup") and index in symbols(p.args[1]) for p in parts(node.args[1]))
+    is_an_index = any(
+        p.op in ("sub", "sup") and index in symbols(p.args[1]) for p in parts(node.args[1])
+    )
     limits = _limits(below, above) if is_an_index else None
     return _over(reading, _EXTREMES[operator.data], node, index, limits) if limits else None
 
@@ -119,6 +121,15 @@ def _guessed_limits(reading: Reading, below: Node, above: Node | None) -> _Range
     return number(1), Node("symbol", data=Symbol("count", marks=marks if signs else ()))
 
 
+def _require_order(reading: Reading, first: Node, last: Node, may_be_empty: bool) -> None:
+    start, end = offset_form(first), offset_form(last)
+    if start and end:
+        first, last = index_node(start[0], start[1] - end[1] - may_be_empty), index_node(end[0], 0)
+    else:
+        first = _moved(first, -may_be_empty)
+    reading.require(f"{limit_of(reading, last)} >= {limit_of(reading, first)}")
+
+
 def _over(reading: Reading, word: str, node: Node, index: Symbol, limits: _Range) -> Value | None:
     first, last = limits
     is_a_set = last.op == "symbol" and last.data.letter == "count"
@@ -135,7 +146,7 @@ def _over(reading: Reading, word: str, node: Node, index: Symbol, limits: _Range
         reading.choices.strain(0.5)
         return reading.opaque(node, f"`{word}` of matrices or vectors", body.shape)
     if "oo" not in (low.lstrip("-"), high) and symbols(first, last) and not is_a_set:
-        reading.require(f"{high} >= {low}" + " - 1" * (word in ("sum", "prod")))
+        _require_order(reading, first, last, may_be_empty=word in ("sum", "prod"))
     value = called(word, body, name, low, high, shape=body.shape)
     if any(mark in value.text for mark in _MAY_BE_UNDEFINED):
         reading.require(f"defined({value.text})")

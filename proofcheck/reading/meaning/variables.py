@@ -76,7 +76,9 @@ class Variables:
     def _declared(self, variable: Variable) -> tuple[str, str]:
         rows, columns = map(self._size, variable.shape)
         if variable.sort == "function":
-            classes = ", convex" * variable.is_convex + ", differentiable" * variable.is_differentiable
+            classes = (
+                ", convex" * variable.is_convex + ", differentiable" * variable.is_differentiable
+            )
             return "function", f" : {columns}{classes}"
         if variable.sort == "set":
             return "set", f" : {rows}, convex"
