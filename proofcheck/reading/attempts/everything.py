@@ -11,8 +11,9 @@ from ...kernel.language.terms import Term, subterms
 from ..context.knowledge import Link
 from ..formulas.means import means_in
 from ..formulas.signs import ORDERS
-from ..formulas.tree import Node, Symbol, symbols
+from ..formulas.tree import Node, Symbol, parts, symbols
 from ..meaning.families import averaged
+from ..meaning.projections import set_of
 from .instances import as_stated, instances
 from .model import Attempt, Hypothesis, Usable, any_fact
 from .relevance import stated_before, strays
@@ -21,6 +22,8 @@ from .writing import written
 
 _CLASSES = ("convex", "strongly_convex", "smooth", "lipschitz", "differentiable")
 _UNFOLDINGS = 3
+# A recurrence that no counterexample could follow for ever.
+_HARD = re.compile(r"\b(grad|prox|proj|entries|sqrt|sum)\(.* for integer ")
 
 
 def in_full(link: Link, is_usable: Usable = any_fact, claims: Sequence[Hypothesis] = ()) -> Attempt:
@@ -39,15 +42,16 @@ def in_full(link: Link, is_usable: Usable = any_fact, claims: Sequence[Hypothesi
         givens = [h for h in givens if not means_in(h.formula)]
     about = _reached([link.formula, *(h.formula for h in claims)], givens, link)
     # A family of functions that is all one has that function as its mean.
-    givens = [h for h in givens if not (averaged(h.fact) and _is_averaged(link))]
+    givens = [h for h in givens if not averaged(h.fact)]
     direct = [h for h in givens if _bears_on(h, own)]
     distant = [h for h in givens if _bears_on(h, about) and h not in direct]
     claims = [h for h in claims if has_means or link.sign != "=" or not means_in(h.formula)]
     writer = _Writer(link, direct, [*distant, *claims], _unfolded(link, used))
     attempt = writer.attempt(is_stepwise=False)
-    if (attempt.doubts or (attempt.alike and not _is_averaged(link))) and _is_one_step(link):
+    is_hard = attempt.doubts or any(_HARD.search(line) for line in attempt.lines)
+    if is_hard and _is_one_step(link, direct):
         stepwise = writer.attempt(is_stepwise=True)
-        attempt = attempt if stepwise.doubts else stepwise
+        attempt = attempt if stepwise.doubts and not attempt.doubts else stepwise
     unread = (f"{d.what} on line {d.place.line}" for d in known.doubts if d.symbols & own)
     doubts = (*attempt.doubts, *unread)
     return attempt._replace(doubts=tuple(dict.fromkeys(doubts or _loose_ends(attempt))))
@@ -64,12 +68,7 @@ class _Writer:
     def attempt(self, is_stepwise: bool) -> Attempt:
         link = self._link
         direct, others = (self._taken(each, is_stepwise) for each in (self._direct, self._others))
-        essential = [
-            h
-            for h in direct
-            if link.sign != "=" or _may_give_an_equation(h)
-            if not is_stepwise or h.general or not strays(h, link, back=0)
-        ]
+        essential = [h for h in direct if link.sign != "=" or _may_give_an_equation(h)]
         rest = [h for h in (*direct, *others) if h not in essential]
         return written(link, list(dict.fromkeys((*essential, *rest))), essential, is_cautious=True)
 
@@ -79,14 +78,24 @@ class _Writer:
             is_pointwise = each.universal and (link.sign == "=" or means_in(each.formula))
             if is_pointwise or (is_stepwise and each.general and not each.universal):
                 near = instances([each], self._at_hand, link.knowledge)
-                found += (h for h in near if h.general or not strays(h, link, back=1))
-            else:
+                found += (h for h in near if not strays(h, link, back=_steps_back(h, link)))
+            elif not (is_stepwise and strays(each, link, back=0) and not each.is_given):
                 found.append(each)
         return found
 
 
-def _is_averaged(link: Link) -> bool:
-    return bool(means_in(link.formula) or summed_over(link.formula))
+def _steps_back(hypothesis: Hypothesis, link: Link) -> int:
+    """The step before leaves the iterate free, unless it projects or minimizes."""
+    words = (part.data for part in parts(hypothesis.formula) if part.op == "word")
+    projects = any(set_of(part) for part in parts(hypothesis.formula))
+    is_implicit = projects or any(word in ("prox", "proj", "argmin", "argmax") for word in words)
+    is_algebra = link.sign == "=" and _shares_a_term(link.formula)
+    return int(is_implicit and not is_algebra)
+
+
+def _shares_a_term(formula: Node) -> bool:
+    left, right = map(terms, formula.args)
+    return any(map(indices_in, left & right))
 
 
 def _may_give_an_equation(hypothesis: Hypothesis) -> bool:
@@ -107,13 +116,13 @@ def _unfolded(link: Link, definitions: Sequence[Hypothesis]) -> list[Node]:
             h.formula
             for h in instances(definitions, formulas, link.knowledge)
             if h.formula not in formulas and terms(h.formula.args[0]) <= at_hand
-            if not strays(h, link, back=1)
+            if not strays(h, link, back=_steps_back(h, link))
         ]
     return with_expansions(formulas, link.knowledge)
 
 
-def _is_one_step(link: Link) -> bool:
-    """Whether both its sides are about one time, so that it needs no induction."""
+def _is_one_step(link: Link, givens: Sequence[Hypothesis]) -> bool:
+    """Whether it is about one step of a method, and could not be an invariant of its start."""
     formula = link.formula
     left, right = (
         {letter for _, _, letter, _ in indices_in(side) if letter} - summed_over(side)
@@ -121,7 +130,10 @@ def _is_one_step(link: Link) -> bool:
     )
     is_from_the_start = any(not letter and not n for _, _, letter, n in indices_in(formula))
     is_over_time = any(index.letter not in ("i", "j") for index in summed_over(formula))
-    return bool(left & right) and not is_from_the_start and not is_over_time
+    if not left & right or is_from_the_start or is_over_time:
+        return False
+    started = {s for h in givens for s, _, letter, _ in indices_in(h.formula) if not letter}
+    return not started & subjects(formula) or _shares_a_term(formula)
 
 
 def _reached(formulas: Sequence[Node], givens: Sequence[Hypothesis], link: Link) -> set[Symbol]:

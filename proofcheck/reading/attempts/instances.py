@@ -131,10 +131,12 @@ def _at(hypothesis: Hypothesis, values: Values, general: tuple[Symbol, ...]) -> 
         numbers = [form[1] for form in forms if form and form[0] is None]
         is_range = bool(forms) and any(_is_index(side, indices) for side in condition.args)
         is_own = is_range and set(symbols(there)).isdisjoint(general)
+        is_a_start = is_own and numbers and _is_lower_bound(condition, indices)
+        is_an_end = is_own and hypothesis.is_given and _is_up_to_a_count(condition, there, indices)
         if len(numbers) == len(forms) == 2 and there.data[0] in _COMPARE:
             if not _COMPARE[there.data[0]](*numbers):
                 return None
-        elif (is_own and _is_lower_bound(condition, indices) and numbers) or (is_own and hypothesis.is_given and _is_up_to_a_count(condition, there, indices)):
+        elif is_a_start or is_an_end:
             ranges.append(there)
         elif not (is_range and any(map(is_drawn_index, there.args))):  # a draw is in range
             conditions.append(there)

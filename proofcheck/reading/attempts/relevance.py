@@ -71,7 +71,7 @@ def nearby(link: Link, circle: Circle, is_usable: Usable = any_fact) -> list[Hyp
         chosen += [h for h in best if not strays(h, link, circle.back)][: circle.most - len(chosen)]
     # These bring in nothing, so they have a quota of their own.
     found = [h for score, h in _scored(link, conditions, chosen) if score >= _WITHIN]
-    found = [h for h in found if not strays(h, link, back=1)]
+    found = [h for h in found if not strays(h, link, circle.back)]
     return [*found[-_MOST_SIDE_CONDITIONS:], *chosen]
 
 
@@ -90,9 +90,10 @@ def _as_needed(hypothesis: Hypothesis, link: Link) -> list[Hypothesis]:
 
 def strays(hypothesis: Hypothesis, link: Link, back: int) -> bool:
     """Whether it is past the link's last step, or more than `back` before its first."""
+    general = (*hypothesis.general, *summed_over(hypothesis.formula))
     own = [(letter, offset) for *_, letter, offset in indices_in(link.formula)]
     for *_, letter, offset in indices_in(hypothesis.formula):
-        near = [each for other, each in own if other == letter and letter]
+        near = [n for other, n in own if other == letter and letter and letter not in general]
         ahead = back and hypothesis.fact.defines is None
         if near and not min(near) - back <= offset <= max(near) + ahead:
             return True

@@ -36,7 +36,7 @@ def _called(node: Node) -> set[Name]:
     factors = (part.args for part in parts(node) if part.op == "product")
     pairs = (pair for each in factors for pair in pairwise(each))
     called = (name_of(f) for f, fence in pairs if fence.op == "fence" and fence.data == "(")
-    return {name for name in called if name and name.symbol.letter in ("f", "F", "ell", "L", "h")}
+    return {name for name in called if name and name.symbol.letter in (*"fFLh", "ell", "Phi")}
 
 
 def bearing_on(formula: Node, known: Knowledge) -> Knowledge:
@@ -163,10 +163,10 @@ def _is_total(fact: Fact) -> bool:
 def _without_terms(total: Fact, known: Knowledge, about: set[Name]) -> Knowledge:
     """A link about the whole alone needs only the classes that it has from its terms."""
     terms = _called(total.formula.args[1])
-    if not terms.isdisjoint(about):
-        return known
     said = [f for f in known.facts if f is not total and not f.is_claimed and f.names & terms]
     inherited = list(_inherited(total, said))
+    if not terms.isdisjoint(about):
+        return replace(known, facts=(*inherited, *known.facts))
     facts = (f for f in known.facts if f is not total and not f.names & terms)
     doubts = known.doubts
     if lost := [f for f in said if f.formula.op == "property"][len(inherited) :]:

@@ -1,7 +1,7 @@
 """Functions, and families of them such as `f_i` and `F(x; \\xi)`.
 
-For a proof each member is a function of its own. For a refutation, a family that is summed or
-averaged is taken to be all one function: that meets whatever its mean is meant to be.
+For a proof each member is a function of its own. For a refutation, a family whose mean may
+matter is taken to be all one function: that meets whatever its mean is meant to be.
 """
 
 from __future__ import annotations
@@ -81,12 +81,16 @@ def _is_taken_alike(reading: Reading, member: Member) -> bool:
     if member.name.op == "sub" and not symbols(member.name.args[1]):
         if symbol not in known.usage.counted:
             return False
-    is_averaged = bool(means_in(reading.goal)) or any(map(index_of, parts(reading.goal)))
-    options = [(True, 0)] if is_averaged else [(False, 0), (True, 0.01)]
+    options = [(False, 0), (True, 0.01)] if is_about_values(reading.goal) else [(True, 0)]
     is_alike = reading.choices.choose(("alike", symbol), options)
     if not is_alike and any(reading.depends_on(member.node, bound) for bound in reading.bound):
         raise Misfit(f"`{symbol}` varies")
     return is_alike
+
+
+def is_about_values(link: Node) -> bool:
+    """An equation with no sum and no mean owes nothing to how a family makes up its mean."""
+    return link.data == ("=",) and not means_in(link) and not any(map(index_of, parts(link)))
 
 
 def function_of(reading: Reading, member: Member, point: Value | None) -> Variable:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from ...printing import TRANSPOSE
 from ..errors import Unread
-from ..formulas.tree import Node, Symbol, parts, symbols
-from .reading import OWN, Reading
+from ..formulas.tree import Node, parts, symbols
+from .entrywise import ENTRY
+from .reading import Reading
 from .scripts import unscripted
 from .values import SCALAR, Value, alike, called, match, raised, square, times, transposed
-
-_ENTRY = Symbol("i", marks=(OWN,))
 
 
 def inner_product(reading: Reading, left: Value, right: Value) -> Value:
@@ -56,7 +55,7 @@ def _named_norm(reading: Reading, inside: Value, name: str) -> Value | None:
             reading.doubt("whether the norm of a matrix is spectral or Frobenius")
         return called("abs" if inside.is_scalar else "norm", inside)
     if name in ("1", "inf") and inside.is_vector:
-        with reading.binding(_ENTRY, True) as index:
+        with reading.binding(ENTRY, True) as index:
             entry = f"abs({inside.at(TRANSPOSE)}[{index}])"
         size = reading.variables.size(inside.shape[0])
         return called("sum" if name == "1" else "sup", entry, index, "1", size)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ...printing import TRANSPOSE
 from ..context.usage import is_transposition
 from ..formulas.parser import PSEUDOINVERSE
 from ..formulas.tree import Node, symbols
@@ -27,11 +26,8 @@ def with_superscript(reading: Reading, base: Value, script: Node, whole: Node) -
             reading.doubt("what `+` means as a superscript")
         return called("pinv", base, shape=base.shape[::-1])
     if script.data in ("+/2", "\\dagger/2"):
-        root = reading.opaque(
-            whole, f"the superscript `{script.data}`", square(base, "a root").shape
-        )
-        reading.require(f"{root.at(TRANSPOSE)}' = {root.text}")
-        return root
+        reading.require(f"{square(base, 'a root').text} >= 0")
+        return called("sqrt", called("pinv", base), shape=base.shape)
     if script.op == "other":
         return reading.opaque(whole, f"the superscript `{script.data}`")
     is_growth = is_transposition(script) and _is_a_rate(whole.args[0])

@@ -32,8 +32,10 @@ def binary(reading: Reading, node: Node) -> Value:
         reading.choices.strain(1)
         return reading.opaque(node, f"`{node.data}`")
     if node.data == "\\oslash":
-        return divided(reading, left, right)
-    return paired(left, ".*", right)
+        return (
+            divided(reading, left, right) if left.is_vector else reading.opaque(node, "`\\oslash`")
+        )
+    return paired(reading, left, right)
 
 
 def _is_entrywise(left: Value, right: Value) -> bool:
@@ -42,7 +44,7 @@ def _is_entrywise(left: Value, right: Value) -> bool:
 
 def _times(reading: Reading, left: Value, right: Value) -> Value:
     if _is_entrywise(left, right):
-        return paired(left, ".*", right)
+        return paired(reading, left, right)
     if right.is_zero and left.shape[1]:  # the zero vector
         right = called(
             "zeros", reading.variables.size(left.shape[1]), "1", shape=(left.shape[1], None)

@@ -1,4 +1,4 @@
-"""Completes a claim that has means: what is random, when it is known, and of what it is independent.
+"""Completes a claim that has means: what is random, when it is known, and what is independent.
 
 The claim language knows a term `z(k)` at time `k`. So each sequence is renumbered by its lag, and
 the paper's `g_t` under `E_t` becomes `g(t + 1)`. A claim without means holds in each outcome, and
@@ -24,7 +24,7 @@ from .variables import Variable
 
 
 class Completion:
-    """It marks the random variables of the reading, and may add some. `texts` begin with the goal."""
+    """It marks the reading's random variables, and may add some. `texts` begin with the goal."""
 
     def __init__(self, reading: MeanTranslation, texts: Sequence[str]) -> None:
         self._reading, self._texts = reading, texts

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..context.knowledge import Knowledge
-from ..context.names import names
+from ..context.names import Name, free_symbols, names
 from ..errors import Unread
 from ..formulas.indices import INDEX_LETTERS
 from ..formulas.tree import Node, Symbol, bare, rebuilt, substituted, symbols
@@ -165,15 +165,16 @@ class Reading:
 
     def depends_on(self, node: Node, bound: Symbol) -> bool:
         """Also through a name such as `b_e`, or through a definition."""
-        found = set(symbols(node))
-        if bound not in found:
+        found = set(_free_names(node))
+        if Name(bound) not in found:
             for fact in reversed(self.known.facts):
-                if fact.defines in found and bound not in (*fact.general, *fact.universal):
-                    found.update(fact.symbols)
-        return bound in found or any(is_marked_by(symbol, bound) for symbol in found)
+                is_own = bound in (*fact.general, *fact.universal)
+                if fact.defines and not is_own and next(names(fact.formula), None) in found:
+                    found |= _free_names(fact.formula)
+        return Name(bound) in found or any(_is_marked_by(name.symbol, bound) for name in found)
 
 
-def is_marked_by(symbol: Symbol, bound: Symbol) -> bool:
+def _is_marked_by(symbol: Symbol, bound: Symbol) -> bool:
     return any(
         mark == str(bound) or (len(mark) == 2 and bound.letter in mark and mark != "bb")
         for mark in symbol.marks
@@ -181,6 +182,12 @@ def is_marked_by(symbol: Symbol, bound: Symbol) -> bool:
 
 
 _speaks_of_matrices = lru_cache(16)(speaks_of_matrices)
+
+
+@lru_cache(20_000)
+def _free_names(node: Node) -> frozenset[Name]:
+    free = free_symbols(node)
+    return frozenset(name for name in names(node) if name.symbol in free)
 
 
 @lru_cache(16)

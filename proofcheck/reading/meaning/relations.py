@@ -26,8 +26,14 @@ _POINT = Symbol("y", marks=(OWN,))
 def formula(reading: Reading, node: Node) -> str:
     if node.op == "property":
         return _property(reading, node)
-    if node.data == ("\\in",) and (node.args[1].data, "set") in reading.variables.by_key:
+    # Only a set that is projected onto is known to be convex; a refutation may choose any.
+    is_in_a_set = node.data == ("\\in",) and node.args[1].op == "symbol"
+    if is_in_a_set and (
+        reading.is_cautious or (node.args[1].data, "set") in reading.variables.by_key
+    ):
         point = reading.value(node.args[0])
+        if point.shape[1]:
+            raise Unread("a set of matrices")
         return f"{point.text} in {set_variable(reading, node.args[1].data, point)}"
     if node.op != "relation" or any(sign not in _SIGNS for sign in node.data):
         raise Unread("a relation that is no comparison")

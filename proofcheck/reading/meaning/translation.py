@@ -6,7 +6,7 @@ from ..errors import Unread
 from ..formulas.tree import Node
 from .brackets import by_cases, fenced, written_matrix
 from .calculus import awaits_a_point
-from .entrywise import broadcast
+from .entrywise import added
 from .fractions import fraction
 from .indexing import of_symbol
 from .operators import applied
@@ -15,7 +15,7 @@ from .reading import Reading
 from .relations import formula
 from .scripted import subscripted, superscripted
 from .sums import with_sums_extended
-from .values import Value, negative, total
+from .values import Value, negative
 
 _READERS = {
     "symbol": of_symbol,
@@ -51,7 +51,7 @@ class Translation(Reading):
         if op == "number":
             return Value(node.data, is_zero=not float(node.data))
         if op == "add":
-            return total(broadcast(self, [self.value(a) for a in with_sums_extended(self, args)]))
+            return added(self, [self.value(arg) for arg in with_sums_extended(self, args)])
         if op == "neg":
             return negative(self.value(args[0]))
         if op == "apply" and not awaits_a_point(node):

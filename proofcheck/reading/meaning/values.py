@@ -48,6 +48,7 @@ class Value(NamedTuple):
     binding: int = ATOM
     is_zero: bool = False  # a plain 0, which takes any shape
     is_entrywise: bool = False  # a vector that multiplies another entry by entry
+    entry: tuple[str, int] | None = None  # the text and binding of each entry, if it is made so
 
     @property
     def is_vector(self) -> bool:
@@ -109,7 +110,8 @@ def total(summands: list[Value]) -> Value:
 
 def negative(value: Value) -> Value:
     text = value.at(PRODUCT)
-    return value._replace(text=f"-({text})" if text[0] == "-" else f"-{text}", binding=PRODUCT)
+    text = f"-({text})" if text[0] == "-" else f"-{text}"
+    return value._replace(text=text, binding=PRODUCT, entry=None)
 
 
 def can_multiply(left: Value, right: Value) -> bool:
