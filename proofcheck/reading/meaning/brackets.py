@@ -52,7 +52,8 @@ def written_matrix(reading: Reading, node: Node) -> Value:
     cells = [reading.value(cell) for cell in node.args]
     rows = [cells[start : start + node.data] for start in range(0, len(cells), node.data)]
     sides = []
-    for side, lines in enumerate((rows, list(zip(*rows, strict=True)))):
+    columns = [list(column) for column in zip(*rows, strict=True)]
+    for side, lines in enumerate((rows, columns)):
         sizes = [
             [cell.shape[side] for cell in line if not cell.is_zero] or [None] for line in lines
         ]

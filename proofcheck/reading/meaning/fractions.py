@@ -39,7 +39,7 @@ def _with_slash_settled(reading: Reading, node: Node) -> Node:
 
 def _is_parameter(factor: Node) -> bool:
     if factor.op == "apply":
-        return factor.args[0].data == "sqrt"
+        return bool(factor.args[0].data == "sqrt")
     if factor.op == "sup" and factor.args[1].op == "number":
         factor = factor.args[0]
     if (factor.args[0] if factor.op == "sub" else factor).op != "symbol":

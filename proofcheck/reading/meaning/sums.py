@@ -93,7 +93,8 @@ def _limits(below: Node, above: Node | None) -> _Range | None:
     if signs == ("\\geq",):
         return below.args[1], above or Node("other", data="\\infty")
     if len(signs) == 2 and set(signs) <= {"\\leq", "<"}:
-        return _moved(below.args[0], signs[0] == "<"), _moved(below.args[2], -(signs[1] == "<"))
+        first, last = (sign == "<" for sign in signs)
+        return _moved(below.args[0], first), _moved(below.args[2], -last)
     space = below.args[1] if signs == ("\\in",) else below
     if space.op == "fence" and space.data == "[" and len(space.args) == 1:
         return number(1), space.args[0]
