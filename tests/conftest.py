@@ -30,3 +30,21 @@ def loaded_library(request):
                 lemmas.textbook_fact(name)
                 lemmas.textbook_tiers(name)
         gc.freeze()
+
+
+@pytest.fixture
+def move_library(monkeypatch):
+    """Points the kernel at another folder of library certificates, for one test."""
+    from proofcheck.kernel.rules import lemmas
+
+    def move(folder):
+        monkeypatch.setattr(lemmas, "LIBRARY", str(folder))
+        lemmas.forget_textbook()
+
+    yield move
+    lemmas.forget_textbook()
+
+
+def pytest_collection_modifyitems(items):
+    """A test that moves the library drops the loaded one, so it goes last."""
+    items.sort(key=lambda item: "move_library" in getattr(item, "fixturenames", ()))

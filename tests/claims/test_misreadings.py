@@ -105,10 +105,9 @@ def test_a_proof_needs_no_hypothesis_that_it_could_not_see():
     assert warnings_of("real x | assume x > 0 | show x^2 >= 0 for real x", "proved") == []
 
 
-def test_the_papers_and_examples_get_no_warning():
-    claims = read_targets([], Settings())
-    claims += read_targets([str(Path(__file__).parents[2] / "examples")], Settings())
-    assert len(claims) > 325
+def test_the_examples_get_no_warning():
+    claims = read_targets([str(Path(__file__).parents[2] / "examples")], Settings())
+    assert len(claims) > 300
     warned = [claim.name for claim in claims if misreadings(claim.statement(), claim.expected)]
     assert warned == ["each_part_is_defined"]  # the example of that very trap
 

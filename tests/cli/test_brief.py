@@ -2,12 +2,6 @@
 
 import pytest
 
-from proofcheck.claims.reader import Settings
-from proofcheck.report.brief import brief_text
-from proofcheck.results import Result
-from proofcheck.running.ledgers import audits, read_ledgers
-from proofcheck.running.targets import read_targets
-
 LEDGER = """
 title = "A paper"
 headlines = ["Theorem 1", "root"]
@@ -72,13 +66,3 @@ def test_a_headline_must_exist(brief, folder):
         2,
         "error: ledger.toml: headlines: `roots` is no row or claim; did you mean `root`?",
     )
-
-
-def test_the_bundled_papers_fit_on_one_screen():
-    claims = read_targets([], Settings())
-    results = [Result(claim, claim.expected) for claim in claims]
-    papers = audits(read_ledgers([], claims), results)
-    assert len(brief_text(results, papers).splitlines()) <= 52  # `make` adds its own
-    for paper in papers:
-        assert paper.ledger.headlines
-        assert all(s.row.erratum for s in paper.standings if s.own == "refuted")

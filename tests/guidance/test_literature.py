@@ -7,9 +7,10 @@ import pytest
 import proofcheck
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+FILES = sorted([*EXAMPLES.glob("theorems/*.claims"), *EXAMPLES.glob("probability/*.claims")])
 
 
-@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*/*.claims")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_each_claim_has_a_certificate_for_its_label(path):
     results = proofcheck.verify(path, out=EXAMPLES / "certificates")
     assert len(results) == path.read_text("utf-8").count("\nclaim ")

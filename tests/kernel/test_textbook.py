@@ -299,7 +299,7 @@ def citing(name, text=SIGN):
 
 
 @pytest.fixture
-def library(tmp_path, monkeypatch):
+def library(tmp_path, move_library):
     """Fills an empty library with the certificates that it is given by name."""
 
     def write(**records):
@@ -308,9 +308,8 @@ def library(tmp_path, monkeypatch):
             (tmp_path / f"{name}.json").write_text(json.dumps(named))
         lemmas.forget_textbook()
 
-    monkeypatch.setattr(lemmas, "LIBRARY", str(tmp_path))
-    yield write
-    lemmas.forget_textbook()
+    move_library(tmp_path)
+    return write
 
 
 def test_a_library_lemma_may_rest_on_another(library):

@@ -48,12 +48,10 @@ TOP = "claim top:\n real x\n show floor(x) <= x + 3\n use base\n"
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, move_library):
     (tmp_path / "certificates").mkdir()
-    monkeypatch.setattr(lemmas, "LIBRARY", str(tmp_path / "certificates"))
-    lemmas.forget_textbook()
-    yield tmp_path
-    lemmas.forget_textbook()
+    move_library(tmp_path / "certificates")
+    return tmp_path
 
 
 def stored():

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from proofcheck.claims.misreadings import misreadings
 from proofcheck.claims.reader import Settings
 from proofcheck.kernel.certificate import read_certificate
 from proofcheck.ledger.standing import GAP
+from proofcheck.report.brief import brief_text
 from proofcheck.results import Result
 from proofcheck.running.ledgers import audits, read_ledgers
 from proofcheck.running.targets import read_targets
@@ -76,6 +78,19 @@ def test_the_results_that_the_manual_calls_proved_are(papers):
     lower_bounds = ["Theorem 4", "Theorem 5", "Proposition 4", "Proposition 5", "Corollary 1"]
     lemmas = [f"Lemma {n}" for n in (3, *range(5, 16))]
     assert {adam[label] for label in [*lower_bounds, "Corollary 2", *lemmas]} == {"proved"}
+
+
+def test_no_claim_gets_a_warning_of_a_misreading(papers):
+    claims = [result.claim for audit in papers.values() for result in audit.results.values()]
+    assert [claim.name for claim in claims if misreadings(claim.statement(), claim.expected)] == []
+
+
+def test_both_papers_fit_on_one_screen(papers):
+    results = [result for audit in papers.values() for result in audit.results.values()]
+    assert len(brief_text(results, list(papers.values())).splitlines()) <= 52  # `make` adds its own
+    for paper in papers.values():
+        assert paper.ledger.headlines
+        assert all(s.row.erratum for s in paper.standings if s.own == "refuted")
 
 
 def test_the_manual_has_the_counts(papers):

@@ -99,13 +99,11 @@ def test_a_term_is_settled_only_where_the_hypotheses_hold():
 
 
 @pytest.fixture
-def library(tmp_path, monkeypatch):
+def library(tmp_path, move_library):
     """A copy of the library, with room for one more theory."""
     shutil.copytree(Path(lemmas.LIBRARY).parent, tmp_path / "library")
-    monkeypatch.setattr(lemmas, "LIBRARY", str(tmp_path / "library" / "certificates"))
-    lemmas.forget_textbook()
+    move_library(tmp_path / "library" / "certificates")
     yield tmp_path / "library" / "added.claims"
-    lemmas.forget_textbook()
     tags._index.cache_clear()
 
 
