@@ -72,12 +72,12 @@ class Mutant:
 
 @cache
 def tables():
-    """The statements that call the kernel's own functions as it is imported, with their homes."""
+    """What fills the tables from the kernel's own functions as it is imported, and where."""
     found = []
     for name in TABLES:
         home = importlib.import_module(f"proofcheck.kernel.{name}")
         body = ast.parse(inspect.getsource(home)).body
-        kept = [node for node in body if isinstance(node, ast.Assign | ast.AnnAssign | ast.Expr)]
+        kept = [node for node in body if not isinstance(node, ast.FunctionDef | ast.ClassDef)]
         found.append((compile(ast.Module(kept, []), name, "exec"), vars(home)))
     return found
 
