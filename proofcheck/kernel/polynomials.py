@@ -29,7 +29,9 @@ def constant(value: Fraction | int) -> Polynomial:
 
 
 def constant_value(polynomial: Polynomial) -> Fraction | None:
-    return polynomial.get(UNIT, Fraction(0)) if polynomial.keys() <= {UNIT} else None
+    if not polynomial:
+        return Fraction(0)
+    return polynomial.get(UNIT) if len(polynomial) == 1 else None
 
 
 def collected(pairs: Iterable[tuple[Monomial, Fraction]]) -> Polynomial:

@@ -5,13 +5,18 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from ..kernel.certificate import FORMAT, replay
+from ..kernel.certificate import FORMAT, Proven, replay
 from ..kernel.citations import CITING_FORMAT
 from .proof import Search
 
 
 def certified(
-    name: str, verdict: str, statement: list[str], evidence: dict[str, Any], search: Search
+    name: str,
+    verdict: str,
+    statement: list[str],
+    evidence: dict[str, Any],
+    search: Search,
+    proofs: list[Proven] | None = None,
 ) -> dict[str, Any]:
     """Raises `Rejected` if the evidence and the cited lemmas do not establish the verdict."""
     needed = _needed_lemmas(evidence, search.lemmas)
@@ -26,7 +31,7 @@ def certified(
         "evidence": {"lemmas": lemmas, **evidence} if lemmas else evidence,
     }
     # Check what a reader of the file would get.
-    replay(json.loads(json.dumps(certificate)))
+    replay(json.loads(json.dumps(certificate)), proofs)
     return certificate
 
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..chaining import Settled
 from ..claims.model import BadInput, Claim, Hint, with_lemmas
+from ..kernel.certificate import Proven
 from ..kernel.language.terms import FALSE, Term, is_function
 from ..results import CONTRADICTION_WARNING, FailedHint, Result
 from . import oversize
@@ -58,10 +59,12 @@ def decide(
     timeout: float = 60,
     digits: int = 30,
     on_tested: Callable[[str], object] = lambda _: None,
+    proofs: list[Proven] | None = None,
 ) -> Result:
     """Raises `BadInput` for a value whose hypotheses fail.
 
     `on_tested` gets the note of the verdict `tested` as soon as that verdict is earned.
+    The last of `proofs` is then the kernel's check of the claim's proof, if it has one.
     Lemmas that no runner has settled are decided first, each with a time limit of its own.
     """
     if claim.lemmas:
@@ -75,15 +78,17 @@ def decide(
 
         result = decide_value(claim, digits, Search(METHODS), timeout)
     else:
-        result = _Attempt(claim, on_tested).result(timeout)
+        result = _Attempt(claim, on_tested, proofs).result(timeout)
     result.seconds = time.monotonic() - started
     return result
 
 
 class _Attempt:
-    def __init__(self, claim: Claim, on_tested: Callable[[str], object]) -> None:
+    def __init__(
+        self, claim: Claim, on_tested: Callable[[str], object], proofs: list[Proven] | None
+    ) -> None:
         self._claim, self._on_tested = claim, on_tested
-        self._search = Search(METHODS)
+        self._search, self._proofs = Search(METHODS), proofs
         self._guided = GuidedProof(claim, self._search)
         self._statement, self._proof = self._guided.statement, self._guided.proof
         self._failed_tries: dict[Hint, FailedHint] = {}
@@ -268,7 +273,9 @@ class _Attempt:
         if self._found is None:
             return None
         claim, verdict, evidence = self._found
-        check = partial(certified, claim.name, verdict, claim.statement(), evidence, self._search)
+        check = partial(
+            certified, claim.name, verdict, claim.statement(), evidence, self._search, self._proofs
+        )
         certificate = self._guarded(inf, check, "certificate that the kernel accepts")
         return Result(claim, verdict, certificate) if certificate else None
 

@@ -17,6 +17,7 @@ from math import inf
 from typing import TypeVar
 
 from ..kernel import limits
+from ..kernel.polynomials import UNITY
 
 MILLION = 1_000_000
 _BETWEEN_CLOCK_READINGS = 2_000
@@ -76,9 +77,13 @@ def _running() -> Iterator[_Meter]:
         limits.payer.reset(token)
 
 
-def spend_on(values: Collection[Fraction], scale: Fraction = Fraction(1)) -> None:
+def spend_on(values: Collection[Fraction], scale: Fraction = UNITY) -> None:
     """Pay for scaling each value and adding it to another, which is quadratic in their length."""
-    length = max(map(limits.bits, values), default=0) + limits.bits(scale)
+    length = 1 if values else 0
+    for value in values:
+        if value is not UNITY:
+            length = max(length, limits.bits(value))
+    length += 1 if scale is UNITY else limits.bits(scale)
     spend(2 + len(values) * (3 + length // 64 + (length // 500) ** 2))
 
 

@@ -43,15 +43,10 @@ class _Place(NamedTuple):
 
 
 class Hypotheses:
-    """For a certificate of a proof that the kernel has accepted.
+    """For a certificate of a proof that the kernel has accepted. `proven` spares a replay."""
 
-    `proven` is the end of that replay, which took `seconds`, and spares another.
-    """
-
-    def __init__(
-        self, certificate: Mapping[str, Any], proven: Proven | None = None, seconds: float = 0.0
-    ) -> None:
-        self._certificate, self._proven, self._seconds = certificate, proven, seconds
+    def __init__(self, certificate: Mapping[str, Any], proven: Proven | None = None) -> None:
+        self._certificate, self._proven = certificate, proven
         self._lines: list[str] = certificate["statement"]
         self._evidence = certificate["evidence"]
 
@@ -103,7 +98,7 @@ class Hypotheses:
             return []
         if self._proven and self._scope.used.issuperset(self._proven.statement.hypotheses):
             return []
-        replay_seconds = max(self._seconds, time.monotonic() - started)
+        replay_seconds = time.monotonic() - started  # the longest so far
         used, about = self._scope.used, make("and", *self._statement.conclusions).free
         kept = {p.name for p, f in self._formulas.items() if f in used and p.is_definite}
         idle = [p for p, formula in self._formulas.items() if formula not in used]
@@ -115,11 +110,12 @@ class Hypotheses:
         groups = [[p for p in idle if p not in doubtful], *([p] for p in doubtful)]
         dropped: set[_Place] = set()
         while groups and time.monotonic() + 2 * replay_seconds < deadline:
-            group = groups.pop(0)
+            group, started = groups.pop(0), time.monotonic()
             if group and self._replayed(self._without(dropped.union(group))[0]):
                 dropped.update(group)
             elif len(group) > 1:
                 groups[:0] = [group[: len(group) // 2], group[len(group) // 2 :]]
+            replay_seconds = max(replay_seconds, time.monotonic() - started)
         definite = {p.name for p in self._formulas if p.is_definite and p not in dropped}
         return self._texts(
             {p for p in dropped if p.quality != "symmetric" or p.name not in definite},

@@ -124,8 +124,7 @@ class _Run:
         is_brief = options.is_brief or options.mode == "check"
         outcomes: list[tuple[int, Result | Unusable | Lost]] = []
         tasks, pasts = {}, {}
-        # Values take longest, and must not be left for the end, when other workers fall idle.
-        for index in sorted(indices, key=lambda i: self._claims[i].kind != "value"):
+        for index in self._values_first(indices):
             claim = self._claims[index]
             if not (store and store.has(claim)):
                 continue
@@ -149,6 +148,10 @@ class _Run:
                     pasts[index].keep(outcome)
                 outcomes.append((index, outcome))
         return outcomes
+
+    def _values_first(self, indices: Iterable[int]) -> list[int]:
+        """They take longest, and must not be left for the end, when other workers fall idle."""
+        return sorted(indices, key=lambda index: self._claims[index].kind != "value")
 
     def _advance(self) -> None:
         """Take each claim on the agenda as far as it goes without a search."""
@@ -227,7 +230,7 @@ class _Run:
 
         def released() -> dict[int, tuple[Any, ...]]:
             self._advance()
-            ready = {i: self._claims[i] for i in self._searchable}
+            ready = {i: self._claims[i] for i in self._values_first(self._searchable)}
             claims = {i: self._settled.for_search(c, c.key in used) for i, c in ready.items()}
             self._searchable.clear()
             return {

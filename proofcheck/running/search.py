@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..claims.model import BadInput, Claim
+from ..kernel.certificate import Proven
 from ..provers.decide import decide
 from ..provers.trace import trace_lines, tracing
 from ..provers.work import until
@@ -26,16 +27,17 @@ def searched(
         result.trace = trace_lines(root)
         return result
     started = time.monotonic()
+    proofs: list[Proven] = []
 
     def on_tested(note: str) -> None:
         with suppress(OSError):
             interim.write_text(note)
 
     try:
-        result = decide(claim, timeout, digits, on_tested)
+        result = decide(claim, timeout, digits, on_tested, proofs)
         # The words must not cost the verdict.
         deadline = max(started + timeout, time.monotonic()) + _WORDING_SECONDS
-        until(deadline, lambda: explained(result, deadline))
+        until(deadline, lambda: explained(result, deadline, proofs))
     except BadInput:
         raise
     except MemoryError:

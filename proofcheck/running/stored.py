@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -38,9 +39,7 @@ def stored(
         outcome = Unusable(f"is rejected: {rejection}")
     if isinstance(outcome, Unusable):
         return outcome._replace(reason=f"{path} {outcome.reason}")
-    seconds = time.monotonic() - started
-    known = Hypotheses(outcome.certificate or {}, proofs[0], seconds) if proofs else None
-    explained(outcome, started if is_brief else started + timeout, known)
+    explained(outcome, started if is_brief else started + timeout, proofs)
     outcome.warnings += misreadings(claim.statement(), outcome.verdict)
     outcome.path, outcome.seconds = str(path), time.monotonic() - started
     return outcome
@@ -95,7 +94,7 @@ def _form(claim: Claim, statement: list[str]) -> str | None:
 
 
 def explained(
-    result: Result, deadline: float = float("inf"), known: Hypotheses | None = None
+    result: Result, deadline: float = float("inf"), proofs: Sequence[Proven] = ()
 ) -> Result:
     """Puts into words the counterexamples, and what a proof makes of its hypotheses."""
     for text, counterexample in result.failed_hints:
@@ -105,7 +104,7 @@ def explained(
         result.notes[:0] = _counterexample(result.certificate)
     elif result.certificate and result.claim.kind != "value":
         deadline = min(deadline, time.monotonic() + _DIAGNOSIS_SECONDS)
-        _describe_hypotheses(result, known or Hypotheses(result.certificate), deadline)
+        _describe_hypotheses(result, Hypotheses(result.certificate, *proofs[-1:]), deadline)
     return result
 
 

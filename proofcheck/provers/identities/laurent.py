@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from ...kernel import limits
-from ...kernel.polynomials import Powers, powers_product, powers_raised
+from ...kernel.polynomials import UNITY, Powers, powers_product, powers_raised
 from ..work import spend, spend_on
 
 Laurent: TypeAlias = "dict[Powers, Fraction]"
@@ -21,7 +21,7 @@ _LARGEST_FACTORED = 300  # atoms times degree times the 64-bit words of a coeffi
 
 
 def variable(atom: int) -> Laurent:
-    return {((atom, 1),): Fraction(1)}
+    return {((atom, 1),): UNITY}
 
 
 def atoms_of(monomials: Iterable[Powers]) -> list[int]:
@@ -37,11 +37,13 @@ def added(first: Laurent, second: Laurent) -> Laurent:
     return result
 
 
-def shifted(polynomial: Laurent, powers: Powers, scale: Fraction = Fraction(1)) -> Laurent:
+def shifted(polynomial: Laurent, powers: Powers, scale: Fraction = UNITY) -> Laurent:
     spend_on(polynomial.values(), scale)
-    if scale == 1:
+    if scale is UNITY or scale == 1:
         return {powers_product(p, powers): c for p, c in polynomial.items()}
-    return {powers_product(p, powers): c * scale for p, c in polynomial.items()}
+    return {
+        powers_product(p, powers): scale if c is UNITY else c * scale for p, c in polynomial.items()
+    }
 
 
 def multiplied(first: Laurent, second: Laurent) -> Laurent:
@@ -71,8 +73,9 @@ def collected(polynomial: Laurent, is_chosen: Callable[[int], bool]) -> dict[Pow
     """The coefficient of each monomial in the chosen atoms."""
     parts: dict[Powers, Laurent] = {}
     for powers, coefficient in polynomial.items():
-        chosen = tuple(pair for pair in powers if is_chosen(pair[0]))
-        parts.setdefault(chosen, {})[tuple(p for p in powers if p not in chosen)] = coefficient
+        chosen = tuple([pair for pair in powers if is_chosen(pair[0])])
+        rest = tuple([pair for pair in powers if pair not in chosen]) if chosen else powers
+        parts.setdefault(chosen, {})[rest] = coefficient
     return parts
 
 

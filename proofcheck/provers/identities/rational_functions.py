@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 from ...kernel.errors import TooLarge
-from ...kernel.polynomials import Powers, powers_raised
+from ...kernel.polynomials import UNITY, Powers, powers_raised
 from .laurent import (
     Factor,
     Laurent,
@@ -37,7 +37,7 @@ class Ratio:
 
     @staticmethod
     def of(value: Fraction | int, powers: Powers = ()) -> Ratio:
-        return Ratio({powers: Fraction(value)} if value else {})
+        return Ratio({powers: UNITY if value == 1 else Fraction(value)} if value else {})
 
     @staticmethod
     def cancelled(top: Laurent, bottom: dict[Factor, int]) -> Ratio:
