@@ -244,6 +244,8 @@ def _repair(rng, hypotheses, dims, point, moves):
         if failing.op == "minimizer" and variable is failing.args[1]:
             with suppress(Undefined):
                 point[variable] = _random_function(rng, meaning.value(failing.args[0], {}), 0)
+        if (rule := _rule_for(variable, failing)) is not None:
+            point[variable] = _sequence_by(rule, Meaning(dims, dict(point)))
         if solvable and variable.data[1] == "random":
             other = failing.args[failing.args[0] is variable]
             with suppress(Undefined):
@@ -256,6 +258,21 @@ def _repair(rng, hypotheses, dims, point, moves):
                     point[variable] = meaning.value(other, {})
         waiting += [h for h in hypotheses if variable in h.free and h not in waiting]
     return False
+
+
+def _rule_for(variable, hypothesis):
+    """The index and the formula, if the hypothesis is `a(k) = formula for large k`."""
+    if hypothesis.op != "eventually" or variable.data[1] != "sequence":
+        return None
+    index, body = hypothesis.args[0].args
+    if body.op != "=" or body.args[0].args != (variable, index) or variable in body.args[1].free:
+        return None
+    return index, body.args[1]
+
+
+def _sequence_by(rule, meaning):
+    index, formula = rule
+    return lambda k: meaning.value(formula, {index: [[Fraction(k)]]})
 
 
 def _random_value(rng, variable, dims):

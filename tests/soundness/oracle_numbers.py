@@ -87,7 +87,7 @@ def whole(x):
 
 
 def exp(x):
-    if abs(real(x)) > 10**30:
+    if not -(10**60) < real(x) <= 10**30:  # quadrature goes far out on a decaying tail
         raise CannotTell("a huge exponential")
     return mp.exp(inexact(x)) if x else ONE
 
