@@ -58,7 +58,9 @@ def is_plainly_false(formula: Term) -> bool:
 def prove_by_evaluation(proof: Proof, goal: Term) -> bool:
     if goal.free or kernel_seconds(goal) > _LONGEST_SECONDS:
         return False
-    for digits in _PRECISIONS[: 1 if proof.effort == Effort.QUICK else None]:
+    # Digits tell two numbers apart. They help an equation only to settle a `floor` or the like.
+    count = 1 if proof.effort == Effort.QUICK else 2 if goal.op == "=" else None
+    for digits in _PRECISIONS[:count]:
         try:
             is_true = Evaluator(digits).holds(goal)
         except Undefined:

@@ -104,6 +104,8 @@ def _inverted(equation: Term, x: Term) -> Term | None:
                 continue
             if op in ("log", "exp"):
                 value = make("exp" if op == "log" else "log", value)
+            elif is_power and term.args[1] is number(2):
+                value = make("sqrt", value)
             else:
                 value = value ** (ONE / term.args[1] if is_power else number(2))
             inner = make("=", term.args[0], value)
