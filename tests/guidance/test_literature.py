@@ -1,4 +1,7 @@
-"""The theorems from the literature, and their false twins. `make examples` proves them anew."""
+"""The theorems from the literature, and their false twins. `make examples` proves them anew.
+
+Replaying them all takes long, so `.ci/run` does that, and these tests take two files.
+"""
 
 from pathlib import Path
 
@@ -7,7 +10,7 @@ import pytest
 import proofcheck
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-FILES = sorted([*EXAMPLES.glob("theorems/*.claims"), *EXAMPLES.glob("probability/*.claims")])
+FILES = [EXAMPLES / "theorems/gradient.claims", EXAMPLES / "probability/martingales.claims"]
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)

@@ -15,6 +15,7 @@ from proofcheck.kernel.language.terms import FORMULAS, make
 from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined
 from proofcheck.kernel.numerics.intervals import bounds
 from proofcheck.provers.counterexamples.smt import solved
+from proofcheck.provers.decide import decide
 from proofcheck.report.html.curves import picture
 from proofcheck.sampling.floats import FORMS, Floats
 from proofcheck.sampling.noise import Estimates
@@ -96,7 +97,7 @@ def test_a_function_of_the_table_is_sampled_refuted_and_plotted():
 
 
 def test_a_function_of_the_table_is_estimated():
-    result = decided("value v: prod(1 - 2*tanh(1/k^2), k, 1, oo)")
+    result = decide(read_text("value v: prod(1 - 2*tanh(1/k^2), k, 1, oo)")[0], digits=12)
     head = 1 - 2 * mp.tanh(1)
     expected = head * mp.exp(mp.nsum(lambda k: mp.log(1 - 2 * mp.tanh(1 / k**2)), [2, mp.inf]))
     assert float(result.estimate) == pytest.approx(float(expected), rel=1e-9)

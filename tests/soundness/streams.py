@@ -35,7 +35,7 @@ def _interrupt(*_):
 def cpu_limit(seconds):
     if signal.getsignal(signal.SIGPROF) is not _interrupt:
         signal.signal(signal.SIGPROF, _interrupt)
-    outer, _ = signal.setitimer(signal.ITIMER_PROF, seconds)
+    outer, _ = signal.setitimer(signal.ITIMER_PROF, seconds, 1)  # a finalizer may swallow the first
     try:
         yield
     finally:

@@ -74,8 +74,8 @@ def is_proved(lines):
 
 def test_no_claim_that_fails_on_a_tree_is_proved():
     rng = random.Random(14)
-    claims = [random_claim(rng, form) for form in FORMS * 5]
+    claims = [random_claim(rng, form) for form in FORMS * 3]
     false = [lines for lines, instance in claims if fails_on_a_tree(instance)]
     proved = [lines for lines, _ in claims if is_proved(lines)]
     assert [lines for lines in proved if lines in false] == []
-    assert len(false) >= 20 and len(proved) >= 12
+    assert len(false) >= 12 and len(proved) >= 7

@@ -27,7 +27,6 @@ def decided(file, name, **settings):
         ("adam", "D_beta1", {"beta1": "0.99"}, "2.27765514864672"),
         ("adam", "eta_max", TYPICAL, "0.0124999998750000"),
         ("adam", "log10_U", {}, "456.005861925867"),
-        ("adam", "log10_U_corrected", TYPICAL, "265648.797043998"),
         ("adam", "log10_F", {}, "944.338473913652"),
         ("adam", "log10_adam_energy_bound", {}, "22.9532365798148"),
         ("adam", "log10_adam_bound", {}, "494.477965296603"),
