@@ -9,7 +9,7 @@ LOWEST_TESTS := tests/cli tests/report/test_command.py tests/report/test_typeset
 	tests/sympy_input tests/testing tests/kernel/test_schema.py tests/kernel/test_against_flint.py \
 	tests/values/test_series.py tests/papers/test_experiments.py
 
-.PHONY: check library examples pictures test lint bench coverage fuzz mutants lowest venv
+.PHONY: check library examples pictures test lint bench coverage fuzz second-check mutants lowest venv
 
 # Prove both bundled papers. Committed certificates that still hold are kept.
 # CHECK_FLAGS=--full lists every claim and counterexample.
@@ -53,6 +53,10 @@ coverage: $(INSTALLED)
 # FUZZ_FLAGS=--resume goes on with a run that was stopped.
 fuzz: $(INSTALLED)
 	$(BIN)/python tests/soundness/fuzz.py --seed 2026 $(FUZZ_FLAGS)
+
+# The kernel against tests/second_checker, on every stored certificate and on forgeries.
+second-check: $(INSTALLED)
+	$(BIN)/python tests/agreement/compare.py $(SECOND_CHECK_FLAGS)
 
 # All the mutants take hours. MUTANTS_FLAGS="--sample 1000 --seed 2" draws a sample.
 mutants: $(INSTALLED)

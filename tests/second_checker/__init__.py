@@ -8,7 +8,8 @@ certificates of the library, which it replays like any other.
 - `numerics` evaluates and encloses terms, on python-flint.
 - `rules` has a function for each rule, and `proofs` replays steps with them.
 - `points`, `tables` and `certificates` check the evidence around the steps.
-- `forgeries` damages certificates, and `comparison` holds the kernel to this checker on them.
+
+tests/agreement compares it with the kernel.
 """
 
 import sys
@@ -18,7 +19,7 @@ from typing import NamedTuple
 from .certificates import Checker
 from .errors import GaveUp, Rejected
 
-__all__ = ["Result", "check", "check_file"]
+__all__ = ["Result", "check_file"]
 
 _checker = Checker()
 
@@ -45,14 +46,10 @@ def _result(run):
     return Result(True)
 
 
-def check(text, folder=None):
-    """Checks the text of a certificate, whose citations start from `folder`.
+def check_file(path, work=None):
+    """Checks a file and all that it rests on, each once in a process.
 
-    The files that it rests on are read once in a process.
+    With `work`, the file is checked anew, within that many units.
     """
-    return _result(lambda: _checker.text(text, folder and Path(folder).resolve()))
-
-
-def check_file(path):
-    """Checks a file, once in a process."""
-    return _result(lambda: _checker.file(Path(path).resolve()))
+    path = Path(path).resolve()
+    return _result(lambda: _checker.anew(path, work) if work else _checker.file(path))

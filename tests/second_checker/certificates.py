@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from .errors import Rejected, own_allowance, require
+from .errors import ALLOWANCE, Rejected, own_allowance, require
 from .fields import field, items, load
 from .language.statements import read_statement
 from .points import check_point
@@ -54,7 +54,7 @@ class Checker:
             require(len(self.open) < _LONGEST_CHAIN, "the chain of citations is too long")
             self.open.append(path)
             try:
-                self.files[path] = self.text(_read(path), path.parent)
+                self.files[path] = self.anew(path, ALLOWANCE)
             except Rejected as error:
                 self.files[path] = error.with_traceback(None)
             finally:
@@ -63,22 +63,23 @@ class Checker:
             raise self.files[path]
         return self.files[path]
 
-    def text(self, text, folder):
-        record = load(text)
+    def anew(self, path, work):
+        record = load(_read(path))
         name, verdict = field(record, "name", str), field(record, "verdict", str)
-        require(name and verdict in ("proved", "refuted"), "no name, or no such verdict")
+        require(
+            name.isidentifier() and verdict in ("proved", "refuted"), "no name, or no such verdict"
+        )
         require(field(record, "format", int) in (1, 2), "no such format")
         lemmas = {}
         for citation in items(record, "cites", dict) if record["format"] == 2 else []:
-            lemmas[field(citation, "name", str)] = self._cited(citation, folder)
+            lemmas[field(citation, "name", str)] = self._cited(citation, path.parent)
         lines, evidence = items(record, "statement", str), field(record, "evidence", dict)
-        with own_allowance():
+        with own_allowance(work):
             statement = read_statement(lines)
             self._check_evidence(statement, verdict, evidence, lemmas)
         return (name, verdict, lines), statement
 
     def _cited(self, citation, folder):
-        require(folder, "a citation needs the certificate's folder")
         file, beside = field(citation, "file", str), field(citation, "folder", str, None)
         for name in (file, file if beside is None else beside):
             require(re.fullmatch(r"[^/\\\0]+", name) and name not in (".", ".."), "no plain name")

@@ -28,8 +28,8 @@ def spend(units):
 
 
 @contextmanager
-def own_allowance():
-    before, _left[0] = _left[0], ALLOWANCE
+def own_allowance(units):
+    before, _left[0] = _left[0], units
     try:
         yield
     finally:

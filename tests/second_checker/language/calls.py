@@ -5,7 +5,7 @@ from functools import reduce
 
 from ..errors import Rejected, require
 from .binding import bind, for_all, opened
-from .inference import alike, closed, mapped
+from .inference import Open, alike, closed, likely_shape, mapped
 from .partitions import block, partition_of
 from .shapes import (
     EIGENVALUE,
@@ -33,6 +33,7 @@ from .terms import (
     is_function,
     is_natural_literal,
     make,
+    range_limits,
     subterms,
     zeros,
 )
@@ -87,7 +88,10 @@ def call(reader, name, trees):
     op = name.removeprefix("@")
     if op in _ARITIES:
         require(len(trees) == _ARITIES[op], f"`{op}` has the wrong number of arguments")
-        return make(op, *map(reader.term, trees))
+        term = make(op, *map(reader.term, trees))
+        has_eigenvalue = any(sort == EIGENVALUE for _, sort in term.free)
+        require(op not in ("re", "im") or has_eigenvalue, f"`{op}` takes only an eigenvalue")
+        return term
     if op in SIGNATURES:
         return _on_function(reader, op, trees)
     require(op in _BUILT_IN, f"`{name}` is not declared")
@@ -100,7 +104,7 @@ def _declared(reader, meaning, trees):
     if hasattr(meaning, "call"):
         return meaning.call([reader.value(tree) for tree in trees])
     require(isinstance(meaning, Term) and is_function(meaning), "this name takes no argument")
-    require(len(trees) == 1, "a function takes one argument")
+    require(len(trees) == 1 and not meaning.data[1].is_set, "a function takes one argument")
     sort = meaning.data[1]
     return make(
         "at" if sort.kind == "sequence" else "apply", meaning, reader.term(trees[0], sort.domain)
@@ -111,18 +115,20 @@ def _on_function(reader, op, trees):
     roles, place = SIGNATURES[op], function_place(op)
     require(len(trees) == len(roles), f"`{op}` has the wrong number of arguments")
     values = {i: reader.value(tree) for i, tree in enumerate(trees) if i != place}
-    points = [closed(value).shape for i, value in values.items() if roles[i] == "point"]
+    points = [likely_shape(value) for i, value in values.items() if roles[i] == "point"]
     function = reader.function(
         trees[place], next((s for s in points if s != SCALAR), points and SCALAR)
     )
     shapes = {"point": domain_of(function), "scalar": SCALAR}
     args = [function if i == place else closed(values[i], shapes[r]) for i, r in enumerate(roles)]
+    if function.op == "var":
+        require(op == "projection" or not function.data[1].is_set, "a set is no function")
+        reader.applied.add((op, function))
     return make(op, *args)
 
 
 def _projection(reader, op, region, point):
-    function = reader.function(region)
-    require(function.op == "var", "`proj` needs a set")
+    function = reader.projection(region)
     return make("apply", function, reader.term(point, domain_of(function)))
 
 
@@ -147,7 +153,8 @@ def _constant_matrix(reader, op, rows, columns=None):
     if op == "I":
         return reader.sized(lambda shape: identity(shape[0]), rows, rows)
     if op == "zeros":
-        return reader.sized(zeros, rows, columns)
+        term = reader.sized(zeros, rows, columns)
+        return Open(lambda *sizes: ZERO, False) if term is ZERO else term  # unlike 0, it has a size
     sizes = [reader.size(tree) for tree in (rows, columns) if tree]
     ones = [make("entries", bind(fresh(INTEGER), UNIT), data=size) for size in sizes]
     return ones[0] * ones[1].T if columns else ones[0]
@@ -230,7 +237,7 @@ def _recurrences(reader, start, which, index, index_name, triples):
 
 def recurrence(start, index, which, firsts, read_steps, written):
     """`read_steps` takes the variables for the index and the previous values."""
-    shapes = [closed(first).shape for first in firsts]
+    shapes = [*map(likely_shape, firsts)]
     for _ in range(len(firsts) + 1):  # a first value of `0` or `I` takes the shape of its step
         variables = [fresh(INTEGER), *(fresh(Sort("real", shape)) for shape in shapes)]
         for var, first in zip(variables[1:], firsts, strict=True):
@@ -254,7 +261,7 @@ def recurrence(start, index, which, firsts, read_steps, written):
 
 
 def _shapes_of_first_steps(index, firsts, read_steps):
-    return [closed(step).shape for step in read_steps([index, *firsts])]
+    return [likely_shape(step) for step in read_steps([index, *firsts])]
 
 
 def _derivative(reader, op, body, name, point=None):
@@ -288,10 +295,8 @@ def _indicator(event):
         return make("if", event, UNIT, ZERO)
     var = fresh(last.args[0].data)
     guard, body = opened(last.args[0], var).args
-    parts = conjuncts(guard)
-    require(var.data[1] == INTEGER and [p.op for p in parts] == ["<=", "<="], "no finite range")
-    (low, left), (right, high) = parts[0].args, parts[1].args
-    require(left is right is var and var.data not in low.free | high.free, "no finite range")
+    require(var.data[1] == INTEGER and len(conjuncts(guard)) == 2, "no finite range")
+    low, high = range_limits(guard, var)
     require(set(conditions) <= {defined(low), defined(high)}, "an event has a range inside it")
     return make("prod", bind(var, _indicator(body)), low, high)
 

@@ -2,12 +2,12 @@
 
 An expression whose size is not fixed yet is an `Open`. Its `build(rows, columns, settle)` takes
 the sizes that are known, or None, and gives a term, or None if they are not enough. With `settle`,
-whatever is still unknown is 1.
+a 0 among scalars is a scalar, and any other size that is still unknown is an error.
 """
 
 from typing import NamedTuple
 
-from ..errors import require
+from ..errors import Rejected, require
 from .shapes import ONE, SCALAR
 from .terms import ZERO, identity, make, zeros
 
@@ -18,7 +18,8 @@ class Open(NamedTuple):
 
 
 def _identity(rows, columns, settle):
-    size = rows or columns or (ONE if settle else None)
+    size = rows or columns
+    require(size or not settle, "nothing decides the size of an `I`")
     return size and identity(size)
 
 
@@ -34,6 +35,14 @@ def _attempt(value, rows, columns, settle):
 def closed(value, shape=(None, None)):
     """The term, of the given shape if it is free to take that."""
     return _attempt(value, *shape, True)
+
+
+def likely_shape(value):
+    """The shape of a value, which is a scalar's if nothing decides it."""
+    try:
+        return closed(value).shape
+    except Rejected:
+        return SCALAR
 
 
 def _deferred(build, values):
@@ -128,12 +137,12 @@ def block_matrix(grid):
         for sizes, total in ((heights, rows), (widths, columns)):
             _share_out(sizes, total)
             spread()
-        while None in heights or None in widths:
+        if None in heights + widths:
             if not settle:
                 return None
-            sizes = heights if None in heights else widths
-            sizes[sizes.index(None)] = ONE
-            spread()
+            is_scalar = all(getattr(cell, "shape", None) == SCALAR for _, _, cell in cells)
+            require(is_scalar, "nothing decides the size of a block")
+            heights, widths = [ONE] * len(grid), [ONE] * width
         terms = [closed(cell, (heights[i], widths[j])) for i, j, cell in cells]
         return make("blocks", *terms, data=width)
 

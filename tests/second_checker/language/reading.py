@@ -1,5 +1,7 @@
 """Syntax trees to terms, given what each name stands for."""
 
+from itertools import pairwise
+
 from ..errors import Rejected, require
 from . import calls
 from .binding import applied, bind, for_all, quantified
@@ -18,6 +20,7 @@ from .terms import (
     fresh,
     gap,
     is_function,
+    is_integer,
     is_polynomial,
     make,
     number,
@@ -30,20 +33,23 @@ _MIRRORED = {"<": ">", ">": "<", "=": "="}
 
 
 class Reader:
-    """`names` maps to a term, an `Open`, or something with a method `call`, such as a `let`."""
+    """`names` maps to a term, an `Open`, or something with a method `call`, such as a `let`.
 
-    def __init__(self, names=None, written=None, steps=None, parameters=frozenset()):
+    `applied` collects each operator or relation that is written, with its named function.
+    """
+
+    def __init__(self, names=None, written=None, steps=None, parameters=frozenset(), applied=None):
         self.names = {} if names is None else names
         self.written = {} if written is None else written
         self.steps = {} if steps is None else steps
-        self.parameters = parameters
+        self.parameters, self.applied = parameters, set() if applied is None else applied
 
     def knowing(self, names, are_parameters=False):
         require(not names.keys() & {"I", "pi", "oo"}, "a reserved name is bound")
         parameters = (
             self.parameters | names.keys() if are_parameters else self.parameters - set(names)
         )
-        return Reader(self.names | names, self.written, self.steps, parameters)
+        return Reader(self.names | names, self.written, self.steps, parameters, self.applied)
 
     def declare(self, name, meaning):
         require(name not in self.names, f"`{name}` is declared twice")
@@ -88,6 +94,11 @@ class Reader:
         var = fresh(Sort("real", domain))
         return bind(var, closed(meaning.call([var])))
 
+    def projection(self, tree):
+        function = self.function(tree)
+        require(function.op == "var" and function.data[1].is_set, "expected a set")
+        return function
+
     def partition(self, tree):
         if tree[0] == "number":
             require(tree[1].denominator == 1 and 1 <= tree[1] <= 100, "a size is out of range")
@@ -114,7 +125,7 @@ class Reader:
         return term
 
     def read_term(self, text, shape=None):
-        term = self.term(parse(text), shape or (None, None))
+        term = self.term(parse(text))
         require(shape in (None, term.shape), f"`{text[:60]}` has the wrong shape")
         return term
 
@@ -125,7 +136,7 @@ class Reader:
         parser = Parser(text)
         var, inner = self.binding(parser.name(), sort)
         parser.expect("->")
-        body = inner.term(parser.finish(parser.expression()), shape or (None, None))
+        body = inner.term(parser.finish(parser.expression()))
         require(shape in (None, body.shape), f"`{text[:60]}` has the wrong shape")
         return bind(var, body)
 
@@ -149,9 +160,10 @@ def _power(reader, base, exponent, is_bare_t):
         if term.shape == SCALAR:
             return term**exponent
         require(not is_bare_t, "`A^T` is ambiguous")
-        if exponent.op != "num" or type(exponent.data) is int:
+        if is_integer(exponent):
             return term**exponent
-        require(exponent.data.denominator == 2, "a matrix takes no such power")
+        is_half = exponent.op == "num" and exponent.data.denominator == 2
+        require(is_half, "a matrix takes no such power")
         root = make("sqrt", term)
         return root if exponent.data.numerator == 1 else root**exponent.data.numerator
 
@@ -225,7 +237,7 @@ def _not(reader, tree):
 
 
 def _member(reader, point, region):
-    projection = reader.function(region)
+    projection = reader.projection(region)
     point = reader.term(point, domain_of(projection))
     return make("=", applied(projection, point), point)
 
@@ -243,7 +255,7 @@ def _within(reader, name, region, body):
     if calls.is_spectrum(region):
         var, inner = reader.binding(name, EIGENVALUE)
         return make("eig_all", bind(var, inner.formula(body)), reader.term(region[2][0]))
-    projection = reader.function(region)
+    projection = reader.projection(region)
     var, inner = reader.binding(name, Sort("real", domain_of(projection)))
     return for_all(var, inner.formula(body), make("=", applied(projection, var), var))
 
@@ -253,30 +265,37 @@ def _range(reader, guard, body):
     chains = guard[2] if guard[0] == "connective" else [guard]
     require(all(chain[0] == "chain" for chain in chains), "expected a range")
     sides = [side for chain in chains for side in chain[2]]
-    names = [side[1] for side in sides if side[0] == "name" and side[1] not in CONSTANTS]
-    new = {name for name in names if name not in reader.names}
-    middle = [side[1] for side in sides[1:2] if len(chains[0][2]) == 3 and side[0] == "name"]
-    candidates = list(new) or middle or names[:1]
+    first = chains[0][2]
+    names = [side[1] for side in (first[1:2] if len(first) > 2 else first) if side[0] == "name"]
+    names = [name for name in names if name not in (*CONSTANTS, "oo")]
+    candidates = [name for name in names if name not in reader.names] or names
     require(len(candidates) == 1, "it is not clear which variable ranges")
     name = candidates[0]
-    require(
-        all(name in names_in(chain) for chain in chains), "a part of a range lacks its variable"
-    )
+    pairs = [pair for chain in chains for pair in pairwise(chain[2])]
+    require(all(name in names_in(pair) for pair in pairs), "a part of a range lacks its variable")
     if len(sides) > 2 and body[:2] == ("connective", "and"):
         require(all(name in names_in(part) for part in body[2]), "a `for` takes in too much")
     var, inner = reader.binding(name, INTEGER)
-    limits = [reader.term(side) for side in sides if name not in names_in(side)]
+    finite = [side for side in sides if side not in (PLUS_INFINITY, MINUS_INFINITY)]
+    limits = [reader.term(side) for side in finite if name not in names_in(side)]
     conditions = [defined(limit) for limit in limits if not is_polynomial(limit)]
     formula = for_all(var, inner.formula(body), inner.formula(guard))
+    return conjunction([*conditions, _over_integers(reader, name, formula)])
+
+
+def _over_integers(reader, name, formula):
+    """A formula whose text gives no sort for its bound name, which may hide only an integer."""
     hidden = reader.names.get(name)
-    if isinstance(hidden, Term) and hidden.op == "var":
+    if hidden is not None:
+        is_variable = isinstance(hidden, Term) and hidden.op == "var"
+        require(is_variable and is_integer(hidden), f"`{name}` is no integer variable")
         require(hidden.data not in formula.free, f"`{name}` is both fixed and ranging")
-    return conjunction([*conditions, formula])
+    return formula
 
 
 def _large(reader, name, body):
     var, inner = reader.binding(name, INTEGER)
-    return make("large", bind(var, inner.formula(body)))
+    return _over_integers(reader, name, make("large", bind(var, inner.formula(body))))
 
 
 def _growth(reader, name, tree):
@@ -289,7 +308,8 @@ def _growth(reader, name, tree):
     if others:
         left = ("summands", [left, *(("negative", other) for other in others)])
     var, inner = reader.binding(name, INTEGER)
-    return make(op, bind(var, inner.term(left)), bind(var, inner.term(order[2][0])))
+    sides = (bind(var, inner.term(side)) for side in (left, order[2][0]))
+    return _over_integers(reader, name, make(op, *sides))
 
 
 def _misplaced(reader, *parts):
@@ -309,7 +329,9 @@ _READERS = {
     "call": lambda reader, name, trees: calls.call(reader, name, trees),
     "summands": lambda reader, trees: _of_one_shape("add")(reader, *trees),
     "negative": lambda reader, tree: mapped(Term.__neg__, reader.value(tree)),
-    "transpose": lambda reader, tree: mapped(lambda term: term.T, reader.value(tree), True),
+    "transpose": lambda reader, tree: mapped(
+        lambda term: make("T", term), reader.value(tree), True
+    ),
     "*": lambda reader, left, right: product(reader.value(left), reader.value(right)),
     "/": _quotient,
     ".*": _of_one_shape("hadamard"),

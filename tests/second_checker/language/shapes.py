@@ -18,6 +18,7 @@ class Sort(NamedTuple):
     domain: tuple = SCALAR
     random: bool = False
     symmetric: bool = False
+    is_set: bool = False
 
 
 DIM, INTEGER, REAL, EIGENVALUE = (Sort(kind) for kind in ("dim", "integer", "real", "eigenvalue"))

@@ -8,7 +8,7 @@ from .lets import Abbreviation, Recurrence
 from .reading import Reader
 from .shapes import DIM, ONE, SCALAR, SIGNATURES, Sort
 from .syntax import Parser
-from .terms import compare, is_integer, make, variable
+from .terms import compare, conjunction, conjuncts, is_integer, make, variable
 
 _PROPERTIES = {
     "symmetric": lambda matrix: make("=", matrix.T, matrix),
@@ -16,6 +16,7 @@ _PROPERTIES = {
     "positive_definite": lambda matrix: compare(matrix, ">", 0),
     "positive_semidefinite": lambda matrix: compare(matrix, ">=", 0),
 }
+_NEEDS = {"grad": {"differentiable", "smooth"}, "prox": {"convex", "strongly_convex"}}
 _CLASSES = {
     "function": {"convex", "differentiable", "smooth", "strongly_convex", "lipschitz"},
     "map": {"lipschitz", "monotone", "strongly_monotone", "cocoercive"},
@@ -49,15 +50,20 @@ def read_statement(lines):
     statement = Statement()
     for number, line in enumerate(lines):
         try:
-            parser = Parser(line)
+            parser, assumed = Parser(line), conjuncts(conjunction(statement.hypotheses))
             _read_line(statement, parser, number)
             parser.finish()
+            _require_classes(statement.reader.applied, assumed)
         except Rejected as error:
             raise type(error)(f"line {number + 1}: {error}") from None
     require(statement.conclusions, "the statement shows nothing")
-    for meaning in statement.reader.names.values():
-        require(not isinstance(meaning, Recurrence) or meaning.step, "a recurrence has no step")
     return statement
+
+
+def _require_classes(applied, assumed):
+    for op, function in applied:
+        classes = {part.op for part in assumed if part.args[0] is function}
+        require(op not in _NEEDS or classes & _NEEDS[op], f"`{op}` needs a class assumed above")
 
 
 def _read_line(statement, parser, number):
@@ -80,6 +86,7 @@ def _read_line(statement, parser, number):
 
 def _attribute(parser):
     word = parser.name()
+    require("_" not in word, "no such property")
     return f"{word}_{parser.name()}" if word in ("positive", "strongly") else word
 
 
@@ -122,7 +129,7 @@ def _read_functions(statement, parser, word):
         classes.append(("projection" if word == "set" else relation, constants))
     require(classes or word != "set", "a set must be convex")
     for name in names:
-        var = statement.declare(name, Sort("function", shape, domain))
+        var = statement.declare(name, Sort("function", shape, domain, is_set=word == "set"))
         statement.hypotheses += [make(relation, var, *constants) for relation, constants in classes]
 
 
@@ -133,6 +140,7 @@ def _read_let(reader, parser, number):
         parser.expect(")")
     parser.expect("=")
     body = parser.expression()
+    require(not _has_quantifier(body), "a `for` stands in a `let`")
     if not heads:
         return reader.declare(name, reader.value(body))
     *parameters, last = heads
@@ -151,6 +159,12 @@ def _read_let(reader, parser, number):
         start = reader.term(last)
         require(start.op == "num" and is_integer(start), "a recurrence starts at an integer")
         reader.declare(name, Recurrence(reader, parameters, start, body))
+
+
+def _has_quantifier(tree):
+    if not isinstance(tree, tuple | list) or not tree:
+        return False
+    return tree[0] in ("range", "quantifier", "within", "large") or any(map(_has_quantifier, tree))
 
 
 def _require_declared(reader, body, parameters):

@@ -8,7 +8,7 @@ from ..errors import Rejected, require
 from .shapes import COMPARISONS
 
 _TOKEN = re.compile(
-    r"""(?P<space>[ \t]*)(?:
+    r"""(?P<space>\s*)(?:
     (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
     |(?P<gap>@[0-9]+)
     |(?P<name>@?[^\W\d]\w*)
@@ -16,7 +16,6 @@ _TOKEN = re.compile(
     |(?P<end>\Z))""",
     re.VERBOSE,
 )
-KEYWORDS = {"and", "or", "not", "for", "where", "in"}
 SORTS = {"real", "integer", "vector", "matrix"}
 
 
@@ -70,10 +69,7 @@ class Parser:
         return result
 
     def name(self):
-        word = self.peek()
-        require(
-            self.kind() == "name" and word not in KEYWORDS and word[0] != "@", "expected a name"
-        )
+        require(self.kind() == "name" and self.peek().isidentifier(), "expected a name")
         return self.next()
 
     def listed(self, item, separator=","):
@@ -201,7 +197,7 @@ class Parser:
         if kind == "gap":
             require(len(word) < 100, "no step has that number")
             return ("gap", int(word[1:]))
-        if kind == "name" and word not in KEYWORDS:
+        if kind == "name":
             return ("call", word, self._arguments(")")) if self.take("(") else ("name", word)
         if word == "(":
             tree = self.nested(self.formula)

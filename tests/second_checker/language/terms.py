@@ -102,7 +102,7 @@ class Term:
 
     @property
     def T(self):
-        return make("T", self)
+        return self if self.shape == SCALAR else make("T", self)
 
 
 def make(op, *args, data=None):
@@ -122,8 +122,6 @@ def _folded(op, args, data):
         return number(-args[0].data)
     if op == "div" and args[0].op == args[1].op == "num" and args[1].data:
         return number(Fraction(args[0].data) / args[1].data)
-    if op == "T" and args[0].shape == SCALAR:
-        return args[0]
     if op == "I" and (data, data) == SCALAR:
         return number(1)
     if op == "zeros" and data == SCALAR:
@@ -184,6 +182,22 @@ def between(low, middle, high, lower="<=", upper="<="):
     return conjunction(parts if high is INFINITY else [*parts, compare(middle, upper, high)])
 
 
+def in_range(low, index, high):
+    """The guard of an index, which reads `index >= low` if `high` is `oo`."""
+    return compare(index, ">=", low) if high is INFINITY else between(low, index, high)
+
+
+def range_limits(guard, k):
+    """The lower limit of `k`, and the upper one if the guard has it."""
+    require(1 <= len(conjuncts(guard)) <= 2, "the guard is no range")
+    limits = []
+    for part, ops in zip(conjuncts(guard), (("<=", ">="), (">=", "<=")), strict=False):
+        require(part.op in ops and part.args[part.op == ops[0]] is k, "the guard is no range")
+        limits.append(part.args[part.op != ops[0]])
+        require(k.data not in limits[-1].free, "a limit uses the variable")
+    return limits
+
+
 def defined(term):
     return make("defined", term)
 
@@ -215,7 +229,7 @@ def size_term(size):
 def gap(formula):
     require(formula.op in COMPARISONS, "only one comparison has a gap")
     greater, smaller = formula.args[::-1] if formula.op in ("<", "<=") else formula.args
-    return greater if is_zero(smaller) else -smaller if is_zero(greater) else greater - smaller
+    return greater if is_zero(smaller) else greater - smaller
 
 
 def is_zero(term):
@@ -289,7 +303,7 @@ def is_held(var, term):
 def _check_mean(mean):
     require(mean.op == "independent" or not any(t.random for t in mean.args[1:]), "a random time")
     for part in (part for arg in mean.args for part in subterms(arg, lambda t: t.random)):
-        endless = part.op in ("limit", "all", "some", "eig_all", "large", "O", "o")
+        endless = part.op in ("limit", "all", "some", "large", "O", "o")
         require(not endless and INFINITY not in part.args, "a mean over infinitely many times")
         if part.op != "recurrence":
             for arg in part.args:

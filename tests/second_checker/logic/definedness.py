@@ -2,7 +2,7 @@
 
 from ..language.binding import for_all, opened
 from ..language.negation import negation
-from ..language.shapes import INTEGER, MEANS, NAMED_RELATIONS, RANGES, SCALAR
+from ..language.shapes import COMPARISONS, INTEGER, MEANS, NAMED_RELATIONS, RANGES, SCALAR
 from ..language.terms import (
     INFINITY,
     TRUE,
@@ -12,6 +12,7 @@ from ..language.terms import (
     conjunction,
     defined,
     fresh,
+    in_range,
     is_integer,
     make,
     members,
@@ -55,8 +56,14 @@ def selected_branch(scope, term):
     condition, then, otherwise = term.args
     if scope.is_plain(condition):
         return then
-    opposite = negation(condition)
-    return otherwise if opposite and scope.is_plain(opposite) else None
+    return otherwise if _has_cases(condition) and scope.is_plain(negation(condition)) else None
+
+
+def _has_cases(formula):
+    if formula.op in ("and", "or"):
+        return all(map(_has_cases, formula.args))
+    is_order = formula.op in COMPARISONS and formula.args[0].shape == SCALAR
+    return is_order or formula.op in ("=", "!=")
 
 
 def _sufficient(term):
@@ -70,8 +77,7 @@ def _sufficient(term):
             yield compare(base, ">", 0)
             yield conjunction([compare(base, ">=", 0), compare(exponent, ">=", 0)])
     elif op == "recurrence":
-        for end in (INFINITY, preceding(args[1])):
-            yield conjunction([condition(term), steps_are_defined(term, end)])
+        yield conjunction([condition(term), steps_are_defined(term, preceding(args[1]))])
     elif op == "grad":
         yield make("differentiable", args[0])
     elif needed := condition(term):
@@ -88,9 +94,7 @@ def steps_are_defined(recurrence, end):
     formula = conjunction([defined(opened(step, index, *previous)) for step in steps])
     for var in previous:
         formula = for_all(var, formula)
-    start = recurrence.args[0]
-    guard = compare(index, ">=", start) if end is INFINITY else between(start, index, end)
-    return for_all(index, formula, guard)
+    return for_all(index, formula, in_range(recurrence.args[0], index, end))
 
 
 def _in_range(index, size):
@@ -123,8 +127,8 @@ def condition(term):
         if is_integer(args[1]):
             return make("invertible", args[0]) if args[1].data < 0 else TRUE
         return compare(args[0], ">" if args[1].data < 0 else ">=", 0)
-    if op in RANGES and op != "first" and args[2] is not INFINITY:
-        order = [compare(args[1], "<=", args[2])] if op in ("sup", "inf") else []
+    if op in RANGES and args[2] is not INFINITY:
+        order = [compare(args[1], "<=", args[2])] if op not in ("sum", "prod") else []
         return conjunction([whole(args[1]), whole(args[2]), *order, _defined_between(*args)])
     if op == "recurrence":
         return conjunction([whole(args[0]), whole(args[1]), compare(args[1], ">=", args[0])])

@@ -12,6 +12,7 @@ from ..language.terms import (
     defined,
     fresh,
     identity,
+    is_integer,
     make,
     only_if,
     size_term,
@@ -21,7 +22,7 @@ from .normal_forms import entry_as_product
 
 
 def inner_product(left, right):
-    product = left.T * right
+    product = make("T", left) * right
     return product if product.shape == SCALAR else make("trace", product)
 
 
@@ -135,9 +136,8 @@ def _at_matrix(term, var, matrix):
         return term * identity(matrix.shape[0]) if term.shape == SCALAR else None
     if term.op == "pow":
         base, exponent = _at_matrix(term.args[0], var, matrix), term.args[1]
-        return (
-            base**exponent if base and type(exponent.data) is int and exponent.op == "num" else None
-        )
+        is_whole = is_integer(exponent) and var.data not in exponent.free
+        return base**exponent if base and is_whole else None
     if term.op not in ("add", "neg", "mul", "div", "inv"):
         return None
     args = [_at_matrix(arg, var, matrix) for arg in term.args]

@@ -96,9 +96,7 @@ class _Differential:
         if op in ("min", "max"):
             return self._extreme(op, *args)
         if op == "floor":
-            return only_if(
-                conjunction([make("!=", term, args[0]), defined(self.of(args[0]))]), ZERO
-            )
+            return only_if(make("!=", term, args[0]), only_if(defined(self.of(args[0])), ZERO))
         if op == "if":
             return self._branches(*args)
         if op == "apply" and term.shape == SCALAR:
@@ -140,15 +138,15 @@ class _Differential:
                 reduce(Term.__mul__, [u if v.data > 0 else make("inv", u)] * abs(v.data))
             )
         k, du = fresh(INTEGER), self.of(u)
-        summand = u**k * du * u ** make("add", v, -UNIT, -k)
+        summand = u**k * du * u ** (v - 1 - k)
         condition = conjunction([compare(v, ">=", 0), defined(du)])
         return only_if(condition, make("sum", bind(k, summand), ZERO, v - 1))
 
     def _extreme(self, op, u, v):
         du, dv = self.full(u), self.full(v)
         chosen = make("if", make("<" if op == "min" else ">", u, v), du, dv)
-        apart = only_if(conjunction([make("!=", u, v), defined(du), defined(dv)]), chosen)
-        return self._kink(make("=", u, v), make(op, du, dv), apart)
+        apart = only_if(conjunction([make("!=", u, v), defined(du + dv)]), chosen)
+        return self._kink(compare(u - v, "=", 0), make(op, du, dv), apart)
 
     def _branches(self, condition, u, v):
         du, dv = self.full(u), self.full(v)

@@ -4,13 +4,10 @@ from ..errors import require
 from ..language.binding import for_all, opened
 from ..language.shapes import COMPARISONS, ONE, REAL, SCALAR, Sort
 from ..language.terms import (
-    UNIT,
     ZERO,
     compare,
     conjunction,
-    defined,
     fresh,
-    is_polynomial,
     make,
 )
 
@@ -37,15 +34,14 @@ def _reciprocal(a, b):
 
 
 class Split:
-    """The body of a binder over eigenvalues. `dropped` has the parts that must still be defined."""
+    """The body of a binder over eigenvalues, in the real and imaginary parts `a` and `b`."""
 
     def __init__(self, binder, a, b):
         self.var = fresh(binder.data)
-        self.body, self.done, self.dropped = opened(binder, self.var), {self.var: (a, b)}, []
+        self.body, self.done = opened(binder, self.var), {self.var: (a, b)}
 
     def formula(self):
-        formula = self.relation(self.body)
-        return conjunction([*map(defined, self.dropped), formula])
+        return self.relation(self.body)
 
     def relation(self, formula):
         op = formula.op
@@ -69,9 +65,6 @@ class Split:
             self.done[term] = self._parts(term) if self.var.data in term.free else (term, ZERO)
         return self.done[term]
 
-    def _drop(self, *terms):
-        self.dropped += [term for term in terms if not is_polynomial(term)]
-
     def _parts(self, term):
         op = term.op
         require(all(arg.op != "lam" for arg in term.args), "an eigenvalue stands under a binder")
@@ -80,8 +73,7 @@ class Split:
         if op == "re":
             return a, ZERO  # the real part has every divisor that the other has
         if op == "im":
-            self._drop(a)
-            return b, ZERO
+            return b if term.args[0] is self.var else 0 * a + b, ZERO
         if all(pair[1] is ZERO for pair in pairs):
             return make(op, *reals, data=term.data), ZERO
         if op in ("add", "neg"):
@@ -91,13 +83,8 @@ class Split:
         if op in ("mul", "div"):
             return _product(pairs[0], pairs[1] if op == "mul" else _reciprocal(*pairs[1]))
         require(op == "pow", f"`{op}` takes no complex argument")
-        count = term.args[1].data
-        require(
-            term.args[1].op == "num" and type(count) is int and abs(count) <= 64, "no such power"
-        )
-        if count == 0:
-            self._drop(a)
-            return UNIT, ZERO
+        count = term.args[1].data if term.args[1].op == "num" else None
+        require(type(count) is int and 1 <= abs(count) <= 64, "no such power")
         result = base = (a, b) if count > 0 else _reciprocal(a, b)
         for _ in range(abs(count) - 1):
             result = _product(result, base)

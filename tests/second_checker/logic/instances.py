@@ -14,6 +14,7 @@ from ..language.terms import (
     conjunction,
     defined,
     fresh,
+    in_range,
     is_function,
     is_integer,
     make,
@@ -26,8 +27,9 @@ from ..language.terms import (
 def instance(statement, texts, reader, scope):
     """The hypotheses and the conclusions at the values, which are checked."""
     names = [var.data[0] for var in statement.variables]
-    require(set(texts) == set(names), "the values are not those of the statement's variables")
-    require(all(type(text) is str for text in texts.values()), "a value is not text")
+    require(
+        all(type(texts.get(name)) is str for name in names), "a variable has no text for a value"
+    )
     sizes, values, mentioned = {}, {}, statement.mentioned
     for name, sort in (var.data for var in statement.variables):
         if sort.kind == "dim":
@@ -54,6 +56,7 @@ def _value(text, sort, reader):
     named = reader.names.get(text.strip())
     if isinstance(named, Term) and is_function(named):
         require(named.data[1][:3] == sort[:3], f"`{text}` is of another sort")
+        require(sort.is_set or not named.data[1].is_set, "a set is no function")
         return named
     bound = INTEGER if sort.kind == "sequence" else Sort("real", sort.domain)
     return reader.read_function(text, bound, sort.shape)
@@ -117,7 +120,7 @@ class _Reads:
             guard, body = bodies[0].args
             return self._under(var, TRUE, [guard]) + self._under(var, guard, [body])
         if op in RANGES:
-            return found + self._under(var, between(args[1], var, args[2]), bodies)
+            return found + self._under(var, in_range(args[1], var, args[2]), bodies)
         if op == "entries":
             return self._under(var, between(UNIT, var, size_term(term.data)), bodies)
         if op == "recurrence":

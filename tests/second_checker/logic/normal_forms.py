@@ -1,11 +1,11 @@
 """The normal form of a term: a grid of polynomials, with a row and a column for each part."""
 
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import floor
 
 from ..language.shapes import ONE, SCALAR, is_explicit
-from ..language.terms import INFINITY, is_function, is_integer, make, size_term
+from ..language.terms import INFINITY, is_function, is_integer, make, size_term, strict_arguments
 from . import polynomials as ring
 
 
@@ -76,8 +76,17 @@ def signature(term):
     return term.op, term.data, *keys
 
 
+@lru_cache(maxsize=65_536)
+def divides_by_zero(term):
+    """Such a term is nowhere defined, and its form is not to be used."""
+    if term.op == "div" and normal(term.args[1]).is_zero:
+        return True
+    return term.op != "if" and any(map(divides_by_zero, strict_arguments(term)))
+
+
 def vanishes(term):
-    return all(ring.vanishes(cell) for row in normal(term).cells for cell in row)
+    cells = (cell for row in normal(term).cells for cell in row)
+    return not divides_by_zero(term) and all(map(ring.vanishes, cells))
 
 
 def _scalar(polynomial):

@@ -3,7 +3,7 @@
 from ..language.binding import opened
 from ..language.shapes import SCALAR
 from ..language.terms import INFINITY, fresh, gap
-from .normal_forms import normal
+from .normal_forms import divides_by_zero, normal
 
 ZERO, NONNEGATIVE, INVERTIBLE, NONZERO = "zero", "nonnegative", "invertible", "nonzero"
 _ALWAYS_NONNEGATIVE = {"I", "pi", "sqrt", "exp", "abs", "norm", "fro", "factorial"}
@@ -41,7 +41,7 @@ def has(scope, sign, term):
 
 def _has(scope, sign, term):
     form = normal(term)
-    if sign != ZERO and term.shape[0] != term.shape[1]:
+    if (sign != ZERO and term.shape[0] != term.shape[1]) or divides_by_zero(term):
         return False
     if form.is_zero and sign != INVERTIBLE:
         return True
@@ -97,9 +97,8 @@ def _nonnegative_product(scope, left, right):
         return True
     if SCALAR in (left.shape, right.shape) and _each(scope, NONNEGATIVE, (left, right)):
         return True
-    triples = [(*left.args, right)] if left.op == "mul" else []
-    triples += [(left, *right.args)] if right.op == "mul" else []
-    return any(_are_transposes(a, b) and has(scope, NONNEGATIVE, p) for a, p, b in triples)
+    is_congruence = left.op == "mul" and _are_transposes(left.args[0], right)
+    return is_congruence and has(scope, NONNEGATIVE, left.args[1])
 
 
 def _nonnegative(scope, term):

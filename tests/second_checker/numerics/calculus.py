@@ -81,7 +81,7 @@ class Calculus:
         op, args, one = term.op, term.args, self.x.constant(1)
         if term in self.given or self.var.data not in term.free:
             return self.matrix(term)[0][0], None
-        if op == "trace":
+        if op in ("trace", "T"):
             return _sum(row[i] for i, row in enumerate(self.matrix(args[0]))), None
         if op == "entry" and self.var.data not in args[1].free | args[2].free:
             i, j = (

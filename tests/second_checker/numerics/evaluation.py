@@ -9,12 +9,11 @@ from math import comb
 
 from flint import fmpq
 
-from ..errors import Rejected, spend
+from ..errors import Rejected, require, spend
 from ..language.binding import opened
-from ..language.shapes import COMPARISONS, INTEGER, MEANS, REAL, SCALAR, is_explicit
-from ..language.terms import INFINITY, conjuncts, fresh, gap, members
+from ..language.shapes import COMPARISONS, INTEGER, MEANS, SCALAR, is_explicit
+from ..language.terms import INFINITY, fresh, gap, members, range_limits
 from ..logic.definitions import definition
-from ..logic.eigenvalues import Split
 from ..logic.normal_forms import normal
 from . import intervals as real
 from . import matrices, slopes
@@ -267,20 +266,11 @@ class Evaluator:
                 raise Unsettled("one of several recurrences is undefined") from None
         return states[index - start][term.data]
 
-    def _at_eigenvalues(self, binder, matrix):
-        a, b = fresh(REAL), fresh(REAL)
-        pairs = matrices.eigenvalues(self.value(matrix))
-        return Split(binder, a, b), [self.at({a: [[x]], b: [[y]]}) for x, y in pairs]
-
     def _over_spectrum(self, term, binder, matrix):
+        self.value(matrix)
         if meaning := _definition(term):
-            self.value(matrix)
             return self.value(meaning)
-        split, places = self._at_eigenvalues(binder, matrix)
-        parts, x, y = split.parts(split.body), fmpq(term.op == "eig_prod"), fmpq(0)
-        for a, b in each(lambda inner: each(inner.number, parts), places):
-            x, y = (x + a, y + b) if term.op == "eig_sum" else (x * a - y * b, x * b + y * a)
-        return [[x]]
+        raise Unsettled("the body is no rational function")
 
     def holds(self, formula):
         op, args = formula.op, formula.args
@@ -292,15 +282,10 @@ class Evaluator:
             return real.has_sign(matrices.determinant(self.value(args[0])), "!=")
         if op in COMPARISONS:
             return self._comparison(formula)
-        if op in ("all", "eig_all"):
+        if op == "all":
             return self._connective(False, self._instances(formula))
-        if op == "some":
-            return any(inner.is_true(body) for inner, body in self._instances(formula))
         if op in MEANS and self.tree:
             return self.tree.relation(self, formula)
-        if op in MEANS and not any(arg.random for arg in args):
-            each(self.value, args)
-            return op == "independent" or real.integer(self.number(args[1])) is not None
         raise Unsettled(f"`{op}` cannot be evaluated")
 
     def _connective(self, decisive, parts):
@@ -339,54 +324,23 @@ class Evaluator:
             return False
 
     def _instances(self, quantifier):
-        """The evaluator and the body at each value that the guard admits."""
-        if quantifier.op == "eig_all":
-            try:
-                split, places = self._at_eigenvalues(*quantifier.args)
-                body = split.formula()
-            except (Undefined, Unsettled):
-                raise
-            except Rejected as error:
-                raise Unsettled(str(error)) from None
-            return [(inner, body) for inner in places]
+        """The evaluator and the body at each integer of a finite range."""
         var, where = named(quantifier.args[0])
         guard, body = where.args
         try:
-            lows, highs = self._limits(var, guard)
-        except Undefined:
-            return []
-        if var.data[1] != INTEGER or not lows or not highs:
-            raise Unsettled("a quantifier over infinitely many values")
-        return [
-            (inner, body)
-            for inner in self._over(var, max(lows), min(highs))
-            if inner.is_true(guard)
-        ]
-
-    def _limits(self, var, guard):
-        lows, highs = [], []
-        for part in conjuncts(guard):
-            for side in (0, 1) if part.op in COMPARISONS and part.op != "!=" else ():
-                if part.args[side] is var and var.data not in part.args[1 - side].free:
-                    limit = real.floor(self.number(part.args[1 - side]))
-                    ends = (
-                        (limit, limit)
-                        if real.is_exact(limit)
-                        else map(real.exact_end, (limit.low, limit.high))
-                    )
-                    least, most = (int(end.floor()) for end in ends)
-                    if part.op == "=" or (part.op[0] == ">") != side:
-                        lows.append(least)
-                    if part.op == "=" or (part.op[0] == "<") != side:
-                        highs.append(most)
-        return lows, highs
+            limits = range_limits(guard, var)
+            require(var.data[1] == INTEGER and len(limits) == 2, "no finite range")
+            low, high = (real.integer(self.number(limit)) for limit in limits)
+        except Rejected as error:
+            raise Unsettled(f"a quantifier cannot be evaluated: {error}") from None
+        return [(inner, body) for inner in self._over(var, low, high)]
 
     def fails(self, formula):
         """Whether a formula is false or undefined, which one part can settle."""
         try:
             if formula.op == "and":
                 parts = [(self, arg) for arg in formula.args]
-            elif formula.op in ("all", "eig_all"):
+            elif formula.op == "all":
                 parts = self._instances(formula)
             else:
                 return not self.holds(formula)

@@ -12,6 +12,7 @@ from flint import arb, ctx, fmpq
 
 from ..errors import spend
 from . import intervals as real
+from . import logarithms
 from .intervals import Interval, Unsettled
 
 CONSTANT, LOGARITHM = (0, 0), (0, 1)
@@ -197,7 +198,9 @@ class Expansion:
         series = small._taylor(
             alternating, lambda k, h: alternating(k) * real.power(1 + h, fmpq(-k))
         )
-        result = series + self._number(real.log(c)) + self._like({LOGARITHM: real.rational(a)})
+        result = (
+            series + self._number(logarithms.log(c)) + self._like({LOGARITHM: real.rational(a)})
+        )
         if b:  # log(log(t)) lies between 0 and 3*log(t)^(1/8)
             scale = (0, Fraction(1, 8))
             result += self._like({scale: real.hull(0, 3 * real.rational(b))}, scale)
@@ -224,7 +227,13 @@ class Expansion:
             )
             return self * (series * rest._of_constant(real.exp(c)))._shifted((_fraction(rate), 0))
         if exponent.lead > LOGARITHM:
-            degree = -max(self.lead[0], 0) - 8
+            powers = (-max(self.lead[0], 0) - extra for extra in (8, 2))
+            falling = (
+                p
+                for p in powers
+                if (exponent - self._like({LOGARITHM: real.rational(p)})).sign() == -1
+            )
+            degree = next(falling, Fraction(-1, 4))
         else:
             degree = _fraction(real.exact_end(real.interval(rate).high * 64).floor() + fmpq(2)) / 64
         top = (exponent - self._like({LOGARITHM: real.rational(degree)})).upper_bound()

@@ -76,7 +76,7 @@ def rational(value):
 
 
 def is_exact(x):
-    return type(x) is not Interval
+    return not isinstance(x, Interval)
 
 
 def is_exactly(x, value):
@@ -100,6 +100,10 @@ def exact_end(end):
     if abs(exponent) > 10 * EXACT_BITS:
         raise Unsettled("a number is too large to be exact")
     return mantissa * fmpq(2) ** int(exponent)
+
+
+def rational_ends(x):
+    return (x, x) if is_exact(x) else x.ends or (exact_end(x.low), exact_end(x.high))
 
 
 def lower(x):

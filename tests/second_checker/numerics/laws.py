@@ -6,8 +6,7 @@ from ..language.terms import conjuncts, fresh
 from . import matrices
 from .intervals import Unsettled
 
-_DEEPEST = 40
-_depth = [0]
+_in_use = []
 
 
 def laws_among(formulas, variables=(), guards=()):
@@ -30,28 +29,26 @@ def laws_among(formulas, variables=(), guards=()):
 
 def by_law(evaluator, term):
     points = [evaluator.value(arg) for arg in term.args[1:]]
-    if _depth[0] > _DEEPEST:
-        raise Unsettled("laws use each other too deeply")
-    _depth[0] += 1
-    try:
-        for variables, guards, left, right in evaluator.laws:
-            if left.op == term.op and left.args[0] is term.args[0]:
-                places = list(zip(left.args[1:], points, strict=True))
-                inner = evaluator.at({arg: point for arg, point in places if arg in variables})
+    for law in evaluator.laws:
+        variables, guards, left, right = law
+        if left.op == term.op and left.args[0] is term.args[0] and law not in _in_use:
+            places = list(zip(left.args[1:], points, strict=True))
+            inner = evaluator.at({arg: point for arg, point in places if arg in variables})
+            _in_use.append(law)
+            try:
                 if _applies(inner, variables, guards, places):
                     return inner.value(right)
-    finally:
-        _depth[0] -= 1
+            except Unsettled:
+                continue
+            finally:
+                _in_use.pop()
     raise Unsettled("no law gives a value")
 
 
 def _applies(evaluator, variables, guards, places):
-    try:
-        for arg, point in places:
-            value = evaluator.value(arg)
-            is_own = arg in variables and value is point
-            if not is_own and matrices.is_nonzero(matrices.subtract(value, point)):
-                return False
-        return all(map(evaluator.is_true, guards))
-    except Unsettled:
-        return False
+    for arg, point in places:
+        value = evaluator.value(arg)
+        is_own = arg in variables and value is point
+        if not is_own and matrices.is_nonzero(matrices.subtract(value, point)):
+            return False
+    return all(map(evaluator.is_true, guards))

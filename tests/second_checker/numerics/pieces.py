@@ -35,7 +35,9 @@ def enclosures(evaluator, term, cuts, order):
     var = fresh(term.args[0].data)
     body, op = opened(term.args[0], var), term.op
     low, high = (None if end is INFINITY else evaluator.number(end) for end in term.args[1:])
+    require(high is not None or cuts, "an infinite range needs a cut")
     if op == "integral":
+        require(high is not None or cuts[-1] >= 16, "a tail starts at 16 or later")
         yield from _integrals(evaluator, body, var, low, high, cuts, order)
         return
     low, high = fmpq(real.integer(low)), None if high is None else fmpq(real.integer(high) + 1)
@@ -43,8 +45,10 @@ def enclosures(evaluator, term, cuts, order):
     if high is not None and high <= low and not cuts and op in ("sum", "prod"):
         yield fmpq(op == "prod")
         return
-    if op == "sum" and high is None:
-        body = _in_pairs(evaluator, body, var, low, cuts, order)
+    if high is None:
+        paired = _in_pairs(evaluator, body, var, low, cuts, order) if op == "sum" else body
+        tail, body = cuts[-1] if paired is body else 2 * cuts[-1] - low, paired
+        require(tail >= 16, "a tail starts at 16 or later")
     body = {"prod": make("log", body), "inf": -body}.get(op, body)
     kind = _Supremum if op in ("sup", "inf") else _Sum
     for value in kind(evaluator, body, var, order).refined([low, *cuts, high]):

@@ -65,8 +65,8 @@ class Tree:
         self._cells = {}
 
     def _read_draws(self, record, reader, scope):
-        self.depth = field(record, "depth", int)
-        require(0 <= self.depth <= 12, "`depth` is out of range")
+        self.depth = max(field(record, "depth", int), 0)
+        require(self.depth <= 12, "`depth` is out of range")
         self.draws = _read_table(rows(record, "values"), 1, reader, scope)
         keys = {_key(Evaluator().value(value)) for _, value in self.draws}
         require(2 <= len(keys) == len(self.draws), "the values of a draw must differ")

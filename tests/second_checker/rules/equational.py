@@ -31,7 +31,7 @@ def domain(step):
     term = step.term("term")
     if term.op == "root" and not term.random:
         return compare(opened(term.args[0], term), "=", 0)
-    meaning = definition(term)
+    meaning = term.op not in ("first", "eig_sum", "eig_prod") and definition(term)
     return conjunction([condition(term) or TRUE, defined(meaning) if meaning else TRUE])
 
 
@@ -96,6 +96,7 @@ def _unfolded_recurrence(scope, term):
     scope.need(conjunction([whole(start), whole(index)]), "that the index is whole")
     if scope.is_plain(make("=", index, start)):
         return [*map(scope.need_defined, firsts)][term.data]
+    scope.need(compare(index, ">", start), "the case of the index")
     before = [
         make(term.op, start, preceding(index), *term.args[2:], data=i) for i in range(len(steps))
     ]

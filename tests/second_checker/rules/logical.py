@@ -9,9 +9,9 @@ from ..language.terms import (
     TRUE,
     compare,
     conjunction,
-    conjuncts,
     fresh,
     is_integer,
+    range_limits,
     strict_arguments,
 )
 from ..logic.definitions import meaning
@@ -112,12 +112,7 @@ def induction(step):
     require(step.shows.op == "all" and step.shows.args[0].data == INTEGER, "no range of integers")
     binder, k = step.shows.args[0], fresh(INTEGER)
     guard, body = opened(binder, k).args
-    require(1 <= len(conjuncts(guard)) <= 2, "the guard is no range")
-    limits = []
-    for part, ops in zip(conjuncts(guard), (("<=", ">="), (">=", "<=")), strict=False):
-        require(part.op in ops and part.args[part.op == ops[0]] is k, "the guard is no range")
-        limits.append(part.args[part.op != ops[0]])
-        require(k.data not in limits[-1].free, "a limit uses the variable")
+    limits = range_limits(guard, k)
     require(is_integer(limits[0]), "the start is no integer by its form")
     step.scope.need(opened(binder, step.scope.need_defined(limits[0])).args[1], "the base case")
     room = [compare(k + 1, "<=", high) for high in limits[1:]]

@@ -7,7 +7,7 @@ from ..errors import Rejected, require
 from ..fields import field, items
 from ..language.binding import opened
 from ..language.shapes import INTEGER, REAL, SCALAR
-from ..language.terms import FALSE, INFINITY, conjuncts, fresh, gap, make
+from ..language.terms import FALSE, INFINITY, conjuncts, fresh, gap, make, range_limits
 from ..logic.definedness import steps_are_defined
 from ..logic.derivatives import derivative
 from ..logic.normal_forms import vanishes
@@ -34,7 +34,7 @@ def _numerical(rule):
 
 
 def _order(step):
-    require(1 <= step.integer("order") <= 400, "`order` is out of range")
+    require(1 <= step.integer("order") <= 1000, "`order` is out of range")
     return step.integer("order")
 
 
@@ -79,12 +79,6 @@ def evaluate(step, evaluator):
     return FALSE if "fails" in step else formula
 
 
-def _lower_limit(part, var):
-    """`a`, for a guard `a <= var` or `var >= a`."""
-    require(part.op in ("<=", ">=") and part.args[part.op == "<="] is var, "the guard is no range")
-    return part.args[part.op == ">="]
-
-
 def _require_sign(value, order):
     require(real.has_sign(value, ">=" if "=" in order.op else ">"), "the gap has the wrong sign")
 
@@ -93,19 +87,20 @@ def _require_sign(value, order):
 def box(step, evaluator):
     body, sides = step.shows, {}
     require(not body.free, "`shows` has a variable")
-    while body.op == "all" and body.args[0].data == REAL:
+    while body.op == "all" and body.args[0].data in (REAL, INTEGER):
         var = fresh(REAL)
         guard, body = opened(body.args[0], var).args
         parts = conjuncts(guard)
-        require(len(parts) == 2 and parts[1].op == "<=" and parts[1].args[0] is var, "no box")
-        ends = _lower_limit(parts[0], var), parts[1].args[1]
+        require([part.op for part in parts] == ["<=", "<="], "no box")
+        require(parts[0].args[1] is parts[1].args[0] is var, "no box")
+        ends = parts[0].args[0], parts[1].args[1]
         require(not ends[0].free | ends[1].free, "an end has a variable")
         sides[var] = tuple(_rational(evaluator, end) for end in ends)
-        require(sides[var][0] <= sides[var][1], "a side is empty")
     require(body.op in _ORDERS and body.args[0].shape == SCALAR, "no order between scalars")
     pending, variables = [sides], list(sides)
     for node in items(step.record, "tree", int):
         require(pending and -len(sides) <= node, "`tree` does not fit the box")
+        require(node <= 12 or (node == _BY_MODEL and len(sides) == 1), "a leaf has no such order")
         leaf = pending.pop()
         if node < 0:
             low, high = leaf[var := variables[-1 - node]]
@@ -113,13 +108,14 @@ def box(step, evaluator):
                 leaf | {var: ((low + high) / 2, high)},
                 leaf | {var: (low, (low + high) / 2)},
             ]
-        elif node == _BY_MODEL and len(sides) == 1:
+        elif any(low > high for low, high in leaf.values()):
+            continue
+        elif node == _BY_MODEL:
             model = ranges.model(
                 evaluator, gap(body), variables[0], *leaf[variables[0]], _order(step)
             )
             _require_sign(model.range(), body)
         else:
-            require(node <= 12, "a leaf has no such order")
             _require_sign(ranges.least_value(evaluator, gap(body), leaf, node), body)
     require(not pending, "`tree` leaves a part of the box out")
     return step.shows
@@ -147,10 +143,11 @@ def _decided(evaluator, term, var, ends):
 def root(step, evaluator):
     term, var = _closed_term(step, "root"), fresh(REAL)
     body = opened(term.args[0], var)
-    low, high = (_rational(evaluator, step.term(key, SCALAR)) for key in ("low", "high"))
+    around = real.hull(*(evaluator.number(step.term(key, SCALAR)) for key in ("low", "high")))
+    low, high = real.rational_ends(around)
     start, end = (None if arg is INFINITY else evaluator.number(arg) for arg in term.args[1:])
     inside = real.lower(low - start) >= 0 and (end is None or real.lower(end - high) >= 0)
-    require(low <= high and inside, "`low` and `high` are not in the range")
+    require(inside, "`low` and `high` are not in the range")
     start = start if real.is_exact(start) else real.exact_end(start.low)
     end = end if end is None or real.is_exact(end) else real.exact_end(end.high)
     spans = list(pairwise([start, *_cuts(step, evaluator), end]))
@@ -163,7 +160,7 @@ def root(step, evaluator):
     slope = derivative(_decided(evaluator, body, var, holding[0]), var)
     for span in spans:
         ranges.strict_sign(evaluator, slope if span == holding[0] else body, var, *span)
-    return _concluded(step, evaluator, term, [real.hull(low, high)])
+    return _concluded(step, evaluator, term, [around])
 
 
 def _read_block(step, evaluator, record, rows, columns):
@@ -219,11 +216,11 @@ def asymptotic(step, evaluator):
     shows = step.shows
     require(shows.op == "all" and shows.args[0].data == INTEGER and not shows.free, "no tail")
     guard, body = opened(shows.args[0], n).args
-    orders = conjuncts(body)
+    orders, start = conjuncts(body), range_limits(guard, n)[0]
     require(
         all(o.op in _ORDERS and o.args[0].shape == SCALAR for o in orders), "no orders of scalars"
     )
-    gaps = _expansions(step, evaluator, [*map(gap, orders)], n, _lower_limit(guard, n), False)
+    gaps = _expansions(step, evaluator, [*map(gap, orders)], n, start, False)
     for order, expansion in zip(orders, gaps, strict=True):
         if not (expansion.is_nonnegative() if "=" in order.op else expansion.sign() == 1):
             raise (Rejected if expansion.sign() == -1 else Unsettled)("a gap lacks its sign")
