@@ -90,6 +90,8 @@ lemma("sequence a | assume defined(sum(a(k), k, 1, oo))", {"a": "k -> 1/k^2"},
       "k >= 1", "1 <= k")  # fmt: skip
 contrast(lambda v: certificate("vector v : 3 | show v = 0", point={"v": v}), "[1; 0; 0]", "[1; 0]")
 
+contrast(lambda n: certificate("dim n | show n = 1", point={"n": n}), "1000", "0")
+
 # Plain
 texts("dim n | matrix P, W : n x n | assume P > 0 | show {} >= 0", "W'*P*W", "W'*(P*W)")
 texts("real x | assume x > 0 | show if(x > 0, 1, {}) > 0", "x", "-1")
@@ -140,4 +142,4 @@ _BOUND = step("pieces", f"{_SERIES} < 3", term=_SERIES, order=3)
 contrast(lambda cuts: certificate("", _BOUND | {"cuts": cuts}), ["16"], ["15"], [])
 evaluated("function f : 1", ["f(y) = f(y - 1) + 1 for real y where y > 0", "f(0) = 0"],
           "f(1) = 1", "f(2) = 2")  # fmt: skip
-evaluated("real x", [], "k > 0 for 1 <= k <= 2", "k > 0 for 0 < k < 3", "l > 0 for l in eig(I(2))")
+evaluated("real x", [], "k > 0 for 2 >= k >= 1", "k > 0 for 0 < k < 3", "l > 0 for l in eig(I(2))")

@@ -6,7 +6,8 @@ from .errors import require
 from .fields import field, items, rows
 from .language.shapes import ONE, SCALAR, Sort
 from .language.syntax import Parser
-from .language.terms import ZERO, compare, make, number, variable
+from .language.terms import ZERO, compare, make, variable
+from .numerics.evaluation import Evaluator
 
 # The number of constants, and the length of a row.
 _CLASSES = {
@@ -58,8 +59,7 @@ def _function(kind, f, constants, table):
             conditions.append(compare(excess, ">=", 0))
     facts = [make("strongly_convex", f, mu)]
     if kind == "smooth":
-        is_literal = mu.op == bound.op == "num"
-        largest = number(max(bound.data, -mu.data)) if is_literal else make("max", bound, -mu)
+        largest = -mu if Evaluator().fails(compare(bound, ">=", -mu)) else bound
         facts.append(make("smooth", f, largest))
         return conditions, facts + [make("=", make("grad", f, x), g) for x, _, g in table]
     if kind == "convex_lipschitz":

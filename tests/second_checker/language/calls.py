@@ -60,26 +60,26 @@ def is_spectrum(tree):
     return tree[0] == "call" and tree[1] in ("eig", "@eig") and len(tree[2]) == 1
 
 
-def is_built_in(name):
-    name = name.removeprefix("@")
-    return any(name in table for table in (_ARITIES, SIGNATURES, _BUILT_IN, ("pi", "oo", "eig")))
+def is_built_in(name, is_called):
+    tables = (_ARITIES, SIGNATURES, _BUILT_IN, ["eig"]) if is_called else [("I", "pi", "oo")]
+    return any(name.removeprefix("@") in table for table in tables)
 
 
 def unbound_names(tree):
-    """The names that a tree takes from outside. A name bound by a part counts as bound in all."""
+    """The names that the body of a `let` takes from outside, each with whether it is called."""
     if not isinstance(tree, tuple | list) or not tree:
         return set()
-    names = set().union(*map(unbound_names, tree))
+    if tree[:2] == ("entry", ("name", "E")):
+        return unbound_names(("call", "E", tree[2]))
+    uses, bound = set().union(*map(unbound_names, tree)), set()
     if tree[0] in ("name", "call"):
-        names.add(tree[1])
+        uses.add((tree[1], tree[0] == "call"))
     if tree[0] == "call":
         places = _BOUND_PLACES.get(tree[1].removeprefix("@"), ())
-        return names - names_in([tree[2][i] for i in places if i < len(tree[2])])
-    if tree[0] == "range":
-        return names - names_in(tree[1])
-    if tree[0] in ("function", "within", "large", "growth"):
-        return names - {tree[1], "O", "o"}
-    return names - {tree[3]} if tree[0] == "quantifier" else names
+        bound = names_in([tree[2][i] for i in places if i < len(tree[2])])
+    elif tree[0] == "function":
+        bound = {tree[1]}
+    return {use for use in uses if use[0] not in bound}
 
 
 def call(reader, name, trees):

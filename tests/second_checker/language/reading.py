@@ -7,7 +7,19 @@ from . import calls
 from .binding import applied, bind, for_all, quantified
 from .inference import IDENTITY, Open, alike, block_matrix, closed, mapped, product
 from .negation import negation
-from .shapes import DIM, EIGENVALUE, INTEGER, ONE, REAL, SCALAR, Sort, checked, domain_of, times
+from .shapes import (
+    DIM,
+    EIGENVALUE,
+    INTEGER,
+    ONE,
+    REAL,
+    SCALAR,
+    Sort,
+    afford,
+    checked,
+    domain_of,
+    times,
+)
 from .syntax import Parser, names_in, parse
 from .terms import (
     INFINITY,
@@ -24,6 +36,7 @@ from .terms import (
     is_polynomial,
     make,
     number,
+    subterms,
 )
 
 CONSTANTS = {"I": IDENTITY, "pi": make("pi")}
@@ -101,7 +114,8 @@ class Reader:
 
     def partition(self, tree):
         if tree[0] == "number":
-            require(tree[1].denominator == 1 and 1 <= tree[1] <= 100, "a size is out of range")
+            require(tree[1].denominator == 1 and 1 <= tree[1] <= 10**9, "a size is out of range")
+            afford(tree[1])
             return (ONE * int(tree[1]),)
         if tree[0] == "name":
             var = self.names.get(tree[1])
@@ -290,6 +304,8 @@ def _over_integers(reader, name, formula):
         is_variable = isinstance(hidden, Term) and hidden.op == "var"
         require(is_variable and is_integer(hidden), f"`{name}` is no integer variable")
         require(hidden.data not in formula.free, f"`{name}` is both fixed and ranging")
+        sizes = (size for part in subterms(formula) for size in part.shape or ())
+        require(all(hidden.data[0] not in sum(size, ()) for size in sizes), f"`{name}` is a size")
     return formula
 
 

@@ -6,7 +6,7 @@ part is one explicit row. A shape is a pair of sizes, and a formula has the shap
 
 from typing import NamedTuple
 
-from ..errors import Rejected, require
+from ..errors import GaveUp, Rejected, require
 
 ONE = ((),)
 SCALAR = (ONE, ONE)
@@ -50,12 +50,22 @@ NAMED_RELATIONS = (set(SIGNATURES) - OPERATORS_ON_FUNCTIONS) | {"large", "O", "o
 
 
 def checked(size):
-    require(0 < len(size) <= 2000 and size.count(()) <= 100, "a size is out of range")
+    afford(len(size))
     return size
 
 
+def afford(parts):
+    if parts > 10_000:
+        raise GaveUp("a size has too many parts")
+
+
+def require_small(shape):
+    require(all(size.count(()) <= 100 for size in shape), "too many explicit rows or columns")
+
+
 def times(outer, inner):
-    return checked(tuple(tuple(sorted(a + b)) for a in outer for b in inner))
+    afford(len(outer) * len(inner))
+    return tuple(tuple(sorted(a + b)) for a in outer for b in inner)
 
 
 def is_explicit(shape):

@@ -169,5 +169,6 @@ def _has_quantifier(tree):
 
 def _require_declared(reader, body, parameters):
     """A `let` that is never expanded must still use known names."""
-    for name in calls.unbound_names(body) - parameters:
-        require(name in reader.names or calls.is_built_in(name), f"`{name}` is not declared")
+    for name, is_called in calls.unbound_names(body):
+        is_known = name in parameters or name in reader.names or calls.is_built_in(name, is_called)
+        require(is_known, f"`{name}` is not declared")

@@ -181,6 +181,7 @@ class Parser:
                 require(not in_exponent, "a transpose in an exponent needs brackets")
                 tree = ("transpose", tree)
             elif self.peek() == "[" and not self.tokens[self.place][2]:
+                require(self.tokens[self.place - 1][0] != "number", "a number has no entries")
                 self.next()
                 tree = ("entry", tree, self._arguments("]"))
             else:

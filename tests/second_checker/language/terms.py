@@ -189,13 +189,14 @@ def in_range(low, index, high):
 
 def range_limits(guard, k):
     """The lower limit of `k`, and the upper one if the guard has it."""
-    require(1 <= len(conjuncts(guard)) <= 2, "the guard is no range")
-    limits = []
-    for part, ops in zip(conjuncts(guard), (("<=", ">="), (">=", "<=")), strict=False):
-        require(part.op in ops and part.args[part.op == ops[0]] is k, "the guard is no range")
-        limits.append(part.args[part.op != ops[0]])
-        require(k.data not in limits[-1].free, "a limit uses the variable")
-    return limits
+    lows, highs = [], []
+    for part in conjuncts(guard):
+        require(part.op in ("<=", ">=") and k in part.args, "the guard is no range")
+        smaller, greater = part.args if part.op == "<=" else part.args[::-1]
+        (lows if greater is k else highs).append(smaller if greater is k else greater)
+    require(len(lows) == 1 and len(highs) <= 1, "the guard is no range")
+    require(all(k.data not in limit.free for limit in lows + highs), "a limit uses the variable")
+    return lows + highs
 
 
 def defined(term):

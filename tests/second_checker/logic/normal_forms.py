@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import floor
 
-from ..language.shapes import ONE, SCALAR, is_explicit
+from ..language.shapes import ONE, SCALAR, is_explicit, require_small
 from ..language.terms import INFINITY, is_function, is_integer, make, size_term, strict_arguments
 from . import polynomials as ring
 
@@ -60,6 +60,7 @@ class Form:
 
 def normal(term):
     if term.form is None:
+        require_small(term.shape)
         rule = _RULES.get(term.op)
         term.form = (rule and rule(term, *term.args)) or _opaque(term.shape, signature(term))
     return term.form

@@ -11,7 +11,7 @@ from flint import fmpq
 
 from ..errors import Rejected, require, spend
 from ..language.binding import opened
-from ..language.shapes import COMPARISONS, INTEGER, MEANS, SCALAR, is_explicit
+from ..language.shapes import COMPARISONS, INTEGER, MEANS, SCALAR, is_explicit, require_small
 from ..language.terms import INFINITY, fresh, gap, members, range_limits
 from ..logic.definitions import definition
 from ..logic.normal_forms import normal
@@ -111,6 +111,7 @@ class Evaluator:
         owner = self.owner(term)
         if term not in owner.done:
             spend(5)
+            require_small(term.shape)
             if not is_explicit(term.shape):
                 raise Unsettled("a size is not a number")
             owner.done[term] = owner.known.get(term) or owner._value(term)

@@ -45,7 +45,8 @@ def _rational(evaluator, term):
 
 
 def _cuts(step, evaluator):
-    return [_rational(evaluator, cut) for cut in step.terms("cuts", SCALAR)]
+    texts = items(step.record, "cuts", str)
+    return [_rational(evaluator, step.reader.read_term(text, SCALAR)) for text in texts]
 
 
 def _closed_term(step, *operators):
@@ -143,7 +144,7 @@ def _decided(evaluator, term, var, ends):
 def root(step, evaluator):
     term, var = _closed_term(step, "root"), fresh(REAL)
     body = opened(term.args[0], var)
-    around = real.hull(*(evaluator.number(step.term(key, SCALAR)) for key in ("low", "high")))
+    around = real.hull(*(evaluator.number(step.any_term(key, SCALAR)) for key in ("low", "high")))
     low, high = real.rational_ends(around)
     start, end = (None if arg is INFINITY else evaluator.number(arg) for arg in term.args[1:])
     inside = real.lower(low - start) >= 0 and (end is None or real.lower(end - high) >= 0)
@@ -178,7 +179,7 @@ def _read_block(step, evaluator, record, rows, columns):
 
 @_numerical
 def adjoint(step, evaluator):
-    term, a, j = step.scope.need_defined(_closed_term(step)), step.term("A"), step.term("J")
+    term, a, j = step.scope.need_defined(_closed_term(step)), step.any_term("A"), step.any_term("J")
     recurrence = LinearRecurrence(step.term("recurrence"), step.function("F", INTEGER, None))
     require(a.shape[0] == recurrence.term.shape[0], "`A` has the wrong shape")
     paired = a.T * recurrence.term * a if recurrence.is_congruence else a.T * recurrence.term
@@ -210,7 +211,7 @@ def _expansions(step, evaluator, terms, var, start, for_limit):
 def asymptotic(step, evaluator):
     n = fresh(INTEGER)
     if "term" in step:
-        term, start = _closed_term(step, "limit"), step.term("start", SCALAR)
+        term, start = _closed_term(step, "limit"), step.any_term("start", SCALAR)
         (body,) = _expansions(step, evaluator, [opened(term.args[0], n)], n, start, True)
         return _concluded(step, evaluator, term, [body.limit()])
     shows = step.shows
