@@ -64,6 +64,11 @@ def quotient(x: Array, y: Array) -> Array:
     return np.asarray(x / np.where(y == 0, np.nan, y))
 
 
+def if_real(x: Array) -> Array:
+    """NaN for an eigenvalue off the real axis, where the reals' order is needed."""
+    return np.where(x.imag == 0, x.real, np.nan) if np.iscomplexobj(x) else x
+
+
 def floor(x: Array) -> Array:
     """What lies just below an integer, by rounding, counts as that integer."""
     return np.asarray(np.floor(x + 4e-16 * np.abs(x) * (x != np.floor(x))))

@@ -40,6 +40,7 @@ CLEAR = 1e-7  # a margin below minus this is no rounding error
 _EQUATION_NOISE = 1e-9
 _CELLS = 2_000_000  # the most points times indices that a binder may spread over
 _SLOPE_CELLS = 20_000_000  # the most points times directions times entries in a derivative
+_ORDERED = frozenset(("floor", "ceil", "sign", "factorial", "binomial", "min", "max"))
 _CALL_WORK, _ENTRIES_PER_UNIT = 25, 30
 _REDUCTIONS: dict[str, tuple[np.ufunc, float]] = {
     "sum": (np.add, 0),
@@ -131,6 +132,8 @@ class Floats:
 
     def _computed(self, term: Term) -> Array:
         op, args = term.op, term.args
+        if op in _ORDERED:
+            return MEANINGS[op].batched(*(arrays.if_real(self._value(arg)) for arg in args))
         if op in MEANINGS:
             return MEANINGS[op].batched(*map(self._value, args))
         return FORMS[op](self, term)
@@ -157,6 +160,7 @@ class Floats:
 
     def _indices(self, low: Array, high: Array) -> tuple[Array, Array, Array]:
         """The integers of a range, which of them are in it at each point, and where it is bad."""
+        low, high = arrays.if_real(low), arrays.if_real(high)
         is_bad = (low % 1 != 0) | ((high % 1 != 0) & (high != math.inf))
         lengths = np.where(is_bad, 0, high - low + 1)
         count = int(np.clip(lengths.max(), 1, max(1, min(self.reach, _CELLS // self._cells))))

@@ -103,6 +103,15 @@ def test_a_function_of_the_table_is_estimated():
     assert float(result.estimate) == pytest.approx(float(expected), rel=1e-9)
 
 
+@pytest.mark.parametrize("term", ["ceil(lam)", "factorial(lam)", "sum(k, k, 1, lam)"])
+def test_what_needs_an_order_is_undefined_at_a_complex_eigenvalue(term):
+    def margin(matrix):
+        (shown,) = Statement([f"show {term} >= 1 for lam in eig({matrix})"]).conclusions
+        return Floats({}, {}).margin(shown)[0]
+
+    assert margin("[2, 0; 0, 3]") > 0 and np.isnan(margin("[2, 1; -1, 2]"))
+
+
 def test_products_of_sizes_are_sampled_in_small_dimensions():
     lines = "dim m, n\nmatrix A : m x n\nmatrix X, B : n x n\n"
     claims = "claim a: vec(A*X*B) = kron(B', A)*vec(X)\nclaim b: vec(A*X*B) = kron(B, A)*vec(X)"
