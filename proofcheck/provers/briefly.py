@@ -22,6 +22,7 @@ from .counterexamples import Sampling, find_counterexample, find_example
 from .diagnosis import prove_contradiction
 from .dispatch import Head, Stage
 from .induction.methods import prove_indexed
+from .martingales.methods import prove_by_theorem
 from .methods import METHODS
 from .proof import Effort, Method, Proof, Search, renumbered
 from .routine import methods as routine
@@ -88,7 +89,7 @@ def refute_briefly(lines: Sequence[str], units: float) -> Finding:
 def _for_one_step() -> list[Method]:
     """A link is more often a routine step than an induction."""
     first = [method._replace(stage=Stage.EARLY) for method in routine.METHODS]
-    inductions = [method for method in METHODS if method.prove is prove_indexed]
+    inductions = [m for m in METHODS if m.prove in (prove_indexed, prove_by_theorem)]
     others = [method for method in METHODS if method not in (*routine.METHODS, *inductions)]
     early = [method._replace(heads=method.heads & ~_COMPARISON) for method in inductions]
     late = [method._replace(heads=_COMPARISON, stage=Stage.LAST) for method in inductions]

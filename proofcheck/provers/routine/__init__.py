@@ -7,6 +7,8 @@
   that cancel.
 - `tangents`: premises and the tangent inequalities of a convex function are taken off the goal,
   each with the weight that cancels one of the function's values.
+- `substitution`: one equation is put in, and the others are left as they are.
+- `telescoping`: a bound on the means of one step is summed over the steps.
 
 Each is a cheap guess, and complete for nothing. The full search tries them last, and the short
 one of `read` tries them first.

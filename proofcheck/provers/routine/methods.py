@@ -16,7 +16,9 @@ from .spellings import (
     prove_by_exponents,
     prove_by_factors_of_norms,
 )
+from .substitution import prove_by_one_equation
 from .tangents import prove_by_tangents
+from .telescoping import prove_by_telescoping
 
 _MOST_WORK = 0.6 * MILLION
 _DEEPEST = 3  # open goals; below that, goals are side conditions
@@ -37,11 +39,13 @@ _SCALAR = Head.EQUATION | Head.ORDER
 METHODS = tuple(
     Method(_briefly(prove, share), heads, Stage.LAST, Effort.NORMAL)
     for prove, heads, share in (
+        (prove_by_telescoping, _SCALAR, 0.7),
         (prove_by_exponents, _SCALAR, 0.7),
         (prove_by_constant_factors, _SCALAR, 0.5),
         (prove_by_cancelling, _SCALAR, 0.7),
         (prove_by_factors_of_norms, _SCALAR, 0.7),
         (prove_by_arguments, Head.ANY_EQUATION | Head.ORDER, 0.7),
         (prove_by_tangents, Head.ORDER, 0.4),
+        (prove_by_one_equation, Head.ANY_EQUATION | Head.ORDER, 0.35),
     )
 )

@@ -27,7 +27,7 @@ def prove_by_tangents(proof: Proof, goal: Term) -> bool:
     note_last_terms(proof, goal)
     stated = (p for p in proof.premises() if p.op in ORDERS and p.args[0].is_scalar)
     facts = [*(Lemma(p) for p in stated if has_function(p)), *_tangents(proof, goal)]
-    rest, used = gap(goal), []
+    rest, used = gap(goal), list[Term]()
     while len(used) < _MOST_FACTS and (step := _best_step(proof, rest, facts)):
         if not step[0].justify():
             return False
