@@ -6,7 +6,7 @@ from collections.abc import Generator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ..reading.attempts import CIRCLES, Attempt, Hypothesis, in_context, in_full, nearby, written
-from ..reading.attempts.relevance import Circle
+from ..reading.attempts.relevance import PLAIN, Circle
 from ..reading.context.knowledge import Fact, Link
 from ..reading.errors import Unread
 from ..reading.verdicts import DEFINITION, FLAGGED, FOLLOWS, UNDECIDED, UNREAD, Verdict
@@ -64,6 +64,12 @@ class Judge:
                 answer = yield Question(whole.lines, "proved", _PROVING_WORK[-1])
                 if answer.result and (unsaid := _what_is_unsaid(link, whole, answer.result)):
                     return Verdict(link, UNDECIDED, unsaid, tried[-1][0])
+        if tried[-1][1].outcome == "open":
+            plain = written(link, (yield from self._standing(link, PLAIN, tainted)))
+            if all(plain.lines != attempt.lines for attempt, _ in tried):
+                answer = yield Question(plain.lines, "proved", _PROVING_WORK[-1])
+                if answer.result:
+                    return _follows(link, plain, answer.result)
         return Verdict(link, UNDECIDED, _why_undecided(tried, whole.doubts), tried[-1][0])
 
     def _standing(self, link: Link, circle: Circle, tainted: set[Link]) -> Steps[list[Hypothesis]]:

@@ -1,10 +1,11 @@
-"""What the definition of a function as a sum or a mean of others says of its gradient."""
+"""What a link that sums or averages over a family of functions can use of it."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
 
+from ..context.classes import inequalities_of
 from ..context.knowledge import Fact
 from ..context.names import relation
 from ..formulas.tree import Node, rebuilt
@@ -20,6 +21,13 @@ def gradient_of(total: Fact) -> Fact | None:
     left, right = total.formula.args
     gradients = rebuilt(right, lambda part: _gradient(part) if part == term else part)
     return replace(total, formula=relation(_gradient(left), "=", gradients))
+
+
+@lru_cache(1000)
+def pointwise(said: Fact) -> list[Fact]:
+    """The class of every `f_i`, which no claim can state, as inequalities at any two points."""
+    formulas, points = inequalities_of(said.formula)
+    return [replace(said, formula=formula, universal=points) for formula in formulas]
 
 
 def _gradient(call: Node) -> Node:

@@ -9,12 +9,14 @@ from ...kernel.language.shapes import is_square
 from ...kernel.language.statement import Statement
 from ...kernel.language.terms import ONE, Term, subterms
 from ...printing import plain_text
-from ..formulas.tree import Symbol
+from ..formulas.tree import Symbol, number
 from ..meaning.reading import Reading
 from .model import Hypothesis
 from .terms import subjects
 
 _POINTS = tuple("xyzuvwg")  # scalars that stand for points, and have no sign
+_COUNTS = ("T", "K", "N", "m", "kappa")
+_FRACTIONS = ("beta", "rho", "delta", "epsilon", "p", "q")
 
 
 def index_ranges(reading: Reading, shown: str) -> list[str]:
@@ -48,6 +50,8 @@ def customs(reading: Reading, statement: Statement, hypotheses: Sequence[Hypothe
             found.append(f"{variable.name} >= 1")
         elif variable.sort == "real":
             found += _of_value(reading, symbol, variable.name, term, is_order)
+            is_free = is_order and term.is_scalar and not _is_bounded(symbol, hypotheses)
+            found += [f"{variable.name} < 1"] * (is_free and symbol.letter in _FRACTIONS)
     if is_order:
         found += (f"{plain_text(t, statement.names)} > 0" for t in _positive_parts(conclusion))
     return list(dict.fromkeys(found))
@@ -62,8 +66,18 @@ def _not_positive(hypotheses: Sequence[Hypothesis]) -> Iterator[Symbol]:
             yield from subjects(left)
 
 
+def _is_bounded(symbol: Symbol, hypotheses: Sequence[Hypothesis]) -> bool:
+    """By more than its sign."""
+    said = (h.formula for h in hypotheses if symbol in subjects(h.formula))
+    return any(
+        number(0) not in f.args and f.data not in ("positive", "nonnegative", ("=",)) for f in said
+    )
+
+
 def _of_value(reading: Reading, symbol: Symbol, text: str, term: Term, is_order: bool) -> list[str]:
     """A parameter is positive. A square matrix that is never transposed is symmetric."""
+    if term.is_scalar and symbol.letter in _COUNTS and not symbol.is_bold and is_order:
+        return [f"{text} >= 1"]
     if term.is_scalar:
         return [] if symbol.letter in _POINTS or symbol.is_bold else [f"{text} > 0"]
     if not is_square(term.shape) or symbol in reading.known.usage.transposed:

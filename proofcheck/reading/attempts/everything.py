@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence, Set
 
 from ...kernel.language.statement import Statement
 from ...kernel.language.terms import Term, subterms
+from ..context.equations import is_update
 from ..context.knowledge import Link
+from ..formulas.indices import index_node
 from ..formulas.means import means_in
 from ..formulas.signs import ORDERS
 from ..formulas.tree import Node, Symbol, parts, symbols
@@ -49,11 +51,15 @@ def in_full(link: Link, is_usable: Usable = any_fact, claims: Sequence[Hypothesi
     writer = _Writer(link, direct, [*distant, *claims], _unfolded(link, used))
     attempt = writer.attempt(is_stepwise=False)
     is_hard = attempt.doubts or any(_HARD.search(line) for line in attempt.lines)
-    if is_hard and _is_one_step(link, direct):
-        stepwise = writer.attempt(is_stepwise=True)
-        attempt = attempt if stepwise.doubts and not attempt.doubts else stepwise
+    if is_hard and (last := _last_step(link)):
+        # From a start that the paper fixes, a run may keep an invariant that no one step shows.
+        if any(map(_speaks_of_a_start, (*direct, *distant))):
+            shorter = writer.attempt(is_stepwise=False, last=last)
+        else:
+            shorter = writer.attempt(is_stepwise=True)
+        attempt = attempt if shorter.doubts and not attempt.doubts else shorter
     unread = (f"{d.what} on line {d.place.line}" for d in known.doubts if d.symbols & own)
-    doubts = (*attempt.doubts, *unread)
+    doubts = (*attempt.doubts, *unread, *_unknown_updates(link, givens))
     return attempt._replace(doubts=tuple(dict.fromkeys(doubts or _loose_ends(attempt))))
 
 
@@ -65,9 +71,13 @@ class _Writer:
     ) -> None:
         self._link, self._direct, self._others, self._at_hand = link, direct, others, at_hand
 
-    def attempt(self, is_stepwise: bool) -> Attempt:
+    def attempt(self, is_stepwise: bool, last: Node | None = None) -> Attempt:
+        """At the link's own step, or for a whole run, or for a run up to its `last` step."""
         link = self._link
-        direct, others = (self._taken(each, is_stepwise) for each in (self._direct, self._others))
+        direct, others = (
+            [_up_to(last, h) for h in self._taken(each, is_stepwise)]
+            for each in (self._direct, self._others)
+        )
         essential = [h for h in direct if link.sign != "=" or _may_give_an_equation(h)]
         rest = [h for h in (*direct, *others) if h not in essential]
         return written(link, list(dict.fromkeys((*essential, *rest))), essential, is_cautious=True)
@@ -84,13 +94,30 @@ class _Writer:
         return found
 
 
+def _up_to(last: Node | None, hypothesis: Hypothesis) -> Hypothesis:
+    is_by_step = len(hypothesis.general) == 1 and hypothesis.general[0].letter not in ("i", "j")
+    return hypothesis._replace(last_step=last) if is_by_step else hypothesis
+
+
+def _speaks_of_a_start(hypothesis: Hypothesis) -> bool:
+    return any(not letter for _, _, letter, _ in indices_in(hypothesis.formula))
+
+
 def _steps_back(hypothesis: Hypothesis, link: Link) -> int:
-    """The step before leaves the iterate free, unless it projects or minimizes."""
+    """The step before leaves the iterate free, unless it projects, minimizes or overwrites."""
+    if hypothesis.fact.defines and _overwrites(hypothesis.fact.formula):
+        return 1
     words = (part.data for part in parts(hypothesis.formula) if part.op == "word")
     projects = any(set_of(part) for part in parts(hypothesis.formula))
     is_implicit = projects or any(word in ("prox", "proj", "argmin", "argmax") for word in words)
     is_algebra = link.sign == "=" and _shares_a_term(link.formula)
     return int(is_implicit and not is_algebra)
+
+
+def _overwrites(definition: Node) -> bool:
+    """As `x_{k + 1} = y_k - g_k` does, which leaves nothing of `x_k`."""
+    left, right = definition.args
+    return any(offset > 0 for *_, offset in indices_in(left)) and not is_update(left, right)
 
 
 def _shares_a_term(formula: Node) -> bool:
@@ -121,8 +148,8 @@ def _unfolded(link: Link, definitions: Sequence[Hypothesis]) -> list[Node]:
     return with_expansions(formulas, link.knowledge)
 
 
-def _is_one_step(link: Link, givens: Sequence[Hypothesis]) -> bool:
-    """Whether it is about one step of a method, and could not be an invariant of its start."""
+def _last_step(link: Link) -> Node | None:
+    """Its latest index, if it is about one step of a method."""
     formula = link.formula
     left, right = (
         {letter for _, _, letter, _ in indices_in(side) if letter} - summed_over(side)
@@ -131,9 +158,9 @@ def _is_one_step(link: Link, givens: Sequence[Hypothesis]) -> bool:
     is_from_the_start = any(not letter and not n for _, _, letter, n in indices_in(formula))
     is_over_time = any(index.letter not in ("i", "j") for index in summed_over(formula))
     if not left & right or is_from_the_start or is_over_time:
-        return False
-    started = {s for h in givens for s, _, letter, _ in indices_in(h.formula) if not letter}
-    return not started & subjects(formula) or _shares_a_term(formula)
+        return None
+    step = min(left & right, key=lambda letter: (letter.letter in ("i", "j"), letter))
+    return index_node(step, max(n for _, _, letter, n in indices_in(formula) if letter == step))
 
 
 def _reached(formulas: Sequence[Node], givens: Sequence[Hypothesis], link: Link) -> set[Symbol]:
@@ -155,6 +182,24 @@ def _bears_on(hypothesis: Hypothesis, about: Set[Symbol]) -> bool:
     if defined := hypothesis.fact.defines:
         return defined in about
     return not about.isdisjoint(subjects(hypothesis.formula) - set(hypothesis.universal))
+
+
+def _unknown_updates(link: Link, givens: Sequence[Hypothesis]) -> Iterator[str]:
+    """What ties one iterate to the next is a method. Only an identity can do without it."""
+    left, right = sides = [indices_in(side) for side in link.formula.args]
+    free = [each for each in left | right if each[2] not in (None, *summed_over(link.formula))]
+    ruled = {s for h in givens if h.formula.op == "relation" for s in _stepping(h.formula)}
+    ruled |= {h.fact.defines for h in givens if h.fact.defines}
+    for symbol in sorted(_stepping(link.formula) & {each[0] for each in free} - ruled):
+        own = [{each for each in side if each[0] == symbol} for side in sides]
+        if link.sign != "=" or own[0] != own[1]:
+            yield f"how `{symbol}` is updated"
+
+
+def _stepping(formula: Node) -> set[Symbol]:
+    """The sequences of which it has two terms, a fixed number of steps apart."""
+    counts = Counter(each[:3] for each in indices_in(formula) if each[2])
+    return {symbol for (symbol, _, _), count in counts.items() if count > 1}
 
 
 def _loose_ends(attempt: Attempt) -> Iterator[str]:

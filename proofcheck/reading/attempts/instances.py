@@ -8,7 +8,7 @@ from itertools import islice, product
 
 from ..context.knowledge import Fact, Knowledge
 from ..context.uses import use_of, uses
-from ..formulas.indices import at_indices, index_node, is_drawn_index, offset_form
+from ..formulas.indices import at_indices, index_node, is_a_point, is_drawn_index, offset_form
 from ..formulas.means import mean_node, mean_of, means_in
 from ..formulas.tree import Node, Symbol, parts, rebuilt, symbols
 from ..meaning.abbreviations import grouped, with_points
@@ -131,7 +131,8 @@ def _at(hypothesis: Hypothesis, values: Values, general: tuple[Symbol, ...]) -> 
         numbers = [form[1] for form in forms if form and form[0] is None]
         is_range = bool(forms) and any(_is_index(side, indices) for side in condition.args)
         is_own = is_range and set(symbols(there)).isdisjoint(general)
-        is_a_start = is_own and numbers and _is_lower_bound(condition, indices)
+        is_from_a_number = any(not symbols(side) for side in condition.args)
+        is_a_start = is_own and is_from_a_number and _is_lower_bound(condition, indices)
         is_an_end = is_own and hypothesis.is_given and _is_up_to_a_count(condition, there, indices)
         if len(numbers) == len(forms) == 2 and there.data[0] in _COMPARE:
             if not _COMPARE[there.data[0]](*numbers):
@@ -140,6 +141,11 @@ def _at(hypothesis: Hypothesis, values: Values, general: tuple[Symbol, ...]) -> 
             ranges.append(there)
         elif not (is_range and any(map(is_drawn_index, there.args))):  # a draw is in range
             conditions.append(there)
+    moved = (
+        (offset_form(values[x]), n) for *_, x, n in indices_in(hypothesis.formula) if x in values
+    )
+    if any(form and form[0] is None and form[1] + offset < 0 for form, offset in moved):
+        return None
     formula = _with_values(hypothesis.formula, values)
     return Hypothesis(hypothesis.facts, formula, tuple(conditions), tuple(ranges), general)
 
@@ -148,7 +154,18 @@ def _with_values(node: Node, values: Values) -> Node:
     """All at once, so that the `k + 1` of a point's index is not moved again."""
     if not values:
         return node
+    node = rebuilt(node, lambda part: _with_bracketed_index(part, values))
     return at_indices(with_points(node, {u: grouped(value) for u, value in values.items()}), {})
+
+
+def _with_bracketed_index(node: Node, values: Values) -> Node:
+    """`x^{k + 1}` at `k = 1` is `x^{(2)}`, and no square."""
+    if node.op == "sup" and is_a_point(node.args[0]) and node.args[1].op != "fence":
+        own = offset_form(node.args[1])
+        value = offset_form(values[own[0]]) if own and own[0] in values else None
+        if own and value and value[0] is None and value[1] + own[1] > 1:
+            return node._replace(args=(node.args[0], Node("fence", node.args[1:], "(")))
+    return node
 
 
 def _is_up_to_a_count(condition: Node, there: Node, indices: Values) -> bool:
@@ -181,6 +198,10 @@ def _at_points(
     draws = _draws(formula) - universal
     indices = {*hypothesis.general} - summed_over(formula) - draws
     found = matches(formula, formulas, universal | draws, indices)
+    if len(universal) > 1:  # then any norm of a difference fits, and means little
+        called = matches(formula, formulas, universal | draws, indices, are_calls=True)
+        points = {each[u] for each in called for u in universal & each.keys()}
+        found = called if len(points) >= len(universal) else found
     order = sorted(universal | (draws | indices) & {symbol for each in found for symbol in each})
     options = [
         list(dict.fromkeys(values[u] for values in found if u in values))[:_MOST_POINTS]

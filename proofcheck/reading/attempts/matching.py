@@ -13,12 +13,16 @@ Values = dict[Symbol, Node]
 
 
 def matches(
-    formula: Node, formulas: Sequence[Node], points: Set[Symbol], indices: Set[Symbol]
+    formula: Node,
+    formulas: Sequence[Node],
+    points: Set[Symbol],
+    indices: Set[Symbol],
+    are_calls: bool = False,
 ) -> list[Values]:
     """One for each pair of a call, a norm or a side of the formula and one of the formulas'."""
     found = []
     for target in dict.fromkeys(piece for each in formulas for piece in _pieces(each)):
-        for pattern in _pieces(formula):
+        for pattern in calls(formula) if are_calls else _pieces(formula):
             values: Values = {}
             if _Matcher(points, indices, values).fits(pattern, target) and values:
                 found.append(values)

@@ -23,6 +23,7 @@ class Hypothesis(NamedTuple):
     ranges: tuple[Node, ...] = ()  # what the link's own indices must meet for it to be stated
     general: tuple[Symbol, ...] = ()  # the indices over which it still ranges
     universal: tuple[Symbol, ...] = ()  # likewise, the points and numbers
+    last_step: Node | None = None  # past which its general index is left free
 
     @property
     def fact(self) -> Fact:

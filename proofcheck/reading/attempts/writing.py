@@ -149,8 +149,11 @@ class _Writer:
 
 def _texts(reading: Translation, hypothesis: Hypothesis) -> list[str]:
     ranges = [reading.formula(each) for each in hypothesis.ranges]
+    last = reading.value(hypothesis.last_step).text if hypothesis.last_step else ""
     with ExitStack() as stack:
         quantifiers = [_bound_index(reading, stack, i, hypothesis) for i in hypothesis.general]
+        if last:
+            quantifiers[0][1].append(f"{reading.bound[hypothesis.general[0]].text} <= {last}")
         quantifiers += [_bound_point(reading, stack, symbol) for symbol in hypothesis.universal]
         text = reading.formula(hypothesis.formula)
         # A refutation may assume more than the paper does, and so needs no domain.
@@ -184,6 +187,13 @@ def _bound_point(reading: Translation, stack: ExitStack, symbol: Symbol) -> tupl
     return f"vector {name} : {reading.variables.size(shape[0])}" if shape[0] else f"real {name}", []
 
 
+def _namesakes(reading: Translation) -> list[str]:
+    """A letter that is read both as a function and as a number was misread as one of them."""
+    keys = [key for key in reading.variables.by_key if isinstance(key, tuple) and len(key) == 2]
+    both = (symbol for symbol, role in keys if role == "function" and (symbol, "plain") in keys)
+    return [f"what `{symbol}` is without an argument" for symbol in both]
+
+
 def _finished(draft: _Draft) -> Attempt:
     """Raises `KernelError` if it is no statement."""
     reading = draft.reading
@@ -211,6 +221,7 @@ def _finished(draft: _Draft) -> Attempt:
     doubts = (
         *(what + where for what, where in draft.doubts if what not in carried),
         *chance.doubts,
+        *_namesakes(reading),
     )
     alike = tuple(sorted(map(str, reading.alike)))
     return Attempt((*lines, *unsaid, shown), tuple(sources), doubts, tuple(unsaid), alike)

@@ -46,6 +46,7 @@ class Asserter:
     speaks_of_a_condition: bool = False
     is_existential: bool = False
     chosen: set[Name] = field(default_factory=set)
+    singled_out: set[Symbol] = field(default_factory=set)  # indices that have one value
     passing: list[Doubt] = field(default_factory=list)  # they end with the sentence
 
     def setting(self, force: Force) -> Setting:
@@ -126,10 +127,16 @@ class Asserter:
         return [each for each in ranges if not each.is_case]
 
     def _running_in(self, formula: Node) -> list[Symbol]:
-        return [symbol for symbol in index_letters(formula) if symbol.letter in self.paper.running]
+        facts = self.block.known.facts
+        found = {f.defines for f in facts if f.defines and f.formula.args[1].op == "apply"}
+        letters = (s for s in index_letters(formula) if s.letter in self.paper.running)
+        return [s for s in letters if s not in self.singled_out and s not in found]
+
+    def _is_assumed(self, force: Force) -> bool:
+        return force.is_given or (force is Force.STATED and self.block.kind == "paper")
 
     def _formula(self, formula: Node, place: Place, force: Force) -> None:
-        if force.is_given or (force is Force.STATED and self.block.kind == "paper"):
+        if self._is_assumed(force):
             self._assume(formula, place, force)
         elif self.block.kind != "theorem":
             self._claim(formula, place, "remark", None)

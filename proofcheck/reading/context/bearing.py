@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from ..formulas.means import means_in
+from ..formulas.means import mean_node, means_in
 from ..formulas.signs import ORDERS
 from ..formulas.tree import Node, bare, number, parts, symbols
 from .knowledge import Doubt, Fact, Knowledge
-from .names import Name, call_of, name_of, names, node_of, operator_of
+from .names import Name, call_of, name_of, names, node_of, operator_of, relation
 
 NORMAL_LAW, LEAST_VALUE, REGION = "the normal law", "that it is the least value", "the set"
 _SPELT_OUT = r"stochastic|(sub)?gradients?|unbiased|variance|estimat\w+|random|variables?|noise"
@@ -103,13 +103,17 @@ def _without(idle: set[Fact], known: Knowledge) -> Knowledge:
     return replace(known, facts=facts, tacit=tacit)
 
 
+def is_a_rate(name: Name) -> bool:
+    return name.symbol.letter in _RATES
+
+
 def rates_bounded_by(fact: Fact) -> set[Name]:
     """The `eta` of `eta <= 1/L`."""
     formula = fact.formula
     if formula.op != "relation" or formula.data[0] not in ("<", "\\leq") or fact.universal:
         return set()
     is_plain = not any(part.op == "apply" or part.data == "\\lVert" for part in parts(formula))
-    rates = {name for name in names(formula.args[0]) if name.symbol.letter in _RATES}
+    rates = set(filter(is_a_rate, names(formula.args[0])))
     return rates if is_plain and len(fact.names) > 1 else set()
 
 
@@ -166,7 +170,7 @@ def _without_terms(total: Fact, known: Knowledge, about: set[Name]) -> Knowledge
     said = [f for f in known.facts if f is not total and not f.is_claimed and f.names & terms]
     inherited = list(_inherited(total, said))
     if not terms.isdisjoint(about):
-        return replace(known, facts=(*inherited, *known.facts))
+        return replace(known, facts=(*inherited, *_unbiased(total, known), *known.facts))
     facts = (f for f in known.facts if f is not total and not f.names & terms)
     doubts = known.doubts
     if lost := [f for f in said if f.formula.op == "property"][len(inherited) :]:
@@ -183,7 +187,7 @@ def _inherited(total: Fact, said: Iterable[Fact]) -> Iterator[Fact]:
         constants = formula.args[1:]
         if constants and (constants[0].op != "symbol" or not _is_average(total.formula.args[1])):
             continue
-        if total.defines and _is_plain_sum(total.formula.args[1]):
+        if total.defines and _is_plain_sum(*total.formula.args):
             whole = formula._replace(args=(node_of(total.defines), *constants))
             yield Fact(whole, fact.place, "assumption")
 
@@ -196,11 +200,21 @@ def _weight_and_sum(node: Node) -> tuple[Node | None, Node]:
     )
 
 
-def _is_plain_sum(node: Node) -> bool:
-    """Of calls alone, with no weight but that of an average."""
+def _is_plain_sum(whole: Node, node: Node) -> bool:
+    """Of calls at the whole's own point, with no weight but that of an average."""
     weight, total = _weight_and_sum(node)
-    is_of_calls = operator_of(total)[0] == "sum" and call_of(bare(total.args[1])) is not None
-    return is_of_calls and (weight is None or _is_average(node))
+    term = call_of(bare(total.args[1])) if operator_of(total)[0] == "sum" else None
+    is_at_the_point = term is not None and term[1][:1] == whole.args[1].args
+    return is_at_the_point and (weight is None or _is_average(node))
+
+
+def _unbiased(total: Fact, known: Knowledge) -> Iterator[Fact]:
+    """A term of an average that is drawn uniformly has the whole for its mean."""
+    whole, body = total.formula.args
+    is_drawn = any(symbol.letter in ("i", "j") for symbol in known.usage.chance.uniform)
+    if is_drawn and _is_plain_sum(whole, body) and _is_average(body):
+        mean = mean_node("E", bare(body.args[1].args[1]))
+        yield replace(total, formula=relation(whole, "=", mean))
 
 
 def _is_average(node: Node) -> bool:

@@ -31,6 +31,7 @@ _SUMMING_UP = re.compile(r"everything together|overall|in summary|to (summari|su
 _ASIDE = re.compile(r"\b(recovers?|reduces to|special case|coincides)\b")
 _EXAMPLE = re.compile(
     r"\bfor (example|instance)\b|\be\.g\b|consider the following matrix|contradiction"
+    r"|\b(recovers?|in practice|typically|(common|typical|default) (choice|value)s?)\b"
 )
 _CASE = re.compile(r"case (\( \S+ \)|\w+) ([:(,-] )*#")
 _SUBSTITUTION = re.compile(

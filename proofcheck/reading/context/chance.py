@@ -6,6 +6,7 @@ refutation only what surely is. Both spread from the inputs of an equation to wh
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..formulas.indices import INDEX_LETTERS
@@ -14,7 +15,7 @@ from ..formulas.statements import Chain, Piece
 from ..formulas.tree import Node, Symbol, parts
 from ..tex.tokens import Place
 from .clock import Clock, Rule
-from .draws import INDEPENDENCE, LAW, UNRELATED, moments_of, remark_on, said_by
+from .draws import INDEPENDENCE, LAW, OF_A_RUN, UNRELATED, moments_of, remark_on, said_by
 from .uses import Name, Use, inside, use_of, uses, varying
 
 _RATES = ("alpha", "beta", "gamma", "eta", "lambda", "rho", "tau", "kappa", "sigma", "L", "c", "p")
@@ -23,6 +24,7 @@ _FUNCTIONS = (*"fFhrRVL", "phi", "Phi", "psi", "Psi", "ell")
 _VARIABLES = (*"XYZ", "xi", "zeta")
 _MAYBE_VARIABLES = (*"UVWxyzuvwg", "omega")
 _ESTIMATES = ("hat", "tilde", "bar")
+_UNIFORM = re.compile(r"^(?!.*\b(non|not|without|permut\w+|shuffl\w+|epochs?)\b).*\buniformly\b")
 _GIVING = ("=", ":=", "\\leftarrow")
 
 
@@ -31,6 +33,7 @@ class Chance:
         self.possible: set[Name] = set()
         self.sure: set[Name] = set()
         self.distributed: set[Name] = set()  # more is said of their laws than is read
+        self.uniform: set[Symbol] = set()  # each is drawn afresh, with equal chances
         self.speaks_of_independence = False
         self._rules: list[Rule] = []
         self._formulas: list[Node] = []
@@ -41,6 +44,9 @@ class Chance:
         means = [mean for formula in self._formulas for mean in means_in(formula)]
         self._names = {use.name for formula in self._formulas for use in uses(formula)}
         self._defined = self._given_by_formulas()
+        self._iterates = {r.output.name for r in self._rules if r.output.offset > 0}
+        numbered = (u for f in self._formulas for u in uses(f) if u.is_indexed and not u.letter)
+        self._first_index = min([1, *(use.offset for use in numbered)])
         self._spread()
         for mean in means:
             self._infer(mean)
@@ -96,11 +102,17 @@ class Chance:
             if not isinstance(piece, Chain):
                 continue
             self._read_chain(piece)
+            if _UNIFORM.search(words) and (
+                drawn := piece.members[0].tree and use_of(piece.members[0].tree)
+            ):
+                self.uniform.add(drawn.symbol)
             if (remark := remark_on(pieces, index)) is None:
                 continue
             names = [next(uses(subject)).name for subject in (remark.subject, *remark.others)]
             if remark.is_of_chance:
                 self._take_as_random(names)
+            if OF_A_RUN.search(remark.words) and "initial" not in remark.words:
+                self.possible.update(name for name in names if not name[1])
             if LAW.search(remark.words):
                 self.distributed.update(names)
             said = [p for p in said_by(remark) if p.data in INDEPENDENCE and not is_supposed]
@@ -163,11 +175,18 @@ class Chance:
         if len({use.name for use in free}) == 1:
             self.sure.add(free[0].name)
 
+    def _is_a_start(self, use: Use) -> bool:
+        """A starting point is not random, unless the paper says how it is drawn."""
+        is_first = use.is_indexed and use.letter is None and use.offset <= self._first_index
+        return is_first and use.name not in self.distributed and use.name in self._iterates
+
     def _spread(self) -> None:
         count = -1
         while count < len(self.possible) + len(self.sure):
             count = len(self.possible) + len(self.sure)
             for output, inputs in self._rules:
+                if not output.is_indexed:
+                    inputs = tuple(use for use in inputs or () if not self._is_a_start(use))
                 if any(self.may_be_random(use.name) for use in inputs or ()):
                     is_own = all(use.name == output.name for use in inputs or ())
                     self.possible.update([] if is_own else [output.name])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from ..formulas.tree import Node, Symbol, bare, symbols
+from ..formulas.tree import Node, Symbol, bare, number, symbols
 from .names import call_of, node_of, operator_of, relation
 
 # A formula is spelt with one letter for each symbol, so that a regular expression can match it.
@@ -135,6 +135,51 @@ def subgradient(element: Node, space: Node) -> tuple[Node, Symbol] | None:
     step = Node("add", (node_of(point), Node("neg", (Node("fence", (at,), "("),))))
     tangent = Node("add", (applied(function, at), Node("fence", (element, step), "\\langle")))
     return relation(tangent, "\\leq", applied(function, node_of(point))), point
+
+
+def monotone(operator: Node, *modulus: Node) -> tuple[Node, tuple[Symbol, ...]]:
+    """`<F(x) - F(y), x - y> >= mu |x - y|^2`, and its points."""
+    x, y = points = _points(operator, *modulus)
+    step = _minus(node_of(x), node_of(y))
+    change = _minus(applied(operator, node_of(x)), applied(operator, node_of(y)))
+    least = Node("product", (*modulus, _squared_norm(step))) if modulus else number(0)
+    return relation(Node("fence", (change, step), "\\langle"), "\\geq", least), points
+
+
+def inequalities_of(said: Node) -> tuple[list[Node], tuple[Symbol, ...]]:
+    """What a class says of any two points, and those points."""
+    function, *constants = said.args
+    points = _points(said)
+    x, y = map(node_of, points)
+    slope_x, slope_y = (
+        applied(Node("apply", (Node("word", data="nabla"), function)), point) for point in (x, y)
+    )
+    tangent = (applied(function, x), Node("fence", (slope_x, _minus(y, x)), "\\langle"))
+    half = [Node("fence", (Node("div", (c, number(2))),), "frac") for c in constants]
+    curve = [Node("product", (each, _squared_norm(_minus(y, x)))) for each in half]
+    model, value = Node("add", (*tangent, *curve)), applied(function, y)
+    if said.data in ("convex", "strongly_convex"):
+        return [relation(model, "\\leq", value)], points
+    if said.data != "smooth":
+        return [], points
+    change, step = (
+        Node("fence", (d,), "\\lVert") for d in (_minus(slope_x, slope_y), _minus(x, y))
+    )
+    bound = Node("product", (Node("fence", (constants[0],), "frac"), step))
+    return [relation(change, "\\leq", bound), relation(value, "\\leq", model)], points
+
+
+def _points(*nodes: Node) -> tuple[Symbol, ...]:
+    used = {symbol.letter for symbol in symbols(*nodes)}
+    return tuple(Symbol(x, True, ("any",)) for x in "xyzuvwabc" if x not in used)[:2]
+
+
+def _minus(left: Node, right: Node) -> Node:
+    return Node("add", (left, Node("neg", (right,))))
+
+
+def _squared_norm(node: Node) -> Node:
+    return Node("sup", (Node("fence", (node,), "\\lVert"), number(2)))
 
 
 def applied(function: Node, point: Node) -> Node:

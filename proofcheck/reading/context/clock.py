@@ -66,7 +66,8 @@ class Clock:
         self._delays |= dict.fromkeys(self._drawn, 0)
         self._settle()
         lags = [lag for f in formulas for mean in means_in(f) for lag in self._lag_in(mean)]
-        self.is_stated = bool(lags)
+        lags = [lag for lag in lags if lag <= 1]  # a greater one is that of a term already known
+        self.is_stated = len(set(lags)) == 1
         self._lag = max(lags, default=1)
         self._firsts: dict[Symbol, int] = {}
         for use in (use for formula in formulas for use in uses(formula)):

@@ -43,6 +43,9 @@ _CUES = {
         r"|is called"
         r"|and (show|prove)|(to|by) (showing|proving)"
         r"|said to|implied by|reduces to|would|should|might|ideally|unless|not (true|hold|imply)"
+        r"|(not|n't|never|no longer) (\w+ )?(assume|require|suppose)d?"
+        r"|(without|instead of|rather than|avoids?) (assuming|requiring)"
+        r"|(they|works?|papers?|analyses|authors|citation) (\w+ )?(assume|require)[ds]?"
     ),
     "filler": r"let us|with (probability|respect|high)|for (example|instance|now)|as (follows|in)"
     r"|(this|that|which|either|any|each|the latter|the former) case",

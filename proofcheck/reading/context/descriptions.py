@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..formulas.statements import Chain, Piece
-from ..formulas.tree import Node
+from ..formulas.tree import Node, symbols
 from ..tex.document import Reference
+from .names import call_of
 
 # `#` stands for a formula, which is the property's constant or its function. Hyphens are left out.
 _WITH = r"( (with|for) (an? |the |some )?(\w+ ){0,2}(parameter|modulus|constant) #)?"
@@ -31,6 +33,8 @@ _PROPERTIES = {
     "orthogonal": r"orthogonal(?= matri| $)|orthonormal(?= matri)",
     "orthonormal": r"orthonormal columns",
     "injective": r"full column rank|linearly independent columns",
+    "stochastic": r"doubly stochastic",
+    "monotone": r"(# strongly )?monotone(?! (in|de)creasing)( operator| map(ping)?)?",
     "unit": r"unit(?= vector)",
     "decreasing": r"non ?increasing|(?<!non )decreasing",
     "increasing": r"non ?decreasing|increasing",
@@ -49,7 +53,7 @@ _KINDS = {
 _KIND_OF = {
     **dict.fromkeys(("strongly_convex", "smooth", "convex", "differentiable"), "function"),
     **dict.fromkeys(("semidefinite", "definite", "symmetric", "orthogonal"), "matrix"),
-    **dict.fromkeys(("invertible", "orthonormal", "injective"), "matrix"),
+    **dict.fromkeys(("invertible", "orthonormal", "injective", "stochastic"), "matrix"),
 }
 _NOUNS = {"convexity": "convex", "smoothness": "smooth", "strong": "strongly"}
 _PATTERNS = {
@@ -63,13 +67,23 @@ _EMPTY = re.compile(
     r"|(hyper|momentum|tuning) ?\w*|finite|universal|absolute|dimensional|identity|then|column"
     r"|with|values?|said|always|twice|quantit(y|ies)|terms?|auxiliary|(upper|lower) bound"
     r"|lower bounded|but|determined|chosen|specified|later|rescaled|output"
+    r"|design|data|features?|regulari[sz]ation|penalty|losses|costs?|responses?|targets?|models?"
+    r"|errors?|residuals?|inputs?|coefficients?|component|individual"
     r"|steps?|rounds?|epochs?|corresponding|resulting|same|above"
     r"|multivariate|iterations?|index|th|dimension|defined|denoted|bounded (from )?below)\b|[,#]"
 )
 # With these, a property is not the one that the claim language has.
 _HEDGES = re.compile(
     r"\b(not|non|neither|local(ly)?|quasi|pseudo|weakly|relatively|block|coordinate|wise|skew|anti"
-    r"|log|almost|approximate(ly)?|nearly|or|constrained|hessian|respect|over|operator)\b"
+    r"|log|almost|approximate(ly)?|nearly|or|constrained|hessian|respect|over|operator"
+    r"|concave|relative)\b"
+)
+# Any other word just before a class, as in "star-convex", makes it another class.
+_QUALIFIED = re.compile(
+    r"\b(?!(?:globally|uniformly|jointly|strictly|lsc|semi|semicontinuous|coercive|differentiable"
+    r"|convex|smooth|strongly|gradient|lipschitz|is|be|are|negative|nonnegative|positive|nonsmooth"
+    r"|nonconvex|bounded|quadratic|local|simple|general)\b)"
+    r"([^ ,#]+) (?:# )?(?:strongly )?(?:convex|smooth|lipschitz)\b"
 )
 _COPULAS = ("be", "is", "are", "denote", "denotes", "being", "has", "have", "represents")
 _VERBS = re.compile(
@@ -83,6 +97,10 @@ _STOPS = re.compile(
 _SINGULAR = re.compile(r"matrix|vector|function|point|set|scalar|number|minimizer|solution")
 _OWNERS = ("of", "for", "parameter", "modulus", "constant", "by")
 _ARTICLES = ("a", "an", "the", "any", "each", "every", "all", "some")
+_BEFORE_NO_VERB = ("with", "for", "and", ",", "assume", "assuming", "suppose", "take", "consider")
+_PLURAL = re.compile(r"\w+(?<![su])s")
+_CLASS = re.compile(r"convex|smooth|lipschitz")
+_NARROWING = re.compile(r"second|last|each|neighbou?rhood|norm|ball|region|expectation|mean")
 _LONGEST = 24  # words of one description
 
 
@@ -105,6 +123,8 @@ def described(pieces: Sequence[Piece], index: int) -> tuple[Description, Descrip
     if isinstance(aside, Chain) and aside.signs and _at(pieces, index + 1) == ",":
         if _at(pieces, index + 3) == "," and _at(pieces, index + 4) in _COPULAS:
             return _attributes(pieces, first, index), _understood(_after(pieces, index + 3))
+    if list(pieces[index + 1 : index + 3]) == ["whose", "gradient"]:
+        return _attributes(pieces, first, last), of_gradient(_understood(_after(pieces, index + 2)))
     verb = _at(pieces, last + 1)
     is_shared = last == index or verb in ("be", "are", "denote", "have")
     after = _understood(_after(pieces, last)) if is_shared else Description()
@@ -215,6 +235,8 @@ def _after(pieces: Sequence[Piece], index: int) -> list[Piece]:
         and "be" in pieces[:index]
     ):
         rest.insert(0, "be")  # as in "let A be a matrix and b a vector"
+    if _at(pieces, index - 1) in _BEFORE_NO_VERB and _begins_a_property(rest):
+        rest.insert(0, "is")  # as in "with f convex and x a minimizer"
     if not rest or rest[0] not in _COPULAS:
         return []
     rest = rest[4:] if rest[1:4] == ["assumed", "to", "be"] else rest[1:]
@@ -226,6 +248,8 @@ def _after(pieces: Sequence[Piece], index: int) -> list[Piece]:
                 break
         elif piece == "over" or (piece == "with" and _at(following, 0) == "respect"):
             return [*window, "over" if piece == "over" else "respect"]
+        elif piece == "in" and _narrows(pieces[index], following):
+            return [*window, *["respect"] * any(_CLASS.fullmatch(str(w)) for w in window)]
         elif (
             (piece in ("and", ",") and _at(following, 0) in ("the", "each", "let", "its", "there"))
             or not isinstance(piece, str)
@@ -235,6 +259,36 @@ def _after(pieces: Sequence[Piece], index: int) -> list[Piece]:
         if piece not in _COPULAS:
             window.append(piece)
     return window
+
+
+def _begins_a_property(words: Sequence[Piece]) -> bool:
+    """But not as "n convex functions" and "a L-smooth function" do."""
+    phrase = list(takewhile(lambda p: p not in (",", "and") and not _is_a_stop(p), words[:6]))
+    if not phrase or (isinstance(phrase[0], Chain) and _at(phrase, 1) != "-") or phrase[0] == "-":
+        return False
+    description = _understood(phrase)
+    is_plural = any(isinstance(word, str) and _PLURAL.fullmatch(word) for word in phrase)
+    return bool(description.properties) and not description.unread and not is_plural
+
+
+def _is_a_stop(piece: Piece) -> bool:
+    return isinstance(piece, Reference) or (
+        isinstance(piece, str) and bool(_STOPS.fullmatch(piece))
+    )
+
+
+def _narrows(subject: Piece, following: Sequence[Piece]) -> bool:
+    """Whether "convex in ..." goes on to another variable than the first, a norm or a region."""
+    place = _at(following, 0)
+    if not isinstance(place, Chain):
+        return any(isinstance(word, str) and _NARROWING.fullmatch(word) for word in following[:4])
+    tree, own = (
+        place.members[0].tree,
+        subject.members[0].tree if isinstance(subject, Chain) else None,
+    )
+    if own and (call := call_of(own)) and tree in call[1]:
+        return tree != call[1][0]
+    return not (tree and symbols(tree) and symbols(tree)[0].letter in ("x", "w", "theta", "R"))
 
 
 def _goes_on(window: Sequence[Piece], word: str, following: Sequence[Piece]) -> bool:
@@ -257,6 +311,7 @@ def _understood(window: Sequence[Piece]) -> Description:
         if piece != "-":
             text += f"{piece if isinstance(piece, str) else '#'} "
     text = re.sub(r"non ?(convex|smooth)", lambda match: " " * len(match[0]), text)
+    qualifiers = {match[1] for match in _QUALIFIED.finditer(text)}
     kinds, properties = [], []
     for meaning, pattern in _PATTERNS.items():
         for match in pattern.finditer(text):
@@ -271,6 +326,6 @@ def _understood(window: Sequence[Piece]) -> Description:
     kinds += [_KIND_OF[word] for word, _ in properties if word in _KIND_OF]
     if "set" in kinds:
         return Description("set", (), unread)
-    if _HEDGES.search(unread):
+    if _HEDGES.search(unread) or not qualifiers.isdisjoint(unread.split()):
         properties, unread = [], " ".join(p for p in window if isinstance(p, str))
     return Description(next(iter(kinds), None), tuple(properties), unread)

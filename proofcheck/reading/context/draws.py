@@ -19,6 +19,7 @@ LAW = re.compile(
     r"\b(gaussian|normal(ly)?|uniform(ly)? (at random|from|on|over|in)|bernoulli|rademacher"
     r"|distributed|sampled|drawn|with probability)\b"
 )
+OF_A_RUN = re.compile(r"\b(iterates?|outputs?|returned)\b")  # then it may depend on every draw
 UNRELATED = re.compile(r"\b(independen(t|tly|ce)|i\.?i\.?d|uncorrelated|white)\b")
 _RANDOM = re.compile(
     r"\b(random(ly|ized)?|stochastic (sub)?(gradient|estimat)\w*(?! (descent|method))|noises?|noisy"

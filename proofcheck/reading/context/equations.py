@@ -10,7 +10,9 @@ from ..formulas.means import mean_of
 from ..formulas.tree import Node, Symbol, parts, symbols
 from .cues import Force
 from .knowledge import Fact, Knowledge
-from .names import Name, call_of, name_of, names
+from .names import Name, call_of, name_of, names, node_of, operator_of
+
+_FUNCTIONS = frozenset(map(Symbol, (*"fghrR", "phi", "psi", "Psi", "ell")))
 
 
 class Setting(NamedTuple):
@@ -37,7 +39,7 @@ def defined_name(left: Node) -> Name | None:
 def defines(left: Node, right: Node | None, setting: Setting) -> bool:
     """`right` is None if it was not read."""
     name, force, known = defined_name(left), setting.force, setting.known
-    if name is None or (right and _is_circular(left, right)):
+    if name is None or (right and (_is_circular(left, right) or _is_at_one_point(left, right))):
         return False
     earlier = _definitions_of(left, known)
     is_defined = bool(earlier) or (name.symbol, "call") in known.abbreviations
@@ -63,6 +65,31 @@ def defines(left: Node, right: Node | None, setting: Setting) -> bool:
     if setting.block == "proof" or call_of(left):
         return is_new(name, setting) and not (setting.block == "proof" and _is_called(left, known))
     return not any(fact.is_claimed and name in fact.names for fact in known.facts)
+
+
+def at_a_point(left: Node, right: Node, known: Knowledge) -> tuple[Node, Node]:
+    """`F = f + g` as `F(x) = f(x) + g(x)`. Any other equation stays as it is."""
+    point = Node("fence", (node_of(Symbol("x")),), "(")
+
+    def is_function(node: Node) -> bool:
+        name = name_of(node)
+        declared = known.declarations.get(name.symbol) if name else None
+        is_called = name is not None and name.symbol in known.usage.called
+        is_called |= node is not left and node.op == "symbol" and node.data in _FUNCTIONS
+        return declared.kind in ("function", "map") if declared else is_called
+
+    def called(node: Node) -> Node:
+        if name_of(node):
+            return Node("product", (node, point)) if is_function(node) else node
+        if node.op == "product" and is_function(node.args[-1]):
+            return node._replace(args=(*node.args, point))
+        if node.op == "product" or operator_of(node)[0] == "sum":
+            return node._replace(args=(*node.args[:-1], called(node.args[-1])))
+        is_linear = node.op in ("add", "neg") or (node.op == "fence" and node.data == "(")
+        return node._replace(args=tuple(map(called, node.args))) if is_linear else node
+
+    is_bare = left.op == "symbol" and is_function(left) and Symbol("x") not in symbols(right)
+    return (called(left), called(right)) if is_bare and called(right) != right else (left, right)
 
 
 def is_a_figure(node: Node) -> bool:
@@ -131,6 +158,15 @@ def _is_circular(left: Node, right: Node) -> bool:
             part == call[0] for part in parts(right)
         )
     return Name(left.data) in names(right) if left.op == "symbol" else left in parts(right)
+
+
+def _is_at_one_point(left: Node, right: Node) -> bool:
+    """As `F(z) = 0`, `T(z) = z` and `f(x^*) = ...` are."""
+    call = call_of(left)
+    points = symbols(*call[1]) if call else []
+    is_constant = right.op in ("number", "symbol", "neg") and set(points).isdisjoint(symbols(right))
+    is_named = any("star" in point.marks for point in points)
+    return call is not None and (is_named or right in call[1] or is_constant)
 
 
 def _definitions_of(left: Node, known: Knowledge) -> list[Fact]:

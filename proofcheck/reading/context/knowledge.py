@@ -77,6 +77,7 @@ class Usage:
     counted: set[Symbol] = field(default_factory=set)  # they take a letter as an index
     counted_above: set[Symbol] = field(default_factory=set)  # and that stands above
     transposed: set[Symbol] = field(default_factory=set)
+    called: set[Symbol] = field(default_factory=set)  # they stand before one term in brackets
     scalars: set[Symbol] = field(default_factory=set)  # they stand where only a scalar can
     chance: Chance = field(default_factory=Chance)
 

@@ -147,12 +147,24 @@ class Describer(Asserter):
         elif word == "probability":
             self._formula(relation(number(0), "\\leq", subject), place, force)
             self._formula(relation(subject, "\\leq", number(1)), place, force)
+        elif word == "stochastic":
+            ones = node_of(Symbol("one", True))
+            for matrix in (subject, Node("sup", (subject, TRANSPOSE))):
+                self._formula(relation(Node("product", (matrix, ones)), "=", ones), place, force)
+            self.block.doubt(symbols(subject)[:1], place, "that no entry is negative")
+        elif word == "monotone":
+            if declared and declared.kind == "map" and self._is_assumed(force):
+                formula, points = classes.monotone(*args)
+                self.block.add(Fact(formula, place, "assumption", universal=points))
+            else:
+                self.block.doubt(symbols(subject)[:1], place, '"monotone"')
         elif word == "unit":
             length = Node("fence", (subject,), "\\lVert")
             self._formula(relation(length, "=", number(1)), place, force)
         else:
             self._formula(Node("property", args, word), place, force)
-            if word in ("smooth", "strongly_convex") and force.is_given and args[1].op == "symbol":
+            has_a_constant = word in ("smooth", "strongly_convex") and args[1].op == "symbol"
+            if has_a_constant and self._is_assumed(force):
                 self._formula(relation(args[1], "\\geq", number(0)), place, force)
             if word == "minimizer":
                 self._attain(args[1])

@@ -21,6 +21,8 @@ _FACTS_IN_WORDS = re.compile(
     r"|(by|from) symmetry|orthogonality|feasibility|monotonicity|line (- )?search|armijo"
     r"|(small|large) enough|sufficiently (small|large)|(high|with) probability|mean value"
     r"|(lemma|theorem|proposition|corollary) \d+|citation|commute|equating|balancing|solving"
+    r"|multiple of|divisible|omit(s|ting|ted)?(?! the (proof|details))|abuse of notation"
+    r"|pythagor\w+|orthogonal|cross (- )?terms? (is|are) zero"
     # With these, the formula is not asserted as it stands.
     r"|up to (\w+ )?(constants?|factors?)|ignoring|neglecting|roughly|heuristically|informally"
     r"|eventually|(for|when) (# (is )?(large|small)|large|small)|is false|not the case|fails"
@@ -87,7 +89,7 @@ def unread_reasons(
     """`labels` are those that the paper has had so far."""
     text = text_of(reasons)
     yield from (f'the reason "{match[0]}"' for match in _FACTS_IN_WORDS.finditer(text))
-    if (match := re.search(r"\bvanish\w*", text)) and not has_means:
+    if (match := re.search(r"\b(vanish\w*|expectations?)", text)) and not has_means:
         yield f'the reason "{match[0]}"'
     held = {f.formula.data for f in (*known.facts, *known.tacit) if f.formula.op == "property"}
     for pattern, classes in _CLASSES.items():

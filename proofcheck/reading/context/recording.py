@@ -16,7 +16,7 @@ from .draws import moments_of
 from .generality import generalized
 from .knowledge import Abbreviation, Declaration, Fact, Link
 from .memberships import membership
-from .names import Name, call_of, index_letters, name_of, operator_of, relation
+from .names import Name, call_of, name_of, operator_of, relation
 from .properties import Describer
 
 
@@ -146,6 +146,7 @@ class Recorder(Describer):
 
     def _definition(self, left: Node, right: Node, link: Link, force: Force) -> Fact | None:
         block, name = self.block, equations.defined_name(left)
+        left, right = equations.at_a_point(left, right, block.known)
         if name is None:
             return self._assume(relation(left, "=", right), link.place, force)
         link.definition = f"it defines `{name.symbol}`"
@@ -168,7 +169,7 @@ class Recorder(Describer):
             return None
         fact = Fact(relation(left, "=", right), link.place, "definition", defines=name.symbol)
         call = call_of(left)
-        indices = [s for s in index_letters(left) if s.letter in self.paper.running]
+        indices = self._running_in(left)
         points = symbols(*call[1]) if call else []
         ranges = [r for r in self._ranges() if set(r.variables) & set(symbols(left))]
         fact = generalized(fact, indices, ranges, block.known, points)
@@ -184,6 +185,10 @@ class Recorder(Describer):
             return None
         if force.is_given:
             return self._assume(link.formula, link.place, force)
+        left, right = link.formula.args
+        is_a_value = link.sign == "=" and left.op == "symbol" and equations.is_a_figure(right)
+        if is_a_value and self.block.kind == "paper" and not is_displayed:
+            return None  # as a typical value is given
         is_standing = self.may_assume(link, force)
         fact = self._claim(link.formula, link.place, "link" if is_displayed else "remark", link)
         fact.is_standing = is_standing

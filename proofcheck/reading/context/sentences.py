@@ -9,11 +9,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..formulas.means import means_in
+from ..formulas.parser import DOTS
 from ..formulas.signs import DEFINING
-from ..formulas.statements import Chain, Piece, words_of
+from ..formulas.statements import Chain, Member, Piece, words_of
 from ..formulas.tree import Symbol, symbols
 from ..tex.tokens import Place
-from . import cases, equations
+from . import cases, conventions, equations
 from .asserting import Paper
 from .bearing import bearing_on
 from .citations import Equation, Labels
@@ -22,6 +23,7 @@ from .knowledge import Doubt, Knowledge, Link
 from .names import Name, call_of, name_of, names, operator_of
 from .notation import captioned
 from .passages import Passage, chains_in, text_of
+from .qualifiers import limiting_words, singled_out
 from .reasons import reasons_by_step, unread_reasons
 from .recording import Recorder
 from .scope import Block, Supposition
@@ -61,6 +63,7 @@ class Reader:
         self._earlier = set(before.facts)
         first = len(self.links)
         self._recorder = Recorder(self._paper, block, [], bool(_METHOD.search(self._text)))
+        self._recorder.singled_out = singled_out(passage.pieces)
         self._recorder.is_existential = Force.EXISTING in every
         self._recorder.speaks_of_a_condition = bool(_CONDITION.search(self._text))
         self._paper.labels.update(x for chain in chains_in(passage.pieces) for x in chain.labels)
@@ -70,6 +73,7 @@ class Reader:
             each for span in _clauses(passage.pieces, every) for each in self._clause(span, every)
         ]
         cases.end_sentence(passage, block, opened, every)
+        conventions.note(passage, block, self._paper.symbols)
         block.settle(self._recorder.passing.__contains__)
         if Force.EXISTING in every:
             self._fix_constants(passage, block, before)
@@ -169,7 +173,7 @@ class Reader:
             self._choose(name, index)
         if chain.is_displayed:
             self._reasons = reasons_by_step(chain, self._pieces[index + 1 : self._span.stop])
-        force_of_next = force
+        force_of_next, before = force, self._block.known
         for position in range(len(chain.signs)):
             link = self._link(said, position, force_of_next)
             is_renamed = link.right.tree and name_of(link.right.tree)  # as in `a_k = a <= 1`
@@ -179,9 +183,22 @@ class Reader:
                 force_of_next = Force.CLAIMED
         if force.is_given:
             recorder.bounds(chain, force)
+        self._withdraw_if_limited(said, before)
         if chain.is_displayed:
             trees = (member.tree for member in chain.members if member.tree)
             self._paper.displayed.update(name for tree in trees for name in names(tree))
+
+    def _withdraw_if_limited(self, said: Said, before: Knowledge) -> None:
+        """What holds only sometimes serves no proof, and holds a flag back."""
+        block, chain = self._block, said.chain
+        if not chain.signs or block.known is before:
+            return
+        is_assumed = any(f not in before.facts and not f.is_claimed for f in block.known.facts[-3:])
+        if is_assumed or block.known.abbreviations is not before.abbreviations:
+            if words := limiting_words(self._pieces, said.at):
+                block.known = replace(before, declarations=block.known.declarations)
+                about = self._recorder.symbols_in(*chain.members)
+                block.doubt(about, chain.place, f'"{words}"')
 
     def _is_sought(self, index: int) -> bool:
         """The C of "for some C that depends on L", and not the L."""
@@ -202,7 +219,7 @@ class Reader:
 
     def _link(self, said: Said, position: int, force: Force) -> Link:
         chain, block = said.chain, self._block
-        sign, (left, right) = chain.signs[position], chain.members[position : position + 2]
+        sign, (left, right) = chain.signs[position], _sides(chain, position)
         override = self._overrides.get(sign.place) if chain.is_displayed else None
         force = {"definition": Force.INTRODUCED, "check": Force.CLAIMED}.get(override or "", force)
         remarks = chain.row_remarks[position] if chain.row_remarks else ()
@@ -297,6 +314,15 @@ class Reader:
             doubts=(*known.doubts, *unmet, *(Doubt(own, *each) for each in unknowns)),
             rules=tuple(dict.fromkeys((*known.rules, *cited.rules))),
         )
+
+
+def _sides(chain: Chain, position: int) -> Sequence[Member]:
+    """Both signs of `a <= ... <= b` claim that `a <= b`."""
+    for dots in (position, position + 1):
+        if 0 < dots < len(chain.signs) and chain.is_displayed and chain.members[dots].tree == DOTS:
+            if chain.signs[dots - 1].text == chain.signs[dots].text:
+                return chain.members[dots - 1], chain.members[dots + 1]
+    return chain.members[position : position + 2]
 
 
 def _is_a_problem(chain: Chain) -> bool:

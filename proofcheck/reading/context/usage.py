@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from ..formulas.indices import indices_of, is_index, offset_form
 from ..formulas.parser import TRANSPOSE
@@ -27,6 +28,9 @@ def usage_of(formulas: Iterable[Node]) -> Usage:
                 usage.counted.add(part.args[0].data)
         if part.op == "sup":
             _note_superscript(usage, *part.args)
+        for name, fence in pairwise(part.args if part.op == "product" else ()):
+            if fence.op == "fence" and fence.data == "(" and len(fence.args) == 1:
+                usage.called.update(filter(None, [head(fence.args[0]) and head(name)]))
         if part.op == "div" and part.data != "/":
             below = bare(part.args[1])
             factors = below.args if below.op == "product" else (below,)

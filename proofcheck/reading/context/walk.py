@@ -11,7 +11,7 @@ from ..tex.document import Correction, Document, Mark, Opening, Reference
 from ..tex.tokens import Place
 from . import cases, corrections
 from .asserting import Paper
-from .bearing import rates_bounded_by
+from .bearing import is_a_rate, rates_bounded_by
 from .citations import Labels, adopt, carried
 from .habits import CHAPTER, Habits, habits_by_chapter
 from .headings import UNNUMBERED, with_headings, with_lists_of_hypotheses
@@ -265,6 +265,8 @@ def _pass_on_results(theorem: Block, outer: Block) -> None:
     for fact in hypotheses:
         if fact.defines and _is_notation(fact, theorem) and not outer.rivals_of(fact):
             outer.add(fact)
+        if fact.formula.data == "positive" and all(is_a_rate(name) for name in fact.names):
+            outer.add(fact)  # what was once called a step size stays one
     for key, abbreviation in theorem.known.abbreviations.items():
         is_notation = key[1] == "sub" or key[0] not in theorem.known.declarations
         if key not in outer.known.abbreviations and is_notation:

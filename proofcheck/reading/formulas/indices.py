@@ -79,8 +79,13 @@ def counts_above_and_below(node: Node) -> bool:
     (base, below), above = node.args[0].args, node.args[1]
     if not (is_index(below) and is_index(above) and _may_count_above(node)):
         return False
-    is_point = base.data.letter in _POINTS or (base.data.is_bold and base.data.letter.islower())
-    return above.op == "fence" or (is_point and offset_form(above) is not None)
+    return above.op == "fence" or (is_a_point(base) and offset_form(above) is not None)
+
+
+def is_a_point(node: Node) -> bool:
+    if node.op != "symbol":
+        return False
+    return bool(node.data.letter in _POINTS or (node.data.is_bold and node.data.letter.islower()))
 
 
 def is_drawn_index(node: Node) -> bool:

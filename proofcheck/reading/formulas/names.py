@@ -138,7 +138,7 @@ def _is_small(base: Node) -> bool:
 
 
 def _is_point(base: Node) -> bool:
-    return bool(base.data.is_bold or base.data.letter in (*"xyzuvwg", "theta"))
+    return bool(base.data.is_bold or base.data.letter in (*"xyzuvwgps", "theta", "lambda"))
 
 
 def _half_step(script: Node) -> Node | None:

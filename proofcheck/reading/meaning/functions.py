@@ -34,6 +34,8 @@ def of_scalar(reading: Reading, word: str, operand: Node, whole: Node) -> Value:
         reading.choices.strain(0.5, word)
         return reading.opaque(whole, f"`{word}` of a matrix or a vector", inside.shape)
     value = called(word, inside)
+    if word == "log" and operand.op == "number" and reading.goal.data == ("=",):
+        reading.doubt("the base of `log`")
     if word in ("log", "tan", "factorial"):
         reading.require(f"{inside.text} > 0" if word == "log" else f"defined({value.text})")
     return value

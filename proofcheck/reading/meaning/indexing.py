@@ -36,8 +36,11 @@ def of_symbol(reading: Reading, node: Node) -> Value:
 
 
 def _is_introduced(reading: Reading, symbol: Symbol) -> bool:
-    known = reading.known
-    return symbol in known.declarations or any(fact.defines == symbol for fact in known.facts)
+    return symbol in reading.known.declarations or _is_defined(reading, symbol)
+
+
+def _is_defined(reading: Reading, symbol: Symbol) -> bool:
+    return any(fact.defines == symbol for fact in reading.known.facts)
 
 
 def _index_in_name(reading: Reading, symbol: Symbol) -> Symbol | None:
@@ -68,6 +71,8 @@ def indexed(reading: Reading, node: Node, symbol: Symbol, script: Node) -> Value
         return term_of(reading, symbol, "_".join(_name(reading, o, first) for o in others), first)
     if len(indices) > 1:
         return with_two_indices(reading, node, symbol, indices)
+    if symbol.letter == "e" and _is_coordinate(indices[0]) and not _is_defined(reading, symbol):
+        reading.doubt("whether `e` is a basis vector")
     return term_of(reading, symbol, "", indices[0])
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...printing import TRANSPOSE
+from ..context.conventions import NORM
 from ..errors import Unread
 from ..formulas.tree import Node, parts, symbols
 from .entrywise import ENTRY
@@ -36,7 +37,9 @@ def norm(reading: Reading, node: Node, is_squared: bool = False) -> Value:
     if kind and _name(kind) != "F" and (form := _form(reading, inside, kind, inside)):
         reading.require(f"{form.text} >= 0")
         return form if is_squared else called("sqrt", form)
-    value = _named_norm(reading, inside, _name(kind) if kind else "")
+    convention = reading.known.declarations.get(NORM)
+    is_general = not kind and inside.is_vector and convention and convention.kind == "general"
+    value = None if is_general else _named_norm(reading, inside, _name(kind) if kind else "")
     if value is None:
         value = reading.opaque(node, "this norm", SCALAR)
         reading.require(f"{value.text} >= 0")

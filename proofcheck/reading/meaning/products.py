@@ -44,6 +44,8 @@ def _is_entrywise(left: Value, right: Value) -> bool:
 
 def _times(reading: Reading, left: Value, right: Value) -> Value:
     if _is_entrywise(left, right):
+        if not (left.entry or right.entry):
+            reading.doubt("whether the square of a vector is entrywise")
         return paired(reading, left, right)
     if right.is_zero and left.shape[1]:  # the zero vector
         right = called(

@@ -17,9 +17,10 @@ from ..context.uses import Use, outside_means, use_of, uses, varying
 from ..errors import Unread
 from ..formulas.indices import offset_form
 from ..formulas.means import means_in
-from ..formulas.tree import Node
+from ..formulas.tree import Node, parts
 from .conditioning import implied_history, is_earlier
 from .means import DEFERRED, Independence, MeanTranslation
+from .sums import index_of
 from .variables import Variable
 
 
@@ -141,7 +142,11 @@ class Completion:
             return False
         if not reading.histories:
             is_method = any(use.symbol in self._clock.iterates for use in random)
-            return not (is_method or chance.speaks_of_independence)
+            # That the terms of a noise are independent often goes without saying.
+            names = {use.name for use in random}
+            terms = {use for use in uses(reading.goal) if use.is_indexed and use.name in names}
+            has_several = len(terms) > 1 or any(map(index_of, parts(reading.goal)))
+            return not (is_method or has_several or chance.speaks_of_independence)
         # One step of a method, with one noise, and with all that is assumed of it conditional.
         noises = {name for use in random for name in self._clock.sources(use.symbol)}
         return (

@@ -32,7 +32,8 @@ def subscripted(reading: Reading, node: Node) -> Value:
     if base.data.letter in ("I", "one") and not _counts_steps(script):
         return reading.value(base)
     if abbreviation := reading.known.abbreviations.get((base.data, "sub")):
-        if not is_index(script) or script.op == "number":
+        is_a_value = script.op == "number" and base.data not in reading.known.usage.counted
+        if not is_index(script) or is_a_value:
             return expansion(reading, abbreviation, [script])
     return indexed(reading, node, base.data, script)
 
