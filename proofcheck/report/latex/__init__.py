@@ -1,7 +1,8 @@
 """Derivations in LaTeX, printed from certificates.
 
 `replay` notes a proof down while the kernel checks it. `proofs` tells every step of it in prose,
-with the `calculations` behind each `algebra` step and the `estimates` behind each numerical one.
+with the `calculations` behind each `algebra` step and the `estimates` or `evaluations` behind each
+numerical one.
 
 An appendix tells less. `folding` hides the `evident` steps and hands their grounds on, reading sums
 of inequalities by their `weights`; `merging` joins such sums. `concise` tells the steps that are

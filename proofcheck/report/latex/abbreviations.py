@@ -71,7 +71,7 @@ def _patterns(names: Names) -> Iterator[_Pattern]:
             inner.meanings.update(arguments)
             with suppress(KernelError):  # a parameter is a vector or a matrix
                 body = inner.term(f"{name}({', '.join(arguments)})")
-                if body.free > set(parameters) and len(list(all_parts(body))) >= _SMALLEST:
+                if body.free >= set(parameters) and len(list(all_parts(body))) >= _SMALLEST:
                     yield _Pattern(name, parameters, body)
 
 

@@ -44,7 +44,7 @@ def call_form(setter: Typesetter, name: str, args: tuple[Node, ...]) -> Form:
         return _of_function(setter, name, args)
     if name in ("E", "Pr", "first", *RANDOM_RELATIONS):
         return _of_probability(setter, name, args)
-    if name == "if" and _has_randomness(setter) and [arg.data for arg in args[1:]] == [1, 0]:
+    if name == "if" and [arg.data for arg in args[1:]] == [1, 0]:
         return rf"\mathbf{{1}}{fenced(setter.node(args[0]), '[', ']')}", ATOM
     if name == "unit":
         return rf"\mathbf{{e}}_{{{setter.node(slashed(args[0]))}}}", POWER
@@ -83,6 +83,9 @@ def call_form(setter: Typesetter, name: str, args: tuple[Node, ...]) -> Form:
             return operator, OPERATOR
     if name == "if" and (cases := _cases(setter, args)):
         return cases, OPERATOR
+    if name == "if":  # too wide for a brace
+        condition, value, other = (setter.node(arg) for arg in args)
+        return fenced(f"{value}{words('if')}{condition},{words('and otherwise')}{other}"), ATOM
     if name == "det" and args[0].op == "blocks" and setter.node(args[0]).startswith(r"\begin"):
         return rf"\det {setter.node(args[0])}", ATOM
     head = r"\operatorname{eig}" if name == "eig" else latex
@@ -138,11 +141,6 @@ def _derivative(setter: Typesetter, name: str, args: tuple[Node, ...]) -> Form:
     if width(point) > UNBREAKABLE:
         return fenced(f"{text}{words('at')}{x} = {point}"), ATOM
     return f"{fenced(text, '[', ']')}_{{{x} = {point}}}", POWER
-
-
-def _has_randomness(setter: Typesetter) -> bool:
-    meanings = setter.names.meanings.values()
-    return any(isinstance(meaning, Term) and meaning.is_random for meaning in meanings)
 
 
 def _past(setter: Typesetter, time: Node) -> str:

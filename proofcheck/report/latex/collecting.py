@@ -75,7 +75,9 @@ def scalar_forms(scope: Scope, scalar: Term) -> list[tuple[bool, Term]]:
     forms = [_cancelled(scope, scalar)]
     with suppress(KernelError):
         is_negative, factored = Expander(scope, []).factored(scalar)
-        if any(_is_reversed(scope, part) for part in all_parts(factored)):
+        below = all_parts(factored.args[1]) if factored.op == "div" else ()
+        is_split = any(_as_product(scope, part) for part in below)
+        if is_split or any(_is_reversed(scope, part) for part in all_parts(factored)):
             forms.insert(0, _cancelled(scope, -factored if is_negative else factored))
         else:
             forms.insert(0, (is_negative, factored))
@@ -93,7 +95,7 @@ def _is_reversed(scope: Scope, factor: Term) -> bool:
 def _cancelled(scope: Scope, scalar: Term) -> tuple[bool, Term]:
     """As one fraction, in which no factor stands twice."""
     constant, powers = Fraction(1), dict[Hashable, tuple[Term, int]]()
-    waiting = [(scalar, 1)]
+    waiting, split = [(scalar, 1)], set[Term]()
     while waiting:
         factor, exponent = waiting.pop()
         args = factor.args
@@ -108,6 +110,9 @@ def _cancelled(scope: Scope, scalar: Term) -> tuple[bool, Term]:
             waiting.append((args[0], exponent * int(args[1].data)))
         elif exponent < 0 and _is_reversed(scope, factor):
             waiting += [(number(-1), exponent), (-args[1] - args[0], exponent)]
+        elif exponent < 0 and factor not in split and (parts := _as_product(scope, factor)):
+            split.add(factor)
+            waiting.append((parts, exponent))
         else:
             base, before = powers.get(key := scope.normal.key(factor), (factor, 0))
             powers[key] = base, before + exponent
@@ -119,6 +124,16 @@ def _cancelled(scope: Scope, scalar: Term) -> tuple[bool, Term]:
 
     above, below = product(abs(constant.numerator), 1), product(constant.denominator, -1)
     return constant < 0, above if below is ONE else above / below
+
+
+def _as_product(scope: Scope, term: Term) -> Term | None:
+    """`(k + 1)*(k + 2)` for `k^2 + 3*k + 2`."""
+    if term.op == "add" and term.args[2:] and len(term.free) == 1:
+        with suppress(KernelError):
+            is_negative, factored = Expander(scope, []).factored(term)
+            if factored.op in ("mul", "pow"):
+                return -factored if is_negative else factored
+    return None
 
 
 def _distributed(weight: Term, term: Term, whole: Container[Term]) -> Iterator[tuple[Term, Term]]:

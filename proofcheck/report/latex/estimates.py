@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import reduce
 from operator import mul
 
 from ...kernel.errors import KernelError
-from ...kernel.language.binding import apply, integer_range
+from ...kernel.language.binding import apply, fresh, integer_range
 from ...kernel.language.terms import (
     INFINITY,
     ONE,
@@ -21,14 +22,15 @@ from ...kernel.language.terms import (
     subterms,
     variable,
 )
-from ...kernel.numerics.calculus import Calculus
+from ...kernel.numerics.calculus import Calculus, minus, mirrored, plus, times
 from ...kernel.numerics.expansions import Expansion, Scale, Tail
 from ...kernel.numerics.intervals import bounds
-from ...kernel.rules.asymptotics import expanded
-from ...kernel.rules.enclosure import evaluator_for, order_of, whole_number
+from ...kernel.rules.enclosure import evaluator_for, order_of
+from ...kernel.rules.recurrences import Linear, linear_form
+from .abbreviations import AuthorsTerms
 from .forms import decimal, sign
 from .narration import Narrator
-from .page import listed
+from .page import is_short, listed
 from .replay import Deduction
 from .tidying import Tidier
 from .typeset import Typesetter
@@ -36,6 +38,13 @@ from .typeset import Typesetter
 _SHOWN_TERMS = 3  # of an expansion, before its order of error
 _SHOWN_CUTS = 6
 _SHOWN_DIGITS = 8
+_NOUNS = {
+    "sum": "sum",
+    "prod": "product",
+    "sup": "supremum",
+    "inf": "infimum",
+    "integral": "integral",
+}
 
 
 def write_method(out: Narrator, step: Deduction) -> None:
@@ -58,7 +67,8 @@ def _letters(out: Narrator, step: Deduction, *wishes: str) -> list[str]:
 def _over_index(out: Narrator, step: Deduction, wish: str) -> tuple[Term, Typesetter]:
     (name,) = _letters(out, step, wish)
     setter = out.setter.binding(name, "integer")
-    setter.tidied = Tidier(step.scope, (), False)
+    own = AuthorsTerms((), setter.lets) if setter.lets else ()
+    setter.tidied = Tidier(step.scope, own, False)
     return variable(name, "integer"), setter
 
 
@@ -74,38 +84,17 @@ def _asymptotic(out: Narrator, step: Deduction) -> None:
     ]
     tail = rf"${setter.term(n)} \ge {setter.term(start)}$"
     recurrences = [part for part in subterms(body) if part.op == "recurrence" and n in part.free]
-    if functions and recurrences:
-        x = setter.term(make("recurrence", *recurrences[0].args[:3], n))
-        letters = [setter.symbols[name] for name in _letters(out, step, "Y", "W", "K")]
-        (y, w), k = (f"{letter}( {setter.term(n)} )" for letter in letters[:2]), letters[2]
-        below = sign("<=", not recurrences[0].is_scalar)
-        step_to = setter.term(make("recurrence", *recurrences[0].args[:3], n + ONE))
-        linear = rf"\mathcal{{L}}_{{{setter.term(n)}}}"
-        forcing = f"{setter.symbols[_letters(out, step, 'G')[0]]}( {setter.term(n)} )"
-        page.say(f"We compare ${x}$ with an approximate solution ${y}$, within a margin ${w}$:")
-        pairs = zip((y, w), functions[1:], strict=True)
-        page.chains([[name, f"= {setter.term(apply(function, n))}"] for name, function in pairs])
-        page.say(
-            f"Write the recurrence as ${step_to} = {linear}( {x} ) + {forcing}$, with ${linear}$"
-            f" linear; it keeps the order. For {tail}, expansions with bounded remainders give"
-        )
-        y1, w1 = (f"{letter}( {setter.term(n + ONE)} )" for letter in letters[:2])
-        page.display(
-            rf"\pm \bigl( {y1} - {linear}( {y} ) - {forcing} \bigr)",
-            f"{below} {w1} - {linear}( {w} )",
-        )
-        scale = f"{k} " * is_limit
-        first = rf"for some ${k} \ge 1$" if is_limit else "by interval arithmetic"
-        page.say(f"So the following holds at the start, {first}, and passes to every later index:")
-        page.display(f"-{scale}{w}", f"{below} {x} - {y}", f"{below} {scale}{w}")
     try:
         evaluator = evaluator_for(record, step.premises)
-        first_index = whole_number(evaluator.number(start))
-        calculus = expanded(
-            step.scope, evaluator, order_of(record), functions, n, body, first_index, not is_limit
-        )
+        index = Tail(evaluator.numbers, evaluator.number(start), order_of(record)).variable
+        plain, known = Calculus(evaluator, n, index), {}
+        if functions and recurrences:
+            _tracking(out, step, setter, n, recurrences[0], functions, plain, tail)
+            # K only changes the constant of an O.
+            slack = index.varying(evaluator.numbers.hull(Fraction(-1), Fraction(1)))
+            known = {x: _within_margin(plain, functions, x.args[3], slack) for x in recurrences}
         subjects = [body] if is_limit else list(map(gap, conjuncts(body)))
-        expansions = list(map(calculus.scalar, subjects))
+        expansions = list(map(Calculus(evaluator, n, index, known).scalar, subjects))
         links = [
             f"= {_expansion(e, n, setter)}" if is_limit else _least(e, n, setter)
             for e in expansions
@@ -117,7 +106,108 @@ def _asymptotic(out: Narrator, step: Deduction) -> None:
         if is_limit
         else f"Expanding for {tail}, with explicit constants,"
     )
-    page.chains([[setter.term(s), link] for s, link in zip(subjects, links, strict=True)])
+    chains = [[setter.term(s), link] for s, link in zip(subjects, links, strict=True)]
+    if len(chains) == 1 and is_short(line := " ".join(chains[0])):
+        page.say(f"we get ${line}$.")
+    else:
+        page.chains(chains)
+
+
+def _tracking(
+    out: Narrator,
+    step: Deduction,
+    setter: Typesetter,
+    n: Term,
+    recurrence: Term,
+    functions: Sequence[Term],
+    calculus: Calculus[Expansion],
+    tail: str,
+) -> None:
+    """Why the recurrence stays within the margin of the approximate solution."""
+    page, is_limit, is_matrix = out.page, "term" in step.record, not recurrence.is_scalar
+    linear = linear_form(step.scope, recurrence, functions[0], n)
+    factor = calculus.matrix(linear.factor)
+
+    def surplus(function: Term) -> list[list[Expansion]]:
+        now, later = (calculus.matrix(apply(function, index)) for index in (n, n + ONE))
+        moved = times(factor, now)
+        return minus(later, times(moved, mirrored(factor)) if linear.is_congruence else moved)
+
+    defect = minus(surplus(functions[1]), calculus.matrix(linear.forcing))
+    gain = surplus(functions[2])
+    x, at, then = (
+        setter.term(make("recurrence", *recurrence.args[:3], n)),
+        *map(setter.term, (n, n + ONE)),
+    )
+    *letters, k = (setter.symbols[name] for name in _letters(out, step, "Y", "W", "D", "S", "K"))
+    y, w, d, s = (f"{letter}( {at} )" for letter in letters)
+    page.say(f"We compare ${x}$ with an approximate solution ${y}$, within a margin ${w}$:")
+    pairs = zip((y, w), functions[1:], strict=True)
+    page.chains([[name, f"= {setter.term(apply(function, n))}"] for name, function in pairs])
+    f, g = _parts(out, step, setter, recurrence, linear)
+    transposed = rf" {f}^{{\top}}" * linear.is_congruence
+    page.say(f"The defect ${d} = {letters[0]}( {then} ) - {f} {y}{transposed} - {g}$")
+    page.say(f"and the gain ${s} = {letters[1]}( {then} ) - {f} {w}{transposed}$")
+    page.say(f"have{', entry by entry,' * is_matrix} the leading terms")
+    leads = ([[_lead(e, n, setter) for e in row] for row in matrix] for matrix in (defect, gain))
+    texts = (setter.matrix(rows) if is_matrix else rows[0][0] for rows in leads)
+    page.together([[name, rf"\approx {text}"] for name, text in zip((d, s), texts, strict=True)])
+    below, above = sign("<=", is_matrix), sign(">", is_matrix)
+    how = " (each pivot is positive)" * is_matrix
+    page.say(rf"With bounds on the remainders, ${s} \pm {d} {above} 0$ for {tail}{how}.")
+    scale = f"{k} " * is_limit
+    first = (
+        rf"for some ${k} \ge 1$, as ${letters[1]} {above} 0$ there"
+        if is_limit
+        else "by interval arithmetic"
+    )
+    page.say(
+        f"So the following passes from each such ${at}$ to the next. It holds at the start {first}:"
+    )
+    page.display(f"-{scale}{w}", f"{below} {x} - {y}", f"{below} {scale}{w}")
+
+
+def _parts(
+    out: Narrator, step: Deduction, setter: Typesetter, recurrence: Term, linear: Linear
+) -> tuple[str, str]:
+    """The factor and the forcing of a linear recurrence: the author's names, or else new ones,
+    which a sentence introduces."""
+    t, scope = linear.t, step.scope
+    following = apply(recurrence.args[0], t, fresh("real", recurrence.shape))
+    named = (p for p in subterms(following) if p.free <= {t} and p.shape == linear.factor.shape)
+    alike = (p for p in named if setter.has_name(p) and scope.normal.vanishes(p - linear.factor))
+    factor = next(alike, linear.factor)
+    definitions: list[list[str]] = []
+
+    def name_of(term: Term, wish: str) -> str:
+        if is_short(text := setter.term(term)) and setter.has_name(term):
+            return text
+        name = f"{setter.symbols[_letters(out, step, wish)[0]]}( {setter.term(t)} )"
+        if out.page.letters.get(name) != text:
+            out.page.letters[name] = text
+            definitions.append([name, f"= {text}"])
+        return name
+
+    f, forcing = name_of(factor, "F"), linear.forcing
+    is_outer = forcing.op == "mul" and forcing.args[1] is make("transpose", forcing.args[0])
+    g = name_of(forcing.args[0], "b") if is_outer else name_of(forcing, "G")
+    if definitions:
+        out.page.say("In the recurrence, write")
+        out.page.together(definitions)
+    return f, rf"{g} {g}^{{\top}}" if is_outer else g
+
+
+def _within_margin(
+    calculus: Calculus[Expansion], functions: Sequence[Term], index: Term, slack: Expansion
+) -> list[list[Expansion]]:
+    """Between -W and W, an entry is at most the root of the product of two diagonal ones."""
+    centre, reach = (calculus.matrix(apply(function, index)) for function in functions[1:])
+    roots = [row[i].power(Fraction(1, 2)) for i, row in enumerate(reach)]
+    return plus(centre, [[slack * a * b for b in roots] for a in roots])
+
+
+def _lead(expansion: Expansion, n: Term, setter: Typesetter) -> str:
+    return _expansion(expansion, n, setter, is_whole=False)
 
 
 def _scale(scale: Scale, n: Term, setter: Typesetter) -> str:
@@ -135,10 +225,12 @@ def _least(expansion: Expansion, n: Term, setter: Typesetter) -> str:
     return rf"\ge {decimal(str(factor))}" + rf" \, {scale}" * (scale != "1")
 
 
-def _expansion(expansion: Expansion, n: Term, setter: Typesetter) -> str:
-    """Its leading terms, and the order of all the others."""
+def _expansion(expansion: Expansion, n: Term, setter: Typesetter, is_whole: bool = True) -> str:
+    """Its leading terms and the order of all the others, or else its first term alone."""
     summands = []
     for index, (powers, coefficient) in enumerate(expansion.terms.items()):
+        if index and not is_whole:
+            break
         scale = _scale(powers, n, setter)
         low, high = (Fraction(end) for end in bounds(coefficient))
         is_sharp = high - low <= abs(low) / 10**_SHOWN_DIGITS
@@ -161,18 +253,27 @@ def _rounded(size: Fraction) -> str:
 def _adjoint(out: Narrator, step: Deduction) -> None:
     record, page, names = step.record, out.page, step.scope.names
     t, setter = _over_index(out, step, "t")
-    a, f, g = (setter.symbols[name] for name in _letters(out, step, "A", "F", "G"))
+    (a,) = (setter.symbols[name] for name in _letters(out, step, "A"))
     index, recurrence = setter.term(t), names.term(record["recurrence"])
-    factor = apply(names.function(record["F"], "integer"), t)
-    later = f"{a}( {index} + 1 )"
-    page.say(f"The recurrence for ${setter.term(recurrence)}$ is linear, with the factor")
-    page.display(f"{f}( {index} )", f"= {setter.term(factor)}", end="")
-    page.say(f"and a forcing ${g}( {index} )$. Run its adjoint down from the last index:")
-    last = f"{a}( {setter.term(recurrence.args[3])} ) = {setter.term(names.term(record['A']))}"
-    page.together([[last], [rf"{a}( {index} ) = {f}( {index} )^{{\top}} {later}"]])
+    linear = linear_form(step.scope, recurrence, names.function(record["F"], "integer"), t)
+    f, g = _parts(out, step, setter, recurrence, linear)
+    start, end = (f"{a}( {setter.term(recurrence.args[place])} )" for place in (1, 3))
+    now, later = f"{a}( {index} )", f"{a}( {index} + 1 )"
+    page.say("Run the adjoint of the recurrence down from the last index:")
+    last = f"{end} = {setter.term(names.term(record['A']))}"
+    page.together([[last], [rf"{now} = {f}^{{\top}} {later}"]])
+
+    def seen(term: str, through: str) -> str:
+        return rf"{through}^{{\top}} {term}" + f" {through}" * linear.is_congruence
+
+    first = setter.term(make("recurrence", *recurrence.args[:3], recurrence.args[1]))
+    page.say("By telescoping,")
+    total = rf"= {seen(first, start)} + \sum_{{{index}}} {seen(g, later)}"
+    page.display(seen(setter.term(recurrence), end), total)
     blocks = len(record.get("blocks", []))
-    page.say(f"The value is then a sum over ${index}$ of ${g}( {index} )$ weighted by ${later}$.")
-    if blocks:
+    if blocks and not page.is_first("blocks"):
+        page.say(f"As before, Taylor models bound the sum, on {blocks} blocks of indices.")
+    elif blocks:
         page.say(
             f"On each of {blocks} blocks of indices, polynomials approximate ${a}$. Say that, in"
             " a weighted norm, they miss its recurrence by at most $d$, the block's $m$ steps"
@@ -185,17 +286,18 @@ def _adjoint(out: Narrator, step: Deduction) -> None:
 def _pieces(out: Narrator, step: Deduction) -> None:
     record, term = step.record, step.scope.names.term(step.record["term"])
     cuts = [f"${out.setter.text(cut)}$" for cut in record.get("cuts", [])]
+    whose = f"the range of the {_NOUNS[term.op]}" if term.op in _NOUNS else "the range"
     if cuts[_SHOWN_CUTS:]:
-        out.page.say(f"Cut the range at {len(cuts)} points, from {cuts[0]} to {cuts[-1]}.")
+        out.page.say(f"Cut {whose} at {len(cuts)} points, from {cuts[0]} to {cuts[-1]}.")
     elif cuts:
-        out.page.say(f"Cut the range at {listed(cuts)}.")
+        out.page.say(f"Cut {whose} at {listed(cuts)}.")
     if step.rule == "root":
         low, high = (out.setter.text(record[end]) for end in ("low", "high"))
         out.page.say("The function is strictly monotone on one piece, and changes sign between")
         out.page.display(low, rf"\quad \text{{and}} \quad {high}")
         out.page.say("On every other piece it has a strict sign.")
         return
-    if "order" in record:
+    if "order" in record and out.page.is_first("pieces"):
         out.page.say(
             f"On each bounded piece, a polynomial of degree {record['order']} with a bounded"
             " remainder encloses the body, or its few terms are taken one by one."
@@ -214,5 +316,9 @@ def _tail(out: Narrator, step: Deduction, term: Term) -> None:
         series = _expansion(Calculus(evaluator, t, tail.variable).scalar(body), t, setter)
     except KernelError:  # such as a series whose terms are taken in pairs
         return
-    out.page.say("Past the last cut, the body has an expansion with an explicit remainder:")
-    out.page.display(series)
+    remark = ", with an explicit constant" * ("O(" in series)
+    if is_short(series):
+        out.page.say(f"Past the last cut, the body is ${series}${remark}.")
+    else:
+        out.page.say(f"Past the last cut, the body is{remark}{',' * bool(remark)}")
+        out.page.display(series)

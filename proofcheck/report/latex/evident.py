@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...kernel.language.binding import apply
-from ...kernel.language.terms import ONE, Term, all_parts, conjuncts, gap, subterms
+from ...kernel.language.terms import ONE, ZERO, Term, all_parts, conjuncts, gap, subterms
 from .classes import CLASSES
 from .notes import Grounds, Note
 from .outline import is_definedness, says_the_same, users, worth_citing
 from .replay import Deduction, Subproof
 from .routine import GROWTH, ROUTINE
-from .weights import ORDERS, weighted_sum
+from .weights import ORDERS, key_of, weighted_sum
 
 ALWAYS_FOLDED = ("congruence", "unfold", "linearity", "known", "domain")
 MINOR = 8  # distinct subterms of a bound such as `k <= T - 1`
@@ -69,6 +69,34 @@ def is_milestone(step: Deduction, proof: Subproof) -> bool:
     is_unfolded = any(user.rule == "obtain" for user in later)
     is_eventual = step.shows.op == "eventually" and not (is_inside or is_unfolded)
     return is_eventual or step.shows.op in ("big_o", "little_o")
+
+
+def is_guarded(term: Term) -> bool:
+    """The kernel's way to leave a sequence undefined at an index that is not whole."""
+    return term.op == "if" and term.args[2].op == "div" and term.args[2].args[1] is ZERO
+
+
+def is_eventually_known(fact: Term) -> bool:
+    return fact.op == "eventually" and fact.args[0].args[1].op == "known"
+
+
+def is_idle_induction(step: Deduction) -> bool:
+    """Its statement does not depend on the index, so its base case says it all."""
+    if step.rule != "induction":
+        return False
+    index, implication = step.shows.args[0].args
+    return index not in implication.args[1].free
+
+
+def is_premise_with_work(step: Deduction, note: Note, proof: Subproof) -> bool:
+    """A lemma's hypothesis that is more than a rearrangement. The sentence that uses the lemma
+    does not show it, so a reader could not tell what the grounds are meant to give."""
+    if not (note.is_folded and note.sum and note.sum.parts and note.sum.rest):
+        return False
+    if GROWTH in note.grounds.reasons or is_minor(step.shows):
+        return False
+    lemmas = (user for user in users(step, proof.steps) if user.rule == "lemma")
+    return any(_source(step, h, [step.shows]) for lemma in lemmas for h in lemma.hypotheses)
 
 
 def is_slight(rest: Term | None) -> bool:
@@ -161,6 +189,8 @@ def relevant(step: Deduction) -> list[Term]:
     if step.rule in ("unfold", "linearity"):
         return [fact for fact in facts if fact.op == "known"]
     if step.rule == "known":
+        if all(sources := [_source(step, part, facts) for part in conjuncts(step.shows)]):
+            return list(dict.fromkeys(filter(None, sources)))
         return [fact for fact in facts if fact.op not in CLASSES or step.shows.op in CLASSES]
     if step.rule not in ("lemma", "textbook"):
         return facts
@@ -168,7 +198,17 @@ def relevant(step: Deduction) -> list[Term]:
     for hypothesis in step.hypotheses:
         if hypothesis.op in ORDERS:
             needed += weighted_sum(step.scope, gap(hypothesis), facts).used
+            needed += [f for f in facts if f.op == "=" and {*f.args} == {*hypothesis.args}]
     kinds = {hypothesis.op for hypothesis in step.hypotheses}
     return [
         f for f in facts if f in needed or f.op in CLASSES or (f.op in kinds and f.op not in ORDERS)
     ]
+
+
+def _source(step: Deduction, order: Term, facts: Sequence[Term]) -> Term | None:
+    """A fact of which the order is a rearrangement. The others only made its terms defined."""
+    if order.op not in ORDERS:
+        return None
+    key, is_strict = key_of(step.scope, gap(order)), order.op in ("<", ">")
+    strong = (f for f in facts if f.op in (("<", ">") if is_strict else ORDERS))
+    return next((fact for fact in strong if key_of(step.scope, gap(fact)) == key), None)

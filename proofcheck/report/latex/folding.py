@@ -19,11 +19,14 @@ from .evident import (
     assumes_itself,
     fits_a_phrase,
     is_about_one_matrix,
+    is_eventually_known,
     is_for_large_indices,
     is_goal,
+    is_idle_induction,
     is_large_witness,
     is_milestone,
     is_minor,
+    is_premise_with_work,
     is_routine_equation,
     is_slight,
     relevant,
@@ -33,7 +36,7 @@ from .notes import Grounds, Instance, Note
 from .outline import is_definedness, says_the_same, users
 from .replay import Deduction, Subproof
 from .routine import ABSOLUTE, GROWTH, INVERSE, LINEARITY, MEANS, ROOT, ROUTINE
-from .weights import ORDERS, Weighted, size, times, weighted_sum
+from .weights import ORDERS, Weighted, gathered, size, times, weighted_sum
 
 _OF_GROWTH = ("eventually", "big_o", "little_o")
 _BY_SQUARES = ("equal_squares", "at_most_by_squares", "ordered_by_squares")
@@ -72,10 +75,13 @@ class Folding:
                 if step.rule == "specialise" and not note.grounds.facts:
                     general = step.scope.names.formula(step.record["of"])
                     note.grounds = self.grounds([general], known)
-            if (
+            if is_eventually_known(step.shows) and step not in self.goals:
+                note.grounds, note.is_folded = Grounds(), True
+            elif (
                 step in self.goals
                 or step.shows is FALSE
                 or (is_milestone(step, proof) and step.rule != "specialise")
+                or is_premise_with_work(step, note, proof)
             ):
                 note.is_folded = False
             elif (later := users(step, proof.steps)) and all(
@@ -91,6 +97,9 @@ class Folding:
             return Note(Grounds(), is_folded=True, is_summarised=True)
         if step.subproofs:
             return self._of_subproofs(step, proof, known)
+        if is_idle_induction(step):
+            body = step.shows.args[0].args[1].args[1]
+            return Note(self.grounds(conjuncts(body), known), is_folded=True)
         premises = relevant(step)
         if step.rule == "algebra" and step.form is not None and step.shows.op != "=":
             return self._of_sign(step, step.form, premises, known)
@@ -186,7 +195,7 @@ class Folding:
         parts = [
             self._as_multiple(part, known) or part for part in direct.parts if part.fact in weighty
         ]
-        note = Note(grounds, direct._replace(parts=parts))
+        note = Note(grounds, direct._replace(parts=gathered(parts)))
         unfolded = (part.fact for part in parts if part.fact not in grounds.facts)
         note.is_indirect = any(self.grounds([fact], known).facts for fact in unfolded)
         inequalities = [fact for fact in grounds.facts if fact.op != "="]

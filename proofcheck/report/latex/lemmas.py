@@ -6,6 +6,7 @@ uses it: with its proof if that certificate holds it, and otherwise as a stateme
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -45,8 +46,9 @@ def mentions(results: Sequence[Result]) -> list[Mentions]:
         for lemma in lemmas_of(result.own_certificate) if result.verdict == "proved" else ():
             name, is_first = lemma["name"], _key(lemma) not in placed
             if is_first:
-                namesakes[name] += 1
-                title = f"{name} ({namesakes[name]})" if namesakes[name] > 1 else name
+                stem = re.sub(r" \(\d+\)$", "", name)  # a prover numbers its own namesakes
+                namesakes[stem] += 1
+                title = f"{stem} ({namesakes[stem]})" if namesakes[stem] > 1 else stem
                 placed[_key(lemma)] = Mention(title, index, False)
             own[name] = placed[_key(lemma)]._replace(is_here=is_first)
         found.append(own)

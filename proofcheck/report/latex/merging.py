@@ -37,7 +37,7 @@ def merge_stages(folding: Folding) -> None:
     citing = citers(folding)
     for step in list(folding.told_steps()):
         note, later = folding.notes[step], citing.get(step.shows, [])
-        if step in folding.goals or step.rule != "algebra" or not later:
+        if step in folding.goals or step.rule not in ("algebra", "evaluate") or not later:
             continue
         notes = [folding.notes[user] for user in later]
         if not note.grounds.facts and all(GROWTH in other.grounds.reasons for other in notes):

@@ -17,6 +17,7 @@ Ground: TypeAlias = "Term | str"  # a fact, or a reason in words
 _IMMEDIATE = {"hence": "This gives {}.", "evidently": "This is immediate."}
 _PLURALS = {
     "the recursion for ": "the recursions for ",
+    "the initial value of ": "the initial values of ",
     "the definition of ": "the definitions of ",
     "the laws of ": "the laws of ",
 }
@@ -129,8 +130,11 @@ class Narrator:
 
     def infer(self, how: str, facts: Sequence[Ground], results: Sequence[Term]) -> None:
         cited, is_worded = self.cited(facts), results[0].op in _WORDED
-        ending = "s" * (len(cited) == 1)
-        if cited and how == "rearranging":
+        ending, source = "s" * (len(cited) == 1), (how, *cited)
+        is_lemma = self.is_concise and how.startswith("by Lemma") and "this" not in cited
+        if is_lemma and self.page.has_just_used(source):
+            self.page.say("Likewise, we get" if self.is_claim(results) else "Likewise,")
+        elif cited and how == "rearranging":
             opening = "Combining" if cited[1:] else "Rearranging"
             self.page.say(f"{opening} {listed(cited)}, we {'see that' if is_worded else 'get'}")
         elif cited and self.is_concise and how == "hence" and self.is_claim(results):
@@ -157,6 +161,7 @@ class Narrator:
         else:
             self.page.say(f"{capitalised(how)},{' we have' * (not is_worded)}")
         self.state(results)
+        self.page.note_use(source)
 
     def conclude(self, fact: Term) -> None:
         """The clause after a calculation that amounts to the fact."""

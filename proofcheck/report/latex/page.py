@@ -57,6 +57,8 @@ class Page:
         self._lines: list[str | _Display] = []
         self._labels = 0
         self._depth = 0
+        self.letters: dict[str, str] = {}  # what the text last said that each stands for
+        self._last_use: tuple[object, int] = (None, 0)
 
     def text(self) -> str:
         prose = "\n".join(line for line in self._lines if isinstance(line, str))
@@ -74,6 +76,20 @@ class Page:
     def length(self) -> int:
         """It grows with everything that is written."""
         return len(self._lines)
+
+    def is_first(self, topic: str) -> bool:
+        """Whether the section is yet to explain it."""
+        is_new = topic not in self._explained
+        self._explained.add(topic)
+        return is_new
+
+    def note_use(self, source: object) -> None:
+        """The sentence that has just ended draws on this."""
+        self._last_use = source, self.length
+
+    def has_just_used(self, source: object) -> bool:
+        last, end = self._last_use
+        return last == source and all(line == r"\par" for line in self._lines[end:])
 
     def end_proof(self) -> None:
         """The square stands after words, never on a line of its own."""

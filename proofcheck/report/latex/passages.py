@@ -17,7 +17,9 @@ from .page import is_short, listed
 from .potentials import (
     Potential,
     contraction,
+    descents,
     induction_step,
+    move_of,
     potential_of,
     restate_as_descent,
 )
@@ -26,6 +28,7 @@ from .routine import (
     GROWTH,
 )
 from .weights import ORDERS, size
+from .widths import LINE, width
 
 _POTENTIALS = ("Phi", "Psi", "Lambda", "Omega")
 _REPEATED = 3  # steps in which a block matrix stands, from which on it gets a letter
@@ -48,10 +51,12 @@ class AppendixWriter(ConciseWriter):
             and note.grounds == Grounds()
             and is_side_condition(step.shows)
             and size(step.shows) <= _PLAIN_SIGN
+            and not (step.shows.op == "!=" and step.shows.args[0].op == "mul")
         ]
         if signs:
             self._page.say("Note that")
-            self._out.state(strongest(list(dict.fromkeys(map(self._setter.tidied, signs)))))
+            readings = {tuple(self._reading(s)): self._setter.tidied(s) for s in signs}
+            self._out.state(strongest(list(readings.values())))
         for step in reversed(self._proof.steps):
             if step.rule == "induction" and (found := potential_of(step, self._folding)):
                 self._introduce_potential(step, found)
@@ -77,6 +82,13 @@ class AppendixWriter(ConciseWriter):
         now, later = (f"{setter.symbols[name]}_{{{index}}}" for index in (k, f"{k} + 1"))
         self._page.say("The potential is")
         self._page.display(now, f"= {setter.term(potential.value)}")
+        move = move_of(potential, self._folding)
+        if move and width(text := setter.term(move)) <= LINE / 2:
+            self._page.say("By the recursions, a step changes the vector in its norm by")
+            if is_short(text):
+                self._page.say(f"${text}$.")
+            else:
+                self._page.display(text)
         guard = rf"\ \allowbreak \text{{for}} \ {setter.term(potential.guard)}"
         bound = f"{sign(potential.order, False)} {setter.term(potential.bound)} {guard}"
         restated[induction.shows] = [now, bound], ""
@@ -88,6 +100,9 @@ class AppendixWriter(ConciseWriter):
             gain = "" if descent.gain is ZERO else f" + {setter.term(descent.gain)}"
             gain = gain.replace(" + -", " - ", 1)
             restated[descent.goal.shows] = [later, rf"\le {scaled}{gain}"], ""
+        else:
+            for fact in descents(potential, self._folding):
+                restated[fact] = [later, rf"\le {now}"], ""
 
     def _generalisation(self, step: Deduction) -> None:
         (proof,), later = step.subproofs, users(step, self._proof.steps)
@@ -109,7 +124,7 @@ class AppendixWriter(ConciseWriter):
             return
         is_last = step is self._proof.steps[-1]
         if not is_last:
-            inner._out.numbered.update(goals)
+            inner._number(goals)
         is_large = proof in self._folding.for_large_indices
         setting = self._page.length, proof.variables, proof.assumptions
         is_continued = setting == self._last_passage and not (is_last or is_large)

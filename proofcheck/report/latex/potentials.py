@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+from contextlib import suppress
 from typing import NamedTuple
 
+from ...kernel.errors import KernelError
 from ...kernel.language.binding import apply, substitute
-from ...kernel.language.terms import ONE, ZERO, Term, all_parts, conjuncts, make
+from ...kernel.language.terms import ONE, ZERO, Term, all_parts, conjuncts, gap, make, subterms
 from ...kernel.scope import Scope
 from .collecting import has_vectors, joined, simplest, summands
+from .expansion import Expander
 from .folding import Folding
 from .merging import citers, is_multiplied_out
 from .outline import users
 from .replay import Deduction
 from .routine import POWERS
-from .weights import ORDERS, length, merged, times
+from .weights import ORDERS, key_of, length, merged, times
 
 STEPWISE = ("recurrence", "coupled")
+_IMPLICIT = ("prox", "call")
+_LINEAR = ("add", "neg", "mul", "div", "var")
 _SHORT = 16  # symbols of a quantity that needs no name
 
 
@@ -66,6 +72,67 @@ def potential_of(induction: Deduction, folding: Folding) -> Potential | None:
     if length(value) <= _SHORT:
         return None
     return Potential(step, k, value, body.op.replace(">", "<"), bound, guard)
+
+
+def move_of(potential: Potential, folding: Folding) -> Term | None:
+    """By how much one step changes the vector in the potential's norm, if that mixes iterates, as
+    with momentum. The sum of inequalities is hard to check without it."""
+    k, scope = potential.variable, potential.step.subproofs[0].scope
+    parts = list(subterms(potential.value))
+    vectors = {p.args[0] for p in parts if p.op == "norm" or _is_row_of(p, parts)}
+    if len(vectors) != 1 or len(_iterates(vector := vectors.pop())) < 2:
+        return None
+    if any(part.op not in _LINEAR for part in _outside_iterates(vector) if not part.is_scalar):
+        return None
+    steps: dict[Hashable, Term] = {}
+    for fact in (s.shows for s in folding.notes if s.rule == "unfold" and s.shows.op == "="):
+        iterate, value = fact.args
+        if iterate.op in STEPWISE and not iterate.is_scalar:
+            if value.op in _IMPLICIT:  # a paper keeps the name of a proximal point
+                steps[key_of(scope, value)] = iterate
+            elif scope.normal.vanishes(iterate.args[-1] - k - ONE):
+                steps[key_of(scope, iterate)] = value
+
+    def stepped(term: Term) -> Term:
+        if term.op in (*STEPWISE, *_IMPLICIT):
+            value = steps.get(key_of(scope, term))
+            return stepped(value) if value else term
+        if term.op not in _LINEAR or not term.args:
+            return term
+        return make(term.op, *map(stepped, term.args))
+
+    with suppress(KernelError):
+        if steps:
+            return Expander(scope, []).expanded(stepped(substitute(vector, {k: k + ONE})) - vector)
+    return None
+
+
+def _is_row_of(part: Term, parts: list[Term]) -> bool:
+    return part.op == "transpose" and any(
+        p.op == "mul" and p.args[1] is part.args[0] for p in parts
+    )
+
+
+def _outside_iterates(term: Term) -> list[Term]:
+    if term.op in STEPWISE:
+        return []
+    return [term, *(part for arg in term.args for part in _outside_iterates(arg))]
+
+
+def _iterates(term: Term) -> set[Term]:
+    if term.op in STEPWISE:
+        return set() if term.is_scalar else {term}
+    return set().union(*map(_iterates, term.args))
+
+
+def descents(potential: Potential, folding: Folding) -> list[Term]:
+    """The goals of passages that say, written out, that the potential does not increase."""
+    k, scope = potential.variable, potential.step.subproofs[0].scope
+    drop = potential.value - substitute(potential.value, {k: k + ONE})
+    key = key_of(scope, drop)
+    facts = (step.shows for step in folding.told_steps() if step in folding.goals)
+    orders = (f for f in facts if f.op in ("<=", ">=") and f.free == drop.free and has_vectors(f))
+    return [fact for fact in orders if key_of(scope, gap(fact)) == key]
 
 
 def contraction(step: Deduction, folding: Folding) -> Term | None:

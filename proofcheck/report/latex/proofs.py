@@ -11,6 +11,7 @@ from ...kernel.rules.analysis import induction_premises
 from .calculations import write_equation, write_sign
 from .determinants import write_determinant
 from .estimates import write_method
+from .evaluations import values_on_the_way, write_values
 from .narration import Ground, Narrator
 from .outline import (
     is_absorbed,
@@ -135,11 +136,18 @@ class ProofWriter:
             self._queue(f"{reason(step.record, step.scope.names)}~{name}{values}", step)
         else:
             how = reason(step.record, step.scope.names) + settings(self._setter, step)
+            if how == "taking square roots" and not self._grounds(step):
+                how = "comparing squares"
             if step.rule in NUMERICAL:
                 self._flush()
+                if sum(other.rule in NUMERICAL for other in self._proof.steps) > 2:
+                    self._out.numbered.add(step.shows)  # one sentence will cite them all
                 before = self._page.length
                 write_method(self._out, step)
                 how = "hence" if self._page.length > before else how
+            elif step.rule == "evaluate" and (numbers := values_on_the_way(self._setter, step)):
+                self._flush()
+                write_values(self._page, numbers)
             if step.rule == "textbook" and is_named(step.record["name"]):
                 self._page.named_facts[step.record["name"]] = None
             self._queue(how, step)

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...kernel.language.terms import ONE, ZERO, Term, all_parts
+from .evident import is_guarded
 from .potentials import STEPWISE
 from .routine import CONDITIONING, GROWTH, LOGARITHMS, POWERS, ROUTINE
 from .typeset import Typesetter
 from .weights import ORDERS
 
+_RECURSION, _START = "the recursion for ", "the initial value of "
 _NOUNS = {"sum": "the sum", "prod": "the product"}
 
 
@@ -17,7 +19,10 @@ def worded(
     setter: Typesetter, reasons: Sequence[str | Term], formulas: Sequence[Term]
 ) -> list[str]:
     """`formulas` are those that the sentence shows or cites."""
-    words = dict.fromkeys(_worded(setter, reason) for reason in reasons)
+    shown = (reason for reason in reasons if isinstance(reason, str) or not is_guarded(reason))
+    words = dict.fromkeys(_worded(setter, reason) for reason in shown)
+    for word in [word for word in words if word.startswith(_RECURSION)]:
+        words.pop(_START + word.removeprefix(_RECURSION), None)
     if GROWTH in words:
         return [word for word in words if word == GROWTH or word not in ROUTINE.values()]
     if LOGARITHMS in words:
@@ -43,7 +48,8 @@ def _worded(setter: Typesetter, reason: str | Term) -> str:
         return "the spectral mapping theorem"
     name = setter.name_of(reason)
     if reason.op in STEPWISE:
-        return f"the recursion for ${name}$" if name else "the recursion"
+        is_start = reason.args[-1] is reason.args[-3]
+        return f"{_START if is_start else _RECURSION}${name}$" if name else "the recursion"
     if name:
         return f"the definition of ${name}$"
     if reason.op == "if":

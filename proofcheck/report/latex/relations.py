@@ -16,7 +16,8 @@ from .forms import (
 if TYPE_CHECKING:
     from .typeset import Typesetter
 
-_LOOSE = ("or", "for", "forall", "exists", "eigall", "eventually", "asymptotic")  # than `and`
+_UNIVERSAL = ("for", "forall", "eigall", "eventually", "asymptotic")
+_LOOSE = ("or", "exists", *_UNIVERSAL)  # than `and`
 
 
 def relation_text(setter: Typesetter, node: Node) -> str:
@@ -31,6 +32,8 @@ def relation_text(setter: Typesetter, node: Node) -> str:
         return words("or").join(parts)
     if op == "not":
         return rf"\text{{not}} \ {setter.node(args[0], SUM)}"
+    if op == "for" and args[0].op == "exists":
+        return rf"\text{{for integers}} \ {setter.node(args[1])}, \ {setter.node(args[0])}"
     if op == "for":
         return setter.node(args[0]) + words("for integers") + setter.node(args[1])
     if op == "member":
@@ -55,6 +58,12 @@ def relation_text(setter: Typesetter, node: Node) -> str:
         node, guard = node.args[:2]
         if guard.args and inner.node(guard) != "1 > 0":  # as `differentiate` says "everywhere"
             guards.append(inner.node(guard, SUM if guard.op in _LOOSE else RELATION))
-    text = inner.node(node) + words("for all" if op == "forall" else "for some")
-    text += r", \allowbreak ".join(ranges)
-    return text + words("with") * bool(guards) + words("and").join(guards)
+    where = (
+        r", \allowbreak ".join(ranges) + words("with") * bool(guards) + words("and").join(guards)
+    )
+    # Quantifiers of two kinds stand in front, where their order is plain.
+    if op == "forall" and node.op == "exists":
+        return rf"\text{{for all}} \ {where}, \ \allowbreak {inner.node(node)}"
+    if op == "exists" and node.op in _UNIVERSAL:
+        return rf"\text{{there is}} \ {where}{words('such that')}{inner.node(node)}"
+    return inner.node(node) + words("for all" if op == "forall" else "for some") + where

@@ -49,7 +49,8 @@ class Recorder(Checker):
 
     def __init__(self) -> None:
         taken_on_trust = dict.fromkeys(NUMERICAL, lambda step: step.shows)
-        super().__init__(RULES | taken_on_trust | dict.fromkeys(("lemma", "textbook"), self._used))
+        used = dict.fromkeys(("lemma", "textbook"), self._used)
+        super().__init__(RULES | taken_on_trust | used | {"evaluate": _evaluated})
         self._hypotheses: Sequence[Term] = ()
         self._ended: Subproof | None = None
         self._open: list[Subproof] = []
@@ -122,6 +123,10 @@ class Recorder(Checker):
                 scope.names.bound_names[shows.args[0]] = [name]
                 shows = shows.args[0].args[1].args[1]
         self._open[-1].steps.append(step)
+
+
+def _evaluated(step: Step) -> Term:
+    return RULES["evaluate"](step) if "fails" in step.record else step.shows
 
 
 def _without_zeros(scope: Scope, term: Term) -> Term:

@@ -12,7 +12,38 @@ from operator import mul
 from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number, zeros
 from ...kernel.scope import Scope
 from .collecting import joined, summands
+from .evident import is_guarded
+from .folding import Folding
+from .potentials import STEPWISE
+from .replay import Subproof
 from .weights import ORDERS, key_of, length, times
+
+
+def named_values(proof: Subproof, folding: Folding, own: Container[Term]) -> dict[Term, Term]:
+    """Terms that a paper calls otherwise: `x(k + 1)` for the proximal point or projection that
+    defines it, an iterate for its copy, and a point of a set for its projection."""
+    known, values = proof.scope.facts, {}
+    for fact in (step.shows for step in folding.notes if step.rule == "unfold"):
+        if fact.op != "=" or fact.args[0].op not in STEPWISE:
+            continue
+        iterate, value = fact.args
+        if fact in known or any(step.shows is fact for step in proof.steps):
+            if value.op in ("prox", "call"):
+                values[value] = iterate
+            elif value.op in STEPWISE:
+                values[iterate] = value
+    for fact in known:
+        if _is_membership(fact) and (fact in own or fact in folding.instances):
+            values[fact.args[0]] = fact.args[1]
+    return values
+
+
+def _is_membership(fact: Term) -> bool:
+    return fact.op == "=" and _is_projection(fact.args[0]) and fact.args[0].args[1] is fact.args[1]
+
+
+def _is_projection(term: Term) -> bool:
+    return term.op == "call" and term.args[0].op == "var" and term.args[0].data[1] == "set"
 
 
 class Restyler:
@@ -21,11 +52,11 @@ class Restyler:
         scope: Scope,
         tidied: Callable[[Term], Term],
         own: Container[Term],
-        iterates: Mapping[Term, Term],
+        values: Mapping[Term, Term],
     ) -> None:
-        """`iterates` has `x(k + 1)` for the proximal point or projection that defines it."""
         self._scope, self._tidied, self._own = scope, tidied, own
-        self._iterates: dict[Hashable, Term] = {key_of(scope, p): x for p, x in iterates.items()}
+        self._values: dict[Hashable, Term] = {key_of(scope, t): x for t, x in values.items()}
+        self._named_ops = {term.op for term in values}
         self._done: dict[Term, Term] = {}
 
     def __call__(self, term: Term) -> Term:
@@ -65,21 +96,28 @@ class Restyler:
         return joined(parts) if parts and length(joined(parts)) < 0.85 * length(side) else side
 
     def _restyled(self, term: Term) -> Term:
-        if term in self._own or not term.args or term.op in ("lambda", "recurrence", "coupled"):
+        if _is_membership(term):
+            return term
+        is_open = term.op in STEPWISE or _is_projection(term) or term not in self._own
+        if term.op in self._named_ops and is_open:
+            if value := self._values.get(key_of(self._scope, term)):
+                return value
+        if term in self._own or not term.args or term.op in ("lambda", *STEPWISE):
             return term
         if term not in self._done:
             self._done[term] = self._rewritten(term)
         return self._done[term]
 
     def _rewritten(self, term: Term) -> Term:
-        if term.op in ("prox", "call") and self._iterates:
-            if iterate := self._iterates.get(key_of(self._scope, term)):
-                return iterate
+        if is_guarded(term):
+            return self._restyled(term.args[1])
         args = tuple(map(self._restyled, term.args))
-        if term.op == "sum" and (body := args[0].args[1]).op == "mul" and body.args[0] is ONE:
-            return make("sum", make("lambda", args[0].args[0], body.args[1]), *args[1:])
+        if term.op == "sum":
+            return make("sum", self._summand(args[0]), *map(self._tidied, args[1:]))
         if term.op == "log" and args[0] is ONE:
             return ZERO
+        if (term.op, args[0]) in (("exp", ZERO), ("abs", ONE)):
+            return ONE
         if term.op == "exp":
             powers = list(map(_as_power, _summands(args[0])))
             if all(powers):
@@ -91,6 +129,16 @@ class Restyler:
             base, exponent = args[0].args
             return base ** (-exponent if args[1].data == -1 else args[1] * exponent)
         return term if args == term.args else make(term.op, *args, data=term.data)
+
+    def _summand(self, function: Term) -> Term:
+        """Tidying leaves it alone, since the normal form tells sums apart by their summands."""
+        bound, body = function.args
+        if (tidy := self._tidied(body)).binders != body.binders:
+            return function
+        restyled, names = make("lambda", bound, tidy), self._scope.names.bound_names
+        if function in names:
+            names.setdefault(restyled, names[function])
+        return restyled
 
 
 def _summands(term: Term) -> list[Term]:
@@ -124,13 +172,14 @@ def _multiple_of_log(term: Term) -> tuple[Term, Term] | None:
 
 
 def _two_sided(formula: Term) -> Term:
-    """`b <= a` for `a - b >= 0`."""
-    if formula.op not in (">", ">=") or formula.args[1] is not zeros(formula.args[1].shape):
+    """`b <= a` for `a - b >= 0`, and for `b - a <= 0`."""
+    if formula.op not in ORDERS or formula.args[1] is not zeros(formula.args[1].shape):
         return formula
     summands = _summands(formula.args[0])
     negative = [s for s in summands if s.op == "neg" or (s.op == "num" and s.data < 0)]
     positive = [s for s in summands if s not in negative]
     if not (negative and positive):
         return formula
-    smaller = (s.args[0] if s.op == "neg" else number(-s.data) for s in negative)
-    return make(formula.op.replace(">", "<"), make("add", *smaller), make("add", *positive))
+    moved = (s.args[0] if s.op == "neg" else number(-s.data) for s in negative)
+    sides = make("add", *positive), make("add", *moved)
+    return make(formula.op.replace(">", "<"), *(sides if formula.op[0] == "<" else sides[::-1]))

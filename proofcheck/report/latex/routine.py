@@ -11,13 +11,16 @@ ABSOLUTE = "the laws of the absolute value"
 MEANS = "taking means"
 TOWER = "the tower rule"
 LINEARITY = "linearity"
+TAKING_OUT = "taking out what is known"
 CONDITIONING = "conditioning on "
 INVERSE = "the definition of the inverse"
 ROOT = "the definition of the square root"
+FIRST_ORDER = "the first-order condition"
+ENTRYWISE = "a calculation entry by entry"
 
 _FACTS_BY_NOUN = {
     "": "vector_norm row_norm abs_squared floor_bounds positive_integer order_is_symmetric "
-    "sum_of_zeros strongly_convex_is_convex smooth_constant diag_is_symmetric first_in_range",
+    "strongly_convex_is_convex smooth_constant diag_is_symmetric first_in_range",
     POWERS: "power_step invertible_power_step power_sum power_of_power root_of_nonnegative "
     "sum_of_exponents power_of_zero power_as_exp root_is_half_power",
     LOGARITHMS: "exp_of_sum exp_of_multiple exp_of_log log_of_exp log_of_product log_of_power "
@@ -37,11 +40,11 @@ _FACTS_BY_NOUN = {
     "the laws of the norm": "norm_identity norm_scaled norm_transpose norm_of_negative",
     "the definition of the minimum and maximum": "min_bounds max_bounds first_is_less "
     "first_is_greater",
-    "the linearity of sums": "sum_scaled sum_linear sum_between_factors",
+    "the linearity of sums": "sum_scaled sum_linear sum_between_factors sum_of_zeros",
     "splitting the sum": "sum_first sum_split",
-    "the first-order condition": "minimizer_subgradient",
+    FIRST_ORDER: "minimizer_subgradient",
     "the signs of the summands": "sum_nonnegative nonnegative_total",
-    "a calculation entry by entry": "entry_of_entries entry_of_product entry_of_quotient "
+    ENTRYWISE: "entry_of_entries entry_of_product entry_of_quotient "
     "entry_of_diag unit_length units_are_orthogonal total_of_ones total_of_entries "
     "total_of_products vanishing_total",
     "the definition of a positive definite matrix": "definite_form",

@@ -184,7 +184,9 @@ def _value(page: Page, result: Result, outer: Typesetter) -> None:
     statement, context = _read(page, lines, outer)
     page.paragraph(r"\textbf{Value.}")
     used = mentioned(lines, [expression, evidence.get("steps")])
-    context.labels.update(write_context(page, lines, statement, context.setter, used))
+    is_met = "example" in evidence and not any(fact.free for fact in statement.hypotheses)
+    assuming = "These meet the conditions" if is_met else "Assume that"
+    context.labels.update(write_context(page, lines, statement, context.setter, used, assuming))
     formula = context.setter.text(expression)
     if result.lower is not None and result.lower == result.upper:
         page.say("It is proved that")

@@ -69,7 +69,12 @@ def spellings(lines: Sequence[str], names: Names) -> dict[Term, str]:
 
 
 def write_context(
-    page: Page, lines: Sequence[str], statement: Statement, setter: Typesetter, used: set[str]
+    page: Page,
+    lines: Sequence[str],
+    statement: Statement,
+    setter: Typesetter,
+    used: set[str],
+    assuming: str = "Assume that",
 ) -> dict[Term, str]:
     """Returns the label of each hypothesis that is displayed."""
     parts = list(map(_split, lines))
@@ -86,9 +91,9 @@ def write_context(
     short = [f"${text}$" for text in map(setter.item, trees) if is_short(text)]
     trees = [tree for tree in trees if not is_short(setter.item(tree))]
     if trees:
-        page.say(f"Assume that {listed([*short, ' '])}".rstrip())
+        page.say(f"{assuming} {listed([*short, ' '])}".rstrip())
     elif short:
-        page.say(f"Assume that {listed(short)}.")
+        page.say(f"{assuming} {listed(short)}.")
     labels: dict[Term, str] = {}
     for index, tree in enumerate(trees, 1):
         label = page.new_label()

@@ -72,7 +72,10 @@ class Tidier:
             return make(term.op, Tidier(self._scope, self._own, True)(term.args[0]))
         args = [self(arg) for arg in term.args]
         if term.op == "add":
+            args = self._spliced(args) if self._expander else args
             args = [arg for arg in args if arg is not zeros(arg.shape)] or [zeros(term.shape)]
+        if term.op == "transpose" and args[0] is zeros(args[0].shape):
+            return zeros(term.shape)
         if term.op == "div" and args[0] is zeros(term.shape):
             return args[0]
         if (term.op, args[0].op) == ("transpose", "I") or (
@@ -92,9 +95,37 @@ class Tidier:
             return self(args[0] * below / above)
         if term.op in ("div", "pow") and args[1] is ONE:
             return args[0]
+        if term.op == "div" and term.is_scalar and (split := self._without_fraction(args[0])):
+            above, denominator = split
+            return above / self._product(denominator * args[1])
         if term.op == "div" and args[1].op == "num" and args[1].data.denominator > 1:
             return self._product(number(1 / args[1].data) * args[0])
         return make(term.op, *args, data=term.data)
+
+    def _spliced(self, summands: list[Term]) -> list[Term]:
+        """`a` for `(a + b) - b`. Brackets stay where they pair with others."""
+        first, *rest = summands
+        is_named = self._is_closed(first) or first in self._own
+        groups = (s.args[0] if s.op == "neg" else s for s in rest)
+        if first.op != "add" or is_named or any(group.op == "add" for group in groups):
+            return summands
+        kept = list(first.args)
+        for summand in rest:
+            if summand.op == "neg" and summand.args[0] in kept:
+                kept.remove(summand.args[0])
+            else:
+                kept.append(summand)
+        return kept
+
+    def _without_fraction(self, numerator: Term) -> tuple[Term, Term] | None:
+        """`3*k` and 2 for `3/2*k`, which would stand as a fraction in a fraction."""
+        first = numerator
+        while first.op == "mul" and not self._is_closed(first):
+            first = first.args[0]
+        is_typed = bool(numerator.args) and numerator in self._own
+        if first.op != "num" or first.data.denominator == 1 or is_typed:
+            return None
+        return _with_first(numerator, number(first.data.numerator)), number(first.data.denominator)
 
     def _under_binder(self, function: Term) -> Term:
         bound, body = function.args
@@ -146,6 +177,13 @@ class Tidier:
         matrices = [m for m in matrices if not _is_identity(m)] or matrices[:1]
         product: Term = reduce(mul, [*scalars, *matrices] or [ONE])
         return -product if is_negative else product
+
+
+def _with_first(product: Term, factor: Term) -> Term:
+    if product.op != "mul":
+        return factor
+    left = _with_first(product.args[0], factor)
+    return product.args[1] if left is ONE else left * product.args[1]
 
 
 def _is_identity(matrix: Term) -> bool:

@@ -98,21 +98,27 @@ def length(term: Term) -> int:
     return 1 if is_one else 1 + sum(map(length, term.args))
 
 
+def gathered(parts: Sequence[Weighted]) -> list[Weighted]:
+    """Each fact once, with the sum of its weights."""
+    weights: dict[Term, list[Term]] = {}
+    for weight, fact in parts:
+        weights.setdefault(fact, []).append(weight)
+    return [Weighted(make("add", *own), fact) for fact, own in weights.items()]
+
+
 def merged(outer: Sum, fact: Term, inner: Sum) -> Sum:
     """The outer sum, with the inner one, which gives `fact`, in the place of that fact."""
     weight = next(weight for weight, part in outer.parts if part is fact)
     if len(outer.parts) == 1 and outer.rest is None:
         return inner._replace(divisor=times(outer.divisor, inner.divisor) / weight)
     scale = weight if inner.divisor is ONE else weight / inner.divisor
-    weights: dict[Term, list[Term]] = {}
-    for own, part in outer.parts:
-        scaled = [(times(scale, w), f) for w, f in inner.parts] if part is fact else [(own, part)]
-        for summand, summed in scaled:
-            weights.setdefault(summed, []).append(summand)
+    parts: list[Weighted] = []
+    for part in outer.parts:
+        scaled = [Weighted(times(scale, w), f) for w, f in inner.parts]
+        parts += scaled if part.fact is fact else [part]
     rests = list(filter(None, [inner.rest and times(scale, inner.rest), outer.rest]))
-    parts = [Weighted(make("add", *own), part) for part, own in weights.items()]
     rest = make("add", *rests) if rests else None
-    return Sum(parts, rest, outer.divisor, [*outer.used, *inner.used])
+    return Sum(gathered(parts), rest, outer.divisor, [*outer.used, *inner.used])
 
 
 def _factors(term: Term, gaps: Container[Term]) -> list[Term]:
