@@ -9,24 +9,13 @@ from fractions import Fraction
 from ..kernel.errors import KernelError
 from ..kernel.language.binding import apply, bind, fresh
 from ..kernel.language.terms import FORMULAS, ONE, OVER_OUTCOMES, ZERO, Term, make, number, subterms
-from ..kernel.limits import bits, spend
+from ..kernel.limits import bits
 from ..kernel.numerics.evaluate import Evaluator
 
 
 def outside_means(term: Term) -> Iterator[Term]:
     """As `subterms`, with a mean taken as a whole."""
-    seen: set[Term] = set()
-
-    def visit(node: Term) -> Iterator[Term]:
-        if node not in seen and node.op != "lambda":
-            seen.add(node)
-            spend(2 + len(node.args) + node.depth // 8)
-            if node.op not in OVER_OUTCOMES:
-                for arg in node.args[:1] if node.op == "if" else node.args:
-                    yield from visit(arg)
-            yield node
-
-    return visit(term)
+    return subterms(term, OVER_OUTCOMES)
 
 
 def replaced(term: Term, changes: Mapping[Term, Term], in_means: bool = False) -> Term:

@@ -331,8 +331,9 @@ def gap(comparison: Term) -> Term:
     return left if right is zeros(right.shape) else left - right
 
 
-def subterms(term: Term) -> Iterator[Term]:
-    """Each distinct subterm outside lambdas and the branches of `if`, innermost first."""
+def subterms(term: Term, whole: tuple[str, ...] = ()) -> Iterator[Term]:
+    """Each distinct subterm outside lambdas and the branches of `if`, innermost first. A term with
+    one of the operators `whole` is not entered."""
     seen: set[Term] = set()
     waiting = [(term, False)]
     while waiting:
@@ -342,6 +343,9 @@ def subterms(term: Term) -> Iterator[Term]:
         elif node not in seen and node.op != "lambda":
             seen.add(node)
             limits.spend(2 + len(node.args) + node.depth // 8)
+            if not node.args or node.op in whole:
+                yield node
+                continue
             waiting.append((node, True))
             for arg in node.args[:1] if node.op == "if" else reversed(node.args):
                 waiting.append((arg, False))

@@ -47,15 +47,15 @@ class Numeric:
         count, entries = self._matrix.shape[1], len(self._is_diagonal)
         # Clarabel takes upper triangles by columns, with the off-diagonal entries times sqrt(2).
         weights = np.where(self._is_diagonal, 1.0, np.sqrt(2))
-        margin = self._is_diagonal[:, None] * float(is_central)
-        constraints = sparse.bmat(
-            [
-                [self._matrix, None],
-                [-sparse.diags(weights, shape=(entries, count)), sparse.csr_matrix(margin)],
-                [None, sparse.csr_matrix([[1.0]])],
-            ],
-            format="csc",
-        )
+        # From its cells, since `sparse.bmat` takes longer than the solver on a small problem.
+        top, above = self._matrix.tocoo(), len(self._target)
+        margined = np.flatnonzero(self._is_diagonal & is_central)
+        last_rows = np.append(above + margined, above + entries)
+        values = np.concatenate([top.data, -weights, np.ones(len(last_rows))])
+        rows = np.concatenate([top.row, above + np.arange(entries), last_rows])
+        columns = np.concatenate([top.col, np.arange(entries), np.full(len(last_rows), count)])
+        shape = above + entries + 1, count + 1
+        constraints = sparse.csc_matrix((values, (rows, columns)), shape=shape)
         cones = [clarabel.ZeroConeT(len(self._target))]
         for size in (len(cone.basis) for cone in self._problem.cones if cone.basis):
             cones.append(semidefinite(size))
