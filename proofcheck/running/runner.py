@@ -87,9 +87,12 @@ class _Run:
         settled: Settled,
     ) -> None:
         self._asked = {claim.key: claim for claim in asked}
-        self._options, self._on_result, self._settled = options, on_result, settled
+        self._on_result, self._settled = on_result, settled
         # Everything below is by index into this list.
         self._claims = [c for c in with_lemmas(asked) if c.key not in settled.results]
+        if options.store and options.mode == "keep":
+            options = replace(options, store=options.store.with_shipped(self._claims))
+        self._options = options
         self._indices = {claim.key: index for index, claim in enumerate(self._claims)}
         self._results: dict[int, Result] = {}
         self._replayed: dict[

@@ -8,7 +8,7 @@ import sys
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +16,32 @@ from ..claims.filenames import certificate_file
 from ..claims.model import BadInput, Claim
 
 _IGNORES_CASE = sys.platform in ("darwin", "win32")
+# A wheel has the checkout's `certificates` here, since a search for them all takes long.
+SHIPPED = Path(__file__).parent.parent / "papers" / "certificates"
 
 
 @dataclass(frozen=True)
 class Store:
     folder: Path
     is_writable: bool
+    stand_ins: Path | None = None  # read where the folder has no certificate
 
     def path(self, claim: Claim) -> Path:
         """Where the certificate is, or else where it would be written."""
         places = self._places(claim)
+        if self.stand_ins:
+            places.append(self.stand_ins.joinpath(*certificate_file(claim)))
         return next(filter(os.path.lexists, places), places[0])
+
+    def with_shipped(self, claims: Sequence[Claim]) -> Store:
+        """The bundled papers' certificates fill its gaps, as copies if it is writable."""
+        filled = replace(self, stand_ins=SHIPPED)
+        if not self.is_writable:
+            return filled
+        for claim in claims:
+            if not self.has(claim) and filled.has(claim):
+                write_whole(self.path(claim), filled.path(claim).read_bytes())
+        return self
 
     def _places(self, claim: Claim) -> list[Path]:
         """Its portable name, then the claim's own: an older folder may hold `aux.json`."""

@@ -72,3 +72,28 @@ def test_a_certificate_has_a_line_for_each_step():
     text = certificate_text(certificate)
     assert json.loads(text) == certificate
     assert json.dumps(inner, ensure_ascii=False) in [line.strip() for line in text.splitlines()]
+
+
+@pytest.fixture
+def shipped(folder, command, monkeypatch):
+    """The certificates of paper.claims stand where a wheel has those of the bundled papers."""
+    assert command("prove", "paper.claims", "--out", "shipped")[0] == 0
+    monkeypatch.setattr("proofcheck.running.store.SHIPPED", folder / "shipped")
+    monkeypatch.setattr(search, "decide", lambda claim, *_: Result(claim, "open"))
+    return folder / "shipped" / "paper"
+
+
+def test_shipped_certificates_spare_a_search_but_never_stand_in_for_a_check(shipped, command):
+    assert command("derive", "paper.claims", "--out", "tex")[0] == 0
+    assert not Path("certificates").exists()
+    assert command("prove", "paper.claims", "--check")[0] == 1
+    assert command("prove", "paper.claims", "--fresh")[0] == 1
+    assert command("prove", "paper.claims", "--only", "square")[0] == 0
+    assert os.listdir("certificates/paper") == ["square.json"]
+
+
+def test_a_shipped_certificate_is_replayed_and_never_removed(shipped, command):
+    path = shipped / "square.json"
+    path.write_text(path.read_text().replace('"proved"', '"refuted"'))
+    assert command("prove", "paper.claims", "--only", "square")[0] == 1
+    assert path.exists() and os.listdir("certificates/paper") == []
