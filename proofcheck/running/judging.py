@@ -6,6 +6,7 @@ from collections.abc import Generator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ..reading.attempts import CIRCLES, Attempt, Hypothesis, in_context, in_full, nearby, written
+from ..reading.attempts.everything import with_one_size
 from ..reading.attempts.relevance import PLAIN, Circle
 from ..reading.context.knowledge import Fact, Link
 from ..reading.errors import Unread
@@ -39,7 +40,22 @@ class Judge:
         try:
             return (yield from self._by_provers(link))
         except Unread as error:
-            return Verdict(link, UNREAD, str(error))
+            flag = (yield from self._with_one_size(link)) if "shapes" in str(error) else None
+            return flag or Verdict(link, UNREAD, str(error))
+
+    def _with_one_size(self, link: Link) -> Steps[Verdict | None]:
+        """A transpose that is missing leaves a link with no meaning but for square matrices."""
+        try:
+            square = with_one_size(link)
+            whole = in_full(square) if square else None
+        except Unread:
+            return None
+        if whole is None or whole.doubts:
+            return None
+        answer = yield Question(whole.lines, "refuted", _REFUTING_WORK)
+        whole = whole._replace(customs=(*whole.customs, "its sizes, which do not fit, are equal"))
+        verdict = answer.result and (yield from self._refuted(link, whole, answer.result, set()))
+        return verdict if verdict and verdict.status == FLAGGED else None
 
     def _by_provers(self, link: Link) -> Steps[Verdict]:
         tainted: set[Link] = set()
@@ -58,6 +74,11 @@ class Judge:
         whole = in_full(link, claims=claims)
         if not whole.doubts:
             answer = yield Question(whole.lines, "refuted", _REFUTING_WORK)
+            if not answer.result:  # the sampler follows some rules more easily from their start
+                run = in_full(link, claims=claims, is_whole_run=True)
+                if run.lines != whole.lines and not run.doubts:
+                    answer = yield Question(run.lines, "refuted", _REFUTING_WORK)
+                    whole = run if answer.result else whole
             if answer.result:
                 return (yield from self._refuted(link, whole, answer.result, tainted))
             if whole.customs and tried[-1][1].outcome == "refuted":

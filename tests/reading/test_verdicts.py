@@ -58,6 +58,7 @@ def status(tmp_path, monkeypatch):
         (r"With probability $p$ we set $w_{k+1} = x_k$.", r"\n{w_{k+1} - x_k} = 0"),
         (r"Every $H$ steps we set $y_t = x_t$.", r"\n{y_t - x_t} = 0"),
         (r"Assume $\n{g_t} \le G$ in expectation.", r"\n{g_t}^2 \le G^2"),
+        (r"For any $c > 0$, $a \ge t \iff c a \ge c t$.", r"t - a \le 0"),
         (r"Let $a \le 0$ or $b \le 0$.", r"a + b \le 0"),
         (r"Setting $\beta = 0$ recovers SGD.", r"\beta \n x^2 \le 0"),
         (r"Typically $\beta = 0.9$ is used.", r"\beta \le 0.95"),
@@ -133,6 +134,8 @@ def test_a_usual_step_follows(status, text, link):
         (SGD, r"\E_t\n{g_t}^2 = \n{\g(x_t)}^2"),
         (r"Let $\phi := f - h$.", r"\phi(x) - h(x) = f(x)"),
         (r"Let $x_i^{t+1} = x_i^t - g_i^t$.", r"\n{x_i^{t+1} - x_i^t}^2 = 2\n{g_i^t}^2"),
+        (r"Let $f$ be $L$-smooth.", r"f(y) \le f(x) + \ip{\g(x)}{y-x} + \frac L3\n{y-x}^2"),
+        (r"Let $X\in\R^{n\times d}$ and $w\in\R^d$.", r"\n{Xw}^2 = w^\top X^\top X^\top w"),
         (r"Let $u, v\in\R^d$.", r"\n{u \odot v}^2 = \n u^2\n v^2"),
     ],
 )

@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
 
 from ...kernel.language.statement import Statement
 from ...kernel.language.terms import Term, subterms
+from ..context.bearing import is_a_rate
 from ..context.equations import is_update
 from ..context.knowledge import Link
+from ..context.names import Name
 from ..formulas.indices import index_node
 from ..formulas.means import means_in
 from ..formulas.signs import ORDERS
@@ -23,12 +26,18 @@ from .terms import indices_in, subjects, summed_over, terms, with_expansions
 from .writing import written
 
 _CLASSES = ("convex", "strongly_convex", "smooth", "lipschitz", "differentiable")
+_POINTS = tuple("xyzuvw")
 _UNFOLDINGS = 3
 # A recurrence that no counterexample could follow for ever.
 _HARD = re.compile(r"\b(grad|prox|proj|entries|sqrt|sum)\(.* for integer ")
 
 
-def in_full(link: Link, is_usable: Usable = any_fact, claims: Sequence[Hypothesis] = ()) -> Attempt:
+def in_full(
+    link: Link,
+    is_usable: Usable = any_fact,
+    claims: Sequence[Hypothesis] = (),
+    is_whole_run: bool = False,
+) -> Attempt:
     """Under the definitions and assumptions about its symbols, and about theirs in turn.
 
     Earlier `claims` should add nothing to those, but may rest on something that was missed.
@@ -42,6 +51,8 @@ def in_full(link: Link, is_usable: Usable = any_fact, claims: Sequence[Hypothesi
     has_means = any(map(means_in, (link.formula, *(h.formula for h in used))))
     if link.sign == "=" and not has_means:  # what is said of means leaves each one outcome free
         givens = [h for h in givens if not means_in(h.formula)]
+    telling = {symbol for symbol in own if not is_a_rate(Name(symbol))} or own
+    claims = [h for h in claims if not telling.isdisjoint(subjects(h.formula))]
     about = _reached([link.formula, *(h.formula for h in claims)], givens, link)
     # A family of functions that is all one has that function as its mean.
     givens = [h for h in givens if not averaged(h.fact)]
@@ -51,7 +62,7 @@ def in_full(link: Link, is_usable: Usable = any_fact, claims: Sequence[Hypothesi
     writer = _Writer(link, direct, [*distant, *claims], _unfolded(link, used))
     attempt = writer.attempt(is_stepwise=False)
     is_hard = attempt.doubts or any(_HARD.search(line) for line in attempt.lines)
-    if is_hard and (last := _last_step(link)):
+    if is_hard and not is_whole_run and (last := _last_step(link)):
         # From a start that the paper fixes, a run may keep an invariant that no one step shows.
         if any(map(_speaks_of_a_start, (*direct, *distant))):
             shorter = writer.attempt(is_stepwise=False, last=last)
@@ -61,6 +72,20 @@ def in_full(link: Link, is_usable: Usable = any_fact, claims: Sequence[Hypothesi
     unread = (f"{d.what} on line {d.place.line}" for d in known.doubts if d.symbols & own)
     doubts = (*attempt.doubts, *unread, *_unknown_updates(link, givens))
     return attempt._replace(doubts=tuple(dict.fromkeys(doubts or _loose_ends(attempt))))
+
+
+def with_one_size(link: Link) -> Link | None:
+    """Where its sizes do not fit, it still has a meaning if they are all the same."""
+    declared = link.knowledge.declarations
+    sizes = [size for each in declared.values() for size in each.sizes]
+    named = list(dict.fromkeys(size for size in sizes if size and size.op == "symbol"))
+    if len(named) < 2:
+        return None
+    alike = {
+        symbol: each._replace(sizes=tuple(named[0] if n in named else n for n in each.sizes))
+        for symbol, each in declared.items()
+    }
+    return replace(link, knowledge=replace(link.knowledge, declarations=alike))
 
 
 class _Writer:
@@ -190,6 +215,8 @@ def _unknown_updates(link: Link, givens: Sequence[Hypothesis]) -> Iterator[str]:
     free = [each for each in left | right if each[2] not in (None, *summed_over(link.formula))]
     ruled = {s for h in givens if h.formula.op == "relation" for s in _stepping(h.formula)}
     ruled |= {h.fact.defines for h in givens if h.fact.defines}
+    updates = (h.formula for h in givens if h.fact.defines and is_update(*h.formula.args))
+    ruled |= {symbol for formula in updates for symbol in subjects(formula)}  # such as a noise
     for symbol in sorted(_stepping(link.formula) & {each[0] for each in free} - ruled):
         own = [{each for each in side if each[0] == symbol} for side in sides]
         if link.sign != "=" or own[0] != own[1]:
@@ -210,9 +237,11 @@ def _loose_ends(attempt: Attempt) -> Iterator[str]:
     equations = [h for h in statement.hypotheses if any(t.op == "=" for t in subterms(h))]
     ties = [h for h in statement.hypotheses if len(_quantities(h)) > 1]
     tied = set().union(*map(_quantities, (*equations, *ties)))
+    counts = Counter(re.findall(r"\w+", attempt.lines[-1]))
+    if "grad" in counts:  # a tangent's point of contact is on one side by nature
+        tied |= {x for x in left | right if x.data[0] in _POINTS and counts[x.data[0]] > 2}
     if conclusion.op == "=":
         if left & right:  # one that is written twice may be meant to cancel
-            counts = Counter(re.findall(r"\w+", attempt.lines[-1]))
             tied |= {x for x in left | right if counts[x.data[0]] > 1}
         equated = set().union(*map(_quantities, equations))
         for side in (side for side in conclusion.args if side.op in ("var", "apply")):

@@ -117,6 +117,10 @@ def _values_of(index: Symbol, formula: Node, formulas: Sequence[Node]) -> list[N
                 is_summed |= bool(shifts)
             else:
                 values.update((letter, shift) for shift in shifts if letter or shift + least >= 0)
+    # What ties the first term to the last is every step between them.
+    ends = {(symbol, letter is None) for symbol, _, letter, _ in indices_in(formulas[0])}
+    is_recurrence = len({offset for *_, offset in own}) > 1
+    is_summed |= is_recurrence and any({(s, True), (s, False)} <= ends for s, _, _ in own)
     nearest = sorted(values, key=lambda value: (abs(value[1]), str(value)))
     return [*[None] * is_summed, *(index_node(*v) for v in nearest), *dict.fromkeys(drawn)]
 

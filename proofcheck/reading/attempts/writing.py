@@ -163,12 +163,19 @@ def _texts(reading: Translation, hypothesis: Hypothesis) -> list[str]:
         quantifiers = [q for q in quantifiers if re.search(rf"\b{q[0].split()[1]}\b", text)]
     if quantifiers:
         binder, guards = quantifiers.pop()
-        quantifiers.append((binder, [*guards, *conditions]))
+        quantifiers.append((binder, _with_one_start([*guards, *conditions])))
     elif conditions:
         text = f"not ({' and '.join(conditions)}) or {text}"
     for binder, guards in reversed(quantifiers):
         text += f" for {binder}" + f" where {' and '.join(guards)}" * bool(guards)
     return [text, *ranges]
+
+
+def _with_one_start(guards: list[str]) -> list[str]:
+    """The provers know a range of integers by its one lower bound."""
+    starts = [match for guard in guards if (match := re.fullmatch(r"(\w+) >= (\d+)", guard))]
+    weaker = {m[0] for m in starts for n in starts if m[1] == n[1] and int(m[2]) < int(n[2])}
+    return [guard for guard in dict.fromkeys(guards) if guard not in weaker]
 
 
 def _bound_index(

@@ -20,6 +20,7 @@ _OF_MEANS = re.compile(rf'"(({_SPELT_OUT}|bounded variance|oracle|mini ?batch) ?
 _OF_LAWS = re.compile(
     rf'{NORMAL_LAW}|"(({_SPELT_OUT}|independent(ly)?|i\.i\.d\.?|gaussian|zero|mean|samples?) ?)+"'
 )
+_LOSSES = (*"fFLhg", "ell", "phi", "Phi", "psi", "Psi")
 _RATES = ("eta", "gamma", "alpha", "tau")
 _PASSED_TO_AN_AVERAGE = ("convex", "strongly_convex", "smooth", "lipschitz", "differentiable")
 
@@ -36,7 +37,7 @@ def _called(node: Node) -> set[Name]:
     factors = (part.args for part in parts(node) if part.op == "product")
     pairs = (pair for each in factors for pair in pairwise(each))
     called = (name_of(f) for f, fence in pairs if fence.op == "fence" and fence.data == "(")
-    return {name for name in called if name and name.symbol.letter in (*"fFLh", "ell", "Phi")}
+    return {name for name in called if name and name.symbol.letter in _LOSSES}
 
 
 def bearing_on(formula: Node, known: Knowledge) -> Knowledge:

@@ -255,7 +255,8 @@ class _Clauses:
         for index in reversed(range(self._index)):
             if self._pieces[index] in ("then", "."):
                 break
-            if not self.forces[index].is_given:
+            is_beside = index == self._index - 1 and self.forces[index] is Force.QUANTIFIED
+            if is_beside or not self.forces[index].is_given:
                 self.forces[index] = Force.MENTIONED
         self._open(Force.MENTIONED)
 

@@ -67,7 +67,7 @@ _EMPTY = re.compile(
     r"|(hyper|momentum|tuning) ?\w*|finite|universal|absolute|dimensional|identity|then|column"
     r"|with|values?|said|always|twice|quantit(y|ies)|terms?|auxiliary|(upper|lower) bound"
     r"|lower bounded|but|determined|chosen|specified|later|rescaled|output"
-    r"|design|data|features?|regulari[sz]ation|penalty|losses|costs?|responses?|targets?|models?"
+    r"|rate|design|data|features?|regulari[sz]ation|penalty|losses|costs?|responses?|targets?|models?"
     r"|errors?|residuals?|inputs?|coefficients?|component|individual"
     r"|steps?|rounds?|epochs?|corresponding|resulting|same|above"
     r"|multivariate|iterations?|index|th|dimension|defined|denoted|bounded (from )?below)\b|[,#]"

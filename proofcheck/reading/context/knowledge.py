@@ -76,6 +76,7 @@ class Usage:
 
     counted: set[Symbol] = field(default_factory=set)  # they take a letter as an index
     counted_above: set[Symbol] = field(default_factory=set)  # and that stands above
+    from_zero: set[Symbol] = field(default_factory=set)  # they have a term of index 0
     transposed: set[Symbol] = field(default_factory=set)
     called: set[Symbol] = field(default_factory=set)  # they stand before one term in brackets
     scalars: set[Symbol] = field(default_factory=set)  # they stand where only a scalar can

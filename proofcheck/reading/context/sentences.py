@@ -16,7 +16,7 @@ from ..formulas.tree import Symbol, symbols
 from ..tex.tokens import Place
 from . import cases, conventions, equations
 from .asserting import Paper
-from .bearing import bearing_on
+from .bearing import bearing_on, is_a_rate
 from .citations import Equation, Labels
 from .cues import Force, forces, is_range
 from .knowledge import Doubt, Knowledge, Link
@@ -343,6 +343,9 @@ def _refined(said: Said) -> Force:
     left = chain.members[0].tree
     if force is Force.QUANTIFIED and signs[:1] == ["="] and not cases.is_list(chain):
         return Force.CONDITION
+    name = name_of(left) if left and signs else None
+    if force is Force.QUANTIFIED and name and name.is_indexed and is_a_rate(name):
+        return Force.ATTACHED  # as in "for step sizes eta_k > 0"
     is_about_a_name = any(m.tree and (name_of(m.tree) or call_of(m.tree)) for m in chain.members)
     is_long = len(signs) > 1 and not (left and equations.defined_name(left)) and not is_range(chain)
     if force is Force.INTRODUCED and chain.is_displayed and signs and signs[0] not in DEFINING:

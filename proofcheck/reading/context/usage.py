@@ -26,6 +26,7 @@ def usage_of(formulas: Iterable[Node]) -> Usage:
         if part.op == "sub" and part.args[0].op == "symbol":
             if any(p.op == "symbol" for p in parts(part.args[1])) and is_index(part.args[1]):
                 usage.counted.add(part.args[0].data)
+            usage.from_zero.update([part.args[0].data] * (part.args[1].data == "0"))
         if part.op == "sup":
             _note_superscript(usage, *part.args)
         for name, fence in pairwise(part.args if part.op == "product" else ()):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...printing import TRANSPOSE
+from ..context.names import call_of
 from ..errors import Unread
 from ..formulas.tree import Node, Symbol, bare, number
 from .abbreviations import expansion, is_explicit, written_out
@@ -70,9 +71,20 @@ def _property(reading: Reading, node: Node) -> str:
         if not constants:
             raise Unread("a minimizer of no named function")
         point = reading.value(subject)
-        return f"minimizer({point.text}, {_function(reading, constants[0], point, word)})"
+        functions = (_function(reading, f, point, word) for f in _summands(reading, constants[0]))
+        return " and ".join(f"minimizer({point.text}, {function})" for function in functions)
     function = _function(reading, subject, None, word)
     return called(word, function, *(scalar(reading.value(c), word) for c in constants)).text
+
+
+def _summands(reading: Reading, function: Node) -> list[Node]:
+    """A counterexample may minimise `f + g` by minimising both, which is easier to find."""
+    whole = written_out(reading, function, 1) if reading.is_cautious else None
+    if whole is None or whole.body.op != "add":
+        return [function]
+    point = (Node("symbol", data=whole.parameters[0]),)
+    names = [call[0] for call in map(call_of, whole.body.args) if call and call[1] == point]
+    return names if len(names) == len(whole.body.args) else [function]
 
 
 def _function(reading: Reading, node: Node, point: Value | None, word: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..context.names import free_symbols
-from ..formulas.indices import index_node, is_index, offset_form
+from ..formulas.indices import index_node, indexed_symbols, is_index, offset_form
 from ..formulas.parser import DOTS
 from ..formulas.tree import Node, Symbol, number, parts, symbols
 from .reading import Reading
@@ -68,7 +68,7 @@ def ranged(reading: Reading, node: Node) -> Value | None:
     (operator, below, above), index = unscripted(node.args[0]), index_of(node)
     if index is None or below is None:
         return None
-    limits = _limits(below, above) or _guessed_limits(reading, below, above)
+    limits = _limits(below, above) or _guessed_limits(reading, below, above, node.args[1])
     return _over(reading, operator.data, node, index, limits) if limits else None
 
 
@@ -107,10 +107,12 @@ def _moved(limit: Node, step: int) -> Node:
     return Node("add", (limit, one)) if step else limit
 
 
-def _guessed_limits(reading: Reading, below: Node, above: Node | None) -> _Range | None:
+def _guessed_limits(reading: Reading, below: Node, above: Node | None, body: Node) -> _Range | None:
     signs = below.data if below.op == "relation" else ()
     if signs in (("\\leq",), ("<",)) or (above and not signs):
-        reading.doubt("where a sum starts")
+        terms = {symbol for symbol, *_ in indexed_symbols(body)}
+        if not terms or not terms <= reading.known.usage.from_zero:
+            reading.doubt("where a sum starts")
         return number(0), above or _moved(below.args[1], -(signs == ("<",)))
     # A finite set, which is counted from 1.
     extent = Node("other", tuple(below.args[1:]), ("count", signs))
