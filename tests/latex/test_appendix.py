@@ -166,6 +166,17 @@ def test_a_let_may_divide_by_a_sum_that_has_its_own_factors():
     assert all(scope.normal.vanishes(weight - form) for _, form in scalar_forms(scope, weight))
 
 
+def test_the_mean_value_theorem_names_its_function_with_powers():
+    text = proof("certificates/adam-tails/power_of_two_terms")
+    assert r"mean value theorem for $x \mapsto" in text and r"\exp" not in text
+
+
+@pytest.mark.parametrize("product", ["a*a^b", "1/2*(1/a)"])
+def test_factors_that_would_run_together_get_a_dot(product):
+    assert r"\cdot" in Typesetter(NAMES).text(product)
+    assert r"\cdot" not in Typesetter(NAMES).text("a*b^a")
+
+
 def test_an_order_of_growth_is_told_without_its_thresholds():
     text = proof("certificates/sa-adam/next_time_scale")
     assert "be large enough" in text

@@ -172,7 +172,7 @@ def _theorem(page: Page, certificate: Mapping[str, Any], outer: Typesetter) -> N
     _proof(context, recorder, statement, evidence["steps"])
     if statement.hypotheses and "example" not in evidence:
         page.paragraph(r"\textbf{Warning.}")
-        page.say("No point is known at which the hypotheses hold, so this may be vacuous.")
+        page.say("It was not checked that the hypotheses can all hold; if not, this is vacuous.")
 
 
 def _value(page: Page, result: Result, outer: Typesetter) -> None:

@@ -101,13 +101,6 @@ class Typesetter:
     def cut(self, formula: Term) -> list[str]:
         return self.links(self._tree(formula))
 
-    def function(self, function: Term) -> str:
-        name, arrow, body = self._printer.function_text(function).partition(" -> ")
-        if not arrow:
-            return self.symbols[name]
-        inner = self.binding(name, "real", function.args[0].shape)
-        return rf"{self.symbols[name]} \mapsto {inner.node(inner.parsed(body))}"
-
     def range(self, variable: Term) -> str:
         return r"\mathbb{Z}" if variable.data[1] == "integer" else self.space(variable.shape)
 
@@ -285,7 +278,10 @@ class Typesetter:
         right = right if binding >= OPERATOR and not needs_brackets else fenced(right)
         is_word = re.search(r"\\(mathrm|text)\{[^{}]*\}$", left) or right.startswith(r"\mathrm")
         space = r" \, " if is_word else " "
-        if re.match(r"\d", right) or (re.match(r"\\t?frac", right) and left[-1].isdigit()):
+        ends_in_number = left[-1].isdigit() or re.search(r"frac\{\d+\}\{\d+\}$", left)
+        is_repeated = right.startswith(f"{left.rpartition(' ')[2]}^{{") and left[-1].isalpha()
+        is_repeated = is_repeated and not self.is_matrix(factor)
+        if right[0].isdigit() or is_repeated or (ends_in_number and re.match(r"\\t?frac", right)):
             space = r" \cdot "
         if width(left) + width(right) > UNBREAKABLE / 2:
             space += r"\allowbreak "
