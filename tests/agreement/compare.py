@@ -47,6 +47,9 @@ def compare_forgeries(tally, paths, goal, is_verbose):
     for round in count():
         if len(tally.seen) >= goal:
             break
+        print(
+            f"{len(tally.seen):,} forgeries, {len(tally.faults)} faults", end="\r", file=sys.stderr
+        )
         for original in pool:
             tally.forge(original, round)
         for turn in range(CITATIONS):

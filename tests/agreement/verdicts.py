@@ -1,7 +1,11 @@
 """What the kernel and the second checker each make of one file, and whether they agree."""
 
+import io
 import json
 import re
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -9,10 +13,11 @@ import second_checker
 from soundness.oracle import Untrue
 from soundness.streams import judged
 
-import proofcheck
 from proofcheck.kernel import limits
 
 ACCEPTS, REJECTS, GIVES_UP = "accepts", "rejects", "gives up"
+_MAIN = Path(limits.__file__).with_name("__main__.py")
+_COMMAND = compile(_MAIN.read_bytes(), _MAIN, "exec")  # runpy fails under pytest's import hook
 _UNDECIDED = re.compile(r"units of work|too wide|cannot be (enclosed|evaluated)")
 _BY_INTERVALS = re.compile(r"\((box|pieces|root|adjoint|asymptotic|evaluate)\):|at the point")
 
@@ -28,15 +33,21 @@ class Verdict(NamedTuple):
 
 
 def by_kernel(path, work=None):
-    try:
-        with patch.object(limits, "WORK", work or limits.WORK):
-            (result,) = proofcheck.verify(path)
-    except proofcheck.BadInput as error:
-        return Verdict(REJECTS, str(error))
-    if result.verdict != "open":
-        return Verdict(ACCEPTS)
-    reason = " ".join(result.notes)
-    return Verdict(GIVES_UP if _UNDECIDED.search(reason) else REJECTS, reason)
+    """The kernel's own command, run in this process so that the library is replayed once."""
+    output = io.StringIO()
+    with (
+        patch.object(limits, "WORK", work or limits.WORK),
+        patch.object(sys, "argv", ["kernel", str(path)]),
+        redirect_stdout(output),
+        redirect_stderr(output),
+    ):
+        try:
+            exec(_COMMAND, {"__name__": "__main__", "__package__": "proofcheck.kernel"})
+        except SystemExit as end:
+            if end.code:
+                reason = output.getvalue().strip()
+                return Verdict(GIVES_UP if _UNDECIDED.search(reason) else REJECTS, reason)
+    return Verdict(ACCEPTS)
 
 
 def by_second_checker(path, work=None):

@@ -311,7 +311,7 @@ def _independent(reader, op, *trees):
         return make(op, *map(reader.term, trees))
     sequence = reader.names.get(bare_name(trees[0]))
     require(isinstance(sequence, Term) and sequence.op == "var", "expected a sequence")
-    require(sequence.data[1].kind == "sequence" and sequence.random, "expected a random sequence")
+    require(sequence.data[1].kind == "sequence", "expected a sequence")
     return independent_draws(sequence)
 
 
