@@ -118,7 +118,11 @@ for _complex, *_real in [
     _over = f"{_complex} for l in eig(A)"
     needs(f"matrix A : 2 x 2 | assume {{}} {_PAIR} for vector u : 2 for real b for real a",
           [step("eigenvalues", _over, of=_over)], *_real)  # fmt: skip
-for _f, *_slopes in [("a/x", "-(a/x/x)", "-a/x^2"), ("log(a*x)", "1/(a*x)*a", "1/x")]:
+for _f, *_slopes in [
+    ("a/x", "-(a/x/x)", "-a/x^2"),
+    ("log(a*x)", "1/(a*x)*a", "1/x"),
+    ("0*exp(x) + sin(x)", "cos(x)", "0*exp(x) + cos(x)"),
+]:
     needs(f"real a, b, c | assume b < c | assume defined({_f}) for real x where b <= x <= c"
           " | assume {} >= 0 for real x where b < x < c",
           [step("monotone", function=f"x -> {_f}", low="b", high="c")], *_slopes)  # fmt: skip

@@ -80,11 +80,11 @@ class Checker:
         return (name, verdict, lines), statement
 
     def _cited(self, citation, folder):
-        file, beside = field(citation, "file", str), field(citation, "folder", str, None)
-        for name in (file, file if beside is None else beside):
+        file, beside = field(citation, "file", str), field(citation, "folder", str, "")
+        for name in (file, beside or file):
             require(re.fullmatch(r"[^/\\\0]+", name) and name not in (".", ".."), "no plain name")
         require(file.endswith(".json"), "a cited file is no certificate")
-        path = (folder if beside is None else folder.parent / beside) / file
+        path = (folder.parent / beside if beside else folder) / file
         lines, statement = self._proved(path, field(citation, "name", str))
         require(lines == items(citation, "statement", str), f"`{file}` has another statement")
         return statement

@@ -8,6 +8,8 @@ from .definitions import definition
 
 
 def _times(left, right):
+    if ZERO in (left, right):
+        return None
     return right if left is UNIT else left if right is UNIT else left * right
 
 
@@ -20,7 +22,8 @@ def total(parts):
 def lowered(base, exponent):
     """`v*u^(v - 1)`."""
     less = number(exponent.data - 1) if exponent.op == "num" else exponent - 1
-    return _times(exponent, base if less is UNIT else base**less)
+    power = base if less is UNIT else base**less
+    return power if exponent is UNIT else exponent * power
 
 
 SLOPES = {
@@ -53,6 +56,8 @@ def _rule(term, of):
         return of(definition(term))
     require(op in SLOPES or op in ("add", "neg", "mul", "div", "pow"), f"no derivative of `{op}`")
     slopes = [of(arg) for arg in args]
+    if not any(slopes):
+        return None
     if op in SLOPES:
         return _times(SLOPES[op](term, args[0]), slopes[0])
     if op in ("add", "neg"):
@@ -64,7 +69,7 @@ def _rule(term, of):
         return total([du and _times(du, 1 / v), dv and -_times(dv, term / v)])
     if dv:
         return term * total([_times(dv, make("log", u)), du and _times(v, du) / u])
-    return _times(lowered(u, v), du)
+    return None if v is ZERO else _times(lowered(u, v), du)
 
 
 def is_continuous(term, var, guard):

@@ -41,7 +41,7 @@ def differentiate(step):
     term, scope = step.any_term("term"), step.scope
     require(term.op in ("diff", "jacobian"), "`term` is no derivative")
     (binder, point), slope = term.args, step.term("as", term.shape)
-    kinks, h = step.integer("kinks", 0) == 1, fresh(binder.data)
+    kinks, h = bool(step.integer("kinks", 0)), fresh(binder.data)
     scope.need_defined(point)
     if "like" in step:
         like, near = (
@@ -102,7 +102,7 @@ def antiderivative(step):
         for low, high in _orders(scope, a, b):
             scope.need(is_continuous(body, x, between(low, x, high)), "continuity")
         return defined(term)
-    if step.integer("mapped", 0) == 1:
+    if step.integer("mapped", 0):
         require(b is INFINITY, "only an infinite range is mapped")
         body, a, b = opened(binder, a + x / (1 - x)) / (1 - x) ** 2, ZERO, UNIT
     return make("=", term, _rise(step, body, x, a, b))
