@@ -7,6 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..kernel import limits
 from ..kernel.errors import InputError, KernelError
 from ..kernel.language.binding import bind, fresh
 from ..kernel.language.shapes import fits
@@ -58,7 +59,7 @@ def read_draw(text: str, choice: Term, term: Callable[[str], Term]) -> Draw:
 
 def _probability(term: Term, position: int) -> Fraction:
     if term.is_scalar and not term.free:
-        with suppress(KernelError, Undefined):
+        with suppress(KernelError, Undefined), limits.metered(limits.GLANCE):
             value = Evaluator().matrix(term)[0][0]
             if isinstance(value, Fraction) and value > 0:
                 return value

@@ -34,6 +34,7 @@ OUTCOMES = 4_096  # of a tree
 FIXED_SIZE = 10**9
 COEFFICIENT_BITS = 200_000  # in a normal form
 WORK = 20_000_000  # for one certificate, in units of roughly a microsecond or 30 bytes
+GLANCE = 200_000  # for a look at a constant that no verdict needs
 
 # Walks over terms recurse, a few frames for each level.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * TERM_DEPTH))
@@ -44,9 +45,9 @@ payer: ContextVar[Callable[[int], None] | None] = ContextVar("payer", default=No
 
 
 @contextmanager
-def metered() -> Iterator[None]:
+def metered(units: int | None = None) -> Iterator[None]:
     """Everything inside shares one allowance of work. It is counted, so no clock decides."""
-    token = _work_left.set(_work_left.get() or [WORK])
+    token = _work_left.set(_work_left.get() or [units or WORK])
     try:
         yield
     except RecursionError:

@@ -84,7 +84,7 @@ class Hypotheses:
         if not self.may_be_vacuous():
             return []
         for place, formula in self._formulas.items():
-            with suppress(KernelError):
+            with suppress(KernelError), limits.metered(limits.GLANCE):
                 if not formula.free and Evaluator().fails(formula):
                     return self._texts({place})
         if self._scope is None or FALSE not in self._scope.facts:

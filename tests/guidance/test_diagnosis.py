@@ -4,6 +4,7 @@ import proofcheck
 from proofcheck.claims.reader import read_text
 from proofcheck.provers import decide
 from proofcheck.running import runner
+from proofcheck.running.hypotheses import Hypotheses
 from proofcheck.running.pool import Lost
 
 DEFINITE = "dim n\nmatrix P : n x n, positive definite\n"
@@ -44,6 +45,12 @@ def test_a_false_hypothesis_without_variables(hypothesis, shows):
     (result,) = proofcheck.prove(f"real x\nassume {hypothesis}\nclaim c: {shows}")
     (warning,) = result.warnings
     assert "contradictory" in warning and warning.endswith(hypothesis)
+
+
+def test_a_hypothesis_that_takes_long_to_evaluate_is_passed_over():
+    lines = ["assume sum(exp(1/k), k, 1, 4*10^6) < 0", "show 0 = 0"]
+    certificate = {"statement": lines, "evidence": {"steps": []}}
+    assert Hypotheses(certificate).contradictory() == []
 
 
 @pytest.mark.parametrize(

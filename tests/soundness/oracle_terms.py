@@ -536,4 +536,4 @@ def _only_zero(f, low, high):
     for _ in range(60):
         middle = (low + high) / 2
         low, high = (middle, high) if f(low) * f(middle) > 0 else (low, middle)
-    return low
+    return mp.zero if low <= 0 <= high else low  # errors are relative, which says nothing near 0

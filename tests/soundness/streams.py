@@ -27,15 +27,17 @@ class Overtime(BaseException):
     pass
 
 
-def _interrupt(*_):
-    raise Overtime
+def _interrupt(_, frame):
+    """Python drops what a weak reference's callback raises, so there it waits for the next tick."""
+    if frame.f_code.co_name not in ("_forget", "remove"):
+        raise Overtime
 
 
 @contextmanager
 def cpu_limit(seconds):
     if signal.getsignal(signal.SIGPROF) is not _interrupt:
         signal.signal(signal.SIGPROF, _interrupt)
-    outer, _ = signal.setitimer(signal.ITIMER_PROF, seconds, 1)  # a finalizer may swallow the first
+    outer, _ = signal.setitimer(signal.ITIMER_PROF, seconds, 0.1)
     try:
         yield
     finally:

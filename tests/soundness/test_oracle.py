@@ -20,6 +20,7 @@ def test_the_oracle_confirms_a_valid_certificate(content):
     ("given", "true", "false"),
     [
         ("real x | assume x >= 0 | ", "sqrt(x)^2 >= x", "sqrt(x)^2 > x"),
+        ("", "root(x, x, -1, 2) >= 0", "root(x, x, -1, 2) >= 1/9"),
         ("real x | ", "x^0 = 1", "x/x = 1"),
         ("real x, y | assume y = x^3 + 7 | ", "y > x^3", "y > 0"),
         ("sequence a | assume a(k) > 0 for k >= 1 | ", "a(2) > 0", "a(0) > 0"),

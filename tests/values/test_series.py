@@ -59,6 +59,7 @@ def test_enclosures_contain_the_value(family, monkeypatch):
         ("integral(1/(x - 1/3), x, -1, 1)", "diverges at 1/3"),
         ("sup(log(k), k, 1, oo)", "is infinite"),
         ("root(x^2 - 2, x, -2, 2)", "more than one zero"),
+        ("root(x^2, x, 0, -1)", "range is empty"),
     ],
 )
 def test_what_has_no_value_gets_no_number(text, message):

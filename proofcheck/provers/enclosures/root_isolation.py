@@ -25,6 +25,8 @@ def by_sign_change(term: Term, precision: Precision, facts: Sequence[Term]) -> F
     first, end = integrand.ends()
     last = _start_of_tail(integrand, first) if end is None else end
     low, high = inner_ends(first, last)
+    if low > high:
+        raise NoEnclosure("its range is empty")
     try:
         below, above = sign_on(low, low), sign_on(high, high)
     except Undefined as error:

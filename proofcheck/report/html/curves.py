@@ -60,8 +60,7 @@ class Picture(NamedTuple):
 
 def picture(result: Result) -> Picture | None:
     try:
-        with limits.metered():
-            limits.spend(limits.WORK - _WORK)
+        with limits.metered(_WORK):
             return _of_value(result) if result.claim.kind == "value" else _of_claim(result)
     except (KernelError, OverflowError):  # too costly, too large, or with nothing to evaluate
         return None

@@ -8,6 +8,7 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 
 from ...enclosures import decimal_text
+from ...kernel import limits
 from ...kernel.errors import KernelError
 from ...kernel.language.terms import COMPARISONS, Term, conjuncts, subterms
 from ...kernel.numerics.evaluate import Evaluator
@@ -48,7 +49,7 @@ def constants_in(setter: Typesetter, form: Term) -> list[str]:
     sizes = (abs(n) for part in parts if part.op == "num" for n in part.data.as_integer_ratio())
     found = []
     if max(sizes, default=0) >= _LONG_NUMBER:
-        with suppress(KernelError):
+        with suppress(KernelError), limits.metered(limits.GLANCE):
             for constant in (part for part in parts if part.op in _IRRATIONAL):
                 if value := _value(Evaluator().number(constant)):
                     found.append(f"${setter.term(constant)} {value}$")
