@@ -12,10 +12,12 @@ from .language.shapes import Axis, Shape, fits, resized
 from .language.statement import Statement
 from .language.terms import (
     FALSE,
+    FORMULAS,
     INFINITY,
     ONE,
     TRUE,
     Term,
+    all_parts,
     held,
     input_shape,
     is_integer,
@@ -138,6 +140,24 @@ def _callable(scope: Scope, variable: Term, shape: Shape, text: str) -> Term:
     return value
 
 
+def _holds_its_variable(term: Term) -> bool:
+    return term.op == "lambda" and term.args[0] in held(term.args[1])
+
+
+def _require_pointwise(formula: Term, values: Collection[Term]) -> None:
+    """A random formula over a held real holds almost surely for each value in turn, which is less
+    than the statement, proved for all values at once, may have used."""
+    functions = (
+        function
+        for part in all_parts(formula)
+        if part.is_random and part.op in FORMULAS
+        for function in part.args
+        if function.op == "lambda" and function.args[0].data[1] == "real"
+    )
+    if any(map(_holds_its_variable, functions)) and any(map(_holds_its_variable, values)):
+        raise Rejected("a value puts the real variable of a random quantifier under a mean")
+
+
 def instance(statement: Statement, given: Mapping[str, Any], scope: Scope) -> tuple[Term, Term]:
     """The hypotheses and the conclusion, with every variable replaced as `given` says."""
     sizes: dict[str, Axis] = {}
@@ -167,4 +187,8 @@ def instance(statement: Statement, given: Mapping[str, Any], scope: Scope) -> tu
                 what = "known at its time" if x.is_random else "defined"
                 message = f"{name} is {what} at every integer, or wherever it is read,"
                 raise Rejected(f"that {message} has not been shown")
-    return substitute(hypotheses, values, sizes), substitute(conclusion, values, sizes)
+    hypotheses, conclusion = (substitute(part, values, sizes) for part in (hypotheses, conclusion))
+    for formula in (hypotheses, conclusion):
+        if formula.is_random:
+            _require_pointwise(formula, values.values())
+    return hypotheses, conclusion

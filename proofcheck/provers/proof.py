@@ -34,7 +34,6 @@ from ..kernel.language.terms import (
     make,
     negation,
     subterms,
-    variable,
 )
 from ..kernel.rules import RULES
 from ..kernel.rules.lemmas import textbook_fact
@@ -474,8 +473,8 @@ class Proof:
 
     def obtain(self, some: Term, goal: Term, solve: Callable[[Proof], bool], stem: str) -> bool:
         """Prove a goal in a subproof that has, in place of `P for some x`, P at a new variable."""
-        inner, bound = self.assuming(), some.args[0].args[0]
-        fixed = variable(inner.unused_name(stem), bound.data[1], bound.shape)
+        inner = self.assuming()
+        fixed = arbitrary(inner.unused_name(stem), some.args[0])
         inner.scope.names.declare(fixed.data[0], fixed)
         inner._premises.pop(some, None)
         inner._assume(apply(some.args[0], fixed))

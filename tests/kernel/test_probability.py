@@ -3,8 +3,10 @@
 import pytest
 from kernel.writing import accept, by, proof, refutation, reject, statement, step
 
-from proofcheck.kernel.errors import InputError
+from proofcheck.kernel.errors import InputError, Rejected
+from proofcheck.kernel.instances import instance
 from proofcheck.kernel.language.names import Names
+from proofcheck.kernel.scope import Scope
 from proofcheck.printing import Printer
 
 HEAD = "real c | integer k, T | random real X, Y, Z | random sequence z, w | "
@@ -82,6 +84,48 @@ def test_null_events_are_not_joined_over_all_reals():
     text = f"{HEAD}assume {null} | show %s for real s"
     accept(by("generalise", text % "Pr(X = s)*Y = 0", fix=["s"], steps=steps))
     reject(by("generalise", text % "X != s", fix=["s"], steps=steps), "under a mean")
+
+
+def test_nor_are_they_joined_through_a_value_that_exists():
+    def record(some, *steps):
+        text = f"{HEAD}assume {null} | assume {some} | show 0 = 0"
+        return by("obtain", text, of=some, fix="s", steps=steps)
+
+    null = "Pr(X = t) = 0 for real t"
+    use = step("specialise", "Pr(X = s) = 0", of=null, at=["s"])
+    accept(record("c = t for some real t", use))
+    accept(record("X = t for some integer t", use))
+    reject(record("X = t for some real t", use), "under a mean")
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "x != t + 0*g(t) for real t",
+        "x = t + 0*g(t) for some real t",
+        "x != t + 0*g(floor(t)) for real t where t > 0 for integer j",
+        "lipschitz(g, x)",
+    ],
+)
+@pytest.mark.parametrize("form", ["assume # | show 0 = 0", "assume # | show #"])
+def test_nor_through_a_function_that_holds_its_argument(formula, form):
+    def used(formula, x, g):
+        lemma = statement("real x | function g : 1 | " + form.replace("#", formula))
+        return instance(lemma, {"x": x, "g": f"y -> {g}"}, Scope(statement(HEAD[:-3]).names))[0]
+
+    assert used(formula, "X", "y*E(X)").is_random
+    assert not used(formula, "c", "E(y*X)").is_random
+    assert used("x != t + g(j) for integer j for real t", "X", "E(y*X)").is_random
+    with pytest.raises(Rejected, match="under a mean"):
+        used(formula, "X", "E(y*X)")
+
+
+def test_a_statement_may_hold_its_own_quantified_variable():
+    lemma = statement("random real X | function g : 1 | show E(t*X|0) = g(t) for real t")
+    scope = Scope(statement(HEAD[:-3]).names)
+    assert instance(lemma, {"X": "X", "g": "y -> y"}, scope)[1].is_random
+    with pytest.raises(Rejected, match="under a mean"):
+        instance(lemma, {"X": "X", "g": "y -> E(y*X)"}, scope)
 
 
 def test_an_equation_of_one_case_is_not_used_under_a_mean():
@@ -176,6 +220,12 @@ STOP = "assume k >= 0 | let tau = first(z(j + %d) > c, j, 0, k) | "
         (STOP % 0, "known(if(tau <= X, 1, 0), k)", False),
         (STOP % 0, "known(if(X <= 0, 1, 0), k)", False),
         ("", "known(if(k <= 0, 0, z(0)), k)", True),
+        ("assume 0 <= T | ", "known(if(first(z(j) > c, j, 0, T) <= k, 1, 0), k)", True),
+        ("assume 0 <= T | ", "known(if(first(z(2*j) > c, j, 0, T) <= k, 1, 0), k)", False),
+        ("assume 0 <= T and k <= T | ",
+         "known(if(first(z(k + T - j) > c, j, 0, T) <= k, 1, 0), k)", False),
+        ("assume k >= 0 | let x(0) = [1; 2] | let x(t + 1) = z(t + 1)*[0, 1; 1, 0]*x(t) | ",
+         "known(x(k), k)", True),
         ("assume independent(X, Y) | ", "independent(Z*exp(X), Y)", False),
         ("assume independent(X, Y) | ", "independent(exp(X)*Z, Y)", False),
         ("assume known(X, 1) | ", "known(if(k >= 1, X, 0), k)", True),

@@ -53,7 +53,7 @@ def alternatives(step: Step) -> Term:
 
 
 def arbitrary(name: str, function: Term) -> Term:
-    """A variable that stands for every value of a quantifier.
+    """A variable that stands for any value of a quantifier.
 
     "Almost surely" for each real in turn does not give it for all at once, since there are
     uncountably many. So one that could later be given a random value is random already.
@@ -107,8 +107,7 @@ def obtain(step: Step) -> Term:
     if formula.op != "exists" or not name.isidentifier():
         raise Rejected("`of` must hold `for some` value, which `fix` names")
     step.scope.require(formula, "that there is such a value")
-    inner, bound = step.scope.assuming([]), formula.args[0].args[0]
-    fixed = variable(name, bound.data[1], bound.shape)
+    inner, fixed = step.scope.assuming([]), arbitrary(name, formula.args[0])
     inner.names.declare(name, fixed)
     inner.suppose(apply(formula.args[0], fixed))
     step.subproof(inner, step.record.get("steps"), step.shows)
