@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import io
 import json
 import re
 import subprocess
@@ -149,6 +150,19 @@ def test_running_out_of_room_is_a_rejection(error, monkeypatch):
 
     monkeypatch.setitem(RULES, "known", rule)
     reject(by("known", "show 1 = 1"), "the proof: it is too large to check")
+
+
+def test_no_more_is_read_than_shows_that_a_file_is_too_large(monkeypatch):
+    class Stream(io.BytesIO):
+        def close(self):
+            pass
+
+    stream = Stream(b" " * 100)
+    monkeypatch.setattr(limits, "CERTIFICATE_BYTES", 8)
+    monkeypatch.setattr("proofcheck.kernel.certificate.open", lambda *_: stream, raising=False)
+    with pytest.raises(Rejected, match="larger than 8 bytes"):
+        read_certificate("claim.json")
+    assert stream.tell() == 9
 
 
 def test_a_file_is_read_up_to_its_limit(tmp_path, monkeypatch):

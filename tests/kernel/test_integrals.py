@@ -62,6 +62,23 @@ def test_an_improper_end_takes_a_limit():
     reject(rise(given + show, "exp(x)", right="L"), ON_THE_RANGE)
 
 
+@pytest.mark.parametrize(
+    ("ends", "limits", "is_taken"),
+    [
+        ("0, 1", {}, False),
+        ("-1, 0", {}, False),
+        ("0, 1", {"left": "0 + 1/x"}, True),
+        ("-1, 0", {"right": "0 - 1/x"}, True),
+        ("0, 1", {"right": "1 - 1/x"}, False),
+        ("-1, 0", {"left": "-1 + 1/x"}, False),
+    ],
+)
+def test_an_end_without_a_limit_is_a_point_of_continuity(ends, limits, is_taken):
+    given = "".join(tends(f"0/({x})", 0) for x in limits.values())
+    record = rise(f"{given}show integral(0, x, {ends}) = 0", "0/x", **dict.fromkeys(limits, "0"))
+    accept(record) if is_taken else reject(record, ON_THE_RANGE)
+
+
 def test_an_infinite_range_may_be_mapped_to_a_finite_one():
     slope = "1 = 1/(1 + (0 + x/(1 - x)))^2/(1 - x)^2 for real x where 0 < x < 1"
     given = f"assume {slope} | show integral(1/(1 + x)^2, x, 0, "

@@ -76,3 +76,18 @@ def test_work_is_charged_to_a_payer_only_while_there_is_one():
     limits.payer.reset(token)
     limits.charge(4)
     assert paid == [3]
+
+
+def test_a_first_unfolds_to_the_least_of_its_candidates():
+    term, least = "first(a(k), k, 1, N)", "inf(if(a(k) != 0, k, N), k, 1, N)"
+    given = "sequence a | integer N | assume 1 <= N | show "
+    accept(by("unfold", f"{given}{term} = {least}", term=term))
+    reject(by("unfold", f"{given}{term} = {least.replace('inf', 'sup')}", term=term), "it shows")
+
+
+def test_coupled_steps_keep_their_letters():
+    names = statement(
+        "let u(0) = 1 | let v(0) = 2 | let u(t + 1) = v(t) | let v(s + 1) = u(s)"
+    ).names
+    steps = names.term("u(3)").args[:2]
+    assert [names.bound_names[step] for step in steps] == [("t", "u", "v"), ("s", "u", "v")]

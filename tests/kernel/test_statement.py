@@ -104,7 +104,7 @@ def test_abbreviations(lines, use, same):
         ("let f(y) = max(▸k, k)", "`k` is not declared"),
         *(
             (f"let f(y) = if(y > 0 ▸for {over}, 1, 2)", "cannot stand in a `let`")
-            for over in ("y > 1", "real z", "z in eig(x)")
+            for over in ("y > 1", "real z", "some real z", "large k", "z in eig(x)")
         ),
         *(
             (f"let r(j, t ▸{shift}) = 1", "is written")

@@ -117,15 +117,30 @@ def changes_only_prose(node, replacement):
     return any(old.value is not new.value and is_prose(old.value) for old, new in pairs)
 
 
+def is_zip(node):
+    return isinstance(node, cst.Call) and BLANK.code_for_node(node.func) == "zip"
+
+
+def zipped(call):
+    """Its arguments but `strict=`, which only guards an invariant and so is left as it is."""
+    return [argument for argument in call.args if not argument.keyword]
+
+
+def changes_only_strictness(node, replacement):
+    return is_zip(node) and [a.value for a in zipped(node)] == [
+        a.value for a in zipped(replacement)
+    ]
+
+
 def changes(node, statement):
     if is_left_out(node):
         return
     statement = node if isinstance(node, cst.BaseStatement) else statement
     for kind, operator in OPERATORS:
         for replacement in operator(node) if isinstance(node, kind) else ():
-            if not changes_only_prose(node, replacement):
+            if not any(f(node, replacement) for f in (changes_only_prose, changes_only_strictness)):
                 yield statement, node, replacement
-    for child in node.children:
+    for child in zipped(node) if is_zip(node) else node.children:
         yield from changes(child, statement)
 
 
