@@ -70,7 +70,8 @@ Finally, we have
 
 
 def paper(links: int) -> str:
-    sections = (SECTION.substitute(c=2 + n) for n in range(links // LINKS_OF_A_SECTION))
+    # Large coefficients cost more, so papers of every length take theirs from all over one range.
+    sections = (SECTION.substitute(c=2 + 37 * n % 101) for n in range(links // LINKS_OF_A_SECTION))
     return "\\documentclass{article}\n\\begin{document}" + "".join(sections) + "\\end{document}\n"
 
 

@@ -73,14 +73,12 @@ class Judge:
         claims = [h for h in chosen if not h.is_given and not all(map(self._has_followed, h.links))]
         whole = in_full(link, claims=claims)
         if not whole.doubts:
-            answer = yield Question(whole.lines, "refuted", _REFUTING_WORK)
-            if not answer.result:  # the sampler follows some rules more easily from their start
-                run = in_full(link, claims=claims, is_whole_run=True)
-                if run.lines != whole.lines and not run.doubts:
-                    answer = yield Question(run.lines, "refuted", _REFUTING_WORK)
-                    whole = run if answer.result else whole
-            if answer.result:
-                return (yield from self._refuted(link, whole, answer.result, tainted))
+            # A whole run says more, but the sampler cannot follow every rule for ever.
+            for each in dict.fromkeys((in_full(link, claims=claims, is_whole_run=True), whole)):
+                if not each.doubts:
+                    answer = yield Question(each.lines, "refuted", _REFUTING_WORK)
+                    if answer.result:
+                        return (yield from self._refuted(link, each, answer.result, tainted))
             if whole.customs and tried[-1][1].outcome == "refuted":
                 answer = yield Question(whole.lines, "proved", _PROVING_WORK[-1])
                 if answer.result and (unsaid := _what_is_unsaid(link, whole, answer.result)):

@@ -22,7 +22,7 @@ def statuses(found):
     return [link["status"] for link in found]
 
 
-def test_a_slip_about_iterates_is_refuted_under_every_update_rule(read):
+def test_a_slip_about_iterates_is_refuted_by_a_whole_run(read):
     (link,) = read(
         r"""Let $f : \mathbb{R}^d \to \mathbb{R}$ be $L$-smooth, let $\alpha > 0$, and define
         \begin{align} m_{t+1} &= m_t / 2 + \nabla f(w_t), \\
@@ -30,7 +30,7 @@ def test_a_slip_about_iterates_is_refuted_under_every_update_rule(read):
         Then \[ w_t - w_{t+1} = \alpha m_t + \alpha \nabla f(w_t). \]"""
     )
     assert link["status"] == "does not follow"
-    assert "assume m(t + 1) =" in link["claim"] and "assume w(t + 1) =" in link["claim"]
+    assert link["claim"].count("for integer") == 2
 
 
 def test_a_statement_that_is_not_read_holds_a_flag_back(read):
