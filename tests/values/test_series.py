@@ -4,12 +4,13 @@ import random
 from pathlib import Path
 
 import pytest
-from deciding import assert_expected, decided
+from deciding import assert_expected, decided, opened
 from flint import acb, arb, ctx
 
 from proofcheck.claims.reader import read_file, read_text
 from proofcheck.kernel.certificate import check_certificate
 from proofcheck.provers.decide import decide
+from proofcheck.provers.proof import Effort
 
 SLOW_SERIES = Path(__file__).parents[2] / "examples/slow_series.claims"
 DIGITS = 12
@@ -59,13 +60,17 @@ def test_enclosures_contain_the_value(family, monkeypatch):
         ("integral(1/(x - 1/3), x, -1, 1)", "diverges at 1/3"),
         ("sup(log(k), k, 1, oo)", "is infinite"),
         ("root(x^2 - 2, x, -2, 2)", "more than one zero"),
-        ("root(x^2, x, 0, -1)", "range is empty"),
     ],
 )
 def test_what_has_no_value_gets_no_number(text, message):
     result = value(text)
     assert (result.verdict, result.lower, result.estimate) == ("open", None, None)
     assert message in result.notes[0]
+
+
+def test_a_root_over_an_empty_range_breaks_no_search():
+    proof, goal = opened(["show root(y^2, y, 0, -1) = 1"])
+    assert not proof.establish(goal, Effort.NORMAL)
 
 
 def test_a_product_with_a_negative_factor_is_estimated():
