@@ -18,6 +18,7 @@ def test_accepts():
     accept(limit("y + t", "2 - t", 0, "y/2"))
     accept(limit("(y + t)^2 - y^2", "t", 1, "2*y"))
     accept(limit("y*t^2 + t^3", "t^2", 2, "y"))
+    accept(limit("y*t^6", "t^6", 6, "y"))
     accept(limit("y*t", "t", 1, "y", outer="exp(t)", value="exp(y)"))
 
 
