@@ -159,6 +159,12 @@ def test_a_congruence_takes_the_adjoint_on_both_sides():
     )
 
 
+def test_a_congruence_may_take_one_column():
+    definition = f"let X(1) = [5, 2; 0, 7] | let X(t + 1) = {SHEAR}*X(t)*{SHEAR}'"
+    value = 3 * (5 + 8 * 2 + 64 * 7)
+    assert_enclosure(definition, "3*block(X(9), 1, 1)", value, value, J="3", **SHEARED)
+
+
 def test_a_state_and_an_adjoint_may_have_several_columns():
     definition = f"let X(1) = [1, 2, 3; 4, 5, 6] | let X(t + 1) = {SHEAR}*X(t)"
     fields = {"A": "[1, 0; 0, 2]", "J": "[0, 1; 0, 0; 3, 0]", "F": f"t -> {SHEAR}"}

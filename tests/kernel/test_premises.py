@@ -1,4 +1,4 @@
-"""Pairs of steps that differ in one premise of their rule: one is accepted, and the other is not."""
+"""Pairs of steps that differ in one premise of their rule. Only the first is accepted."""
 
 import pytest
 from kernel.test_hospital import limit

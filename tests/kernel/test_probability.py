@@ -192,6 +192,12 @@ def test_a_random_sequence_takes_only_a_value_that_is_known_in_time(value, is_ad
 
 
 WALK = "let x(0) = c | let x(t + 1) = x(t)*z(t) + z(t + %d) | assume k >= 0 | "
+RUN = "assume T >= 0 | let x(0) = %s | let x(t + 1) = x(t) + %s | "
+PAIR = (
+    "assume T >= 0 | let x(0) = 0 | let y(0) = 1 | let x(t + 1) = y(t) + z(t + 1)"
+    " | let y(t + 1) = x(t) | "
+)
+OPEN = "assume T >= 0 | let tau = first(z(j) > c, j, 0, T) | "
 STOP = "assume k >= 0 | let tau = first(z(j + %d) > c, j, 0, k) | "
 
 
@@ -220,6 +226,20 @@ STOP = "assume k >= 0 | let tau = first(z(j + %d) > c, j, 0, k) | "
         (STOP % 0, "known(if(tau <= X, 1, 0), k)", False),
         (STOP % 0, "known(if(X <= 0, 1, 0), k)", False),
         ("", "known(if(k <= 0, 0, z(0)), k)", True),
+        ("", "known(if([z(k), 0; 0, 1] >= 0, z(k), 0), k)", True),
+        ("assume k >= 0 | ", "known(if(floor(z(0)) <= k, z(floor(z(0))), 0), k)", False),
+        ("", "independent(X, c) and independent(c, X)", True),
+        ("", "known(sum(z(k + T - j), j, 1, T), k)", False),
+        ("", "known(sum(z(k - T + j), j, 1, T), k)", True),
+        (STOP % 0, "known(sum(z(j), j, 0, tau), k)", True),
+        (RUN % ("z(k)^2 + 1", "z(k - t)"), "known(x(T), k)", True),
+        (RUN % ("0", "z(k + T - t)"), "known(x(T), k)", False),
+        (RUN % ("0", "z(t + 1)") + "assume k >= 0 | ", "known(x(T), k)", False),
+        (PAIR, "known(x(T), T)", True),
+        (PAIR, "known(x(T), T - 1)", False),
+        (OPEN, "known(if(tau < k + 1, 1, 0) + if(k + 1 > tau, 1, 0), k)", True),
+        (OPEN, "known(if(tau > k + 1, 1, 0), k)", False),
+        (OPEN, "known(if(k + 1 < tau, 1, 0), k)", False),
         ("assume 0 <= T | ", "known(if(first(z(j) > c, j, 0, T) <= k, 1, 0), k)", True),
         ("assume 0 <= T | ", "known(if(first(z(2*j) > c, j, 0, T) <= k, 1, 0), k)", False),
         ("assume 0 <= T and k <= T | ",

@@ -146,3 +146,41 @@ def test_requirements():
     scope.require(formula("x >= 0"), "the sign")
     with pytest.raises(Rejected, match="the sign has not been shown"):
         scope.require(formula("y >= 0"), "the sign")
+
+
+def opened():
+    names = statement("real c, d | random real X | function f : 1").names
+    return Scope(names), names.formula
+
+
+@pytest.mark.parametrize("inner", [Scope.assuming, Scope.knowing])
+def test_a_scope_inside_another_has_its_facts_and_its_tree_and_is_as_local(inner):
+    outer, formula = opened()
+    outer.tree = object()
+    scope = inner(outer.assuming([formula("X > 0"), formula("c > 0")]), [formula("X > 1")])
+    assert scope.tree is outer.tree
+    texts = ("X > 0", "X > 1", "c > 0")
+    assert all(scope.holds(formula(text)) for text in texts)
+    assert [text for text in texts if scope.sure.holds(formula(text))] == ["c > 0"]
+
+
+def test_what_is_known_inside_a_local_scope_is_local():
+    scope, formula = opened()
+    scope.suppose(formula("X > 0"))
+    assert not scope.knowing([formula("X > 1")]).sure.holds(formula("X > 1"))
+
+
+def test_a_fact_keeps_its_origin():
+    scope, formula = opened()
+    scope = scope.assuming([formula("X > 0"), formula("d > 0")])
+    scope.add(formula("c > 0"), 7)
+    scope.add(formula("smooth(f, 1)"), 8)
+    assert scope.sure.holds(formula("c > 0 and d > 0 and differentiable(f)"))
+    assert scope.used == {7, 8, formula("d > 0")}
+    assert scope.facts[formula("differentiable(f)")] == 8
+
+
+@pytest.mark.parametrize("over", ["real t", "some real t", "t in eig(c)"])
+def test_no_quantifier_is_defined_by_its_form(over):
+    scope, formula = opened()
+    assert not scope.is_defined(formula(f"1/t = 1 for {over}"))
