@@ -13,7 +13,7 @@ import pytest
 from kernel.writing import SQUARE, accept, by, proof, refutation, reject, step
 
 from proofcheck.kernel import limits
-from proofcheck.kernel.certificate import check_certificate, read_certificate
+from proofcheck.kernel.certificate import check_certificate, read_certificate, replay
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.rules import RULES
 
@@ -255,3 +255,33 @@ def test_the_manual_has_exactly_the_rules_and_names_their_tests():
     for text in sections.values():
         files = re.findall(r"tests/kernel/\w+\.py", text)
         assert "reject(" in "".join((ROOT / name).read_text("utf-8") for name in files)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_may_be_saved_in_any_encoding_of_json(tmp_path, encoding):
+    path = tmp_path / "claim.json"
+    path.write_text('{"a": "é"}', encoding)
+    assert read_certificate(str(path)) == {"a": "é"}
+
+
+def test_the_end_of_a_proof_is_handed_to_who_asks():
+    proofs = []
+    replay(by("known", "real x | assume x > 0 | assume x < 1 | show 2*x > 0"), proofs)
+    ((statement, scope),) = proofs
+    assert scope.steps[1] is statement.conclusions[0]
+    assert scope.used & set(statement.hypotheses) == {statement.hypotheses[0]}
+
+
+def test_hypotheses_are_evaluated_on_the_tree():
+    tree = {"variables": [{"name": "A"}], "outcomes": [["1/2", "0"], ["1/2", "2"]]}
+    text = "random real X | assume E(X) = %d | show X = 1"
+    accept(refutation(text % 1, {"X": "A"}, tree=tree))
+    reject(refutation(text % 2, {"X": "A"}, tree=tree), "hypothesis 1")
+
+
+def test_hypotheses_are_evaluated_with_the_enclosures_that_steps_have_shown():
+    total = "sum(1/k^2, k, 1, oo)"
+    enclosed = step("pieces", f"1 <= {total} <= 3", term=total, order=4, cuts=["2", "4", "8", "16"])
+    text = "real x | assume x < %d | show 0 = 1"
+    accept(refutation(text % 4, {"x": total}, steps=[enclosed]))
+    reject(refutation(text % 2, {"x": total}, steps=[enclosed]), "hypothesis 1")
