@@ -279,9 +279,8 @@ def test_hypotheses_are_evaluated_on_the_tree():
     reject(refutation(text % 2, {"X": "A"}, tree=tree), "hypothesis 1")
 
 
-def test_hypotheses_are_evaluated_with_the_enclosures_that_steps_have_shown():
-    total = "sum(1/k^2, k, 1, oo)"
-    enclosed = step("pieces", f"1 <= {total} <= 3", term=total, order=4, cuts=["2", "4", "8", "16"])
-    text = "real x | assume x < %d | show 0 = 1"
-    accept(refutation(text % 4, {"x": total}, steps=[enclosed]))
-    reject(refutation(text % 2, {"x": total}, steps=[enclosed]), "hypothesis 1")
+def test_hypotheses_are_evaluated_with_the_values_of_a_table():
+    tables = {"g": {"class": "lipschitz", "constants": ["1"], "rows": [["0", "1"]]}}
+    text = "function f : 1 | assume f(0) < %d | show 0 = 1"
+    accept(refutation(text % 2, {"f": "g"}, tables=tables))
+    reject(refutation(text % 1, {"f": "g"}, tables=tables), "hypothesis 1")

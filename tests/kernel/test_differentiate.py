@@ -8,6 +8,8 @@ from kernel.writing import accept, by, proof, refutation, reject, statement, ste
 
 from proofcheck.kernel.errors import InputError, Undecided
 from proofcheck.kernel.language.binding import substitute
+from proofcheck.kernel.language.differentials import differential
+from proofcheck.kernel.language.terms import ONE, ZERO
 from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined
 from proofcheck.kernel.numerics.intervals import bounds
 from proofcheck.printing import Printer
@@ -186,6 +188,30 @@ def test_its_value_at_a_kink(text, outcome):
     else:
         with pytest.raises(outcome):
             Evaluator().matrix(term)
+
+
+@pytest.mark.parametrize(
+    ("body", "value"),
+    [
+        ("trace((y*I(2) + I(2))^floor(1))", 2),
+        ("trace((y*I(2) + I(2))^floor(-1))", None),
+        ("trace((sqrt(y)*I(2))^floor(0))", None),
+        ("max(1, y)", 0),
+        ("max(1, sqrt(y))", None),
+        ("if(y > 0, y^2, 0)", 0),
+        ("if(y > 0, y, 0)", None),
+        ("if(y > 0, 1, 0)", None),
+        ("diff_at(u^2 + y^2, u, 1)", 0),
+    ],
+)
+def test_a_differential_is_undefined_where_its_formula_would_be_wrong(body, value):
+    function = statement("real t").names.function(f"y -> {body}", "real")
+    slope = differential(function, ZERO, ONE, kinks=True)
+    if value is None:
+        with pytest.raises(Undefined):
+            Evaluator().number(slope)
+    else:
+        assert Evaluator().number(slope) == value
 
 
 def test_a_wrong_gradient_is_refuted_and_a_right_one_is_not():

@@ -46,6 +46,7 @@ def at_a_coin(shows):
 
 
 COUPLED = "let p(0) = 0 | let q(0) = 1 | let p(k + 1) = k*q(k) | let q(k + 1) = p(k) | show "
+RIGHTWARDS = "assume if(0 = 0, abs(1), 0*1/abs(0)) = 1"  # the differential of abs at 0, along 1
 UP, DOWN = "assume 0 <= b | ", "assume b <= 0 | "
 NULL = "assume 1*f(x) = 0 for real x where 0 < x < b | "
 AREA = "integral(f(x), x, 0, b)"
@@ -64,7 +65,7 @@ PAIRS = {
     ),
     "a kink is passed in both directions": (
         slope("show diff_at(0*abs(y), y, 0) = 0", kinks=1),
-        slope("show diff_at(abs(y), y, 0) = 1", kinks=1),
+        slope(f"{RIGHTWARDS} | show diff_at(abs(y), y, 0) = 1", kinks=1),
     ),
     "the derivative of a vector is a matrix": (
         slope("show diff(A*v, v) = A"),
@@ -143,7 +144,8 @@ def test_a_premise_decides(name):
 
 
 def test_an_axiom_of_no_special_theory_is_in_the_core():
-    assert {axiom.tier for axiom in lemmas.axioms().values()} <= {"core", *THEORY_TIERS.values()}
+    read_anew = lemmas.axioms.__wrapped__()
+    assert {axiom.tier for axiom in read_anew.values()} <= {"core", *THEORY_TIERS.values()}
 
 
 def test_the_axioms_need_no_library(tmp_path, move_library):

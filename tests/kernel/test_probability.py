@@ -6,6 +6,7 @@ from kernel.writing import accept, by, proof, refutation, reject, statement, ste
 from proofcheck.kernel.errors import InputError, Rejected
 from proofcheck.kernel.instances import instance
 from proofcheck.kernel.language.names import Names
+from proofcheck.kernel.language.terms import make
 from proofcheck.kernel.scope import Scope
 from proofcheck.printing import Printer
 
@@ -107,13 +108,15 @@ def test_nor_are_they_joined_through_a_value_that_exists():
         "lipschitz(g, x)",
     ],
 )
-@pytest.mark.parametrize("form", ["assume # | show 0 = 0", "assume # | show #"])
+@pytest.mark.parametrize("form", ["assume # | show 0 = 0", "assume x > 0 | show #"])
 def test_nor_through_a_function_that_holds_its_argument(formula, form):
     def used(formula, x, g):
         lemma = statement("real x | function g : 1 | " + form.replace("#", formula))
-        return instance(lemma, {"x": x, "g": f"y -> {g}"}, Scope(statement(HEAD[:-3]).names))[0]
+        scope = Scope(statement(HEAD[:-3]).names)
+        return make("and", *instance(lemma, {"x": x, "g": f"y -> {g}"}, scope))
 
     assert used(formula, "X", "y*E(X)").is_random
+    assert used("x > 0 and (g(t) > 0 for real t)", "X", "E(y*X)").is_random
     assert not used(formula, "c", "E(y*X)").is_random
     assert used("x != t + g(j) for integer j for real t", "X", "E(y*X)").is_random
     with pytest.raises(Rejected, match="under a mean"):
@@ -244,7 +247,7 @@ STOP = "assume k >= 0 | let tau = first(z(j + %d) > c, j, 0, k) | "
         ("assume 0 <= T | ", "known(if(first(z(2*j) > c, j, 0, T) <= k, 1, 0), k)", False),
         ("assume 0 <= T and k <= T | ",
          "known(if(first(z(k + T - j) > c, j, 0, T) <= k, 1, 0), k)", False),
-        ("assume k >= 0 | let x(0) = [1; 2] | let x(t + 1) = z(t + 1)*[0, 1; 1, 0]*x(t) | ",
+        ("assume k >= 0 | let x(0) = [1; 2] | let x(t + 1) = x(t) + [z(t + 1); 0] | ",
          "known(x(k), k)", True),
         ("assume independent(X, Y) | ", "independent(Z*exp(X), Y)", False),
         ("assume independent(X, Y) | ", "independent(exp(X)*Z, Y)", False),
