@@ -67,6 +67,21 @@ def links(document):
             r"\mathbf x=\mathbf y",
         ),
         (r"\let\old\phi\let\phi\psi\let\psi\old\[\phi=\psi\]", r"\psi=\phi"),
+        (r"\def\leq{\leqslant}\let\tilde\widetilde\[\tilde a\le b\]", r"\tilde a\le b"),
+        (r"\def\le{\mathrel{\raisebox{1pt}{\rule{1pt}{1pt}}}}\[a\le b\]", r"a\le b"),
+        (r"\def\le{\preccurlyeq}\[a\le b\]", r"a\preceq b"),
+        (r"\def\x{a}\AtBeginDocument{\def\x{b}}{\global\let\le\ge}\[\x\le c\]", r"b\ge c"),
+        (
+            r"\foreach\x in{a,...,d}{\expandafter\xdef\csname v\x\endcsname{\noexpand\bm\x}}"
+            r"\@tfor\x:=AB\do{\@namedef{c\x}{\mathcal\x}}\def\do#1{\csdef{h#1}{\hat#1}}"
+            r"\docsvlist{x, y}\[\vc=\cB+\hy\]",
+            r"\bm c=\mathcal B+\hat y",
+        ),
+        (r"\newcommandx{\x}[2][1=k, 2=]{x_#1#2}\[\x=\x[t][y]\]", "x_k=x_ty"),
+        (r"\[\resizebox{2cm}{!}{$\mkern-1.5mu a=\mathrm{\bf b}$}\setcounter{c}{1}\]", r"a=\bm b"),
+        (r"\[\mathbf E\|x\|=\mathbf E(y)\]", r"\mathbb E\|x\|=\mathbb E(y)"),
+        (r"\[X^tX=e^t(AB)^{t}\]", r"X^\top X=e^t(AB)^\top"),
+        (r"\[f_{i(k)}=a\]", "f_{i_k}=a"),
         (r"\def\x{a}{\def\x{b}}\[\x=c\]", "a=c"),
         (r"\renewcommand{\left}{\mathopen{}\bgroup}\[\left(a\right)=b\]", "(a)=b"),
         (r"\usepackage{physics}\[\dv{x}\qty(x)=\norm{\vb{y}}\]", r"\frac{d}{dx}(x)=\|\bm y\|"),
@@ -77,6 +92,11 @@ def test_what_papers_write(read, source, plain):
     document = read(source)
     assert links(document) == links(read(rf"\[{plain}\]"))
     assert not document.warnings
+
+
+@pytest.mark.parametrize("others", [r"$X^{t+1}$", r"$x_t$", r"$A^\top$"])
+def test_a_t_above_stays_where_it_may_count(read, others):
+    assert links(read(rf"\[X^tX=a\] {others}")) != links(read(r"\[X^\top X=a\]"))
 
 
 def test_words_between_displays_break_a_chain(read):

@@ -39,6 +39,8 @@ def status(tmp_path, monkeypatch):
     ("text", "link"),
     [
         (r"Let $f$ be star-convex.", TANGENT),
+        ("", r"\underline\eta - \eta = 0"),
+        ("", r"\arg\min_x f(x) + c + \n y^2 \ge \arg\min_x f(x) + c"),
         (r"Let $f$ be convex-concave.", TANGENT),
         (r"Let $f$ be $L$-smooth relative to $h$.", SLOPES),
         (r"Let $f(x,z)$ be convex in $z$.", r"f(y,z) \ge f(x,z) + \ip{\g(x,z)}{y-x}"),

@@ -20,7 +20,9 @@ _IGNORED = re.compile(
     r"|allowbreak|displaybreak|hfill|[bB]igg?[lrm]?|middle|it|(neg)?(thin|med|thick|en)space"
     r"|protect|relax|(math)?strut|small|footnotesize|scriptsize|tiny|normalsize|[lL]arge|xspace"
     r"|hline|IEEE(no|yes)(sub)?number|math(it|normal|op|bin|rel|open|close|ord|inner|[clr]lap|mode)"
-    r"|boxed|smash|underline|cancel|lefteqn|shove(left|right)|MoveEqLeft)|~|\$|%.*"
+    r"|math(larger|smaller|punct)|med(math|op)|allowdisplaybreaks|nobreak|(no)?(line|page)break"
+    r"|(up|it)shape|normalfont|(un)?boldmath|m@th|hfil|space|enskip|(begin|end)group|centering"
+    r"|boxed|smash|cancel|lefteqn|shove(left|right)|MoveEqLeft)|~|\$|%.*"
 )
 _WITH_AN_IGNORED_ARGUMENT = re.compile(
     r"\\([hvm]space|[hv]?phantom|(text|math)?color|stepcounter|footnote|noalign)"
@@ -28,6 +30,7 @@ _WITH_AN_IGNORED_ARGUMENT = re.compile(
 _TEXTS = re.compile(r"\\(text(rm|normal|it|bf|sf|sc|tt|up)?|[mh]box|(short)?intertext|emph)")
 _WORDS = ("\\operatorname", "\\mathrm", "\\mathsf", "\\mathtt")
 _SWITCHES = {"\\bf": "\\mathbf", "\\cal": "\\mathcal", "\\rm": "\\mathrm", "\\sf": "\\mathsf"}
+_FONTS = ("\\mathbf", "\\mathcal", "\\mathbb")
 _FLAT = ("aligned", "split", "gathered", "alignedat", "multlined", "IEEEeqnarraybox")
 _WITH_COLUMNS = ("array", "alignedat", "subarray", "IEEEeqnarraybox")
 _SIZED = {
@@ -133,10 +136,31 @@ class _Scanner:
             self._stream.put_back([digit for digit in digits if digit])
             if len(digits) == 3:  # thousands
                 return
-        if inside and inside[0].text in _SWITCHES:
-            font = token._replace(text=_SWITCHES[inside[0].text])
-            inside = [font, *_braced(inside[1:], token)]
         self._add("{", token, inside)
+
+    def switch(self, token: Token) -> None:
+        """A font for all of the group that it begins."""
+        font = token._replace(text=_SWITCHES[token.text])
+        if self.atoms:
+            self._add(token.text, token)
+        else:
+            self._stream.put_back([font, *_braced(list(self._stream), token)])
+
+    def kern(self, token: Token) -> None:
+        stream = self._stream
+        while stream.accept(*"+-.0123456789"):
+            pass
+        if len(stream.word()) == 1:  # a unit has two letters
+            stream.take()
+
+    def underlined(self, token: Token) -> None:
+        """Under one symbol the line is an accent, and under more it only points them out."""
+        inside = _group(self._stream.argument())
+        first = next((i for i, atom in enumerate(inside) if atom.text not in _FONTS), 0)
+        rest = inside[first + 1 :]
+        if all(atom.text in SCRIPTS for atom in rest[::2]):
+            self._add(token.text, token)
+        self.atoms.append(Atom("{", token.place, inside))
 
     def note(self, token: Token) -> None:
         self._stream.accept("*")
@@ -252,6 +276,9 @@ _COMMANDS: dict[str, Callable[[_Scanner, Token], None]] = {
     "{": _Scanner.braces,
     "\\\\": _Scanner.row_end,
     "\\xrightarrow": _Scanner.arrow,
+    "\\underline": _Scanner.underlined,
+    **dict.fromkeys(_SWITCHES, _Scanner.switch),
+    **dict.fromkeys(("\\kern", "\\mkern", "\\hskip", "\\mskip", "\\vskip"), _Scanner.kern),
     **dict.fromkeys(("\\label", "\\tag"), _Scanner.note),
     **dict.fromkeys(("\\ref", "\\eqref", "\\cref", "\\Cref"), _Scanner.reference),
     **dict.fromkeys(("\\underbrace", "\\overbrace", "\\underbracket"), _Scanner.annotated),

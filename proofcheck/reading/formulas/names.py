@@ -26,7 +26,10 @@ FUNCTIONS = {
     "tr": "trace", "trace": "trace", "sgn": "sign", "arctan": "atan", "var": "Var", "cov": "Cov",
     "pr": "Pr", "prob": "Pr", "e": "E",
 }  # fmt: skip
-_ACCENTS = ("\\tilde", "\\hat", "\\bar", "\\check", "\\dot", "\\ddot", "\\vec", "\\breve")
+_ACCENTS = (
+    "\\tilde", "\\hat", "\\bar", "\\check", "\\dot", "\\ddot", "\\vec", "\\breve", "\\underline",
+    "\\mathring", "\\acute", "\\grave",
+)  # fmt: skip
 _FONTS = {"\\mathcal": "cal", "\\mathbb": "bb", "\\mathfrak": "frak"}
 STYLES = (*_ACCENTS, *_FONTS, "\\mathbf")
 _NAME_MARKS = {

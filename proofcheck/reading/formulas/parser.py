@@ -37,6 +37,7 @@ _INFIX = {"\\bigvee": "\\vee", "\\bigwedge": "\\wedge", "\\bigcup": "\\cup", "\\
 _PLACEHOLDERS = ("\\cdot", "\\bullet", "+", "-", "*", "**", "++", "+/2", "\\dagger/2", "\\perp")
 _LONGEST_INTEGRAND = 200  # in atoms
 _D, _T = (Node("symbol", data=Symbol(letter)) for letter in "dT")
+_DRAWN = tuple(Node("symbol", data=Symbol(letter)) for letter in "ij")
 _LAYOUT = ("&", "\\\\", "\\quad", "\\qquad", "label", "tag")
 TRANSPOSE, PSEUDOINVERSE, DOTS = (
     Node("other", data=name) for name in ("\\top", "\\dagger", "\\ldots")
@@ -207,6 +208,8 @@ class _Parser:
             node = Node("word", data=f"arg{self._primary().data}")
         if node == Node("symbol", data=Symbol("Pi")) and self._is_capital_pi_a_product():
             node = Node("word", data="prod")
+        if node in _DRAWN and self._peek() == "(" and self._is_a_step_next():
+            node = Node("sub", (node, self._primary().args[0]))
         name = node.data if node.op == "word" else ""
         node = self._scripted(node)
         if name == "nabla" and self._names_a_vector(node):
@@ -216,6 +219,8 @@ class _Parser:
             return self._estimated_gradient(node.data)
         if name == "int":
             return Node("apply", (node, self._integrand()))
+        if name in ("argmin", "argmax"):  # nothing is added to a minimiser
+            return Node("apply", (node, self._sum()))
         if name in BIG_OPERATORS and not (node.op == "word" and name in ("min", "max")):
             is_negative = self._accept("-")
             operand = self._term()
@@ -223,6 +228,10 @@ class _Parser:
         if name and self._starts_factor():
             return self._applied(name, node)
         return node
+
+    def _is_a_step_next(self) -> bool:
+        """As in `i(k)`, which is `i_k`."""
+        return [atom.text for atom in self._atoms[self._index].inside] in (["k"], ["t"])
 
     def _names_a_vector(self, nabla: Node) -> bool:
         """As `\\nabla_t` does, where no function follows it."""

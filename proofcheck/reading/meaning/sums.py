@@ -13,6 +13,7 @@ from .scripts import unscripted
 from .values import Value, called, scalar
 
 _EXTREMES = {"min": "inf", "inf": "inf", "max": "sup", "sup": "sup"}
+_RANGING = ("sum", "prod", *_EXTREMES)
 _SIZES = tuple("nmdpN")
 _Range = tuple[Node, Node]
 _MAY_BE_UNDEFINED = ("/", "inv(", "log(", "sqrt(", "oo", "[", "^(", "inf(", "sup(")
@@ -32,9 +33,12 @@ def index_of(application: Node, words: Sequence[str] = ("sum", "prod")) -> Symbo
 def with_sums_extended(reading: Reading, summands: Sequence[Node]) -> list[Node]:
     """A sum takes in the later summands that have its index, and so does a minimum."""
     result: list[Node] = []
-    for summand in summands:
-        index = _last_index(result[-1]) if result else None
-        if index is None or index not in free_symbols(summand):
+    for place, summand in enumerate(summands):
+        index = _last_index(result[-1], _RANGING) if result else None
+        # A minimum also takes in what stands between those.
+        is_extreme = index is not None and _last_index(result[-1], tuple(_EXTREMES))
+        later = summands[place:] if is_extreme else [summand]
+        if index is None or not any(index in free_symbols(each) for each in later):
             result.append(summand)
         elif result[-1].op == "neg":  # the sign may or may not be meant for all of it
             reading.doubt("how far a sum reaches")
@@ -52,10 +56,10 @@ def _extended(last: Node, summand: Node) -> Node:
     return last._replace(args=(*before, longer))
 
 
-def _last_index(summand: Node) -> Symbol | None:
+def _last_index(summand: Node, words: Sequence[str]) -> Symbol | None:
     while summand.op in ("neg", "product"):
         summand = summand.args[-1]
-    return index_of(summand, ("sum", "prod", *_EXTREMES))
+    return index_of(summand, words)
 
 
 def limit_of(reading: Reading, node: Node) -> str:

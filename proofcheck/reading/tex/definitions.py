@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from .macros import Macro, Parameter
 from .stream import Stream, plain
-from .structure import is_kept
+from .structure import is_kept, is_redrawn
 from .tokens import PARAGRAPH, Token
 
 _MOST_PARAMETERS = 9
@@ -19,12 +19,13 @@ class Definitions:
         self.theorems: dict[str, str] = {}  # each environment of `\newtheorem`, with its title
         self.switches: dict[str, bool] = {"\\iftrue": True, "\\iffalse": False, "\\ifmmode": True}
         self.provided: set[str] = set()  # by our own files, in place of packages
+        self.is_global = False  # the next definition
         self._replaced: list[dict[str, Macro]] = []  # in each open group
 
     def define(self, name: str, macro: Macro, is_global: bool = False) -> None:
-        if is_kept(name):
+        if is_kept(name) or is_redrawn(name, (token.text for token in macro.body)):
             return
-        if self._replaced and name in self.macros and not is_global:
+        if self._replaced and name in self.macros and not (is_global or self.is_global):
             self._replaced[-1].setdefault(name, self.macros[name])
         self.macros[name] = macro
         self.provided.discard(name)
@@ -131,8 +132,22 @@ def _parameters(stream: Stream, command: Token) -> tuple[Parameter, ...]:
         return tuple(_specified(Stream(stream.argument())))[:_MOST_PARAMETERS]
     digit, default = plain(stream.optional() or []), stream.optional()
     count = int(digit) if re.fullmatch("[0-9]", digit) else 0
+    if command.text.endswith("commandx"):
+        defaults = dict(_keyed(default or []))
+        return tuple(
+            Parameter("[", ("]",), defaults[key]) if key in defaults else Parameter()
+            for key in map(str, range(1, count + 1))
+        )
     first = () if default is None else (Parameter("[", ("]",), tuple(default)),)
     return (*first, *(Parameter(),) * (count - len(first)))
+
+
+def _keyed(tokens: list[Token]) -> Iterator[tuple[str, tuple[Token, ...]]]:
+    """The defaults of `\\newcommandx`, as in `1=a, 2=`."""
+    stream = Stream([*tokens, *(last._replace(text=",") for last in tokens[-1:])])
+    for token in stream:
+        if stream.accept("="):
+            yield token.text, tuple(stream.until(token, ","))
 
 
 def _specified(letters: Stream) -> Iterator[Parameter]:
@@ -157,10 +172,12 @@ DEFINERS: dict[str, Callable[[Definitions, Stream, Token], None]] = {
     for definer, names in (
         (Definitions.command, ("newcommand", "renewcommand", "providecommand", "newrobustcmd")),
         (Definitions.command, ("DeclareRobustCommand", *(f"{v}DocumentCommand" for v in _VERBS))),
+        (Definitions.command, ("newcommandx", "renewcommandx", "renewrobustcmd")),
+        (Definitions.command, tuple(f"{verb}ExpandableDocumentCommand" for verb in _VERBS)),
         (Definitions.environment, ("newenvironment", "renewenvironment")),
         (Definitions.environment, tuple(f"{verb}DocumentEnvironment" for verb in _VERBS)),
         (Definitions.primitive, ("def", "gdef", "edef", "xdef")),
-        (Definitions.let, ("let", "LetLtxMacro", "NewCommandCopy")),
+        (Definitions.let, ("let", "LetLtxMacro", "NewCommandCopy", "RenewCommandCopy")),
         (Definitions.switch, ("newif",)),
         (Definitions.operator, ("DeclareMathOperator",)),
         (Definitions.paired, tuple(f"DeclarePairedDelimiter{end}" for end in ("", "X", "XPP"))),

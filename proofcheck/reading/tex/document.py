@@ -14,6 +14,7 @@ from . import structure
 from .annotations import Annotation
 from .delimiting import displayed_formula, inline_formula
 from .expansion import Expander
+from .spellings import with_usual_spellings
 from .stream import Stream, Unbalanced, plain
 from .structure import REFERENCES, SECTIONS, environment_of, kind_of, opens_a_display
 from .tokens import ANNOTATION, FAULT, MISSING, PARAGRAPH, Place, Token
@@ -98,7 +99,8 @@ class Document:
 def read_document(main: Path) -> Document:
     """Raises `BadInput` for a cycle of inputs, and for a paper past its limits."""
     expander = Expander(main)
-    grouping = _Grouping(list(expander), expander.definitions.theorems, expander.annotations)
+    tokens = with_usual_spellings(list(expander))
+    grouping = _Grouping(tokens, expander.definitions.theorems, expander.annotations)
     grouping.run()
     for annotation in expander.side_annotations:
         _insert(annotation, grouping.items, expander.paths)

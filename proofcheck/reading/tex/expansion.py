@@ -14,6 +14,7 @@ from .annotations import Annotation, as_latex, side_annotations
 from .conditionals import branch
 from .definitions import DEFINERS, Definitions
 from .files import Files, NotRead
+from .loops import unrolled
 from .stream import Stream, Unbalanced, plain
 from .tokens import ANNOTATION, FAULT, MISSING, Place, Token, tokens_of
 
@@ -89,11 +90,17 @@ class Expander:
         annotation.tokens = list(self._expanded(iter(tokens)))
 
     def _provide(self, package: str) -> None:
-        """The author's definitions win."""
+        """The author's definitions win, and change none of the built-in commands that these use."""
         known = self.definitions
         authors = {name: m for name, m in known.macros.items() if name not in known.provided}
         list(self._expanded(iter(_own_package(package))))
         known.provided = known.macros.keys() - authors.keys()
+        for name in known.provided:
+            macro = known.macros[name]
+            body = [
+                t if t.text in known.provided else t._replace(is_final=True) for t in macro.body
+            ]
+            known.macros[name] = macro._replace(body=body)
         known.macros |= authors
 
     def _expanded(self, source: Iterator[Token]) -> Iterator[Token]:
@@ -128,8 +135,11 @@ class Expander:
             self._expand_after(stream, use)
         elif self._expand(stream, token, use):
             return
+        elif token.text == "\\global":
+            self.definitions.is_global = stream.peek() in (*DEFINERS, "\\long", "\\expandafter")
         elif token.text in DEFINERS:
             DEFINERS[token.text](self.definitions, stream, token)
+            self.definitions.is_global = False
         elif token.text in _INPUTS:
             name = stream.word() if stream.peek() == "{" else _bare_name(stream)
             yield from self._input(name, token)
@@ -155,10 +165,14 @@ class Expander:
         """One step, whose result is put back. False for a command that does not expand."""
         if token.text == "\\csname":
             letters = stream.until(token, "\\endcsname", may_span=False)
-            name = "".join(letter.text for letter in letters)
-            stream.put_back([token._replace(text=f"\\{name}")])
+            macros = self.definitions.macros
+            name = "".join(
+                plain(macros[t.text].body) if t.text in macros else t.text for t in letters
+            )
+            stream.put_back([token._replace(text=f"\\{name}", is_final=False)])
             return True
         macro = None if token.is_final else self.definitions.macros.get(token.text)
+        macro = macro or unrolled(stream, token)
         if macro is None:
             return branch(stream, token, self.definitions)
         if not token.is_made:

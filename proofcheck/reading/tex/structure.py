@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 DISPLAYS = (
     "equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath",
@@ -41,8 +42,16 @@ _KEPT = (
     *SECTIONS, *REFERENCES, "\\label", "\\title", "\\paragraph", "\\item", "\\cite", "\\caption",
     "\\footnote", "\\left", "\\right", "\\[", "\\]", "\\(", "\\)", "\\\\", "\\par", "\\begin",
     "\\end", "\\frac", "\\sqrt", "\\sum", "\\prod", "\\int", "\\mathbf", "\\mathbb", "\\mathcal",
-    "\\small", "\\footnotesize", "\\normalsize", "\\maketitle",
+    "\\small", "\\footnotesize", "\\normalsize", "\\maketitle", "\\widebar", "\\widecheck",
 )  # fmt: skip
+_STANDARD = re.compile(
+    r"\\([lg]eq?|neq?|(prec|succ)(eq)?|in|cdot|top|nabla|partial|[lr]angle|colon(eqq)?|mid|star"
+    r"|(wide)?(hat|tilde)|bar|overline|dot|vec|underbrace|overbrace|overset|stackrel|[lc]?dots)"
+)
+_DRAWING = re.compile(
+    r"\\((raise|scale|rotate|resize|s|set|[hv])box|mathpalette|mathchar|mathaccent|vcenter|ooalign"
+    r"|tikz|rule|scalerel|stackon|.*@.*)"
+)
 
 
 def environment_of(text: str) -> str:
@@ -59,6 +68,11 @@ def kind_of(title: str) -> str:
     """Of the block with this title or name; empty if it makes none."""
     words = (word.removesuffix("name") for word in re.findall(r"[a-z0-9]+", title.lower()))
     return next((_KINDS[word] for word in words if word in _KINDS), "")
+
+
+def is_redrawn(name: str, body: Iterable[str]) -> bool:
+    """Whether a standard sign is only given other looks, by boxes and rules."""
+    return bool(_STANDARD.fullmatch(name)) and any(map(_DRAWING.fullmatch, body))
 
 
 def is_kept(name: str) -> bool:
