@@ -110,12 +110,13 @@ def relevant(statement: Statement) -> list[Term]:
 
 def _follows_a_function(statement: Statement, x: Term, value: Term) -> bool:
     """Then its formula only repeats a hypothesis, and its terms say more."""
+    if value.op != "lambda":
+        return False
+    body = value.args[-1]
     is_driven = not x.is_scalar or any(map(is_function, statement.variables))
-    return (
-        is_driven
-        and value.op == "lambda"
-        and any(term.op in _STEPWISE for term in subterms(value.args[-1]))
-    )
+    is_stepwise = any(term.op in _STEPWISE for term in subterms(body))
+    sets_terms = body.op == "if" and body.args[0].op == "=" and body.args[1].op != "num"
+    return sets_terms or (is_driven and is_stepwise)
 
 
 def _horizons(formula: Term, point: Point) -> Iterator[int]:

@@ -30,6 +30,7 @@ from .families import Unfit
 from .floats import shape_of
 from .functions import CLASSES, Realisation, realisations
 from .plan import Placement, placements
+from .single_terms import set_terms
 
 if TYPE_CHECKING:
     from .outcomes import Spread
@@ -143,6 +144,12 @@ class Question:
             if len(found) == most:
                 break
         return found if found or any(map(is_function, statement.variables)) else [self]
+
+    def with_terms_set(self) -> list[Question]:
+        """With formulas that meet the equations on single terms of its sequences."""
+        if self.spread or not (found := set_terms(self.statement.hypotheses)):
+            return []
+        return replace(self, helpers=(*self.helpers, *found.tables)).realised(found.formulas, 3)
 
     def at_rest(self) -> list[Question]:
         """With sequences of vectors that are zero, as an algorithm is at its solution. That meets

@@ -63,7 +63,9 @@ class Hunt:
     def run(self, effort: Effort) -> None:
         self._patience = (3, 12, 30)[effort]
         for asked in self._asked:
-            for question in (*(asked.at_rest() if asked.goal is FALSE else ()), *asked.realised()):
+            still = asked.at_rest() if asked.goal is FALSE else []
+            realised = asked.realised()
+            for question in (*still, *realised[:2], *asked.with_terms_set(), *realised[2:]):
                 self._questions.append(question)
                 self._passed[question] = self._passed[asked]
         for question, sizes, method in self._attempts(effort):

@@ -29,7 +29,7 @@ _CLASSES = ("convex", "strongly_convex", "smooth", "lipschitz", "differentiable"
 _POINTS = tuple("xyzuvw")
 _UNFOLDINGS = 3
 # A recurrence that no counterexample could follow for ever.
-_HARD = re.compile(r"\b(grad|prox|proj|entries|sqrt|sum)\(.* for integer ")
+_HARD = re.compile(r"\b(grad|prox|proj|entries|sqrt|sum|p?inv)\(.* for integer ")
 
 
 def in_full(
