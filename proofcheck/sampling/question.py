@@ -149,7 +149,7 @@ class Question:
         """With formulas that meet the equations on single terms of its sequences."""
         if self.spread or not (found := set_terms(self.statement.hypotheses)):
             return []
-        return replace(self, helpers=(*self.helpers, *found.tables)).realised(found.formulas, 3)
+        return replace(self, helpers=(*self.helpers, *found.tables)).realised(found.formulas)
 
     def at_rest(self) -> list[Question]:
         """With sequences of vectors that are zero, as an algorithm is at its solution. That meets

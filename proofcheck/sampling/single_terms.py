@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..kernel.language.binding import bind, fresh, substitute
-from ..kernel.language.terms import Term, make
-from .rewriting import parts_of, replaced_everywhere, split_index
+from ..kernel.language.terms import Term, all_parts, make
+from .rewriting import replaced_everywhere, split_index
 
 _LEAST = 2  # a drawn table meets one such equation often enough by chance
 _Place = tuple[Term, Term, int]  # a sequence, and an index as a term plus a number
@@ -24,7 +24,7 @@ def set_terms(hypotheses: Sequence[Term]) -> SetTerms | None:
     for term, value in (h.args for h in hypotheses if h.op == "="):
         if _is_a_term(term) and _place(term) not in values:
             value = _written_out(value, values)
-            if _place(term) not in map(_place, filter(_is_a_term, parts_of(value))):
+            if _place(term) not in map(_place, filter(_is_a_term, all_parts(value))):
                 new = {_place(term): (term.args[1], value)}
                 values = {p: (i, _written_out(v, new)) for p, (i, v) in values.items()} | new
     if len(values) < _LEAST:
@@ -47,5 +47,5 @@ def _place(term: Term) -> _Place:
 
 
 def _written_out(term: Term, values: dict[_Place, tuple[Term, Term]]) -> Term:
-    known = (part for part in parts_of(term) if _is_a_term(part) and _place(part) in values)
+    known = (part for part in all_parts(term) if _is_a_term(part) and _place(part) in values)
     return replaced_everywhere(term, {part: values[_place(part)][1] for part in known})

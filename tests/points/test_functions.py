@@ -27,6 +27,7 @@ SAID = {
     "regret_too_tight": "C is the interval from",
     "forward_step": "rotation",
     "heavy_ball_descends": "x(2) = ",
+    "single_terms_are_set": "U(1) = ",
 }
 
 

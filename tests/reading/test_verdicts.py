@@ -138,6 +138,8 @@ def test_a_usual_step_follows(status, text, link):
         (r"Let $x_i^{t+1} = x_i^t - g_i^t$.", r"\n{x_i^{t+1} - x_i^t}^2 = 2\n{g_i^t}^2"),
         (r"Let $f$ be $L$-smooth.", r"f(y) \le f(x) + \ip{\g(x)}{y-x} + \frac L3\n{y-x}^2"),
         (r"Let $X\in\R^{n\times d}$ and $w\in\R^d$.", r"\n{Xw}^2 = w^\top X^\top X^\top w"),
+        (r"Let $c_k = 2/(k+2)$.", r"1/c_{k+1} = k + 3"),
+        (r"By nonexpansiveness, the next line holds.", r"\n{x-y}^2 = \n x^2 + 2\ip xy + \n y^2"),
         (r"Let $u, v\in\R^d$.", r"\n{u \odot v}^2 = \n u^2\n v^2"),
     ],
 )

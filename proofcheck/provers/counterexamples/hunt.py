@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from math import inf
 from typing import Any, NamedTuple
 
@@ -64,8 +64,8 @@ class Hunt:
         self._patience = (3, 12, 30)[effort]
         for asked in self._asked:
             still = asked.at_rest() if asked.goal is FALSE else []
-            realised = asked.realised()
-            for question in (*still, *realised[:2], *asked.with_terms_set(), *realised[2:]):
+            by_family = zip_longest(asked.realised(), asked.with_terms_set())
+            for question in (*still, *filter(None, chain.from_iterable(by_family))):
                 self._questions.append(question)
                 self._passed[question] = self._passed[asked]
         for question, sizes, method in self._attempts(effort):

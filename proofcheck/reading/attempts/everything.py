@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from ...kernel.language.statement import Statement
-from ...kernel.language.terms import Term, subterms
+from ...kernel.language.terms import Term, all_parts
 from ..context.bearing import is_a_rate
 from ..context.equations import is_update
 from ..context.knowledge import Link
@@ -234,7 +234,7 @@ def _loose_ends(attempt: Attempt) -> Iterator[str]:
     statement = Statement([line for line in attempt.lines if line not in attempt.customs])
     conclusion = statement.conclusions[0]
     left, right = map(_quantities, conclusion.args)
-    equations = [h for h in statement.hypotheses if any(t.op == "=" for t in subterms(h))]
+    equations = [h for h in statement.hypotheses if any(t.op == "=" for t in all_parts(h))]
     ties = [h for h in statement.hypotheses if len(_quantities(h)) > 1]
     tied = set().union(*map(_quantities, (*equations, *ties)))
     counts = Counter(re.findall(r"\w+", attempt.lines[-1]))

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from ..formulas.means import means_in
 from ..formulas.statements import Chain, Piece, words_of
 from ..tex.document import Reference
-from .knowledge import Knowledge
+from .knowledge import Link
 from .passages import text_of
 
 _ORDINALS = {
@@ -17,8 +18,8 @@ _ORDINALS = {
 _BEFORE_A_LATE_NAME = ("in", "for", "at", "get", "obtain")
 # Each is a fact about the symbols, and no law of algebra.
 _FACTS_IN_WORDS = re.compile(
-    r"\b(optimality|first - order conditions?|kkt|stationarity|to zero|non ?(- )?expansive\w*"
-    r"|(by|from) symmetry|orthogonality|feasibility|monotonicity|line (- )?search|armijo"
+    r"\b(optimality|first - order conditions?|kkt|stationarity|to zero"
+    r"|(by|from) symmetry|orthogonality|feasibility|line (- )?search"
     r"|(small|large) enough|sufficiently (small|large)|(high|with) probability|mean value"
     r"|(lemma|theorem|proposition|corollary) \d+|citation|commute|equating|balancing|solving"
     r"|multiple of|divisible|omit(s|ting|ted)?(?! the (proof|details))|abuse of notation"
@@ -28,6 +29,7 @@ _FACTS_IN_WORDS = re.compile(
     r"|eventually|(for|when) (# (is )?(large|small)|large|small)|is false|not the case|fails"
     r"|does not hold|either(?! case)|event|stops|until)\b"
 )
+_OF_ORDERS = re.compile(r"\b(non ?(- )?expansive\w*|monotonicity|armijo)\b")  # never an equation
 _CLASSES = {
     r"\bstrong convexity\b": ("strongly_convex",),
     r"\bconvexity\b": ("convex", "strongly_convex"),
@@ -83,17 +85,16 @@ def _steps_named(
     return None
 
 
-def unread_reasons(
-    reasons: Sequence[Piece], known: Knowledge, labels: Collection[str], has_means: bool
-) -> Iterator[str]:
+def unread_reasons(reasons: Sequence[Piece], link: Link, labels: Collection[str]) -> Iterator[str]:
     """`labels` are those that the paper has had so far."""
-    text = text_of(reasons)
+    text, known, has_means = text_of(reasons), link.knowledge, bool(means_in(link.formula))
     yield from (f'the reason "{match[0]}"' for match in _FACTS_IN_WORDS.finditer(text))
     if (match := re.search(r"\b(vanish\w*|expectations?)", text)) and not has_means:
         yield f'the reason "{match[0]}"'
     held = {f.formula.data for f in (*known.facts, *known.tacit) if f.formula.op == "property"}
-    for pattern, classes in _CLASSES.items():
-        if (match := re.search(pattern, text)) and held.isdisjoint(classes):
+    unheld = (pattern for pattern, classes in _CLASSES.items() if held.isdisjoint(classes))
+    for pattern in (_OF_ORDERS, *unheld) if link.sign != "=" else ():
+        if match := re.search(pattern, text):
             yield f'the reason "{match[0]}"'
     for before, piece in zip(["", *reasons], reasons, strict=False):
         if isinstance(piece, Reference) and piece.label not in labels:

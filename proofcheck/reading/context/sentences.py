@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..formulas.means import means_in
 from ..formulas.parser import DOTS
 from ..formulas.signs import DEFINING
 from ..formulas.statements import Chain, Member, Piece, words_of
@@ -302,8 +301,7 @@ class Reader:
         reasons = [*pieces[self._span.start : said.at], *remarks, *after]
         cited = self._labels.cited([*pieces[: self._span.stop], *remarks], block, link.place)
         unmet = self._labels.cited(reasons, block, link.place).doubts
-        has_means = bool(means_in(link.formula))
-        whats = [*whats, *unread_reasons(reasons, link.knowledge, self._paper.labels, has_means)]
+        whats = [*whats, *unread_reasons(reasons, link, self._paper.labels)]
         unknowns = (*block.unknowns, *((link.place, what) for what in whats))
         own = frozenset(symbols(link.formula))
         known = bearing_on(link.formula, link.knowledge)
