@@ -217,3 +217,19 @@ def test_the_step_is_defined_for_whole_indices_from_the_start_and_any_state():
     accept(with_needless("factorial(t - 16)*block(X(t), 1, 2)"))
     reject(with_needless("factorial(t - 17)"), "step is defined")
     reject(with_needless("sqrt(det(X(t)*X(t)' - X(t)'*X(t)))"), "step is defined")
+
+
+@pytest.mark.parametrize(
+    ("term", "is_shown"),
+    [
+        ("2^(2*n)/4^n", True),
+        ("(2^n)^3/8^n", True),
+        ("2^(1/2*n)", False),
+        ("2^(3/2*n)/2^n", False),
+        ("2^n/2^(3/2*n)", False),
+    ],
+)
+def test_exponential_rates_cancel_only_if_they_are_equal(term, is_shown):
+    limit = f"limit({term}, n)"
+    record = by("asymptotic", f"show abs({limit} - 1) < 0.1", term=limit, start="99", order=4)
+    accept(record) if is_shown else reject(record, "step 1")

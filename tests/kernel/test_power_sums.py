@@ -10,6 +10,7 @@ from proofcheck.kernel.errors import Undecided
 from proofcheck.kernel.language.names import Names
 from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined
 from proofcheck.kernel.numerics.intervals import bounds
+from proofcheck.kernel.numerics.power_sums import power_sum
 from proofcheck.kernel.rules.pieces import Integrand
 
 
@@ -89,3 +90,9 @@ def test_a_tail_holds_the_sum_of_its_terms(body):
 def test_no_tail_is_given_where_it_diverges_or_the_form_does_not_apply(body):
     with pytest.raises((Undecided, Undefined)):
         series(body).tail(Fraction(100))
+
+
+@pytest.mark.parametrize("body", ["sqrt(j)", "j^0", "j"])
+def test_only_a_falling_power_is_summed_by_its_formula(body):
+    integrand = series(f"sum({body}, j, 1, k)")
+    assert power_sum(integrand.beyond(Fraction(99)), integrand.body) is None

@@ -1,7 +1,7 @@
 """Forms that no ordinary statement reaches."""
 
 import pytest
-from kernel.writing import accept, by, proof, reject, statement
+from kernel.writing import accept, by, proof, refutation, reject, statement
 
 from proofcheck.kernel import limits
 from proofcheck.kernel.errors import InputError, Rejected, Undecided
@@ -9,6 +9,7 @@ from proofcheck.kernel.instances import where_read
 from proofcheck.kernel.language.terms import declared_shape, make
 from proofcheck.kernel.numerics.evaluate import Evaluator
 from proofcheck.kernel.scope import Scope
+from proofcheck.kernel.tiers import TIERS, in_order
 from proofcheck.kernel.trees import declare_tree
 
 
@@ -91,3 +92,37 @@ def test_coupled_steps_keep_their_letters():
     ).names
     steps = names.term("u(3)").args[:2]
     assert [names.bound_names[step] for step in steps] == [("t", "u", "v"), ("s", "u", "v")]
+
+
+@pytest.mark.parametrize("name", ["x", "y", "g"])
+def test_a_let_of_any_name_may_stand_for_a_function(name):
+    names = statement(f"vector v : 2 | let {name}(u) = u'*u").names
+    assert names.term(f"grad({name}, v)") is names.term("grad(w : 2 -> w'*w, v)")
+
+
+def test_a_function_decides_the_shape_of_its_argument():
+    names = statement("dim n | function f : [n, n] | vector v : n").names
+    assert names.term("f([v; 0])") is names.term("f([v; zeros(n, 1)])")
+
+
+def test_a_let_of_undecided_shape_takes_a_random_argument():
+    names = statement("random real X | let m(c) = c*I").names
+    assert names.term("m(X)*[1; 2]") is names.term("(X*I)*[1; 2]")
+
+
+def test_a_shape_error_in_an_order_of_growth_has_a_place():
+    with pytest.raises(InputError) as caught:
+        statement("vector v : 2 | show v = 1 + O(1/k) as k -> oo")
+    assert caught.value.position == len("show v = 1 + O(1/k) ")
+
+
+def test_tiers_are_listed_from_the_core_outwards():
+    assert in_order(reversed(TIERS)) == ("core", "numerics", "functions", "probability")
+
+
+@pytest.mark.parametrize(("value", "fits"), [("[1; -1]", True), ("[1; -1.01]", False)])
+def test_a_table_may_meet_its_lipschitz_bound_at_an_irrational_distance(value, fits):
+    rows = [["[0; 0]", "[0; 0]"], ["[1; 1]", value]]
+    tables = {"G": {"class": "lipschitz", "constants": ["1"], "rows": rows}}
+    record = refutation("show 0 = 1", {}, tables=tables)
+    accept(record) if fits else reject(record, "no function of the class")
