@@ -81,6 +81,8 @@ def links(document):
         (r"\[\resizebox{2cm}{!}{$\mkern-1.5mu a=\mathrm{\bf b}$}\setcounter{c}{1}\]", r"a=\bm b"),
         (r"\[\mathbf E\|x\|=\mathbf E(y)\]", r"\mathbb E\|x\|=\mathbb E(y)"),
         (r"\[X^tX=e^t(AB)^{t}\]", r"X^\top X=e^t(AB)^\top"),
+        (r"\[a=\smash[b]{\mid\mid x\mid\mid}\text{ telescope}\]", r"a=\|x\|"),
+        (r"\[\|f_i'(x)\|=f''(x)+g'(x)\]", r"\|\nabla f_i(x)\|=\nabla^2f(x)+g'(x)"),
         (r"\[f_{i(k)}=a\]", "f_{i_k}=a"),
         (r"\def\x{a}{\def\x{b}}\[\x=c\]", "a=c"),
         (r"\renewcommand{\left}{\mathopen{}\bgroup}\[\left(a\right)=b\]", "(a)=b"),

@@ -39,6 +39,10 @@ def status(tmp_path, monkeypatch):
     ("text", "link"),
     [
         (r"Let $f$ be star-convex.", TANGENT),
+        (r"A function $f$ is convex if it lies above its tangents.", TANGENT),
+        (r"Let $f:\Omega\to\R$ be convex, and let $z$ be a minimizer of $f$.", r"\n{\g(z)} \le 0"),
+        ("", r"\arg\min_x h(x) + \n{x-y}^2 - y = 0"),
+        (r"Thus \[x_{k+1} = 2\tilde x.\]", r"\n{x_{k+1} - x_k} \le 0"),
         ("", r"\underline\eta - \eta = 0"),
         ("", r"\arg\min_x f(x) + c + \n y^2 \ge \arg\min_x f(x) + c"),
         (r"Let $f$ be convex-concave.", TANGENT),
@@ -98,6 +102,13 @@ def test_a_true_link_is_not_flagged(status, text, link):
     ("text", "link"),
     [
         (r"Let $x$ be a point, with $f$ convex.", TANGENT),
+        (r"Let $f\in\mathcal F_L^{1,1}(\R^n)$.", r"\n{f'(x) - f'(y)} \le L\n{x-y}"),
+        (r"Let $f\in C^2$ with $L$-Lipschitz gradient.", SLOPES),
+        ("", r"\arg\min_x f(y) + \g(y)^\top(x-y) + \frac L2\n{y-x}^2 = y - \frac1L\g(y)"),
+        (
+            r"Let $h$ be convex.",
+            r"\arg\min_{x\in\R^d}\{t(h(x) - \ip xg) + \frac12\n{x-y}^2\} = \prox_{th}(y + tg)",
+        ),
         (r"Let $\phi := f - h$.", r"\phi(x) + h(x) = f(x)"),
         (r"Let $F:\R^d\to\R^d$ be monotone and $F(z) = 0$.", r"\ip{F(x_k)}{x_k - z} \ge 0"),
         (r"Let $W$ be doubly stochastic.", r"\mathbf 1^\top W x = \mathbf 1^\top x"),

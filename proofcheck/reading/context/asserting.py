@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Literal
 
+from ..formulas.indices import is_a_point
 from ..formulas.statements import Chain
 from ..formulas.tree import Node, Symbol, parts
 from ..tex.tokens import Place
@@ -14,7 +15,7 @@ from .cues import Force
 from .equations import Setting
 from .generality import generalized, unquantified_points
 from .knowledge import Declaration, Doubt, Fact, Link
-from .names import Name, index_letters, name_of, names, operator_of, relation
+from .names import Name, free_symbols, index_letters, name_of, names, node_of, operator_of, relation
 from .scope import Block, Supposition
 
 _Role = Literal["definition", "assumption", "link", "remark"]
@@ -86,11 +87,23 @@ class Asserter:
 
     def _claim(self, formula: Node, place: Place, role: _Role, link: Link | None) -> Fact:
         fact, block = Fact(formula, place, role, link=link, grounds=self.block.known), self.block
-        if not (block.is_inductive or self.is_existential):
+        if not (block.is_inductive or self.is_existential or self._hides_a_step(formula)):
             ranges = [each for each in block.suppositions if not each.is_case]
             fact = generalized(fact, self._running_in(formula), ranges, block.known)
         block.add(fact)
         return fact
+
+    def _hides_a_step(self, formula: Node) -> bool:
+        """In `x_{k + 1} = P(y)`, a y that nothing defines changes with k."""
+        if formula.data != ("=",):
+            return False
+        still = [side for side in formula.args if not self._running_in(side)]
+        defined = {fact.defines for fact in self.block.known.facts}
+        return len(still) == 1 and any(
+            is_a_point(node_of(symbol)) and "star" not in symbol.marks and symbol not in defined
+            for symbol in free_symbols(still[0])
+            if Name(symbol) in names(still[0])
+        )
 
     def _assume(self, formula: Node, place: Place, force: Force) -> Fact:
         block, fact = self.block, Fact(formula, place, "assumption")

@@ -18,7 +18,7 @@ from .scope import Block, is_affected, is_index_range
 
 _HYPOTHESES_OF = re.compile(
     r"(assumptions|conditions|setting|hypothes[ie]s|notation) (as )?(of|in|from) \w+ $"
-    r"|(be|is|are|chosen|defined|set) as in \w+ $"
+    r"|(be|is|are|chosen|defined|set|(assume|take|with) #) as in \w+ $"
 )
 _NUMBERED = re.compile(r"assumptions? ((?:\d+ (?:(?:-|,|and|to|through) )*)+)")
 _UP_TO = ("-", "to", "through")

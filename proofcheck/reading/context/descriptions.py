@@ -24,7 +24,7 @@ _PROPERTIES = {
     "lower_bound": r"(bounded (from )?below|lower bounded) by #",
     "minimum": r"(optimal|minimum|minimal) (function |objective )?value( of #)?|infimum( of #)?",
     "minimizer": (
-        r"(global )?(minimi[sz]er|minimum|optimum|optimal (point|solution))( (of|for) #)?"
+        r"(global )?((min|opt)imi[sz]er|minimum|optimum|optimal (point|solution))( (of|for) #)?"
     ),
     "semidefinite": r"positive semi ?definite|psd",
     "definite": r"positive definite|spd",
@@ -66,7 +66,7 @@ _EMPTY = re.compile(
     r"|closed|non ?empty|non ?convex|possibly|parameters?|following|generated|produced|current"
     r"|(hyper|momentum|tuning) ?\w*|finite|universal|absolute|dimensional|identity|then|column"
     r"|with|values?|said|always|twice|quantit(y|ies)|terms?|auxiliary|(upper|lower) bound"
-    r"|lower bounded|but|determined|chosen|specified|later|rescaled|output"
+    r"|(min|opt)imi[sz]ed|lower bounded|but|determined|chosen|specified|later|rescaled|output"
     r"|rate|design|data|features?|regulari[sz]ation|penalty|losses|costs?|responses?|targets?|models?"
     r"|errors?|residuals?|inputs?|coefficients?|component|individual"
     r"|steps?|rounds?|epochs?|corresponding|resulting|same|above"
@@ -235,6 +235,8 @@ def _after(pieces: Sequence[Piece], index: int) -> list[Piece]:
         and "be" in pieces[:index]
     ):
         rest.insert(0, "be")  # as in "let A be a matrix and b a vector"
+    if _at(rest, 0) == "with" and any(word in ("gradient", "gradients") for word in rest[:7]):
+        rest[0] = "has" if _begins_a_property(rest[1:]) else "with"
     if _at(pieces, index - 1) in _BEFORE_NO_VERB and _begins_a_property(rest):
         rest.insert(0, "is")  # as in "with f convex and x a minimizer"
     if not rest or rest[0] not in _COPULAS:
@@ -248,6 +250,8 @@ def _after(pieces: Sequence[Piece], index: int) -> list[Piece]:
                 break
         elif piece == "over" or (piece == "with" and _at(following, 0) == "respect"):
             return [*window, "over" if piece == "over" else "respect"]
+        elif piece == "to" and window[-1:] == ["orthogonal"]:
+            return [*window, "respect"]
         elif piece == "in" and _narrows(pieces[index], following):
             return [*window, *["respect"] * any(_CLASS.fullmatch(str(w)) for w in window)]
         elif (
@@ -324,6 +328,8 @@ def _understood(window: Sequence[Piece]) -> Description:
     kinds += ["scalar"] * any(word in ("size", "stepsize", "rate") for word in window)
     unread = " ".join(_EMPTY.sub(" ", text).split())
     kinds += [_KIND_OF[word] for word, _ in properties if word in _KIND_OF]
+    if kinds[:1] == ["function"]:  # as a "positive definite quadratic function" is no matrix
+        properties = [each for each in properties if _KIND_OF.get(each[0]) != "matrix"]
     if "set" in kinds:
         return Description("set", (), unread)
     if _HEDGES.search(unread) or not qualifiers.isdisjoint(unread.split()):

@@ -46,6 +46,8 @@ def defines(left: Node, right: Node | None, setting: Setting) -> bool:
     if force.is_given or name in setting.chosen:
         is_a_value = call_of(left) and force not in (Force.INTRODUCED, Force.ATTACHED)
         return not (is_a_value and (is_defined or _is_spoken_of(name, known)))
+    if "plus" in name.symbol.marks and setting.speaks_of_a_method and not is_defined:
+        return not setting.is_displayed or force is Force.STATED  # the next iterate
     if force in (Force.MENTIONED, Force.REASON):
         return False
     if any(fact.formula.args == (left, right) for fact in earlier):
@@ -60,7 +62,9 @@ def defines(left: Node, right: Node | None, setting: Setting) -> bool:
         return False  # it is more often an example than a standing choice
     if right and _names_a_moment(left, right) and has_no_value(left, known):
         return True
-    if setting.block == "paper" and setting.speaks_of_a_method and name.is_indexed:
+    is_next = any(offset > 0 for *_, offset in indexed_symbols(left))
+    is_presented = setting.block == "paper" or (is_next and force is Force.STATED)
+    if is_presented and setting.speaks_of_a_method and name.is_indexed:
         return has_no_value(left, known)
     if setting.block == "proof" or call_of(left):
         return is_new(name, setting) and not (setting.block == "proof" and _is_called(left, known))

@@ -18,6 +18,7 @@ class Declaration(NamedTuple):
     kind: str  # scalar, integer, vector, matrix, function, map, set, or a function's domain
     sizes: tuple[Node | None, ...] = ()  # of a vector or matrix, or of a function's argument
     is_final: bool = False  # the author has corrected it
+    region: Symbol | None = None  # of a function that is not given on all of space
 
 
 @dataclass(eq=False)

@@ -11,6 +11,16 @@ from .classes import minimized
 from .knowledge import Declaration, Knowledge
 from .names import relation
 
+# By the letter, the number of constants, and the order of the derivative that is Lipschitz.
+_CLASSES = {
+    ("C", 0, ""): (),
+    ("C", 1, "1"): ("smooth",),
+    ("F", 0, ""): ("convex",),
+    ("F", 1, "1"): ("convex", "smooth"),
+    ("S", 1, ""): ("strongly_convex",),
+    ("S", 2, "1"): ("strongly_convex", "smooth"),
+}
+
 
 class Membership(NamedTuple):
     declaration: Declaration | None
@@ -46,6 +56,8 @@ def membership(element: Node, space: Node, known: Knowledge) -> Membership | Non
             return whole._replace(formulas=[relation(element, "\\neq", removed.args[0])])
     if function := minimized(space, ("argmin",)):
         return Membership(None, [Node("property", (element, function), "minimizer")])
+    if classes := _in_a_class(element, space):
+        return classes
     letter, size, signs = _unscripted(space)
     if letter is None:
         return None
@@ -54,6 +66,35 @@ def membership(element: Node, space: Node, known: Knowledge) -> Membership | Non
         return Membership(Declaration("vector", declared.sizes) if declared.sizes else None, [])
     is_standard = bool(letter.marks or size) or letter.is_bold or declared is None
     return _in_a_standard_set(element, letter, size, signs) if is_standard else None
+
+
+def _in_a_class(function: Node, space: Node) -> Membership | None:
+    """`C^2(R^n)`, and Nesterov's `C_L^{1,1}`, `F_L^{1,1}` and `S_{mu,L}^{1,1}`."""
+    call = space.op == "product" and len(space.args) == 2 and space.args[1].data == "("
+    name = space.args[0] if call else space
+    scripts = {}
+    while name.op in ("sub", "sup"):
+        scripts[name.op], name = name.args[1], name.args[0]
+    below, above = scripts.get("sub"), scripts.get("sup")
+    if name.op != "symbol" or function.op != "symbol" or function.data.letter not in "fFghr":
+        return None
+    orders = "".join(str(p.data) for p in parts(above or name) if p.op == "number")
+    marks = [mark for mark in name.data.marks if mark != "cal"]
+    constants = [Node("symbol", data=Symbol(mark)) for mark in marks]
+    constants += [] if below is None else below.args if below.data == "," else [below]
+    words = _CLASSES.get((name.data.letter, len(constants), orders[1:]))
+    if words is None or orders[:1] not in ("1", "2"):
+        return None
+    if call and any(
+        _unscripted(arg)[0] != Symbol("R", marks=("bb",)) for arg in space.args[1].args
+    ):
+        return None
+    formulas = [Node("property", (function,), "differentiable")]
+    for word in words:
+        own = () if word == "convex" else (constants.pop(0),)
+        formulas.append(Node("property", (function, *own), word))
+        formulas += (relation(constant, "\\geq", number(0)) for constant in own)
+    return Membership(None, formulas)
 
 
 def _in_brackets(element: Node, space: Node) -> Membership | None:
@@ -105,4 +146,6 @@ def signature(domain: Node, values: Node, known: Knowledge) -> Declaration:
     inside, outside = (membership(number(0), space, known) for space in (domain, values))
     sizes = inside.declaration.sizes if inside and inside.declaration else ()
     is_map = outside and outside.declaration and outside.declaration.kind == "vector"
-    return Declaration("map" if is_map else "function", sizes[:1])
+    is_a_region = domain.op == "symbol" and domain.data.letter not in ("R", "E", "H", "V")
+    region = domain.data if is_a_region and "bb" not in domain.data.marks else None
+    return Declaration("map" if is_map else "function", sizes[:1], region=region)

@@ -122,7 +122,11 @@ class Describer(Asserter):
             return
         if word in _OPTIMA and len(args) == 1 and (objective := self._objective()):
             args = (subject, objective)
-        if word in (*_NEED_A_CONSTANT, *_OPTIMA) and len(args) != 2:
+        function = known.declarations.get(args[-1].data) if args[-1].op == "symbol" else None
+        if word == "minimizer" and function and function.region:  # its gradient need not vanish
+            self._formula(relation(subject, "\\in", node_of(function.region)), place, force)
+            self.block.doubt(symbols(subject)[:1], place, f"the least point of `{function.region}`")
+        elif word in (*_NEED_A_CONSTANT, *_OPTIMA) and len(args) != 2:
             is_known = any(f.formula[::2] == ("property", word) for f in known.facts)
             if not is_known:
                 self.block.doubt(symbols(subject)[:1], place, f'"{word.replace("_", " ")}"')

@@ -136,7 +136,8 @@ class Recorder(Describer):
         """`x^* = argmin f` and `f^* = min f`."""
         if left.op != "symbol" or force is Force.MENTIONED:
             return False
-        if not (link.definition or equations.defines(left, right, self.setting(force))):
+        is_named = "star" in left.data.marks and force is Force.STATED
+        if not (is_named or link.definition or equations.defines(left, right, self.setting(force))):
             return False
         for word, operators in (("minimizer", ("argmin",)), ("minimum", ("min", "inf"))):
             if function := classes.minimized(right, operators):

@@ -63,7 +63,8 @@ class Block:
 
     def declare(self, symbol: Symbol, declaration: Declaration) -> None:
         earlier = self.known.declarations.get(symbol)
-        is_vaguer = earlier and earlier.kind == declaration.kind and not declaration.sizes
+        is_bare = not (declaration.sizes or declaration.region)
+        is_vaguer = earlier and earlier.kind == declaration.kind and is_bare
         if declaration.is_final and earlier and is_vaguer:
             declaration, is_vaguer = earlier._replace(is_final=True), False
         is_overruled = earlier and earlier.is_final and not declaration.is_final

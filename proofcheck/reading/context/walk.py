@@ -28,6 +28,7 @@ _TERMINOLOGY = re.compile(
     r".*\b(we (say|call)|(is|are) (called|said to)|recall that an? )\b.*\b(if|iff|when|provided)\b"
     r"|(our|the) definition of .* is that\b"
     r"|an? (\w+ (- )?){1,3}is an? .* such that #$"
+    r"|an? (\S+ ){0,4}(function|set|matrix|operator|map|mapping) (# )?is (\S+ ){1,5}(if|iff|when) "
 )
 _APART = re.compile(
     r"experiments|experimental|simulations|related work|^evaluation$"

@@ -22,7 +22,7 @@ _IGNORED = re.compile(
     r"|hline|IEEE(no|yes)(sub)?number|math(it|normal|op|bin|rel|open|close|ord|inner|[clr]lap|mode)"
     r"|math(larger|smaller|punct)|med(math|op)|allowdisplaybreaks|nobreak|(no)?(line|page)break"
     r"|(up|it)shape|normalfont|(un)?boldmath|m@th|hfil|space|enskip|(begin|end)group|centering"
-    r"|boxed|smash|cancel|lefteqn|shove(left|right)|MoveEqLeft)|~|\$|%.*"
+    r"|nonscript|blacksquare|QED|qedsymbol|boxed|cancel|lefteqn|shove(left|right)|MoveEqLeft)|~|\$|%.*"
 )
 _WITH_AN_IGNORED_ARGUMENT = re.compile(
     r"\\([hvm]space|[hv]?phantom|(text|math)?color|stepcounter|footnote|noalign)"
@@ -145,6 +145,13 @@ class _Scanner:
             self._add(token.text, token)
         else:
             self._stream.put_back([font, *_braced(list(self._stream), token)])
+
+    def smashed(self, token: Token) -> None:
+        self._stream.optional()
+
+    def mid(self, token: Token) -> None:
+        """Two are the bars of a norm."""
+        self._add("\\|" if self._stream.accept(token.text) else token.text, token)
 
     def kern(self, token: Token) -> None:
         stream = self._stream
@@ -276,6 +283,8 @@ _COMMANDS: dict[str, Callable[[_Scanner, Token], None]] = {
     "{": _Scanner.braces,
     "\\\\": _Scanner.row_end,
     "\\xrightarrow": _Scanner.arrow,
+    "\\smash": _Scanner.smashed,
+    "\\mid": _Scanner.mid,
     "\\underline": _Scanner.underlined,
     **dict.fromkeys(_SWITCHES, _Scanner.switch),
     **dict.fromkeys(("\\kern", "\\mkern", "\\hskip", "\\mskip", "\\vskip"), _Scanner.kern),

@@ -14,7 +14,7 @@ from .atoms import Atom, atoms_of
 from .pairing import TOO_DEEP, UNCLOSED
 from .parser import parse
 from .signs import BINARY, RELATIONS, SCRIPTS, split, with_signs_joined
-from .tree import Node
+from .tree import Node, symbols
 
 _JOINING = ("+", "-", "/", "\\cdot", "\\times", *BINARY)
 _INFERENCES = {
@@ -87,7 +87,16 @@ def display_pieces(display: Display) -> list[Piece]:
         chains = [piece for piece in earlier if isinstance(piece, Chain)]
         if len(chains) == 1:
             pieces[0] = first._replace(members=(chains[0].members[-1], *first.members[1:]))
+    elif len(pieces) > 1 and any(isinstance(piece, Reference) for piece in pieces[:3]):
+        pieces = [_after_a_reference(piece) for piece in pieces]
     return pieces
+
+
+def _after_a_reference(piece: Piece) -> Piece:
+    if not isinstance(piece, Chain) or piece.members[0].atoms:
+        return piece
+    first = Member((), None, "a reference in place of a formula")
+    return piece._replace(members=(first, *piece.members[1:]))
 
 
 def _outer_signs(tokens: Sequence[Token]) -> Iterator[Atom]:
@@ -360,6 +369,7 @@ class _Cutting:
         is_apart = index > 0 and atoms[index - 1].text in _SPACES and self._has_sign
         is_worded = atom.text == "word" or any(a.text in ("text", "word") for a in atom.inside[:1])
         is_first = all(each.text in _SPACES for each in atoms[:index])
+        is_apart |= self._has_sign and atom.text == "word" and atom.tokens[0].is_spaced
         return _is_in_words(atom) or (is_apart and is_worded and not is_first)
 
     def close(self) -> None:
@@ -379,6 +389,7 @@ class _Cutting:
         read = [_member(atoms) for atoms in members]
         if self._is_elided and not members[0]:
             read[0] = Member((), None, _LEFT_OUT)
+        signs = [_as_meant(sign, right.tree) for sign, right in zip(signs, read[1:], strict=True)]
         every = dict.fromkeys(row for _, row in self._open)
         # A row's label names its first chain, and not the condition that follows that.
         named = [row for row in every if signs and row not in self._labelled]
@@ -395,6 +406,16 @@ class _Cutting:
             )
         )
         self._open, self._has_sign, self._is_elided = [], False, False
+
+
+def _as_meant(sign: Atom, right: Node | None) -> Atom:
+    """`\\sim 1/k` gives an order of growth, and no law."""
+    if sign.text != "\\sim" or right is None:
+        return sign
+    letters = {symbol.letter for symbol in symbols(right)}
+    is_a_rate = right.op in ("div", "sup") or right.data == "frac"
+    is_growth = is_a_rate and bool(letters) and letters <= set("ktnT")
+    return sign._replace(text="\\asymp") if is_growth else sign
 
 
 def _member(atoms: list[Atom]) -> Member:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ..errors import Unread
 from ..formulas.tree import Node
-from . import calculus, functions, projections, sums
+from . import calculus, functions, minimizers, projections, sums
 from .reading import Reading
 from .scripts import unscripted
 from .values import Value
@@ -20,6 +20,7 @@ HANDLERS: dict[str, Callable[[Reading, Node], Value | None]] = {
     "nabla": calculus.derivative,
     "partial": calculus.derivative,
     "prox": projections.proximal_point,
+    "argmin": minimizers.minimizer,
     "proj": projections.by_name,
 }
 _EXTREMES = ("min", "max", "sup", "inf")

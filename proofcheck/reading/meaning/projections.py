@@ -25,9 +25,15 @@ def set_of(name: Node) -> Symbol | None:
 
 def projection(reading: Reading, name: Node, fence: Node) -> Value | None:
     onto = set_of(name)
-    declared = reading.known.declarations.get(onto) if onto else None
-    is_a_set = onto and (declared.kind in ("set", "domain") if declared else "cal" in onto.marks)
-    return _projected(reading, onto, fence) if onto and is_a_set else None
+    is_known = onto and is_a_set(reading, Node("symbol", data=onto))
+    return projected(reading, onto, fence) if onto and is_known else None
+
+
+def is_a_set(reading: Reading, node: Node) -> bool:
+    if node.op != "symbol":
+        return False
+    declared = reading.known.declarations.get(node.data)
+    return declared.kind in ("set", "domain") if declared else "cal" in node.data.marks
 
 
 def by_name(reading: Reading, node: Node) -> Value | None:
@@ -35,10 +41,10 @@ def by_name(reading: Reading, node: Node) -> Value | None:
     _, below, above = unscripted(node.args[0])
     if below is None or below.op != "symbol" or above:
         return None
-    return _projected(reading, below.data, node.args[1])
+    return projected(reading, below.data, node.args[1])
 
 
-def _projected(reading: Reading, onto: Symbol, operand: Node) -> Value:
+def projected(reading: Reading, onto: Symbol, operand: Node) -> Value:
     point = reading.value(operand)
     if not point.is_vector:
         reading.choices.strain(0.5)
@@ -60,13 +66,19 @@ def set_variable(reading: Reading, symbol: Symbol, point: Value) -> str:
 def proximal_point(reading: Reading, node: Node) -> Value | None:
     """`prox_{t h}(x)`, of a function that the paper calls convex."""
     _, below, above = unscripted(node.args[0])
-    point = reading.value(node.args[1])
-    *step, function = below.args if below and below.op == "product" else (below,)
-    if above or function is None or point.shape[1] or not _is_convex(reading, function):
-        return reading.opaque(node, "`prox`", point.shape)
-    size = scalar(
-        reading.value(Node("product", (*filter(None, step),)) if step else number(1)), "prox"
-    )
+    value = None
+    if below and not above:
+        is_scaled = below.op == "product" or below.data == "\\cdot"
+        *step, function = below.args if is_scaled else (number(1), below)
+        value = proximal(reading, function, Node("product", tuple(step)), node.args[1])
+    return value or reading.opaque(node, "`prox`", reading.value(node.args[1]).shape)
+
+
+def proximal(reading: Reading, function: Node, step: Node, operand: Node) -> Value | None:
+    point = reading.value(operand)
+    if point.shape[1] or not _is_convex(reading, function):
+        return None
+    size = scalar(reading.value(step), "prox")
     variable = function_of(reading, Member(function.data, function), point)
     variable.is_convex = True
     reading.require(f"{size.text} > 0")
