@@ -83,6 +83,8 @@ def links(document):
         (r"\[X^tX=e^t(AB)^{t}\]", r"X^\top X=e^t(AB)^\top"),
         (r"\[a=\smash[b]{\mid\mid x\mid\mid}\text{ telescope}\]", r"a=\|x\|"),
         (r"\[\|f_i'(x)\|=f''(x)+g'(x)\]", r"\|\nabla f_i(x)\|=\nabla^2f(x)+g'(x)"),
+        (r"\[\exp{(-a)}b=\exp{-a}b\]", r"\exp(-a)b=\exp(-a)b"),
+        (r"\[(f+g)(x)=a\textcolor{red}{-b}\]", "(f(x)+g(x))=a-b"),
         (r"\[f_{i(k)}=a\]", "f_{i_k}=a"),
         (r"\def\x{a}{\def\x{b}}\[\x=c\]", "a=c"),
         (r"\renewcommand{\left}{\mathopen{}\bgroup}\[\left(a\right)=b\]", "(a)=b"),

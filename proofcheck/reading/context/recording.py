@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from ..formulas.indices import is_index
 from ..formulas.parser import DOTS
+from ..formulas.shorthand import LEAST
 from ..formulas.signs import DEFINING, ORDERS
 from ..formulas.statements import Chain, Member
 from ..formulas.tree import Atom, Node, Symbol, symbols
@@ -16,7 +17,7 @@ from .draws import moments_of
 from .generality import generalized
 from .knowledge import Abbreviation, Declaration, Fact, Link
 from .memberships import membership
-from .names import Name, call_of, name_of, operator_of, relation
+from .names import Name, call_of, name_of, node_of, operator_of, relation
 from .properties import Describer
 
 
@@ -24,6 +25,7 @@ class Recorder(Describer):
     def link(self, link: Link, force: Force, is_displayed: bool) -> Fact | None:
         """Marks the link as a definition or as unread, if it is one."""
         left, right = link.left.tree, link.right.tree
+        self._name_least_values(link)
         sign = "\\in" if _is_a_range(link) else link.sign
         setting = self.setting(force)._replace(is_displayed=is_displayed)
         if sign == "\\equiv" and force.is_given and left and name_of(left):
@@ -48,6 +50,15 @@ class Recorder(Describer):
             link.fault = f"the sign `{sign}`"
             self._other_relation(link, sign, left, right, force)
         return None
+
+    def _name_least_values(self, link: Link) -> None:
+        """The `inf f` of a gap needs no words to say what it is."""
+        for value in (symbol for symbol in symbols(link.formula) if symbol.marks == (LEAST,)):
+            function = node_of(value._replace(marks=()))
+            bound = classes.lower_bound(node_of(value), function)[0]
+            if all(fact.formula != bound for fact in self.block.known.facts):
+                self._least_value(node_of(value), function, place=link.place, word="minimum")
+                link.knowledge = self.block.known
 
     def _names_moments(self, left: Node, right: Node, force: Force) -> bool:
         """As `p(x | y) = N(x | m, S)` does, where nothing has given m and S a value."""

@@ -23,6 +23,7 @@ from .names import (
 )
 from .names import GREEK as GREEK
 from .pairing import TOO_DEEP, UNCLOSED
+from .shorthand import least_value, with_sums_called
 from .signs import BINARY as BINARY
 from .signs import DEFINING as DEFINING
 from .signs import ORDERS as ORDERS
@@ -35,6 +36,8 @@ _MATRICES = ("pmatrix", "bmatrix", "matrix", "array", "smallmatrix", "psmallmatr
 _PRODUCT_SIGNS = ("/", "\\cdot", "\\times", "*", *BINARY)
 _INFIX = {"\\bigvee": "\\vee", "\\bigwedge": "\\wedge", "\\bigcup": "\\cup", "\\bigcap": "\\cap"}
 _PLACEHOLDERS = ("\\cdot", "\\bullet", "+", "-", "*", "**", "++", "+/2", "\\dagger/2", "\\perp")
+_OF_SCALARS = ("exp", "log", "sin", "cos")
+_NO_PARAMETERS = ("\\lVert", "\\langle", "\\sum")  # `\\log T \\|x\\|` ends before these
 _LONGEST_INTEGRAND = 200  # in atoms
 _D, _T = (Node("symbol", data=Symbol(letter)) for letter in "dT")
 _DRAWN = tuple(Node("symbol", data=Symbol(letter)) for letter in "ij")
@@ -129,6 +132,8 @@ class _Parser:
             while self._peek() in ("+", "-"):
                 is_negative ^= self._take().text == "-"
             summand = self._term()
+            if is_negative and summands:
+                summand = least_value(summand, is_last=not self._peek())
             summands.append(Node("neg", (summand,)) if is_negative else summand)
         return summands[0] if len(summands) == 1 else Node("add", tuple(summands))
 
@@ -166,6 +171,9 @@ class _Parser:
         return self._peek() == text and bool(self._take())
 
     def _starts_factor(self) -> bool:
+        inside = self._atoms[self._index].inside if self._peek() == "{" else ()
+        if inside and inside[0].text in ("+", "-"):  # as a summand in colour is
+            self._unwrap()
         return self._peek() not in ("", "+", "-") and not self._is_product_sign_next()
 
     def _product(self, ends: Collection[str] = ()) -> Node:
@@ -173,10 +181,12 @@ class _Parser:
         factors = [self._factor()]
         while self._starts_factor() and not (ends and self._word_next() in ends):
             factors.append(self._factor())
-        return _product_of(with_means(factors))
+        return _product_of(with_sums_called(with_means(factors)))
 
     def _word_next(self) -> str:
         atom = self._atoms[self._index]
+        if atom.text in _NO_PARAMETERS:
+            return atom.text
         inside = self._atoms[self._index + 1 : self._index + 2] if atom.text == "\\mathbb" else []
         if inside:
             return {"E": "E", "P": "Pr"}.get(_unbraced(inside[0]).text, "")
@@ -225,7 +235,7 @@ class _Parser:
             is_negative = self._accept("-")
             operand = self._term()
             return Node("apply", (node, Node("neg", (operand,)) if is_negative else operand))
-        if name and self._starts_factor():
+        if name and (self._peek() == "{" or self._starts_factor()):
             return self._applied(name, node)
         return node
 
@@ -311,13 +321,21 @@ class _Parser:
         return first in ("i", "j", "k", "t") and self._peek(2) not in ("", "+", "-")
 
     def _applied(self, name: str, operator: Node) -> Node:
+        inside = self._atoms[self._index].inside if self._peek() == "{" else ()
+        is_of_a_scalar = name in _OF_SCALARS
+        if [atom.text for atom in inside] in (["("], ["["], ["\\{"]):
+            self._unwrap()
+        elif is_of_a_scalar and len(inside) > 1 and self._peek(1) not in SCRIPTS:
+            return Node("apply", (operator, self._primary()))
         if self._peek() in ("(", "[", "\\{") and not (
             name in ("E", "Pr") and self._is_product_in_mean()
         ):
             return self._scripted(Node("apply", (operator, self._primary())))
         if name in ("nabla", "partial"):
             return self._differentiated(operator)
-        ends = (name,) if name in ("E", "trace") else FUNCTIONS.values()
+        ends = (name,) if name in ("E", "trace") else tuple(FUNCTIONS.values())
+        if is_of_a_scalar and not self._peek().isdecimal():
+            ends = (*ends, *_NO_PARAMETERS)
         return Node("apply", (operator, self._product(ends)))
 
     def _differentiated(self, operator: Node) -> Node:

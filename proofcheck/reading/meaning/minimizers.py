@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..context.conventions import NORM
-from ..context.names import Name, call_of, names
+from ..context.names import Name, call_of, name_of, names
 from ..context.usage import is_transposition
 from ..formulas.tree import Node, bare, number
 from .calls import is_called
@@ -66,6 +66,22 @@ def minimizer(reading: Reading, node: Node) -> Value | None:
         return None
     reading.require(f"{scalar(reading.value(weight), 'a weight').text} > 0")
     return value
+
+
+def minimum(reading: Reading, node: Node) -> Value | None:
+    """The model's value at its minimiser."""
+    below = unscripted(node.args[0])[1]
+    if below is None or minimizer(reading, node) is None:
+        return None
+    variable = below.args[0] if below.op == "relation" else below
+    point = Node("apply", (Node("sub", (Node("word", data="argmin"), below)), node.args[1]))
+
+    def at_point(part: Node) -> Node:
+        if part == variable:
+            return _grouped(point)
+        return part if name_of(part) else part._replace(args=tuple(map(at_point, part.args)))
+
+    return reading.value(at_point(node.args[1]))
 
 
 def _is_all_of_space(space: Node) -> bool:

@@ -33,6 +33,8 @@ def applied(reading: Reading, node: Node) -> Value:
     try:
         if handler and (value := handler(reading, node)):
             return value
+        if word in ("min", "inf") and (value := minimizers.minimum(reading, node)):
+            return value
     except Unread:  # as a whole it may still be one variable
         reading.choices.focus = focus
     is_scalar = word in ("Pr", "trace", "det") or (word in _EXTREMES and below)

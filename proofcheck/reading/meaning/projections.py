@@ -25,7 +25,8 @@ def set_of(name: Node) -> Symbol | None:
 
 def projection(reading: Reading, name: Node, fence: Node) -> Value | None:
     onto = set_of(name)
-    is_known = onto and is_a_set(reading, Node("symbol", data=onto))
+    is_usual = symbols(name)[0].letter == "Pi" and onto not in reading.known.declarations
+    is_known = onto and (is_usual or is_a_set(reading, Node("symbol", data=onto)))
     return projected(reading, onto, fence) if onto and is_known else None
 
 
