@@ -326,7 +326,8 @@ class _Parser:
         if [atom.text for atom in inside] in (["("], ["["], ["\\{"]):
             self._unwrap()
         elif is_of_a_scalar and len(inside) > 1 and self._peek(1) not in SCRIPTS:
-            return Node("apply", (operator, self._primary()))
+            if inside[0].text not in (*STYLES, "{", "word"):  # else the braces are a macro's
+                return Node("apply", (operator, self._primary()))
         if self._peek() in ("(", "[", "\\{") and not (
             name in ("E", "Pr") and self._is_product_in_mean()
         ):
