@@ -44,6 +44,7 @@ def status(tmp_path, monkeypatch):
         ("", r"\arg\min_x h(x) + \n{x-y}^2 - y = 0"),
         (r"Thus \[x_{k+1} = 2\tilde x.\]", r"\n{x_{k+1} - x_k} \le 0"),
         ("", r"f(y) - \min_{x\in C} f(x) \ge 0"),
+        (r"\begin{proof}Let $z_t = x + ty$ and $0 \le t \le 1$.", r"t\n{z_t - x} = \n{z_t - x}"),
         ("", r"\underline\eta - \eta = 0"),
         ("", r"\arg\min_x f(x) + c + \n y^2 \ge \arg\min_x f(x) + c"),
         (r"Let $f$ be convex-concave.", TANGENT),
@@ -103,6 +104,7 @@ def test_a_true_link_is_not_flagged(status, text, link):
     ("text", "link"),
     [
         (r"Let $x$ be a point, with $f$ convex.", TANGENT),
+        (r"Suppose that $f$ is $L$ smooth.", SLOPES),
         ("", r"\log T\n x^2 = \n x^2\log T"),
         (r"Let $f$ be $L$-smooth and $L > 0$.", r"\n{\g(x)}^2 \le 2L(f(x) - \inf f)"),
         ("", r"\min_y \ip g{y-x} + \frac\mu2\n{y-x}^2 + c = c - \frac1{2\mu}\n g^2"),

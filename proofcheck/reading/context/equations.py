@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container
 from typing import NamedTuple
 
-from ..formulas.indices import indexed_symbols
+from ..formulas.indices import indexed_symbols, is_a_point
 from ..formulas.means import mean_of
 from ..formulas.tree import Node, Symbol, parts, symbols
 from .cues import Force
@@ -212,6 +212,16 @@ def is_update(left: Node, right: Node) -> bool:
         own and (symbol, place, letter) == own[:3] and offset < own[3]
         for symbol, place, letter, offset in indexed_symbols(right)
     )
+
+
+def is_a_segment(left: Node, right: Node) -> bool:
+    """As `z_t = x + t (y - x)` is, whose t is a real number and counts no steps."""
+    if left.op != "sub" or left.args[1].data not in (Symbol("t"), Symbol("s")):
+        return False
+    letter = left.args[1].data
+    points = [symbol for symbol in symbols(right) if is_a_point(node_of(symbol))]
+    is_still = all(index != letter for _, _, index, _ in indexed_symbols(right))
+    return right.op == "add" and letter in symbols(right) and is_still and bool(points)
 
 
 def parameters_of(left: Node) -> tuple[str, tuple[Symbol, ...]] | None:

@@ -175,6 +175,11 @@ class Recorder(Describer):
         block.settle(lambda d: d.symbols == {name.symbol} and d.what.startswith('"'))
         if is_made_of_terms(left, right):
             block.declare(name.symbol, Declaration("function"))
+        elif block.kind == "proof" and equations.is_a_segment(left, right):
+            block.abbreviate(
+                (name.symbol, "sub"), Abbreviation((left.args[1].data,), right, link.place)
+            )
+            return None
         elif parameters := equations.parameters_of(left):
             how, letters = parameters
             block.abbreviate((name.symbol, how), Abbreviation(letters, right, link.place))

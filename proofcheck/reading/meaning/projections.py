@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..context.names import call_of
 from ..formulas.tree import Node, Symbol, number, symbols
 from .families import Member, function_of
 from .reading import Reading
@@ -89,5 +90,6 @@ def proximal(reading: Reading, function: Node, step: Node, operand: Node) -> Val
 def _is_convex(reading: Reading, function: Node) -> bool:
     properties = (fact.formula for fact in reading.known.facts if fact.formula.op == "property")
     return function.op == "symbol" and any(
-        each.data == "convex" and each.args[0] == function for each in properties
+        each.data == "convex" and (call_of(each.args[0]) or each.args)[0] == function
+        for each in properties
     )

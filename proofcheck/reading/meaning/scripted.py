@@ -33,7 +33,9 @@ def subscripted(reading: Reading, node: Node) -> Value:
         return reading.value(base)
     if abbreviation := reading.known.abbreviations.get((base.data, "sub")):
         is_a_value = script.op == "number" and base.data not in reading.known.usage.counted
-        if not is_index(script) or is_a_value:
+        is_own = script.op == "symbol" and script.data in abbreviation.parameters
+        is_value_of_t = script.op == "number" and abbreviation.parameters[0].letter in ("t", "s")
+        if not is_index(script) or is_a_value or is_own or is_value_of_t:
             return expansion(reading, abbreviation, [script])
     return indexed(reading, node, base.data, script)
 
