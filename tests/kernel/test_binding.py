@@ -153,3 +153,34 @@ def test_a_recurrence_from_a_partitioned_value_is_the_one_that_is_read(step):
     special = statement(f"let v = [1; 2] | {lines}").names
     values = {general.term("v"): special.term("v")}
     assert substitute(general.term("x(3)"), values, {"n": 2}) is special.term("x(3)")
+
+
+@pytest.mark.parametrize(
+    ("read", "value", "expected"),
+    [
+        ("f(1/c)", "y -> 1", "if(defined(1/c), 1, 1)"),
+        ("f(1/c)", "y -> 2*y", "2*(1/c)"),
+        ("f(c + 1)", "y -> 1", "1"),
+        ("a(c)", "y -> 2*y", "if(floor(c) = c, 2*c, 1/0)"),
+        ("a(#)", "y -> 2*y", "2*#"),
+        ("a(#)", "y -> 1", "if(floor(#) = #, 1, 1/0)"),
+    ],
+)
+def test_a_value_is_undefined_wherever_its_argument_is(read, value, expected):
+    names = statement("real c | function f : 1 | sequence a").names
+    term, expected = (names.term(t.replace("#", "first(k > c, k, 1, 3)")) for t in (read, expected))
+    function = names.function(value, "real" if term.op == "call" else "integer")
+    assert substitute(term, {term.args[0]: function}) is expected
+
+
+def test_a_derivative_takes_the_blocks_of_its_point():
+    names = statement("dim n | vector x : n | matrix X : n x n").names
+    values = {names.term("x"): names.term("[1; 2]"), names.term("X"): names.term("[0, 1; 0, 1]")}
+    term = substitute(names.term("diff(X*x, x)"), values, {"n": 2})
+    assert term is names.term("diff_at([0, 1; 0, 1]*u, u, [1; 2])")
+
+
+def test_a_binder_that_avoids_capture_keeps_its_shape():
+    outer, v = variable("#0", "real", (2, 1)), fresh("real", (2, 1))
+    function = bind([v], outer + v)
+    assert (function.free, function.args[0].shape) == ({outer}, (2, 1))

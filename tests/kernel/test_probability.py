@@ -325,6 +325,11 @@ COINS = {
         ("sum(E(z(j)^2|j - 1), j, 1, 2) = 4", True),
         ("known(X*z(1), 1) and independent(X, X*Y) and independent_of(z(2), 1)", True),
         ("known(Y, 1)", False),
+        ("known(X, 1)", True),
+        ("known(Y + 2*z(2), 1)", False),
+        ("z(1/2) = z(1/2)", False),
+        ("E(X|1/2) = 0", False),
+        ("known(1 + 0*X, 1/2)", False),
         ("independent([X; Y], X*Y)", False),
         ("independent_of(z(1), 1)", False),
         ("E(1/(X + 1)) > 0", False),
@@ -335,6 +340,9 @@ def test_a_tree_refutes_just_what_fails_on_it(formula, holds):
     text = f"random real X, Y | random sequence z | show {formula}"
     record = refutation(text, {"X": "A", "Y": "B", "z": "u"}, tree=COINS)
     reject(record, "does not evaluate to false") if holds else accept(record)
+    if holds:  # and is not merely undecided
+        record["statement"][-1:] = [f"assume {formula}", "show 0 = 1"]
+        accept(record)
 
 
 def test_a_repeating_draw_is_independent_for_ever():

@@ -7,7 +7,8 @@ from proofcheck.kernel import limits
 from proofcheck.kernel.errors import InputError, Rejected, Undecided
 from proofcheck.kernel.instances import where_read
 from proofcheck.kernel.language.terms import declared_shape, make
-from proofcheck.kernel.numerics.evaluate import Evaluator
+from proofcheck.kernel.numerics.evaluate import Evaluator, Undefined
+from proofcheck.kernel.numerics.laws import laws_in
 from proofcheck.kernel.scope import Scope
 from proofcheck.kernel.tiers import TIERS, in_order
 from proofcheck.kernel.trees import declare_tree
@@ -68,6 +69,8 @@ def test_a_conditional_mean_has_no_value_outside_an_outcome():
     declare_tree(scope, {"variables": [{"name": "A", "time": 1}], "outcomes": rows})
     with pytest.raises(Undecided, match="only in an outcome"):
         Evaluator(tree=scope.tree).matrix(scope.names.term("E(A|1)"))
+    with pytest.raises(Undecided, match="`A` cannot be evaluated"):
+        Evaluator(tree=scope.tree).matrix(scope.names.term("A"))
 
 
 def test_work_is_charged_to_a_payer_only_while_there_is_one():
@@ -126,3 +129,52 @@ def test_a_table_may_meet_its_lipschitz_bound_at_an_irrational_distance(value, f
     tables = {"G": {"class": "lipschitz", "constants": ["1"], "rows": rows}}
     record = refutation("show 0 = 1", {}, tables=tables)
     accept(record) if fits else reject(record, "no function of the class")
+
+
+def test_a_table_without_constants_need_not_list_them():
+    tables = {"P": {"class": "projection", "rows": [["2", "1"]]}}
+    accept(refutation("map F : 1 -> 1 | show F(2) = 2", {"F": "P"}, tables=tables))
+
+
+def test_a_tree_may_have_one_outcome_and_a_vector():
+    tree = {"variables": [{"name": "A"}], "outcomes": [["1", "[1; 2]"]]}
+    text = "random vector V : 2 | show E(V) = [1; %d]"
+    accept(refutation(text % 3, {"V": "A"}, tree=tree))
+    reject(refutation(text % 2, {"V": "A"}, tree=tree), "does not evaluate to false")
+
+
+def test_a_mean_under_a_sum_is_evaluated_at_each_index():
+    tree = {"variables": [{"name": "A"}], "outcomes": [["1/2", "0"], ["1/2", "2"]]}
+    text = "random real X | show sum(E(X^j), j, 1, 3) = %d"
+    accept(refutation(text % 3, {"X": "A"}, tree=tree))
+    reject(refutation(text % 7, {"X": "A"}, tree=tree), "does not evaluate to false")
+
+
+@pytest.mark.parametrize("order", ["lam < 2*re(lam)", "2*re(lam) < lam"])
+def test_not_finds_an_eigenvalue_beside_its_real_part(order):
+    with pytest.raises(InputError, match="may be complex"):
+        statement(f"matrix A : 2 x 2 | show not {order} for lam in eig(A)")
+
+
+@pytest.mark.parametrize(
+    ("fact", "count"),
+    [("f(y) = y", 1), ("f(1) = y", 0), ("f(2*y) = y", 0), ("grad(u : 1 -> u*y, y) = y", 0)],
+)
+def test_a_law_takes_each_variable_from_an_argument(fact, count):
+    facts = statement(f"function f : 1 | assume {fact} for real y").hypotheses
+    assert len(list(laws_in(facts))) == count
+
+
+def test_one_entry_that_differs_decides_an_equation():
+    formula = statement("real c").names.formula
+    assert Evaluator().holds(formula("[sqrt(2)*sqrt(2); 1/2] != [2; 0]"))
+    with pytest.raises(Undecided):
+        Evaluator().holds(formula("[sqrt(2)*sqrt(2); 0] != [2; 0]"))
+
+
+@pytest.mark.parametrize(
+    ("ends", "outcome"), [("1/2, 1", Undefined), ("1/2, sqrt(2)*sqrt(2)/4", Undecided)]
+)
+def test_a_fractional_limit_is_undefined_unless_the_range_may_be_empty(ends, outcome):
+    with pytest.raises(outcome):
+        Evaluator().matrix(statement("real c").names.term(f"sum(k, k, {ends})"))

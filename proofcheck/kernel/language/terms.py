@@ -314,10 +314,6 @@ def conjuncts(formula: Term) -> tuple[Term, ...]:
     return formula.args if formula.op == "and" else (formula,)
 
 
-def disjuncts(formula: Term) -> tuple[Term, ...]:
-    return formula.args if formula.op == "or" else (formula,)
-
-
 def negation(formula: Term) -> Term | None:
     """The comparison that holds exactly where this one is defined and fails, if there is one."""
     if formula.op in ("=", "!=") or (formula.op in COMPARISONS and formula.args[0].is_scalar):
