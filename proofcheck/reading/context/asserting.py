@@ -125,6 +125,11 @@ class Asserter:
             points = unquantified_points(formula, block.known) if is_standing else []
             ranges = [] if block.is_inductive else self._ranges()
             fact = generalized(fact, indices, ranges, block.known, points)
+        said = (f.formula for f in block.known.facts)
+        convex = [each.args[0] for each in said if each.data in ("convex", "strongly_convex")]
+        curved = classes.class_by_hessian(formula, fact.universal, convex)
+        if curved and not fact.conditions:
+            block.add(Fact(curved, place, "assumption"))
         properties = classes.class_of(formula, fact.universal)
         for each in properties:
             last = Fact(each, place, "assumption", tuple(index_letters(each)))

@@ -44,6 +44,12 @@ def _compiled(template: str) -> re.Pattern[str]:
 
 
 _PATTERNS = [(word, _compiled(template)) for word, template in _TEMPLATES]
+_BY_HESSIAN = [
+    (word, _compiled(template.replace("H", r"∇\^2f[(]x[)]")))
+    for word, template in (
+        ("convex", "0≤H"), ("strongly_convex", "ct≤H"), ("smooth", "H≤ct"), ("smooth", "‖H‖≤c"),
+    )
+]  # fmt: skip
 
 
 def class_of(formula: Node, universal: Collection[Symbol]) -> list[Node]:
@@ -66,6 +72,26 @@ def class_of(formula: Node, universal: Collection[Symbol]) -> list[Node]:
             slope = [Node("property", (found["f"],), "differentiable")] * ("∇" in text)
             return [*slope, Node("property", tuple(subjects), word)]
     return []
+
+
+def class_by_hessian(
+    formula: Node, universal: Collection[Symbol], convex: Collection[Node]
+) -> Node | None:
+    """What a bound on the Hessian at all points gives. One from above needs a `convex` function."""
+    sign = formula.data[0] if formula.op == "relation" else ""
+    if sign not in ("\\preceq", "\\succeq", "\\leq", "\\geq"):
+        return None
+    leaves: list[Node] = []
+    low, high = formula.args if sign in ("\\preceq", "\\leq") else formula.args[::-1]
+    text = f"{_spelt(low, leaves)}≤{_spelt(high, leaves)}"
+    for word, pattern in _BY_HESSIAN:
+        if match := pattern.fullmatch(text):
+            found = {k: leaves[ord(v) - _FIRST_LETTER] for k, v in match.groupdict().items()}
+            is_scaled = "t" not in found or symbols(found["t"])[0].letter == "I"
+            is_enough = word != "smooth" or "t" not in found or found["f"] in convex
+            if is_scaled and is_enough and found["x"].data in universal:
+                return Node("property", tuple(found[key] for key in "fc" if key in found), word)
+    return None
 
 
 def _spelt(node: Node, leaves: list[Node]) -> str:

@@ -244,7 +244,7 @@ def _after(pieces: Sequence[Piece], index: int) -> list[Piece]:
     rest = rest[4:] if rest[1:4] == ["assumed", "to", "be"] else rest[1:]
     window: list[Piece] = []
     for place, piece in enumerate(rest):
-        following = rest[place + 1 : place + 6]
+        following = rest[place + 1 : place + 7]
         if isinstance(piece, Chain):
             if _at(following, 0) != "-" and _at(window, len(window) - 1) not in _OWNERS:
                 break
@@ -315,6 +315,7 @@ def _understood(window: Sequence[Piece]) -> Description:
         if piece != "-":
             text += f"{piece if isinstance(piece, str) else '#'} "
     text = re.sub(r"non ?(convex|smooth)", lambda match: " " * len(match[0]), text)
+    is_by_modulus = "# convex" in text  # which may be negative
     qualifiers = {match[1] for match in _QUALIFIED.finditer(text)}
     kinds, properties = [], []
     for meaning, pattern in _PATTERNS.items():
@@ -332,6 +333,6 @@ def _understood(window: Sequence[Piece]) -> Description:
         properties = [each for each in properties if _KIND_OF.get(each[0]) != "matrix"]
     if "set" in kinds:
         return Description("set", (), unread)
-    if _HEDGES.search(unread) or not qualifiers.isdisjoint(unread.split()):
+    if is_by_modulus or _HEDGES.search(unread) or not qualifiers.isdisjoint(unread.split()):
         properties, unread = [], " ".join(p for p in window if isinstance(p, str))
     return Description(next(iter(kinds), None), tuple(properties), unread)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from ..formulas.indices import is_index
@@ -11,12 +12,14 @@ from .classes import minimized
 from .knowledge import Declaration, Knowledge
 from .names import relation
 
+_LETTER = re.compile(r"mu|alpha|beta|.")
 # By the letter, the number of constants, and the order of the derivative that is Lipschitz.
 _CLASSES = {
     ("C", 0, ""): (),
     ("C", 1, "1"): ("smooth",),
     ("F", 0, ""): ("convex",),
     ("F", 1, "1"): ("convex", "smooth"),
+    ("F", 2, "1"): ("strongly_convex", "smooth"),
     ("S", 1, ""): ("strongly_convex",),
     ("S", 2, "1"): ("strongly_convex", "smooth"),
 }
@@ -80,8 +83,10 @@ def _in_a_class(function: Node, space: Node) -> Membership | None:
         return None
     orders = "".join(str(p.data) for p in parts(above or name) if p.op == "number")
     marks = [mark for mark in name.data.marks if mark != "cal"]
-    constants = [Node("symbol", data=Symbol(mark)) for mark in marks]
+    constants = [Node("symbol", data=Symbol(x)) for x in _LETTER.findall("".join(marks))]
     constants += [] if below is None else below.args if below.data == "," else [below]
+    if not orders and (name.data.letter, len(constants)) == ("F", 2):
+        orders = "11"
     words = _CLASSES.get((name.data.letter, len(constants), orders[1:]))
     if words is None or orders[:1] not in ("1", "2"):
         return None

@@ -9,14 +9,14 @@ from typing import NamedTuple, TypeAlias
 from ..formulas.indices import is_index
 from ..formulas.parser import DOTS
 from ..formulas.statements import Chain, Member, Piece, display_pieces, words_of
-from ..formulas.tree import Node, Symbol, symbols
+from ..formulas.tree import Node, Symbol
 from ..tex.document import Correction, Display, Item, Mark, Opening, Sentence
 from ..tex.tokens import Place
 from .cues import is_range
 from .names import Name, name_of, node_of
 from .notation import with_bounds_in_words, with_definitions_in_words, with_objectives_defined
+from .wording import in_usual_words
 
-_CONSTANTS = (*"LGM", "mu", "alpha", "beta", "gamma", "lambda", "sigma", "rho")
 _UP_TO = ("to", "through", "until")
 _EXPLAINING = re.compile(
     r"(here|where)\b|(\S+ ){0,4}(in)?equalit(y|ies) |(in |for )?(step )?\( \S+ \) "
@@ -92,21 +92,8 @@ def pieces_in(sentence: Sentence) -> list[Piece]:
             if isinstance(piece, Chain) and _is_a_bare_range(piece, pieces):
                 pieces += ["for", "all"]
             pieces.append(piece)
-    pieces = with_objectives_defined(_with_spans_joined(list(_with_hyphens(pieces))))
+    pieces = with_objectives_defined(_with_spans_joined(in_usual_words(pieces)))
     return with_bounds_in_words(with_definitions_in_words(pieces))
-
-
-def _with_hyphens(pieces: list[Piece]) -> Iterator[Piece]:
-    """ "L smooth" as "L-smooth"."""
-    for piece, following in zip(pieces, [*pieces[1:], ""], strict=False):
-        yield piece
-        constant = _lone(piece) if following in ("smooth", "strongly", "lipschitz") else None
-        if (
-            constant
-            and symbols(constant)
-            and all(s.letter in _CONSTANTS for s in symbols(constant))
-        ):
-            yield "-"
 
 
 def _with_spans_joined(pieces: list[Piece]) -> list[Piece]:
