@@ -85,6 +85,18 @@ def links(document):
         (r"\[\|f_i'(x)\|=f''(x)+g'(x)\]", r"\|\nabla f_i(x)\|=\nabla^2f(x)+g'(x)"),
         (r"\[\exp{(-a)}b=\exp{-a}b\]", r"\exp(-a)b=\exp(-a)b"),
         (r"\[(f+g)(x)=a\textcolor{red}{-b}\]", "(f(x)+g(x))=a-b"),
+        (
+            r"\NewEnviron{eq}{\[\scalebox{.9}{$\BODY$}\]}"
+            r"\begin{eq}\begin{split}a&=b\end{split}\end{eq}",
+            "a=b",
+        ),
+        (r"\def\v#1{\ifcat\noexpand#1\relax\bm#1\else\hat#1\fi}\[\v x=\v\xi\]", r"\hat x=\bm\xi"),
+        (
+            r"\def\one#1{\csdef{v#1}{\bm#1}}\forLoop{1}{26}{c}{\edef\l{\alph{c}}\expandafter\one\l}"
+            r"\[\va=\pause\alert<2>{\vz}\]",
+            r"\bm a=\bm z",
+        ),
+        (r"\csname align*\endcsname a&=b\endalign", "a=b"),
         (r"\[f_{i(k)}=a\]", "f_{i_k}=a"),
         (r"\def\x{a}{\def\x{b}}\[\x=c\]", "a=c"),
         (r"\renewcommand{\left}{\mathopen{}\bgroup}\[\left(a\right)=b\]", "(a)=b"),

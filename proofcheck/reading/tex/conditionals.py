@@ -82,12 +82,24 @@ def _holds(stream: Stream, text: str, known: Definitions) -> bool | None:
         if text == "\\if" and "\\detokenize" in (first.text, second.text):
             return not stream.word() and bool(stream.accept("\\relax"))
         return _meaning(first.text, known) == _meaning(second.text, known)
+    if text == "\\ifcat":
+        kinds = [_category(stream), _category(stream)]
+        return None if None in kinds else kinds[0] == kinds[1]
     if text == "\\ifnum":
         left, sign, right = _number(stream, known), stream.accept(*"<=>"), _number(stream, known)
         if left is None or sign is None or right is None:
             return None
         return {"<": left < right, "=": left == right, ">": left > right}[sign.text]
     return known.switches.get(text)
+
+
+def _category(stream: Stream) -> str | None:
+    """Of a letter or a command that is not expanded, as a macro for bold symbols asks."""
+    is_held = bool(stream.accept("\\noexpand"))
+    text = stream.word() if stream.peek() != "{" else ""
+    if text.startswith("\\"):
+        return "command" if is_held or text == "\\relax" else None
+    return "letter" if text.isalpha() else None
 
 
 def _is_defined(name: str, known: Definitions) -> bool:

@@ -54,6 +54,14 @@ class Definitions:
         self.define(f"\\begin{{{name}}}", Macro(stream.argument(), parameters))
         self.define(f"\\end{{{name}}}", Macro(stream.argument()))
 
+    def collected(self, stream: Stream, command: Token) -> None:
+        """An environment whose `\\BODY` is all that it holds."""
+        name = stream.word()
+        parameters = _parameters(stream, command)
+        number = [Token(text, command.place) for text in f"#{len(parameters) + 1}"]
+        body = [each for t in stream.argument() for each in (number if t.text == "\\BODY" else [t])]
+        self.define(f"\\begin{{{name}}}", Macro(body, (*parameters, Parameter(environment=name))))
+
     def primitive(self, stream: Stream, command: Token) -> None:
         name = stream.word()
         delimiters: list[list[str]] = [[]]
@@ -176,6 +184,7 @@ DEFINERS: dict[str, Callable[[Definitions, Stream, Token], None]] = {
         (Definitions.command, tuple(f"{verb}ExpandableDocumentCommand" for verb in _VERBS)),
         (Definitions.environment, ("newenvironment", "renewenvironment")),
         (Definitions.environment, tuple(f"{verb}DocumentEnvironment" for verb in _VERBS)),
+        (Definitions.collected, ("NewEnviron", "RenewEnviron")),
         (Definitions.primitive, ("def", "gdef", "edef", "xdef")),
         (Definitions.let, ("let", "LetLtxMacro", "NewCommandCopy", "RenewCommandCopy")),
         (Definitions.switch, ("newif",)),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from string import ascii_lowercase, ascii_uppercase
 
 from .macros import Macro
 from .stream import Stream, plain
@@ -12,6 +13,7 @@ _MOST_ITEMS, _LONGEST_BODY = 200, 500
 _Items = list[list[Token]]
 _Loop = tuple[str, _Items, list[Token]]  # its variable, the values of that, and its body
 _ITEM = "\\@item"
+_ALPHABETS = {"\\alph": ascii_lowercase, "\\Alph": ascii_uppercase}
 
 
 def unrolled(stream: Stream, command: Token) -> Macro | None:
@@ -71,8 +73,27 @@ def _handled(stream: Stream, command: Token) -> _Loop:
     return _ITEM, _listed(stream.argument()), [*handler, *argument]
 
 
+def _counted(stream: Stream, command: Token) -> _Loop | None:
+    """`\\forLoop{1}{26}{c}{...\\alph{c}...}`."""
+    ends, _, body = (stream.word(), stream.word()), stream.word(), Stream(stream.argument())
+    made: list[Token] = []
+    letters = ""
+    for token in body:
+        if token.text in _ALPHABETS and letters in ("", _ALPHABETS[token.text]):
+            letters = _ALPHABETS[token.text]
+            body.argument()
+            made.append(token._replace(text=_ITEM))
+        elif token.text in _ALPHABETS:
+            return None
+        else:
+            made.append(token)
+    items = [[command._replace(text=letter)] for letter in letters]
+    return (_ITEM, items, made) if ends == ("1", "26") else None
+
+
 _LOOPS: dict[str, Callable[[Stream, Token], _Loop | None]] = {
     "\\foreach": _foreach,
+    "\\forLoop": _counted,
     **dict.fromkeys(("\\@for", "\\@tfor"), _for),
     **dict.fromkeys(("\\forcsvlist", "\\docsvlist"), _handled),
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .stream import Stream
+from .stream import Stream, plain
 from .tokens import Token
 
 NO_VALUE, TRUE, FALSE = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"
@@ -17,6 +17,7 @@ class Parameter(NamedTuple):
     opening: str = ""  # if it is given, the argument is optional
     closing: tuple[str, ...] = ()  # with an opening and no closing, only its presence counts
     default: tuple[Token, ...] | None = None
+    environment: str = ""  # if it is given, the argument is all up to its end
 
 
 class Macro(NamedTuple):
@@ -44,7 +45,17 @@ class Macro(NamedTuple):
                 yield [Token(following.text, use.place, token.is_spaced, following.is_final, True)]
 
 
+def _contents(stream: Stream, use: Token, name: str) -> list[Token]:
+    taken = stream.until(use, "\\end")
+    while plain(inner := stream.argument()) != name:
+        end, opening, closing = (Token(text, use.place) for text in ("\\end", "{", "}"))
+        taken += [end, opening, *inner, closing, *stream.until(use, "\\end")]
+    return taken
+
+
 def _argument(stream: Stream, use: Token, parameter: Parameter) -> list[Token]:
+    if parameter.environment:
+        return _contents(stream, use, parameter.environment)
     opening = stream.accept(parameter.opening) if parameter.opening else use
     if not parameter.closing:
         if parameter.opening:
