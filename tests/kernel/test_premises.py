@@ -46,7 +46,7 @@ def at_a_coin(shows):
 
 
 COUPLED = "let p(0) = 0 | let q(0) = 1 | let p(k + 1) = k*q(k) | let q(k + 1) = p(k) | show "
-RIGHTWARDS = "assume if(0 = 0, abs(1), 0*1/abs(0)) = 1"  # the differential of abs at 0, along 1
+RIGHTWARDS = "assume if(0 = 0, abs(1), 0'*1/abs(0)) = 1"  # the differential of abs at 0 along 1
 UP, DOWN = "assume 0 <= b | ", "assume b <= 0 | "
 NULL = "assume 1*f(x) = 0 for real x where 0 < x < b | "
 AREA = "integral(f(x), x, 0, b)"

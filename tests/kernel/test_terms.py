@@ -285,3 +285,18 @@ def test_a_term_is_one_object_for_as_long_as_it_is_held():
     assert ("add", (x, x), None) not in terms._interned
     assert x * x is held
     assert (x + x) is (x + x)
+
+
+def test_a_dead_entry_that_is_not_yet_forgotten_gives_way():
+    """As when another thread builds a term while the old one is being freed."""
+    x = fresh("real")
+    key, dropped = ("add", (x, x), None), x + x
+    dead = terms._Entry(dropped)
+    dead.key = key
+    del dropped
+    terms._recent.clear()
+    terms._interned[key] = dead
+    anew = x + x
+    terms._forget(dead)
+    assert dead() is None
+    assert terms._interned[key]() is anew
