@@ -163,7 +163,7 @@ _NO_VARIABLES: frozenset[Term] = frozenset()
 
 def _intern(key: Hashable, op: str, args: tuple[Term, ...], data: Any, shape: Shape) -> Term:
     known = _interned.get(key)
-    term = known and known()
+    term = known() if known else None
     if term is None:
         term = _new(op, args, data, shape)
         own = _Entry(term, _forget)
