@@ -147,3 +147,34 @@ contrast(lambda cuts: certificate("", _BOUND | {"cuts": cuts}), ["16"], ["15"], 
 evaluated("function f : 1", ["f(y) = f(y - 1) + 1 for real y where y > 0", "f(0) = 0"],
           "f(1) = 1", "f(2) = 2")  # fmt: skip
 evaluated("real x", [], "k > 0 for 2 >= k >= 1", "k > 0 for 0 < k < 3", "l > 0 for l in eig(I(2))")
+
+# Null events
+_IS_SURE = [step("known", "known(w, 0)", id=2)]
+for _choices in [
+    ("y > X for some integer y", "y > X for some real y"),
+    ("E(y*X) > X for some real y", "y*E(X) > X for some real y"),
+]:
+    contrast(lambda f: certificate(f"random real X | assume {f}",
+                                   step("obtain", of=f, fix="w", steps=_IS_SURE)),
+             *_choices)  # fmt: skip
+
+
+def at_values(general, special, f, a):
+    lines = ["function f : 1", "real a", f"assume {general}", "show 1 = 1"]
+    lemmas = [{"name": "l", "statement": lines, "steps": []}]
+    use = step("lemma", name="l", with_={"f": f"x -> {f}", "a": a})
+    return certificate(f"random real X | assume {special.format(f=f, a=a)}", use, lemmas=lemmas)
+
+
+for _forms in [
+    ("f(x) > a for real x", "{f} > {a} for real x"),
+    ("f(x) > a for some real x", "{f} > {a} for some real x"),
+    ("lipschitz(f, a)", "lipschitz(x : 1 -> {f}, {a})"),
+]:
+    ACCEPTED += [at_values(*_forms, "x*E(X)", "X"), at_values(*_forms, "E(x*X)", "1")]
+    REJECTED.append(at_values(*_forms, "E(x*X)", "X"))
+ACCEPTED.append(at_values("f(x) > a for integer x", "{f} > {a} for integer x", "E(x*X)", "X"))
+_COIN = {"variables": [{"name": "A"}], "outcomes": [["1/2", "0"], ["1/2", "1"]]}
+_FALSE = "function f : 1 | random real X | assume f(x) + X = X + f(x) for real x | show 1 = 0"
+contrast(lambda f: certificate(_FALSE, point={"f": f, "X": "A"}, tree=_COIN),
+         "x -> x*E(A)", "x -> E(x*A)")  # fmt: skip

@@ -2,7 +2,7 @@
 
 from ..errors import require
 from ..language.binding import Substitution, bind, for_all, opened
-from ..language.shapes import INTEGER, MEANS, RANGES, Sort
+from ..language.shapes import INTEGER, MEANS, NAMED_RELATIONS, RANGES, Sort
 from ..language.syntax import Parser
 from ..language.terms import (
     FALSE,
@@ -21,6 +21,7 @@ from ..language.terms import (
     members,
     preceding,
     size_term,
+    subterms,
 )
 
 
@@ -45,7 +46,23 @@ def instance(statement, texts, reader, scope):
     for var in statement.variables:
         if var.data in values:
             _check_value(statement, var, put, scope)
-    return [*map(put, statement.hypotheses)], [*map(put, statement.conclusions)]
+    hypotheses, conclusions = [*map(put, statement.hypotheses)], [*map(put, statement.conclusions)]
+    if any(map(_holds_its_argument, values.values())):
+        require(
+            not any(map(_joins_null_events, subterms(conjunction(hypotheses + conclusions)))),
+            "a value holds its argument, and a random formula ranges over a held real",
+        )
+    return hypotheses, conclusions
+
+
+def _holds_its_argument(term):
+    return term.op == "lam" and bool(term.args[0].held & 1)
+
+
+def _joins_null_events(term):
+    if not term.random or not (term.op in ("all", "some") or term.op in NAMED_RELATIONS):
+        return False
+    return any(_holds_its_argument(arg) and arg.data.kind == "real" for arg in term.args)
 
 
 def _value(text, sort, reader):

@@ -16,10 +16,8 @@ def new_variable(quantifier):
     """A variable for the one that a quantifier binds, with the guard and the body at it."""
     binder = quantifier.args[0]
     var = fresh(binder.data)
-    if quantifier.random:
-        is_uncountable = binder.data.kind == "real" and not is_held(var, opened(binder, var))
-        if quantifier.op == "some" or is_uncountable:
-            var = fresh(binder.data._replace(random=True))
+    if quantifier.random and binder.data.kind == "real" and not is_held(var, opened(binder, var)):
+        var = fresh(binder.data._replace(random=True))
     return var, *opened(binder, var).args
 
 
