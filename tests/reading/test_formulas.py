@@ -30,6 +30,8 @@ SAME = [
     (r"c = <x, y> + 2 <y, z>", r"c = \langle x, y\rangle + 2\langle y, z\rangle"),
     (r"0 < a, b > -1", r"0 < a \quad b > -1"),
     ("‖𝐱‖² ≤ η⟨∇f(x₀), y⟩ − 1", r"\|\bm x\|^2 \le \eta\langle\nabla f(x_0), y\rangle - 1"),
+    (r"a \overset{\eqref{why}}&\le b", r"a \le b"),
+    (r"\mathop{{}Var}\left[X\right] = b", r"\operatorname{Var}[X] = b"),
     (r"a \overset{(a)}{\le} \underbrace{(b + c)}_{= T_1} d", r"a \le (b + c) d"),
     (r"a \stackrel{\text{def}}{=} b", "a := b"),
     (r"a {\color{red} \le b} <= c", r"a \le b \le c"),

@@ -29,7 +29,7 @@ _FACTS_IN_WORDS = re.compile(
     r"|eventually|(for|when) (# (is )?(large|small)|large|small)|is false|not the case|fails"
     r"|does not hold|either(?! case)|event|stops|until)\b"
 )
-_OF_ORDERS = re.compile(r"\b(non ?(- )?expansive\w*|monotonicity|armijo)\b")  # never an equation
+_OF_ORDERS = r"\b(non ?(- )?expansive\w*|monotonicity|armijo)\b"  # never an equation
 _CLASSES = {
     r"\bstrong convexity\b": ("strongly_convex",),
     r"\bconvexity\b": ("convex", "strongly_convex"),

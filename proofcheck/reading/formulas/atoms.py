@@ -146,6 +146,15 @@ class _Scanner:
         else:
             self._stream.put_back([font, *_braced(list(self._stream), token)])
 
+    def operator(self, token: Token) -> None:
+        """Several letters that are set as one operator are its name."""
+        inside = self._stream.argument()
+        letters = [each for each in inside if each.text not in ("{", "}")]
+        if len(letters) > 1 and all(each.text.isalpha() for each in letters):
+            self._add("word", token, tokens=letters)
+        else:
+            self._stream.put_back(_braced(inside, token))
+
     def smashed(self, token: Token) -> None:
         self._stream.optional()
 
@@ -191,7 +200,10 @@ class _Scanner:
 
     def stacked(self, token: Token) -> None:
         """What stands over a sign is its reason, unless it changes what the sign means."""
-        script, base = self._stream.argument(), self._stream.argument()
+        script = self._stream.argument()
+        if tab := self._stream.accept("&"):  # as the package aligned-overset allows
+            self._other(tab)
+        base = self._stream.argument()
         sign = "".join(
             t.text for t in base if t.text not in "{}" and not _IGNORED.fullmatch(t.text)
         )
@@ -286,6 +298,7 @@ _COMMANDS: dict[str, Callable[[_Scanner, Token], None]] = {
     "\\smash": _Scanner.smashed,
     "\\mid": _Scanner.mid,
     "\\underline": _Scanner.underlined,
+    "\\mathop": _Scanner.operator,
     **dict.fromkeys(_SWITCHES, _Scanner.switch),
     **dict.fromkeys(("\\kern", "\\mkern", "\\hskip", "\\mskip", "\\vskip"), _Scanner.kern),
     **dict.fromkeys(("\\label", "\\tag"), _Scanner.note),
