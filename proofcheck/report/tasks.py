@@ -29,4 +29,4 @@ def in_turn(work: Callable[..., _Part], tasks: Sequence[tuple[Any, ...]]) -> lis
 def alone(result: Result) -> Result:
     """Without the claims and certificates that it rests on, so that it is small to send."""
     claim = replace(result.claim, lemmas=())
-    return replace(result, claim=claim, certificate=result.own_certificate)  # type: ignore[arg-type]
+    return replace(result, claim=claim, certificate=result.own_certificate)

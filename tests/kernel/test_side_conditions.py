@@ -143,3 +143,12 @@ def test_the_adjoint_of_a_matrix_takes_weights_for_its_columns(weights, is_taken
     record = by("adjoint", text, term="trace(X(2)*[1; 0])", recurrence="X(2)", A="1", J=weights,
                 F="t -> 2", order=1, blocks=[])  # fmt: skip
     accept(record) if is_taken else reject(record, "step 1")
+
+
+def test_a_vector_has_no_second_column():
+    def unfolding(entry):
+        text = f"vector v : 2 | show {entry} = unit(1, 2)'*v"
+        return by("unfold", text, term=entry)
+
+    accept(unfolding("v[1]"))
+    reject(unfolding("v[1, 2]"), "defined")
