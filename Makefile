@@ -9,7 +9,7 @@ LOWEST_TESTS := tests/cli tests/report/test_command.py tests/report/test_typeset
 	tests/sympy_input tests/testing tests/kernel/test_schema.py tests/kernel/test_against_flint.py \
 	tests/values/test_series.py tests/papers/test_experiments.py
 
-.PHONY: check library examples pictures test lint bench coverage fuzz second-check mutants lowest venv
+.PHONY: check library examples pictures test test-slow lint bench coverage fuzz second-check mutants lowest venv
 
 # Prove both bundled papers. Committed certificates that still hold are kept.
 # CHECK_FLAGS=--full lists every claim and counterexample.
@@ -32,7 +32,11 @@ pictures: $(INSTALLED)
 # Tests start many processes, and under PYTHONDONTWRITEBYTECODE each would compile the source.
 test: $(INSTALLED)
 	$(BIN)/python -m compileall -q proofcheck
-	$(BIN)/pytest -q -n auto --dist worksteal $(PYTEST_FLAGS)
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow" $(PYTEST_FLAGS)
+
+# The longest searches and simulations. CI runs these too.
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -q -n auto --dist worksteal -m slow $(PYTEST_FLAGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

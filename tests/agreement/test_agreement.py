@@ -60,6 +60,7 @@ def test_the_fine_points_of_the_document(checker, tmp_path):
     assert not wrong
 
 
+@pytest.mark.slow
 def test_they_agree_on_forgeries(tmp_path):
     found = forged(tmp_path, SAMPLE, rounds=4)
     for round in range(30):

@@ -74,6 +74,7 @@ def test_the_readme(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@pytest.mark.slow
 def test_the_tutorial(tmp_path):
     follow("docs/tutorial.md", tmp_path)
     assert (tmp_path / "tex/main.pdf").read_bytes().startswith(b"%PDF")

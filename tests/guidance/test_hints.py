@@ -16,6 +16,7 @@ def last(text):
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_examples_come_out_as_expected_and_every_hint_works(path):
     for result in proofcheck.prove(path, digits=8):
         assert result.is_expected and not result.warnings, result.name

@@ -94,6 +94,7 @@ def test_intervals_hold_the_value(digits):
     assert compared > 150 * ROUNDS
 
 
+@pytest.mark.slow
 def test_verdicts_on_near_ties():
     rng, verdicts = random.Random(0), Counter()
     while verdicts.total() < 60 * ROUNDS:

@@ -96,6 +96,7 @@ def test_projection(experiment, tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_results_follow_the_seed_and_not_the_workers(experiment):
     rows = experiment("coverage", *SMALL, "--jobs", "1")[1]
     assert rows["condition number of H"]["ours"] == pytest.approx(7.475706)
@@ -106,6 +107,7 @@ def test_results_follow_the_seed_and_not_the_workers(experiment):
         assert experiment("coverage", *SMALL, "--scheduler", cluster.scheduler_address)[1] == rows
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_goes_on(experiment, monkeypatch):
     whole = experiment("coverage", *SMALL)[1]
     record, recorded = replicates.Batch.record, []
@@ -131,6 +133,7 @@ def test_a_finished_run_asks_for_no_work(tmp_path):
     assert (first["errors"] == again["errors"]).all()
 
 
+@pytest.mark.slow
 def test_tails_separate_adam_from_sgd(experiment):
     rows = experiment("tails", "--replicates", "2")[1]
     sgd, adam = (rows[f"quantile at 1 - 1e-06, {name}"]["ours"] for name in ("SGD", "Adam"))
@@ -138,6 +141,7 @@ def test_tails_separate_adam_from_sgd(experiment):
     assert rows["chance of Theorem 4's bound at 1e-06, SGD"]["ours"] > 1e-6
 
 
+@pytest.mark.slow
 def test_variance_comes_from_enclosures(experiment):
     rows, schedule = experiment("variance", "--steps", "12")[1], Schedule(gamma=0.85, shift=0)
     # The sum of the iterates is linear in the noise, so each step's noise has its own run.

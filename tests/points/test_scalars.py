@@ -13,6 +13,7 @@ from proofcheck.report.counterexample import explanation
 
 
 @pytest.mark.parametrize("claim", claims_beside(__file__, "scalars.claims"), ids=lambda c: c.name)
+@pytest.mark.slow
 def test_a_point_is_found(claim):
     lines, search = claim.statement(), Search(METHODS)
     if claim.expected == "proved":

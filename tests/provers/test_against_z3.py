@@ -10,6 +10,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import reduce
 
+import pytest
 import z3
 from deciding import decided
 
@@ -76,6 +77,7 @@ def by_z3(against):
     return {"unsat": "proved", "sat": "refuted"}.get(str(solver.check()))
 
 
+@pytest.mark.slow
 def test_no_verdict_differs():
     agreed, known = Counter(), Counter()
     for seed in range(CASES):

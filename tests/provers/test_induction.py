@@ -5,6 +5,7 @@ CLAIMS = claims_beside(__file__, "induction.claims")
 
 
 @pytest.mark.parametrize("claim", CLAIMS, ids=lambda c: c.name)
+@pytest.mark.slow
 def test_decides(claim):
     assert_expected(claim)
 

@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 CLAIMS = """
 dim n
 matrix A, B : n x n
@@ -69,6 +71,7 @@ def run(kind, seed):
     return json.loads(done.stdout)
 
 
+@pytest.mark.slow
 def test_neither_hashes_nor_order_nor_the_clock_nor_signals_matter():
     plain = run("plain", "1")
     assert all(certificate != "null" for _, certificate in plain.values())

@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 
+import pytest
 from soundness.oracle import Untrue, judge
 from soundness.oracle_numbers import CannotTell
 
@@ -72,6 +73,7 @@ def is_proved(lines):
     return bool(within(MILLION / 5, lambda: proof.establish(goal, Effort.NORMAL)))
 
 
+@pytest.mark.slow
 def test_no_claim_that_fails_on_a_tree_is_proved():
     rng = random.Random(14)
     claims = [random_claim(rng, form) for form in FORMS * 3]

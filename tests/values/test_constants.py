@@ -39,6 +39,7 @@ def decided(file, name, **settings):
         ("schedule", "schedule_weighted_delta_threshold", {}, "1.87251696587080e-9"),
     ],
 )
+@pytest.mark.slow
 def test_values_agree_with_known_figures(file, name, settings, figure):
     result, known = decided(file, name, **settings), Decimal(figure)
     unit = Decimal(1).scaleb(known.as_tuple().exponent)
