@@ -209,8 +209,7 @@ class Arithmetic:
         if y == _HALF and low >= 0:
             return self.maximum(self._increasing("sqrt", x, exact=1), _ZERO)
         if low == 0 and bounds(y)[0] > 0:
-            zero = _ZERO
-            return self.hull(zero, self.power(Interval(high, high), y)) if high else zero
+            return self.hull(_ZERO, self.power(Interval(high, high), y)) if high else _ZERO
         return self.exp(self.multiply(y, self.log(x)))
 
     def sqrt(self, x: Number) -> Number:
