@@ -35,6 +35,11 @@ _QUANTIFIERS = ("forall", "exists", "eigall", "eventually", "big_o", "little_o")
 _USUAL_NAMES = {"integer": "k", "real": "x", "complex": "mu"}
 
 
+def is_guard(term: Term) -> bool:
+    """Whether the term is a value that is defined only if a condition holds."""
+    return term.op == "if" and term.args[2].op == "div" and term.args[2].args[1] is ZERO
+
+
 def as_block(term: Term) -> tuple[Term, int, int] | None:
     """X, i and j, counted from 1, if the term is what `block(X, i, j)` stands for."""
     if term.op != "mul" or "blocks" not in (term.args[0].op, term.args[1].op):

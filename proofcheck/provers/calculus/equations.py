@@ -16,6 +16,7 @@ from ...kernel.language.terms import (
     make,
     subterms,
 )
+from ...printing import is_guard
 from ...sampling.rewriting import outside_means
 from ..congruence import by_rewriting
 from ..identities.methods import algebra_of
@@ -23,7 +24,6 @@ from ..identities.rational_functions import UNIT
 from ..proof import Effort, Proof
 from ..sums.differences import by_equal_terms
 from ..work import within
-from .products import is_guard
 
 Solver = Callable[[Proof, Term], bool]
 SUMS_OF_UNITS = ("entries", "ones", "diag", ".*", "./")

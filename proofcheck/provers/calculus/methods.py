@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import partial
 
 from ...kernel.language.terms import COMPARISONS, Term, gap, make, subterms
+from ...printing import is_guard
 from ...sampling.rewriting import replaced
 from ..dispatch import Head, Stage
 from ..proof import Effort, Method, Preparation, Proof
 from .equations import SUMS_OF_UNITS, by_branches, by_coefficients, by_summands, meet_guard
 from .forms import DERIVATIVES, closed_form, closed_forms, derivatives_in
 from .meanings import gradient_form, is_written_gradient, limit_form, other_forms
-from .products import is_guard
 
 _RELATIONS = (*COMPARISONS, "invertible")
 

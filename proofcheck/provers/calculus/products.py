@@ -10,6 +10,7 @@ from operator import mul
 from ...kernel.language.binding import apply, bind, fresh
 from ...kernel.language.shapes import Shape
 from ...kernel.language.terms import ONE, ZERO, Term, make, number, zeros
+from ...printing import is_guard
 
 _HIGHEST_POWER = 16
 
@@ -129,11 +130,6 @@ def traced(left: Term, right: Term) -> Term:
     product = Product(left, right)
     word, product.word = product.word, []
     return times(product.term(), make("trace", reduce(mul, word)))
-
-
-def is_guard(term: Term) -> bool:
-    """Whether the term is a value that is defined only if a condition holds."""
-    return term.op == "if" and term.args[2].op == "div" and term.args[2].args[1] is ZERO
 
 
 def tidied(term: Term) -> Term:

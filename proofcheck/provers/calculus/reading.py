@@ -21,11 +21,12 @@ from ...kernel.language.terms import (
     subterms,
     zeros,
 )
+from ...printing import is_guard
 from ..proof import Proof
 from ..sums.applying import applied, innermost_index
 from .equations import SUMS_OF_UNITS, are_equal, by_branches, meet_guard, unfolded
 from .gathering import gathered
-from .products import Product, is_guard, times, total, traced, transposed
+from .products import Product, times, total, traced, transposed
 
 
 class NotLinear(Undecided):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...kernel.language.binding import apply
-from ...kernel.language.terms import ONE, ZERO, Term, all_parts, conjuncts, gap, subterms
+from ...kernel.language.terms import ONE, Term, all_parts, conjuncts, gap, subterms
 from .classes import CLASSES
 from .notes import Grounds, Note
 from .outline import is_definedness, says_the_same, users, worth_citing
@@ -69,11 +69,6 @@ def is_milestone(step: Deduction, proof: Subproof) -> bool:
     is_unfolded = any(user.rule == "obtain" for user in later)
     is_eventual = step.shows.op == "eventually" and not (is_inside or is_unfolded)
     return is_eventual or step.shows.op in ("big_o", "little_o")
-
-
-def is_guarded(term: Term) -> bool:
-    """The kernel's way to leave a sequence undefined at an index that is not whole."""
-    return term.op == "if" and term.args[2].op == "div" and term.args[2].args[1] is ZERO
 
 
 def is_eventually_known(fact: Term) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...kernel.language.terms import ONE, ZERO, Term, all_parts
-from .evident import is_guarded
+from ...printing import is_guard
 from .potentials import STEPWISE
 from .routine import CONDITIONING, GROWTH, LOGARITHMS, POWERS, ROUTINE
 from .typeset import Typesetter
@@ -19,7 +19,7 @@ def worded(
     setter: Typesetter, reasons: Sequence[str | Term], formulas: Sequence[Term]
 ) -> list[str]:
     """`formulas` are those that the sentence shows or cites."""
-    shown = (reason for reason in reasons if isinstance(reason, str) or not is_guarded(reason))
+    shown = (reason for reason in reasons if isinstance(reason, str) or not is_guard(reason))
     words = dict.fromkeys(_worded(setter, reason) for reason in shown)
     for word in [word for word in words if word.startswith(_RECURSION)]:
         words.pop(_START + word.removeprefix(_RECURSION), None)

@@ -11,8 +11,8 @@ from operator import mul
 
 from ...kernel.language.terms import ONE, ZERO, Term, gap, make, number, zeros
 from ...kernel.scope import Scope
+from ...printing import is_guard
 from .collecting import joined, summands
-from .evident import is_guarded
 from .folding import Folding
 from .potentials import STEPWISE
 from .replay import Subproof
@@ -109,7 +109,7 @@ class Restyler:
         return self._done[term]
 
     def _rewritten(self, term: Term) -> Term:
-        if is_guarded(term):
+        if is_guard(term):
             return self._restyled(term.args[1])
         args = tuple(map(self._restyled, term.args))
         if term.op == "sum":
